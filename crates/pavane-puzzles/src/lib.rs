@@ -1,0 +1,1 @@
+//! Puzzles modelled as covering problems.
