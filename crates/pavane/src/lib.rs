@@ -1,1 +1,39 @@
 //! Exact cover and minimum cover.
+//!
+//! An **item** is something to cover, an **option** is a set of items, and a **solution** is a set
+//! of options that covers every item as often as it should.
+//!
+//! ```
+//! let mut builder = pavane::Builder::new();
+//! builder.option("A", [1, 4, 7]).option("B", [1, 4]).option("C", [4, 5, 7]);
+//! builder.option("D", [3, 5, 6]).option("E", [2, 3, 6, 7]).option("F", [2, 7]);
+//! let model = builder.build()?;
+//! assert_eq!(model.solve(), Some(vec![&"B", &"D", &"F"]));
+//! # Ok::<(), pavane::ProblemError>(())
+//! ```
+//!
+//! [`Builder`] takes your own values, [`Problem`] works on indices, and [`format`](mod@format)
+//! reads files. [`Problem::search`] adds limits, threads and forced options.
+
+#[macro_use]
+mod named_enum;
+
+pub mod format;
+pub mod input;
+pub mod jobs;
+mod lists;
+pub mod optimize;
+mod problem;
+mod search;
+pub mod trace;
+
+pub use named_enum::UnknownName;
+pub use num_bigint::BigUint;
+pub use problem::{
+    Builder, Colour, Cost, ItemId, ItemKind, MAX_COUNT, MAX_ONES, Model, OptionId, ParseCostError, Problem,
+    ProblemError, Solution, Violation,
+};
+pub use search::{
+    Engine, Interrupt, Outcome, Progress, ProgressCallback, Search, Settings, Solutions, Stop, Subproblem,
+    Uniqueness,
+};

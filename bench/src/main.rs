@@ -1,0 +1,33 @@
+//! The benchmark runner: a table for each feature. See `docs/benchmarks.md`.
+
+mod cover;
+mod puzzles;
+mod runner;
+
+use clap::{Parser, Subcommand};
+use runner::Runner;
+
+/// Times Pavane and the peers on PATH side by side, and checks every answer.
+#[derive(Parser)]
+struct Cli {
+    #[command(flatten)]
+    runner: Runner,
+    #[command(subcommand)]
+    table: Table,
+}
+
+#[derive(Subcommand)]
+enum Table {
+    #[command(flatten)]
+    Cover(cover::Table),
+    #[command(flatten)]
+    Puzzle(puzzles::Table),
+}
+
+fn main() -> anyhow::Result<()> {
+    let Cli { runner, table } = Cli::parse();
+    match table {
+        Table::Cover(table) => table.print(&runner),
+        Table::Puzzle(table) => table.print(&runner),
+    }
+}

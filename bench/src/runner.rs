@@ -1,0 +1,91 @@
+//! Finds programs and corpus files, and times whole processes.
+
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use wait_timeout::ChildExt;
+
+#[derive(clap::Args)]
+pub struct Runner {
+    /// The corpus folder, which holds dlx/, cover/, sudoku/ and burrtools/
+    pub corpus: PathBuf,
+    /// Run only the files whose name holds this
+    #[arg(long, global = true, default_value = "")]
+    pub only: String,
+    /// The seconds after which a run is ended
+    #[arg(long, global = true, default_value_t = 20.0)]
+    pub limit: f64,
+    /// Leave out the peers
+    #[arg(long, global = true)]
+    pub no_peers: bool,
+}
+
+/// A process that ended by itself.
+pub struct Run {
+    pub seconds: f64,
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Runner {
+    /// The `pavane` command that was built beside this runner.
+    pub fn pavane(&self) -> anyhow::Result<Command> {
+        let path = std::env::current_exe()?.with_file_name(format!("pavane{}", std::env::consts::EXE_SUFFIX));
+        anyhow::ensure!(path.exists(), "build the command first: cargo build --release");
+        Ok(Command::new(path))
+    }
+
+    /// A peer, if it is on PATH.
+    pub fn peer(&self, name: &str) -> Option<Command> {
+        which::which(name).ok().filter(|_| !self.no_peers).map(Command::new)
+    }
+
+    /// The selected rows of a tab-separated file in the corpus, without its header.
+    pub fn rows(&self, table: &str) -> anyhow::Result<Vec<Vec<String>>> {
+        let text = pavane::input::read_text(&self.corpus.join(table))?;
+        let rows = text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect::<Vec<_>>());
+        Ok(rows.filter(|row| row[0].contains(&self.only)).collect())
+    }
+
+    /// Runs a process once, by the wall clock. `None` means that it passed the limit.
+    pub fn time(&self, command: &mut Command, stdin: Option<&Path>) -> anyhow::Result<Option<Run>> {
+        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        command.stdin(stdin.map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from));
+        command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let started = Instant::now();
+        let mut child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
+        let Some(status) = child.wait_timeout(Duration::from_secs_f64(self.limit))? else {
+            child.kill()?;
+            child.wait()?;
+            return Ok(None);
+        };
+        let seconds = started.elapsed().as_secs_f64();
+        let text = |mut file: File| -> std::io::Result<String> {
+            let mut bytes = Vec::new();
+            file.rewind()?;
+            file.read_to_end(&mut bytes)?;
+            Ok(String::from_utf8_lossy(&bytes).into())
+        };
+        Ok(Some(Run { seconds, code: status.code(), stdout: text(stdout)?, stderr: text(stderr)? }))
+    }
+
+    /// The fastest of up to five runs; it stops repeating after half a second.
+    pub fn best(&self, command: &mut Command, stdin: Option<&Path>) -> anyhow::Result<Option<Run>> {
+        let started = Instant::now();
+        let mut runs = Vec::new();
+        while runs.is_empty() || (runs.len() < 5 && started.elapsed().as_secs_f64() < 0.5) {
+            let Some(run) = self.time(command, stdin)? else { break };
+            runs.push(run);
+        }
+        Ok(runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)))
+    }
+}
+
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}

@@ -1,0 +1,58 @@
+//! The commands for exact cover.
+
+mod check;
+mod convert;
+mod count;
+mod solve;
+
+use pavane::{OptionId, Problem, Search, Settings};
+
+use crate::exit::Exit;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Find one solution, or many
+    Solve(solve::Args),
+    /// Count the solutions
+    Count(count::Args),
+    /// Check a solution
+    Check(check::Args),
+    /// Write the problem in another format
+    Convert(convert::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Solve(args) => args.run(),
+            Self::Count(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Convert(args) => args.run(),
+        }
+    }
+}
+
+/// Options forced in or out.
+#[derive(clap::Args)]
+pub struct Forced {
+    /// Keep only solutions with these options, by number or name
+    #[arg(long, value_name = "OPTIONS")]
+    include: Vec<String>,
+    /// Keep only solutions without these options
+    #[arg(long, value_name = "OPTIONS")]
+    exclude: Vec<String>,
+}
+
+impl Forced {
+    pub fn search<'a>(&self, problem: &'a Problem, settings: &Settings) -> anyhow::Result<Search<'a>> {
+        let options = |lists: &[String], flag: &str| -> anyhow::Result<Vec<OptionId>> {
+            if lists.is_empty() {
+                return Ok(Vec::new());
+            }
+            pavane::format::parse_solution(problem, &lists.join("\n"))
+                .map_err(|error| anyhow::anyhow!("{flag}: {}", error.cause))
+        };
+        let search = problem.search().settings(settings);
+        Ok(search.include(options(&self.include, "--include")?).exclude(options(&self.exclude, "--exclude")?))
+    }
+}

@@ -1,0 +1,104 @@
+//! `pavane solve`
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use pavane::{Outcome, Search};
+
+use super::Forced;
+use crate::exit::{Exit, stop_name};
+use crate::output::{self, Layout, Printer, note};
+use crate::session::SearchArgs;
+use crate::source::{Source, no_solution};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pavane solve problem.dlx
+  pavane solve problem.dlx --all --numbers
+  pavane solve problem.dlx --include 3,17 --limit 2")]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// Print every solution
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+    /// Print at most N solutions
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// Print each solution as a line of option numbers
+    #[arg(long)]
+    numbers: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    forced: Forced,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let problem = self.source.read()?;
+        let many = self.all || self.limit.is_some();
+        let session =
+            if many && self.output.is_none() { self.search.start_streaming() } else { self.search.start() };
+        let search = self.forced.search(&problem, &session.settings)?;
+        let mut out = output::open(self.output.as_deref())?;
+        let mut printer = Printer::new(&problem, Layout::new(self.numbers, self.json));
+        let stop = if many {
+            out.write_all(if self.json { b"{\"solutions\": [\n" } else { b"" })?;
+            let stop = self.list(&search, &mut printer, &mut out)?.into_parts().1;
+            session.finish();
+            if self.json {
+                write!(out, "\n], \"count\": {}", printer.printed)?;
+            }
+            stop
+        } else {
+            let (solution, stop) = search.solve().into_parts();
+            session.finish();
+            out.write_all(if self.json { b"{\"options\": " } else { b"" })?;
+            match solution {
+                Some(solution) => printer.print(&solution, &mut out)?,
+                None => out.write_all(if self.json { b"null" } else { b"" })?,
+            }
+            stop
+        };
+        if self.json {
+            let status = stop.map_or(if printer.printed > 0 { "solved" } else { "none" }, stop_name);
+            writeln!(out, ", \"status\": \"{status}\"}}")?;
+        }
+        out.flush()?;
+        Ok(match (stop, printer.printed) {
+            (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
+            (Some(stop), count) => {
+                Exit::stopped(stop, &format!("partial list of {count}, there may be more"))
+            }
+            (None, 0) => {
+                note(no_solution(&problem));
+                Exit::NoSolution
+            }
+            (None, _) => Exit::Done,
+        })
+    }
+
+    fn list(
+        &self,
+        search: &Search,
+        printer: &mut Printer,
+        out: &mut impl Write,
+    ) -> std::io::Result<Outcome<u64>> {
+        let mut written = Ok(());
+        let outcome = search.for_each(|solution| {
+            written = printer.print(solution, out);
+            let done = written.is_err() || Some(printer.printed) == self.limit;
+            if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        written.map(|()| outcome)
+    }
+}

@@ -1,0 +1,49 @@
+//! Exit codes, and the messages that go with them.
+
+use std::io;
+
+use pavane::Stop;
+
+use crate::output::note;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// Proved that there is no solution, or that a claimed one is wrong.
+    NoSolution = 1,
+    BadInput = 2,
+    Limit = 3,
+    Interrupted = 130,
+}
+
+impl From<Stop> for Exit {
+    fn from(stop: Stop) -> Self {
+        if stop == Stop::Interrupted { Self::Interrupted } else { Self::Limit }
+    }
+}
+
+impl Exit {
+    /// Says that the search was cut short, and what that means for the output.
+    pub fn stopped(stop: Stop, consequence: &str) -> Self {
+        note(format_args!("{stop}: {consequence}"));
+        stop.into()
+    }
+
+    /// Reports an error that ended a command. A closed pipe is none.
+    pub fn from_error(error: &anyhow::Error) -> Self {
+        if let Some(&stop) = error.downcast_ref::<Stop>() {
+            return Self::stopped(stop, "the answer is not known");
+        }
+        let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+        if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            return Self::Done;
+        }
+        note(format_args!("error: {error:#}"));
+        Self::BadInput
+    }
+}
+
+/// The word for a stopped search in JSON.
+pub fn stop_name(stop: Stop) -> &'static str {
+    if stop == Stop::Interrupted { "interrupted" } else { "limit" }
+}

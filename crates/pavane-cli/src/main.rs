@@ -1,0 +1,5 @@
+//! The `pavane` command.
+
+fn main() -> std::process::ExitCode {
+    pavane_cli::run(std::env::args_os()).into()
+}

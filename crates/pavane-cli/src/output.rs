@@ -1,0 +1,85 @@
+//! Where results and messages go.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use pavane::{OptionId, Problem};
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic on a closed pipe.
+pub fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A buffered file, or standard output without a path or for `-`. Flush it, to learn of errors.
+pub fn open(path: Option<&Path>) -> anyhow::Result<BufWriter<Box<dyn Write>>> {
+    let sink: Box<dyn Write> = match path.filter(|&path| path != Path::new("-")) {
+        Some(path) => {
+            Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?)
+        }
+        None => Box::new(io::stdout().lock()),
+    };
+    Ok(BufWriter::with_capacity(1 << 16, sink))
+}
+
+/// How solutions are printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// A line for each option, and a blank line between solutions.
+    Options,
+    /// A line of option numbers for each solution.
+    Numbers,
+    /// A JSON array of option numbers for each solution, with commas between them.
+    Json,
+}
+
+impl Layout {
+    pub fn new(numbers: bool, json: bool) -> Self {
+        match (json, numbers) {
+            (true, _) => Self::Json,
+            (_, true) => Self::Numbers,
+            _ => Self::Options,
+        }
+    }
+}
+
+/// Prints solutions, at the speed that the engines find them.
+pub struct Printer<'a> {
+    problem: &'a Problem,
+    layout: Layout,
+    line: Vec<u8>,
+    pub printed: u64,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(problem: &'a Problem, layout: Layout) -> Self {
+        Self { problem, layout, line: Vec::new(), printed: 0 }
+    }
+
+    pub fn print(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
+        let first = self.printed == 0;
+        self.printed += 1;
+        self.line.clear();
+        let (open, gap, close): (&[u8], u8, u8) = match self.layout {
+            Layout::Numbers => (b"", b' ', b'\n'),
+            Layout::Json => (if first { b"[" } else { b",\n[" }, b',', b']'),
+            Layout::Options => {
+                self.line.extend((!first).then_some(b'\n'));
+                for &option in solution {
+                    pavane::format::write_option(self.problem, option, &mut self.line)?;
+                }
+                return out.write_all(&self.line);
+            }
+        };
+        self.line.extend(open);
+        for option in solution {
+            self.line.extend(itoa::Buffer::new().format(option.index() as u32 + 1).as_bytes());
+            self.line.push(gap);
+        }
+        self.line.truncate(self.line.len() - usize::from(!solution.is_empty()));
+        self.line.push(close);
+        out.write_all(&self.line)
+    }
+}

@@ -1,0 +1,12 @@
+//! The commands for puzzles.
+
+use crate::exit::Exit;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        match self {}
+    }
+}

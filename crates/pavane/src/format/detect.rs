@@ -1,0 +1,98 @@
+//! Tells a file's format from its extension or its content.
+
+use std::path::Path;
+
+use super::words::{content_lines, separator};
+use super::{Format, Parsed, matrix, pace, parse_as, sets};
+use crate::input::ReadError;
+
+pub(super) fn by_extension(path: &Path) -> &'static [Format] {
+    let name = path.to_string_lossy().to_lowercase();
+    match name.trim_end_matches(".gz").rsplit_once('.').map(|parts| parts.1) {
+        Some("dlx") => &[Format::Dlx],
+        Some("json") => &[Format::Json],
+        Some("matrix") => &[Format::Matrix],
+        Some("sets") => &[Format::Sets],
+        Some("pairs") => &[Format::Pairs],
+        Some("hgr") => &[Format::Hgr],
+        Some("gr") => &[Format::Gr],
+        Some("csv" | "tsv") => &[Format::Matrix, Format::Pairs],
+        _ => Format::ALL,
+    }
+}
+
+/// Reads `text` as each of the `allowed` formats that its first lines suggest. Just one may succeed.
+pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadError> {
+    if text.trim().is_empty() {
+        return Err(ReadError::new("the input is empty"));
+    }
+    let mut formats = suggested(text);
+    formats.retain(|format| allowed.contains(format));
+    if formats.is_empty() {
+        formats.extend(allowed.last());
+    }
+    let (mut readings, mut errors) = (Vec::<Parsed>::new(), Vec::new());
+    for format in formats {
+        // A CSV whose body is all 0 and 1 is a matrix.
+        if format == Format::Pairs && readings.iter().any(|other| other.problem.option_count() > 0) {
+            continue;
+        }
+        match parse_as(text, format) {
+            Ok(parsed) if readings.iter().any(|other| other.problem == parsed.problem) => {}
+            Ok(parsed) => readings.push(parsed),
+            Err(error) => errors.push((format, error)),
+        }
+    }
+    // Almost any single line is a list of items with no options.
+    if readings.iter().any(|parsed| parsed.problem.option_count() > 0) {
+        readings.retain(|parsed| parsed.problem.option_count() > 0);
+    }
+    if let [first, second, ..] = &readings[..] {
+        let (first, second) = (first.format, second.format);
+        return Err(ReadError::new(format!(
+            "this reads both as {first} and as {second}; choose with --format"
+        )));
+    }
+    readings.pop().ok_or_else(|| {
+        // The reading that got furthest is the likeliest to be the one meant.
+        let furthest = errors.into_iter().rev().max_by_key(|(_, error)| error.line);
+        let (format, error) = furthest.expect("a format was tried");
+        ReadError { cause: format!("{} (read as {format}; --format chooses another)", error.cause), ..error }
+    })
+}
+
+/// The formats that the first lines look like, the likeliest first.
+fn suggested(text: &str) -> Vec<Format> {
+    if text.trim_start().starts_with('{') {
+        return vec![Format::Json];
+    }
+    for (kind, format) in [("hs", Format::Hgr), ("ds", Format::Gr)] {
+        if pace::lines(text).take(2).any(|line| pace::header(line.1, kind).is_some()) {
+            return vec![format];
+        }
+    }
+    let sample: Vec<&str> =
+        content_lines(text, '#').map(|line| line.1).filter(|line| !line.starts_with('|')).take(12).collect();
+    let most =
+        |test: &dyn Fn(&str) -> bool| 2 * sample.iter().filter(|line| test(line)).count() > sample.len();
+    let separator = separator(text).filter(|&byte| most(&|line| line.contains(byte as char)));
+    // In dlx, the line of items has a colon only in bounds, before a bar.
+    let first_has_label = sample.first().is_some_and(|line| line.contains(':') && !line.contains('|'));
+    if most(&|line| sets::split_label(line).is_some())
+        || (first_has_label && separator.is_none() && most(&|line| line.contains(':')))
+    {
+        return vec![Format::Sets];
+    }
+    let mut formats = Vec::new();
+    if matrix::is_likely(text) {
+        formats.push(Format::Matrix);
+    }
+    if most(&|line| line.bytes().all(|byte| byte.is_ascii_digit() || b" \t.".contains(&byte))) {
+        formats.extend([Format::OrlibRows, Format::OrlibColumns]);
+    }
+    let commas = separator.is_some_and(|byte| byte != b'\t');
+    formats.extend(commas.then_some(Format::Pairs));
+    formats.push(Format::Dlx);
+    formats.extend((separator == Some(b'\t')).then_some(Format::Pairs));
+    formats
+}

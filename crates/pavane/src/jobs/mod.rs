@@ -1,0 +1,1 @@
+//! Checkpoints and parts of a long run.

@@ -1,0 +1,1 @@
+//! Cheapest solutions and minimum covers.

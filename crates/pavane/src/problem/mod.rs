@@ -1,0 +1,334 @@
+//! The one problem type: items, options, colours, bounds and costs.
+
+mod builder;
+mod check;
+mod cost;
+mod ids;
+mod names;
+
+use std::borrow::Cow;
+
+pub use builder::{Builder, Model};
+pub use check::Violation;
+use cost::Costs;
+pub use cost::{Cost, ParseCostError};
+pub use ids::{Colour, ItemId, OptionId};
+use names::Names;
+
+/// The most items, and the most options, that a problem may have.
+pub const MAX_COUNT: usize = 50_000_000;
+/// The most ones (pairs of an option and one of its items) that a problem may have.
+pub const MAX_ONES: usize = 500_000_000;
+
+/// A set of options, in ascending order.
+pub type Solution = Vec<OptionId>;
+
+/// How often a solution may cover an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ItemKind {
+    /// Covered between `min` and `max` times.
+    Primary {
+        /// The fewest times.
+        min: u32,
+        /// The most times, or [`ItemKind::UNBOUNDED`].
+        max: u32,
+    },
+    /// Covered at most once, or any number of times by options that agree on its colour.
+    Secondary,
+}
+
+impl ItemKind {
+    /// The `max` of a primary item with no upper bound.
+    pub const UNBOUNDED: u32 = u32::MAX;
+    /// An ordinary primary item, covered exactly once.
+    pub const ONCE: Self = Self::Primary { min: 1, max: 1 };
+
+    /// Whether the item is primary.
+    pub fn is_primary(self) -> bool {
+        self != Self::Secondary
+    }
+
+    /// The fewest and the most times that the item is covered, colours aside.
+    pub fn bounds(self) -> (u32, u32) {
+        match self {
+            Self::Primary { min, max } => (min, max),
+            Self::Secondary => (0, 1),
+        }
+    }
+}
+
+/// Why an item or an option was refused. The problem stays as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProblemError {
+    /// An option names an item twice.
+    #[error("item `{0}` is in this option twice")]
+    RepeatedItem(String),
+    /// An option names an item that the problem lacks.
+    #[error("item `{0}` is not declared")]
+    UnknownItem(String),
+    /// An item is declared twice.
+    #[error("item `{0}` is declared twice")]
+    RedeclaredItem(String),
+    /// An option colours a primary item.
+    #[error("item `{0}` is primary, and only secondary items take a colour")]
+    ColouredPrimary(String),
+    /// A lower bound exceeds its upper bound.
+    #[error("the lower bound {0} is above the upper bound {1}")]
+    CrossedBounds(u32, u32),
+    /// The sum of all costs cannot be kept exactly.
+    #[error("the costs need more than 38 digits to be added exactly; round them")]
+    CostOverflow,
+    /// The problem would pass [`MAX_COUNT`] or [`MAX_ONES`].
+    #[error("the problem passes the limit of {0} {1}")]
+    TooLarge(usize, &'static str),
+}
+
+/// Items to cover, and options that cover them.
+///
+/// ```
+/// use pavane::{ItemKind, Problem};
+///
+/// let mut problem = Problem::new();
+/// let a = problem.add_item(ItemKind::ONCE)?;
+/// let b = problem.add_item(ItemKind::ONCE)?;
+/// problem.add_option([a])?;
+/// let both = problem.add_option([a, b])?;
+/// assert_eq!(problem.solve(), Some(vec![both]));
+/// # Ok::<(), pavane::ProblemError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    kinds: Vec<ItemKind>,
+    /// Where each option's run of `members` ends.
+    ends: Vec<u32>,
+    members: Vec<ItemId>,
+    /// Beside `members`, but ends at the last coloured one.
+    colours: Vec<Option<Colour>>,
+    costs: Costs,
+    item_names: Names,
+    option_names: Names,
+    colour_names: Names,
+    /// For each item, the last attempt to add an option that held it; finds repeats in one pass.
+    last_attempt: Vec<u64>,
+    attempts: u64,
+}
+
+impl Problem {
+    /// The empty problem, whose one solution is the empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A problem with `count` items that are each covered exactly once, and no options yet.
+    pub fn with_items(count: usize) -> Result<Self, ProblemError> {
+        within_limit(count, MAX_COUNT, "items")?;
+        Ok(Self { kinds: vec![ItemKind::ONCE; count], last_attempt: vec![0; count], ..Self::default() })
+    }
+
+    /// Adds an item.
+    pub fn add_item(&mut self, kind: ItemKind) -> Result<ItemId, ProblemError> {
+        let (min, max) = kind.bounds();
+        if min > max {
+            return Err(ProblemError::CrossedBounds(min, max));
+        }
+        within_limit(self.kinds.len() + 1, MAX_COUNT, "items")?;
+        self.kinds.push(kind);
+        self.last_attempt.push(0);
+        Ok(ItemId::new(self.kinds.len() - 1))
+    }
+
+    /// Adds an option with no colours and no cost.
+    pub fn add_option(&mut self, items: impl IntoIterator<Item = ItemId>) -> Result<OptionId, ProblemError> {
+        self.add_option_with(items.into_iter().map(|item| (item, None)), None)
+    }
+
+    /// Adds an option that may colour its secondary items and may have a cost.
+    ///
+    /// While no option has a cost, each costs 1. Once one has, those without cost 0.
+    pub fn add_option_with(
+        &mut self,
+        entries: impl IntoIterator<Item = (ItemId, Option<Colour>)>,
+        cost: Option<Cost>,
+    ) -> Result<OptionId, ProblemError> {
+        let (option, start) = (self.ends.len(), self.members.len());
+        let added = within_limit(option + 1, MAX_COUNT, "options")
+            .and_then(|()| self.push_entries(entries))
+            .and_then(|()| cost.map_or(Ok(()), |cost| self.costs.set(option, cost)));
+        if let Err(error) = added {
+            self.members.truncate(start);
+            let coloured = self.colours.iter().take(start).rposition(Option::is_some);
+            self.colours.truncate(coloured.map_or(0, |last| last + 1));
+            return Err(error);
+        }
+        self.ends.push(self.members.len() as u32);
+        Ok(OptionId::new(option))
+    }
+
+    fn push_entries(
+        &mut self,
+        entries: impl IntoIterator<Item = (ItemId, Option<Colour>)>,
+    ) -> Result<(), ProblemError> {
+        self.attempts += 1;
+        for (item, colour) in entries {
+            let Some(last) = self.last_attempt.get_mut(item.index()) else {
+                return Err(ProblemError::UnknownItem(self.item_name(item).into()));
+            };
+            if std::mem::replace(last, self.attempts) == self.attempts {
+                return Err(ProblemError::RepeatedItem(self.item_name(item).into()));
+            }
+            if colour.is_some() {
+                if self.kind(item).is_primary() {
+                    return Err(ProblemError::ColouredPrimary(self.item_name(item).into()));
+                }
+                self.colours.resize(self.members.len(), None);
+                self.colours.push(colour);
+            }
+            self.members.push(item);
+        }
+        within_limit(self.members.len(), MAX_ONES, "ones")
+    }
+
+    /// The number of items.
+    pub fn item_count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The number of options.
+    pub fn option_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The number of ones in the matrix: the sum of the options' lengths.
+    pub fn one_count(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Every item, in order.
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = ItemId> + ExactSizeIterator + Clone + use<> {
+        (0..self.item_count()).map(ItemId::new)
+    }
+
+    /// Every option, in order.
+    pub fn options(&self) -> impl DoubleEndedIterator<Item = OptionId> + ExactSizeIterator + Clone + use<> {
+        (0..self.option_count()).map(OptionId::new)
+    }
+
+    /// How often `item` may be covered.
+    pub fn kind(&self, item: ItemId) -> ItemKind {
+        self.kinds[item.index()]
+    }
+
+    fn span(&self, option: OptionId) -> std::ops::Range<usize> {
+        let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
+        start as usize..self.ends[option.index()] as usize
+    }
+
+    /// The items of `option`, in the order given.
+    pub fn items_of(&self, option: OptionId) -> &[ItemId] {
+        &self.members[self.span(option)]
+    }
+
+    /// The items of `option`, each with the colour that the option gives it.
+    pub fn entries(&self, option: OptionId) -> impl Iterator<Item = (ItemId, Option<Colour>)> + Clone {
+        self.span(option).map(|at| (self.members[at], self.colours.get(at).copied().flatten()))
+    }
+
+    /// Whether any option gives a colour.
+    pub fn has_colours(&self) -> bool {
+        !self.colours.is_empty()
+    }
+
+    /// Whether `option` has a primary item. One that has none is never chosen.
+    pub fn is_usable(&self, option: OptionId) -> bool {
+        self.items_of(option).iter().any(|&item| self.kind(item).is_primary())
+    }
+
+    /// The first item that lies in fewer options than its lower bound, which rules out any solution.
+    pub fn starved_item(&self) -> Option<ItemId> {
+        let mut options = vec![0u32; self.item_count()];
+        for item in &self.members {
+            options[item.index()] += 1;
+        }
+        self.items().find(|&item| options[item.index()] < self.kind(item).bounds().0)
+    }
+
+    /// Whether any option was given a cost.
+    pub fn has_costs(&self) -> bool {
+        self.costs.is_given()
+    }
+
+    /// The cost of `option`.
+    pub fn cost(&self, option: OptionId) -> Cost {
+        self.cost_from_units(self.cost_units(option))
+    }
+
+    /// The cost of a set of options.
+    pub fn total_cost(&self, options: &[OptionId]) -> Cost {
+        self.cost_from_units(options.iter().map(|&option| self.cost_units(option)).sum())
+    }
+
+    /// The cost of `option` in units of the last decimal place in use. The sum over all options fits.
+    pub(crate) fn cost_units(&self, option: OptionId) -> u128 {
+        self.costs.units(option.index())
+    }
+
+    pub(crate) fn cost_from_units(&self, units: u128) -> Cost {
+        Cost::new(units, self.cost_decimals())
+    }
+
+    /// The number of decimal places that [`Self::cost_units`] counts in.
+    pub(crate) fn cost_decimals(&self) -> u8 {
+        self.costs.decimals()
+    }
+
+    /// Names an item, for messages and written files.
+    pub fn name_item(&mut self, item: ItemId, name: &str) {
+        self.item_names.set(item.index(), name);
+    }
+
+    /// Names an option.
+    pub fn name_option(&mut self, option: OptionId, name: &str) {
+        self.option_names.set(option.index(), name);
+    }
+
+    /// Names a colour.
+    pub fn name_colour(&mut self, colour: Colour, name: &str) {
+        self.colour_names.set(colour.index(), name);
+    }
+
+    /// The name of `item`, or else its number from 1.
+    pub fn item_name(&self, item: ItemId) -> Cow<'_, str> {
+        self.item_names.get_or_number(item.index())
+    }
+
+    /// The name of `option`, or else its number from 1.
+    pub fn option_name(&self, option: OptionId) -> Cow<'_, str> {
+        self.option_names.get_or_number(option.index())
+    }
+
+    /// The name of `colour`, or else its number from 1.
+    pub fn colour_name(&self, colour: Colour) -> Cow<'_, str> {
+        self.colour_names.get_or_number(colour.index())
+    }
+
+    /// Whether any option has a name.
+    pub fn has_option_names(&self) -> bool {
+        !self.option_names.is_empty()
+    }
+}
+
+pub(crate) fn within_limit(count: usize, limit: usize, what: &'static str) -> Result<(), ProblemError> {
+    if count > limit { Err(ProblemError::TooLarge(limit, what)) } else { Ok(()) }
+}
+
+/// Problems are equal when they have the same items, options, colours and costs. Names do not count.
+impl PartialEq for Problem {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.kinds, &self.ends, &self.members, &self.colours)
+            == (&other.kinds, &other.ends, &other.members, &other.colours)
+            && self.options().all(|option| self.cost(option) == other.cost(option))
+    }
+}
+
+impl Eq for Problem {}

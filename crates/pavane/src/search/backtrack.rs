@@ -1,0 +1,178 @@
+//! Depth-first search with its own stack, for engines that change one state and undo it.
+//!
+//! An item is chosen and its options are tried in turn. An option that was tried stays excluded for
+//! its later siblings, so no solution is met twice, whatever the items' bounds.
+
+use super::Subproblem;
+use super::instance::Instance;
+use super::walker::{Harvest, Task, Walker};
+
+/// What to do at a node.
+pub(crate) enum Choice {
+    /// Branch on this item, which still needs options.
+    Item(u32),
+    /// No item needs more.
+    Satisfied,
+    /// A faster engine searches all that is below.
+    Delegate(Box<dyn Walker>),
+}
+
+/// An engine's state. Moves are undone in reverse order.
+pub(crate) trait Moves: Send {
+    fn instance(&self) -> &Instance;
+    fn choose(&mut self) -> Choice;
+    /// A live option of `item`, and the number of branches that the item has; none if it is starved.
+    fn candidate(&mut self, item: u32) -> Option<(u32, u32)>;
+    fn is_live(&self, option: u32) -> bool;
+    fn include(&mut self, option: u32);
+    fn undo_include(&mut self, option: u32);
+    fn exclude(&mut self, option: u32);
+    fn undo_exclude(&mut self, option: u32);
+    /// The work done since the last call.
+    fn take_work(&mut self) -> u64;
+}
+
+/// What a frame branches on.
+#[derive(Clone, Copy)]
+enum Pivot {
+    Item(u32),
+    /// The optional options from this place on, once no item needs more.
+    Optional(u32),
+}
+
+struct Frame {
+    option: u32,
+    included: bool,
+    /// Where to go on once `option` is excluded, unless that branch is empty or given away.
+    next: Option<Pivot>,
+    /// The share of that branch.
+    rest: f64,
+}
+
+pub(crate) struct Backtrack<M> {
+    moves: M,
+    optional: Vec<u32>,
+    frames: Vec<Frame>,
+    /// What the present node branches on, if its parent has settled that.
+    pivot: Option<Pivot>,
+    share: f64,
+    delegate: Option<Box<dyn Walker>>,
+}
+
+impl<M: Moves> Backtrack<M> {
+    pub fn new(moves: M) -> Self {
+        let (optional, frames) = (moves.instance().optional(), Vec::with_capacity(16));
+        Self { moves, optional, frames, pivot: None, share: 1.0, delegate: None }
+    }
+
+    /// Goes one step down. Returns false at a leaf.
+    fn descend(&mut self, harvest: &mut Harvest) -> bool {
+        let pivot = match self.pivot.take() {
+            Some(pivot) => pivot,
+            None => match self.moves.choose() {
+                Choice::Item(item) => Pivot::Item(item),
+                Choice::Satisfied => Pivot::Optional(0),
+                Choice::Delegate(walker) => {
+                    self.delegate = Some(walker);
+                    return true;
+                }
+            },
+        };
+        let (option, branches, next) = match pivot {
+            Pivot::Item(item) => {
+                let Some((option, branches)) = self.moves.candidate(item) else { return false };
+                (option, branches, (branches > 1).then_some(pivot))
+            }
+            Pivot::Optional(from) => {
+                let mut places = from as usize..self.optional.len();
+                let Some(place) = places.find(|&place| self.moves.is_live(self.optional[place])) else {
+                    let chosen = self.frames.iter().filter(|frame| frame.included).map(|frame| frame.option);
+                    harvest.add(self.moves.instance().in_problem(chosen));
+                    return false;
+                };
+                self.pivot = Some(Pivot::Optional(place as u32 + 1));
+                (self.optional[place], 2, self.pivot)
+            }
+        };
+        let share = self.share / f64::from(branches);
+        self.frames.push(Frame { option, included: true, next, rest: self.share - share });
+        self.share = share;
+        self.moves.include(option);
+        harvest.nodes += 1;
+        true
+    }
+
+    /// Goes back to the nearest branch that is not begun. Returns false if there is none.
+    fn retreat(&mut self) -> bool {
+        while let Some(frame) = self.frames.last_mut() {
+            if frame.included {
+                self.moves.undo_include(frame.option);
+            } else {
+                self.moves.undo_exclude(frame.option);
+            }
+            if let Some(pivot) = frame.next.take() {
+                frame.included = false;
+                self.moves.exclude(frame.option);
+                (self.pivot, self.share) = (Some(pivot), frame.rest);
+                return true;
+            }
+            self.frames.pop();
+        }
+        false
+    }
+
+    /// The node that the first `depth` frames lead to.
+    fn node(&self, depth: usize, share: f64) -> Task {
+        let mut subproblem = Subproblem::default();
+        for frame in &self.frames[..depth] {
+            let list = if frame.included { &mut subproblem.included } else { &mut subproblem.excluded };
+            list.push(self.moves.instance().origin[frame.option as usize]);
+        }
+        Task { subproblem, share }
+    }
+}
+
+impl<M: Moves> Walker for Backtrack<M> {
+    fn advance(&mut self, harvest: &mut Harvest) -> bool {
+        while !harvest.is_ripe() {
+            let alive = match &mut self.delegate {
+                Some(walker) => !walker.advance(harvest),
+                None => self.descend(harvest),
+            };
+            harvest.work += 5 + self.moves.take_work();
+            if !alive {
+                self.delegate = None;
+                if !self.retreat() {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn shed(&mut self, all: bool) -> Vec<Task> {
+        let mut tasks = Vec::new();
+        for depth in 0..self.frames.len() {
+            if self.frames[depth].next.take().is_some() {
+                let Frame { option, rest, .. } = self.frames[depth];
+                let mut task = self.node(depth, rest);
+                task.subproblem.excluded.push(self.moves.instance().origin[option as usize]);
+                tasks.push(task);
+                if !all {
+                    return tasks;
+                }
+            }
+        }
+        let here = self.node(self.frames.len(), self.share);
+        match &mut self.delegate {
+            Some(walker) => tasks.extend(walker.shed(all).into_iter().map(|task| task.within(&here))),
+            None => tasks.extend(all.then_some(here)),
+        }
+        tasks
+    }
+
+    fn share_left(&self) -> f64 {
+        let waiting = self.frames.iter().filter(|frame| frame.next.is_some()).map(|frame| frame.rest);
+        waiting.sum::<f64>() + self.share * self.delegate.as_ref().map_or(1.0, |walker| walker.share_left())
+    }
+}

@@ -1,0 +1,70 @@
+//! Solutions, found as they are asked for.
+
+use super::driver::{Running, SLICE};
+use super::walker::{Harvest, Task};
+use super::watch::Watch;
+use super::{Search, Stop};
+use crate::{OptionId, Solution};
+
+/// A lazy search on the calling thread. It borrows nothing.
+///
+/// A limit ends it with one `Err`; running out of solutions ends it with `None`.
+pub struct Solutions {
+    running: Option<Running>,
+    watch: Watch,
+    harvest: Harvest,
+    /// The solutions of `harvest` that were handed out.
+    taken: usize,
+}
+
+impl Solutions {
+    pub(super) fn new(search: &Search) -> Self {
+        let watch = Watch::start(&search.settings);
+        let running = Running::start(search.problem, Task::whole(&search.subproblem), search.settings.engine);
+        watch.update(|progress| progress.method = running.method);
+        Self { running: Some(running), watch, harvest: Harvest::new(true, 1), taken: 0 }
+    }
+
+    /// The number of solutions that can be had with no more searching.
+    pub fn buffered(&self) -> usize {
+        self.harvest.solutions.len() - self.taken
+    }
+
+    /// Like `next`, but lends the solution and allocates nothing.
+    pub fn next_slice(&mut self) -> Option<Result<&[OptionId], Stop>> {
+        while self.buffered() == 0 {
+            let running = self.running.as_mut()?;
+            if let Err(stop) = self.watch.poll() {
+                self.running = None;
+                return Some(Err(stop));
+            }
+            self.taken = 0;
+            self.harvest.reset(SLICE);
+            if running.advance(&mut self.harvest) {
+                self.running = None;
+            }
+            let Harvest { nodes, count, .. } = self.harvest;
+            self.harvest.wanted += count;
+            self.watch.update(|progress| {
+                progress.nodes += nodes;
+                progress.solutions += count;
+            });
+        }
+        self.taken += 1;
+        Some(Ok(&self.harvest.solutions[self.taken - 1]))
+    }
+}
+
+impl Iterator for Solutions {
+    type Item = Result<Solution, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_slice().map(|solution| solution.map(<[_]>::to_vec))
+    }
+}
+
+impl std::fmt::Debug for Solutions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solutions").field("buffered", &self.buffered()).finish_non_exhaustive()
+    }
+}

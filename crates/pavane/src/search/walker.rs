@@ -1,0 +1,103 @@
+//! What the thread driver asks of an engine.
+
+use super::Subproblem;
+use crate::OptionId;
+use crate::lists::Lists;
+
+/// A part of a search, and the share of the whole that it is thought to be.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Task {
+    pub subproblem: Subproblem,
+    pub share: f64,
+}
+
+impl Task {
+    pub fn whole(subproblem: &Subproblem) -> Self {
+        Self { subproblem: subproblem.clone(), share: 1.0 }
+    }
+
+    /// Restates a part of `outer` as a part of what `outer` is a part of.
+    pub fn within(mut self, outer: &Self) -> Self {
+        self.subproblem.narrow(&outer.subproblem);
+        self.share *= outer.share;
+        self
+    }
+}
+
+/// A search through one instance that can pause, and give parts of itself away.
+pub(crate) trait Walker: Send {
+    /// Searches until `harvest` is ripe. Returns whether the search is over.
+    fn advance(&mut self, harvest: &mut Harvest) -> bool;
+
+    /// Gives up some large parts that are not begun, or with `all` everything that is left.
+    fn shed(&mut self, all: bool) -> Vec<Task>;
+
+    /// The share of the instance that is neither searched nor given up.
+    fn share_left(&self) -> f64;
+}
+
+/// What one slice of a search yields.
+#[derive(Default)]
+pub(crate) struct Harvest {
+    pub count: u64,
+    pub nodes: u64,
+    /// Roughly nanoseconds, but the same on every run.
+    pub work: u64,
+    pub budget: u64,
+    /// The slice ends early with this many solutions.
+    pub wanted: u64,
+    /// Whether `solutions` is filled.
+    pub keeps: bool,
+    pub solutions: Lists<OptionId>,
+    /// All zero between solutions.
+    marks: Vec<u64>,
+}
+
+impl Harvest {
+    pub fn new(keeps: bool, wanted: u64) -> Self {
+        Self { keeps, wanted, ..Self::default() }
+    }
+
+    pub fn reset(&mut self, budget: u64) {
+        (self.count, self.nodes, self.work, self.budget) = (0, 0, 0, budget);
+        self.solutions.clear();
+    }
+
+    pub fn is_ripe(&self) -> bool {
+        self.work >= self.budget || self.count >= self.wanted
+    }
+
+    /// Takes a solution, with its options in any order.
+    #[inline]
+    pub fn add(&mut self, options: impl Iterator<Item = OptionId>) {
+        self.count += 1;
+        if !self.keeps {
+            return;
+        }
+        let solution = self.solutions.push(options);
+        self.work += 4 * solution.len() as u64;
+        let words = solution.iter().map(|option| option.index() / 64 + 1).max().unwrap_or(0);
+        if words > solution.len() || solution.len() < 8 {
+            return solution.sort_unstable();
+        }
+        // Reading a bit set back is several times faster than comparing.
+        self.marks.resize(words.max(self.marks.len()), 0);
+        solution.iter().for_each(|option| self.marks[option.index() / 64] |= 1 << (option.index() % 64));
+        let mut slots = solution.iter_mut();
+        for (word, marks) in self.marks[..words].iter_mut().enumerate() {
+            for (bit, slot) in set_bits(std::mem::take(marks)).zip(&mut slots) {
+                *slot = OptionId::new(word * 64 + bit);
+            }
+        }
+    }
+}
+
+/// The places of the set bits, from the lowest.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
