@@ -1,0 +1,187 @@
+//! Sudoku, on one thread and with the check for a second solution.
+//!
+//! `tdoku` and `sudoku-crate` are drivers of those libraries: they read a puzzle a line from standard input and
+//! print `none`, `unique` or `multiple`. `sudoku-crate generate N` prints N minimal puzzles.
+
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use fastrand::Rng;
+use pavane::Settings;
+use pavane::format::Target;
+use pavane_puzzles::sudoku::{Layout, Sudoku, Variant, Verdict, solve_in_place};
+
+use super::cell;
+use crate::runner::{Run, Runner, geometric_mean};
+
+/// Each set, how many puzzles to draw from it, and what they all are.
+const SETS: [(&str, usize, Verdict); 8] = [
+    ("easy.txt.gz", 200_000, Verdict::Unique),
+    ("minimal.txt.gz", 100_000, Verdict::Unique),
+    ("17-clue.txt.gz", 100_000, Verdict::Unique),
+    ("top1465.txt", 20_000, Verdict::Unique),
+    ("hardest-11.txt.gz", 5_000, Verdict::Unique),
+    ("hardest-1106.txt", 3_000, Verdict::Unique),
+    ("several-solutions.txt.gz", 100_000, Verdict::Multiple),
+    ("no-solution.txt.gz", 200_000, Verdict::None),
+];
+
+/// The same puzzle with its digits, bands, stacks and lines shuffled, and perhaps transposed.
+fn permuted(puzzle: &Sudoku, rng: &mut Rng) -> anyhow::Result<Sudoku> {
+    let side = puzzle.rules().side();
+    let mut shuffled = |count: usize| {
+        let mut order: Vec<usize> = (0..count).collect();
+        rng.shuffle(&mut order);
+        order
+    };
+    let [rows, columns] = [(); 2].map(|()| {
+        let bands = shuffled(side.isqrt()).into_iter().map(|band| band * side.isqrt());
+        bands
+            .flat_map(|first| shuffled(side.isqrt()).into_iter().map(move |line| first + line))
+            .collect::<Vec<_>>()
+    });
+    let (digits, steps) = (shuffled(side), if rng.bool() { (side, 1) } else { (1, side) });
+    let clue = |cell: usize| puzzle.cells()[rows[cell / side] * steps.0 + columns[cell % side] * steps.1];
+    let renamed = |clue: u8| clue.checked_sub(1).map_or(0, |digit| digits[usize::from(digit)] as u8 + 1);
+    Ok(Sudoku::new(puzzle.rules().clone(), (0..side * side).map(clue).map(renamed).collect())?)
+}
+
+/// So many permuted puzzles from a set, spread evenly over it.
+fn draw(runner: &Runner, name: &str, count: usize) -> anyhow::Result<Vec<Sudoku>> {
+    let text = pavane::input::read_text(&runner.corpus.join("sudoku").join(name))?;
+    let set = Sudoku::parse_all(&text, &Variant::default()).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (mut rng, step) = (Rng::with_seed(1), (set.len() / count).max(1));
+    set.iter().step_by(step).cycle().take(count).map(|puzzle| permuted(puzzle, &mut rng)).collect()
+}
+
+fn save(puzzles: &[Sudoku]) -> anyhow::Result<tempfile::NamedTempFile> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(
+        &file,
+        puzzles.iter().map(|puzzle| puzzle.to_text(Layout::Line) + "\n").collect::<String>(),
+    )?;
+    Ok(file)
+}
+
+/// Checks the command's answers against the rules alone.
+fn verify(puzzles: &[Sudoku], expected: Verdict, output: &str) -> anyhow::Result<()> {
+    ensure!(output.lines().count() == puzzles.len(), "answers are missing");
+    for (puzzle, line) in puzzles.iter().zip(output.lines()).step_by(puzzles.len().div_ceil(5000)) {
+        ensure!((line == "none") == (expected == Verdict::None), "wrong: {line}");
+        ensure!(line.ends_with("multiple") == (expected == Verdict::Multiple), "wrong: {line}");
+        if expected != Verdict::None {
+            let solution: Sudoku = line.parse()?;
+            let keeps = |(&clue, &digit): (&u8, &u8)| digit != 0 && (clue == 0 || clue == digit);
+            ensure!(
+                solution.clash().is_none() && puzzle.cells().iter().zip(solution.cells()).all(keeps),
+                "wrong: {line}"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn solve_file(runner: &Runner, file: &tempfile::NamedTempFile) -> anyhow::Result<Option<Run>> {
+    runner.best(runner.pavane()?.args(["sudoku", "solve", "--threads", "1"]).arg(file.path()), None)
+}
+
+pub fn classic(runner: &Runner) -> anyhow::Result<()> {
+    println!("Microseconds a puzzle.\n");
+    println!("| set | library | command | tdoku | `sudoku` | Schoku | fastest peer / command |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let (mut ratios, mut overheads) = (Vec::new(), Vec::new());
+    for (name, count, expected) in SETS.into_iter().filter(|set| set.0.contains(&runner.only)) {
+        let puzzles = draw(runner, name, count)?;
+        let (file, scratch) = (save(&puzzles)?, tempfile::NamedTempFile::new()?);
+        let each = |seconds: f64| seconds * 1e6 / count as f64;
+        let mut library = f64::MAX;
+        for _ in 0..5 {
+            let mut grids: Vec<u8> = puzzles.iter().flat_map(Sudoku::cells).copied().collect();
+            let started = Instant::now();
+            let verdicts = solve_in_place(
+                puzzles[0].rules(),
+                &mut grids,
+                &Settings { threads: 1, ..Settings::default() },
+            )?;
+            library = library.min(each(started.elapsed().as_secs_f64()));
+            ensure!(verdicts.iter().all(|&verdict| verdict == expected), "{name}: a verdict is wrong");
+        }
+        let run = solve_file(runner, &file)?.context("the command passed the limit")?;
+        verify(&puzzles, expected, &run.stdout)?;
+        let mut peers = Vec::new();
+        for peer in ["tdoku", "sudoku-crate", "schoku"] {
+            let mut command = runner.peer(peer);
+            if let Some(command) = command.as_mut().filter(|_| peer == "schoku") {
+                command.args(["-t1", "-rM", "-c"]).args([file.path(), scratch.path()]);
+            }
+            let run = command.map(|mut command| runner.best(&mut command, Some(file.path()))).transpose()?;
+            peers.push(run.flatten().filter(|run| run.code == Some(0)).map(|run| each(run.seconds)));
+        }
+        let command = each(run.seconds);
+        let ratio = peers.iter().flatten().copied().reduce(f64::min).map(|fastest| fastest / command);
+        ratios.extend(ratio);
+        overheads.push(command / library);
+        let (name, peers) = (name.split('.').next().unwrap_or(name), peers.iter().map(|&time| cell(time, 2)));
+        println!(
+            "| {name} | {library:.2} | {command:.2} | {} | {} |",
+            peers.collect::<Vec<_>>().join(" | "),
+            cell(ratio, 1)
+        );
+    }
+    let (ratio, overhead) = (geometric_mean(&ratios), geometric_mean(&overheads));
+    println!("\nGeometric means: fastest peer / command {ratio:.2}, command / library {overhead:.2}.");
+    Ok(())
+}
+
+pub fn large(runner: &Runner) -> anyhow::Result<()> {
+    println!(
+        "Milliseconds a puzzle. ssxcc-wtd reads each puzzle as a dlx file, less the time to start it.\n"
+    );
+    println!("| set | puzzles | command | ssxcc-wtd | ratio |\n|---|--:|--:|--:|--:|");
+    for (name, count) in
+        [("16x16.txt", 200), ("25x25.txt", 4)].into_iter().filter(|set| set.0.contains(&runner.only))
+    {
+        let puzzles = draw(runner, name, count)?;
+        let each = |seconds: f64| seconds * 1e3 / count as f64;
+        let run = solve_file(runner, &save(&puzzles)?)?;
+        run.as_ref().map_or(Ok(()), |run| verify(&puzzles, Verdict::Unique, &run.stdout))?;
+        let mut peer = None;
+        if let Some(mut command) = runner.peer("ssxcc-wtd") {
+            let file = tempfile::NamedTempFile::new()?;
+            std::fs::write(&file, "a\na\n")?;
+            let start = runner.best(&mut command, Some(file.path()))?.map_or(0.0, |run| run.seconds);
+            peer = Some(0.0);
+            for puzzle in &puzzles {
+                // Knuth's programs take names of up to eight characters.
+                let mut problem = puzzle.problem();
+                problem.items().for_each(|item| problem.name_item(item, &item.index().to_string()));
+                pavane::format::write(&problem, Target::Dlx, &mut std::fs::File::create(&file)?)?;
+                let run = runner.time(&mut command, Some(file.path()))?;
+                ensure!(
+                    run.as_ref().is_none_or(|run| run.stderr.contains("1 solution")),
+                    "ssxcc-wtd disagrees"
+                );
+                peer = peer.zip(run).map(|(sum, run)| sum + each(run.seconds - start));
+            }
+        }
+        let own = run.map(|run| each(run.seconds));
+        let ratio = own.zip(peer).map(|(own, peer)| peer / own);
+        println!("| {name} | {count} | {} | {} | {} |", cell(own, 2), cell(peer, 2), cell(ratio, 1));
+    }
+    Ok(())
+}
+
+pub fn generate(runner: &Runner) -> anyhow::Result<()> {
+    const COUNT: usize = 5000;
+    let (count, each) = (COUNT.to_string(), |run: &Run| run.seconds * 1e6 / COUNT as f64);
+    let arguments = ["sudoku", "generate", "--minimal", "--threads", "1", "-n", &count];
+    let run = runner.best(runner.pavane()?.args(arguments), None)?.context("the command passed the limit")?;
+    for line in run.stdout.lines().take(200) {
+        ensure!(line.parse::<Sudoku>()?.spare_clues(&Settings::default())?.is_empty(), "not minimal: {line}");
+    }
+    let peer = runner.peer("sudoku-crate").map(|mut peer| runner.best(peer.args(["generate", &count]), None));
+    let peer = peer.transpose()?.flatten().as_ref().map(each);
+    println!("Microseconds a minimal puzzle.\n\n| command | `sudoku` | ratio |\n|--:|--:|--:|");
+    println!("| {:.1} | {} | {} |", each(&run), cell(peer, 1), cell(peer.map(|peer| peer / each(&run)), 1));
+    Ok(())
+}

@@ -1,0 +1,152 @@
+//! BurrTools' `.xmpuzzle` files, on the cube grid.
+
+use roxmltree::{Document, Node};
+
+use super::grid::{Cell, Grid};
+use super::puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site};
+use crate::error::{Blame, bail};
+use crate::{Error, Result};
+
+/// BurrTools' grids, by their `gridType`.
+const GRIDS: [&str; 5] =
+    ["cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra"];
+
+/// A cell of a shape that is filled, or else variable.
+struct Voxel {
+    cell: Cell,
+    filled: bool,
+    colour: u8,
+}
+
+fn children<'a, 'b>(
+    node: Node<'a, 'b>,
+    list: &'static str,
+    name: &'static str,
+) -> impl Iterator<Item = Node<'a, 'b>> {
+    let lists = node.children().filter(move |child| child.has_tag_name(list));
+    lists.flat_map(|list| list.children()).filter(move |child| child.has_tag_name(name))
+}
+
+fn fault(node: Node, cause: String) -> Error {
+    Error::new(cause).on_line(node.document().text_pos_at(node.range().start).row as usize)
+}
+
+fn number(node: Node, name: &str) -> Result<Option<usize>> {
+    let parse = |text: &str| {
+        text.trim().parse().map_err(|_| fault(node, format!("{name}=\"{text}\" is no whole number")))
+    };
+    node.attribute(name).filter(|text| !text.is_empty()).map(parse).transpose()
+}
+
+fn required(node: Node, name: &str) -> Result<usize> {
+    number(node, name)?.ok_or_else(|| fault(node, format!("<{}> has no `{name}`", node.tag_name().name())))
+}
+
+/// Reads every problem of a file, already unzipped. A problem that is not fully set up is an error of its own.
+pub(super) fn read(xml: &str) -> Result<Vec<Result<Puzzle>>> {
+    let document = Document::parse(xml.trim_start())
+        .map_err(|error| Error::new(format!("this is broken XML: {error}")))?;
+    let root = document.root_element();
+    if !root.has_tag_name("puzzle") {
+        bail!("this XML is no BurrTools puzzle: it starts with <{}>", root.tag_name().name());
+    }
+    if let Some(version @ 3..) = number(root, "version")? {
+        bail!("this Pavane reads BurrTools files up to version 2, not version {version}");
+    }
+    if let Some(node) = root.children().find(|child| child.has_tag_name("gridType"))
+        && let kind @ 1.. = required(node, "type")?
+    {
+        let name = GRIDS.get(kind).unwrap_or(&"an unknown kind");
+        bail!("this puzzle is on BurrTools' grid of {name}, and only its grid of cubes is read");
+    }
+    let shapes: Vec<Node> = children(root, "shapes", "voxel").collect();
+    let has_colours = children(root, "colors", "color").next().is_some();
+    Ok(children(root, "problems", "problem")
+        .map(|problem| read_problem(problem, &shapes, has_colours))
+        .collect())
+}
+
+fn read_problem(problem: Node, shapes: &[Node], has_colours: bool) -> Result<Puzzle> {
+    let shape = |node: Node| {
+        let id = required(node, "id")?;
+        let shape = *shapes
+            .get(id)
+            .ok_or_else(|| fault(node, format!("<{}> names no shape of the file", node.tag_name().name())))?;
+        let name = shape
+            .attribute("name")
+            .filter(|name| !name.is_empty())
+            .map_or(format!("S{}", id + 1), str::to_owned);
+        Ok::<_, Error>((name, voxels(shape, has_colours)?))
+    };
+    let title = problem.attribute("name").unwrap_or_default().to_owned();
+    let mut puzzle = Puzzle { title, grid: Grid::Cube, tell_apart: true, ..Puzzle::default() };
+
+    let result = problem.children().find(|child| child.has_tag_name("result"));
+    let result = result.ok_or_else(|| fault(problem, "the problem has no result shape".into()))?;
+    for Voxel { cell, filled, colour } in shape(result)?.1 {
+        puzzle
+            .board
+            .push(Site { colour, ..Site::new(cell, if filled { Need::Required } else { Need::Optional }) });
+    }
+    for part in children(problem, "shapes", "shape") {
+        let (name, voxels) = shape(part)?;
+        let copies = match (number(part, "count")?, number(part, "min")?, number(part, "max")?) {
+            (Some(count), _, _) => count..=count,
+            (None, Some(least), Some(most)) if least > most => {
+                return Err(fault(part, "min is above max".into()));
+            }
+            (None, Some(least), Some(most)) => least..=most,
+            _ => 1..=1,
+        };
+        if voxels.iter().any(|voxel| !voxel.filled) {
+            return Err(fault(
+                part,
+                format!("piece {name} has variable voxels, which only a result may have"),
+            ));
+        }
+        let cells = voxels.iter().map(|voxel| (voxel.cell, voxel.colour)).collect();
+        puzzle.pieces.push(Piece { cells, copies, ..Piece::new(name, []) });
+    }
+    for pair in children(problem, "bitmap", "pair") {
+        // The list counts colours from 0, and voxels count them from 1.
+        let colour = |name| Ok::<_, Error>(required(pair, name)?.min(254) as u8 + 1);
+        puzzle.colours.push((colour("piece")?, colour("result")?));
+    }
+    // BurrTools ignores the limit when the number of every piece is exact.
+    if puzzle.pieces.iter().any(|piece| piece.copies.start() != piece.copies.end()) {
+        puzzle.most_holes = number(problem, "maxHoles")?;
+    }
+    Ok(puzzle)
+}
+
+fn voxels(shape: Node, has_colours: bool) -> Result<Vec<Voxel>> {
+    let (width, height, depth) = (required(shape, "x")?, required(shape, "y")?, required(shape, "z")?);
+    let volume = width.saturating_mul(height).saturating_mul(depth);
+    let text = shape.text().unwrap_or_default().trim();
+    let is_state = |c: char| matches!(c, '#' | '+' | '_');
+    let found = text.matches(is_state).count();
+    if found != volume
+        || volume > 8 * MOST_CELLS
+        || !text.starts_with(is_state)
+        || number(shape, "type")? > Some(0)
+    {
+        return Err(fault(
+            shape,
+            format!("a shape of {width}x{height}x{depth} cannot be read from these {found} voxels"),
+        ));
+    }
+    let mut voxels = Vec::new();
+    for (index, (state, digits)) in text.matches(is_state).zip(text.split(is_state).skip(1)).enumerate() {
+        let colour =
+            if digits.is_empty() { Some(0) } else { digits.parse().ok().filter(|&colour: &u8| colour < 64) };
+        let colour = colour
+            .ok_or_else(|| fault(shape, format!("`{}` is no colour of a voxel", digits.escape_debug())))?;
+        if state != "_" {
+            // y runs away from the viewer, and rows run towards them.
+            let cell = [index / width / height, height - 1 - index / width % height, index % width]
+                .map(|n| n as i32);
+            voxels.push(Voxel { cell, filled: state == "#", colour: if has_colours { colour } else { 0 } });
+        }
+    }
+    Ok(voxels)
+}

@@ -1,0 +1,94 @@
+//! Character art to cells.
+
+use super::grid::{Cell, Grid, is_even};
+use super::puzzle::MOST_CELLS;
+use crate::error::{Blame, bail};
+use crate::{Error, Result};
+
+/// A character of a drawing that stands for a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) cell: Cell,
+    pub(super) symbol: char,
+    pub(super) line: usize,
+}
+
+/// Whether a character stands for no cell.
+pub(super) fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '.' | '_' | '-' | '·')
+}
+
+/// The rows of a drawing, each with its layer and row. An empty line or a `|` starts a layer if `layered`.
+pub(super) fn rows<'a>(
+    lines: &[(usize, &'a str)],
+    grid: Grid,
+    layered: bool,
+) -> Result<Vec<(usize, i32, i32, &'a str)>> {
+    let indent = |text: &str| text.bytes().take_while(|b| matches!(b, b' ' | b'\t')).count();
+    let margin = lines.iter().filter(|line| !line.1.is_empty()).map(|line| indent(line.1)).min().unwrap_or(0);
+    let mut rows: Vec<(usize, i32, i32, &str)> = Vec::new();
+    let (mut first_layer, mut next_layer, mut row) = (0, 0, 0);
+    for &(number, text) in lines {
+        if text.is_empty() && layered {
+            (first_layer, row) = (next_layer, 0);
+            continue;
+        }
+        for (part, layer) in text.get(margin..).unwrap_or_default().split('|').zip(first_layer..) {
+            if layer > 0 && grid != Grid::Cube {
+                let cause =
+                    "an empty line or a `|` in a drawing starts a new layer, and layers need `grid: cube`";
+                return Err(Error::new(cause).on_line(number));
+            }
+            let part = if layer > first_layer { part.strip_prefix(' ').unwrap_or(part) } else { part };
+            rows.push((number, layer, row, part));
+            next_layer = next_layer.max(layer + 1);
+        }
+        row += 1;
+    }
+    Ok(rows)
+}
+
+/// The cells of a drawing, in reading order.
+pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Result<Vec<Mark>> {
+    let mut marks = Vec::new();
+    // Squares and triangles may be typed with a space after each. Hexagons always are.
+    let mut spaced = grid != Grid::Hexagon;
+    for (line, layer, row, text) in rows(lines, grid, layered)? {
+        for (symbol, column) in text.chars().zip(0..) {
+            spaced &= column % 2 == 0 || symbol.is_whitespace();
+            if !is_gap(symbol) {
+                marks.push(Mark { cell: [layer, row, column], symbol, line });
+            }
+        }
+        if marks.len() > MOST_CELLS {
+            bail!("a drawing may have at most {MOST_CELLS} cells");
+        }
+    }
+    if marks.is_empty() {
+        bail!("the drawing below this line has no cells");
+    }
+    marks.sort_by_key(|mark| mark.cell);
+    if spaced {
+        marks.iter_mut().for_each(|mark| mark.cell[2] /= 2);
+    }
+    // Whether the mark says that it belongs on an even cell.
+    let wants_even = |mark: &Mark| match (grid, mark.symbol) {
+        (Grid::Hexagon, _) | (Grid::Triangle, '^' | '▲') => Some(true),
+        (Grid::Triangle, 'v' | '▼') => Some(false),
+        _ => None,
+    };
+    let misplaced = |mark: &Mark| wants_even(mark).map(|even| even != is_even(mark.cell));
+    if marks.iter().find_map(misplaced) == Some(true) {
+        marks.iter_mut().for_each(|mark| mark.cell[2] += 1);
+    }
+    if let Some(mark) = marks.iter().find(|mark| misplaced(mark) == Some(true)) {
+        let cause = match grid {
+            Grid::Hexagon => {
+                "hexagons stand a space apart, and each row is one character to the side of the last"
+            }
+            _ => "triangles point up (^) and down (v) by turns, along each row and down each column",
+        };
+        return Err(Error::new(cause).on_line(mark.line));
+    }
+    Ok(marks)
+}

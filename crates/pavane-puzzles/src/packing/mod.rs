@@ -1,0 +1,69 @@
+//! Packing puzzles: polyominoes, polycubes, polyhexes and polyiamonds on a board.
+//!
+//! ```
+//! use pavane::Settings;
+//! use pavane_puzzles::packing::{Packer, Puzzle};
+//!
+//! let puzzle = Puzzle::named("pentominoes", "3x20")?;
+//! let packer = Packer::new(&puzzle)?;
+//! assert_eq!(packer.count(&Settings::default()).complete()?, 8u8.into());
+//! assert_eq!(packer.count_distinct(&Settings::default()).complete()?, 2u8.into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod area;
+mod burrtools;
+mod drawing;
+mod format;
+mod grid;
+mod model;
+mod packer;
+mod paint;
+mod picture;
+mod placements;
+mod puzzle;
+mod sets;
+mod symmetry;
+
+pub use grid::{Cell, Grid};
+pub use packer::Packer;
+pub use paint::Painter;
+pub use puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site, parse_copies};
+
+use crate::Result;
+
+/// One copy of a piece on the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placed {
+    /// The piece, as an index into [`Puzzle::pieces`].
+    pub piece: usize,
+    /// The cells under it, as indices into [`Puzzle::board`].
+    pub sites: Vec<usize>,
+}
+
+/// A way to lay pieces on the board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Packing {
+    /// The pieces that are used, the fixed ones first.
+    pub pieces: Vec<Placed>,
+}
+
+impl Packing {
+    /// The number of cells covered.
+    pub fn area(&self) -> usize {
+        self.pieces.iter().map(|placed| placed.sites.len()).sum()
+    }
+}
+
+/// Reads the puzzles of a file's text: one in Pavane's format, or any number in BurrTools' XML.
+///
+/// A BurrTools problem that is not fully set up is an error of its own, and leaves the others usable.
+pub fn parse(text: &str) -> Result<Vec<Result<Puzzle>>> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().starts_with('<') { burrtools::read(text) } else { Ok(vec![Ok(text.parse()?)]) }
+}
+
+/// The marks for pieces that have no one-letter name.
+fn letter(index: usize) -> Option<char> {
+    ('A'..='Z').chain('a'..='z').chain('0'..='9').nth(index)
+}

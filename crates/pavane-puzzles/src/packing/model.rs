@@ -1,0 +1,136 @@
+//! A packing puzzle as an exact cover.
+//!
+//! There is an item for each open cell and each kind of piece, and an option for each placement. Equal pieces
+//! share one item, whose bounds are their number. Where holes are few or limited, an optional cell is a primary
+//! item with an option that leaves it empty, and one more item counts those; else it is a secondary item.
+
+use pavane::{ItemId, ItemKind, Problem};
+
+use super::area::{Areas, areas, span};
+use super::placements::Placements;
+use super::{Need, Puzzle};
+use crate::{Error, Result};
+
+pub(super) struct Model {
+    /// Its first options are the placements, in order, and the rest are the `holes`.
+    pub(super) problem: Problem,
+    /// The sites that have an option to stay empty.
+    pub(super) holes: Vec<usize>,
+    /// Why there is no packing, if that is plain without a search.
+    pub(super) obstacle: Option<String>,
+    labels: Vec<Label>,
+}
+
+enum Label {
+    Site(usize),
+    Kind(usize),
+    Holes,
+    Obstacle,
+}
+
+impl Model {
+    /// Lists the placements and builds the problem, unless the areas rule out any packing.
+    pub(super) fn new(puzzle: &Puzzle, placements: &mut Placements) -> Result<Self> {
+        let mut model =
+            Self { problem: Problem::new(), holes: Vec::new(), obstacle: None, labels: Vec::new() };
+        let room = placements.open.len();
+        let optional =
+            placements.open.iter().filter(|&&site| puzzle.board[site].need == Need::Optional).count();
+        let most_holes = puzzle.most_holes.map_or(optional, |most| most.min(optional));
+        match areas(&placements.kinds, room - most_holes, room) {
+            Ok(areas) => {
+                placements.list(puzzle)?;
+                model.obstacle = placements.misfit(puzzle);
+                model.build(puzzle, placements, &areas, optional, most_holes)?;
+            }
+            Err(obstacle) => {
+                model.obstacle = Some(obstacle);
+                model.item(ItemKind::ONCE, Label::Obstacle)?;
+            }
+        }
+        Ok(model)
+    }
+
+    fn item(&mut self, kind: ItemKind, label: Label) -> Result<ItemId> {
+        self.labels.push(label);
+        self.problem.add_item(kind).map_err(Error::new)
+    }
+
+    fn build(
+        &mut self,
+        puzzle: &Puzzle,
+        placements: &Placements,
+        areas: &Areas,
+        optional: usize,
+        limit: usize,
+    ) -> Result<()> {
+        let room = placements.open.len();
+        let (fewest_holes, most_holes) = (room - areas.most, room - areas.least);
+        let counts_holes = most_holes > 0 && (limit < optional || 3 * most_holes <= optional);
+        let mut site_items = vec![ItemId::new(0); puzzle.board.len()];
+        for &site in &placements.open {
+            let may_stay_empty = most_holes > 0 && puzzle.board[site].need == Need::Optional;
+            let kind = if may_stay_empty && !counts_holes { ItemKind::Secondary } else { ItemKind::ONCE };
+            site_items[site] = self.item(kind, Label::Site(site))?;
+            self.holes.extend((may_stay_empty && counts_holes).then_some(site));
+        }
+
+        let sites_are_primary = most_holes == 0 || counts_holes;
+        let all = || placements.kinds.iter().map(|kind| (kind.size, kind.least, kind.most.min(room)));
+        let (all_least, all_most) = span(all());
+        let mut kind_items = Vec::new();
+        let mut by_area = None;
+        for (index, (size, least, most)) in all().enumerate() {
+            // What the other kinds leave of the area may keep this one within its bounds.
+            let can_have = (areas.most - (all_least - size * least)) / size;
+            let must_have = areas.least.saturating_sub(all_most - size * most).div_ceil(size);
+            let free = least == 0 && most >= room / size;
+            let implied = !free && by_area.is_none() && most > 1 && must_have >= least && can_have <= most;
+            by_area = by_area.or(implied.then_some(index));
+            let kind = match (least, most) {
+                _ if sites_are_primary && (free || implied) || most == 0 => None,
+                (0, 1) if sites_are_primary => Some(ItemKind::Secondary),
+                _ if most >= room / size && least < most => {
+                    Some(ItemKind::Primary { min: least as u32, max: ItemKind::UNBOUNDED })
+                }
+                _ => Some(ItemKind::Primary { min: least as u32, max: most as u32 }),
+            };
+            kind_items.push(kind.map(|kind| self.item(kind, Label::Kind(index))).transpose()?);
+        }
+        for placement in &placements.all {
+            let sites = placements.sites(placement).map(|site| site_items[site]);
+            self.problem
+                .add_option(kind_items[placement.kind].into_iter().chain(sites))
+                .map_err(Error::new)?;
+        }
+        if counts_holes {
+            let holes = self
+                .item(ItemKind::Primary { min: fewest_holes as u32, max: most_holes as u32 }, Label::Holes)?;
+            for &site in &self.holes {
+                self.problem.add_option([holes, site_items[site]]).map_err(Error::new)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The problem with cells named as in `r2c3`, and pieces by their names.
+    pub(super) fn named(&self, puzzle: &Puzzle, placements: &Placements) -> Problem {
+        let (mut problem, addresses) = (self.problem.clone(), puzzle.addresses());
+        let mut used = foldhash::HashSet::default();
+        for (item, label) in problem.items().zip(&self.labels) {
+            let mut name = match *label {
+                Label::Site(site) => puzzle.address_name(addresses[site]),
+                Label::Kind(kind) => puzzle
+                    .piece_name(placements.kinds[kind].members[0].0)
+                    .replace(|c: char| !c.is_alphanumeric(), "_"),
+                Label::Holes => "holes".into(),
+                Label::Obstacle => "area".into(),
+            };
+            while !used.insert(name.clone()) {
+                name += &format!("_{}", item.index());
+            }
+            problem.name_item(item, &name);
+        }
+        problem
+    }
+}

@@ -1,0 +1,169 @@
+//! The questions that can be asked of a packing puzzle.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use pavane::{BigUint, OptionId, Outcome, Problem, Settings};
+
+use super::area::reachable;
+use super::model::Model;
+use super::placements::Placements;
+use super::symmetry::{Symmetry, leads_its_class, symmetries};
+use super::{Grid, Need, Packing, Puzzle};
+use crate::Result;
+use crate::budget::Budget;
+
+/// A puzzle with its placements listed, ready to be searched any number of times.
+pub struct Packer<'a> {
+    puzzle: &'a Puzzle,
+    placements: Placements,
+    model: Model,
+    symmetries: OnceLock<Vec<Symmetry>>,
+}
+
+impl<'a> Packer<'a> {
+    /// Checks the puzzle and lists its placements.
+    pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
+        let mut placements = Placements::new(puzzle)?;
+        let model = Model::new(puzzle, &mut placements)?;
+        Ok(Self { puzzle, placements, model, symmetries: OnceLock::new() })
+    }
+
+    /// Why there is no packing, where that is plain without a search.
+    pub fn obstacle(&self) -> Option<&str> {
+        self.model.obstacle.as_deref()
+    }
+
+    /// The puzzle as an exact cover with named items. It has a solution for each packing.
+    pub fn problem(&self) -> Problem {
+        self.model.named(self.puzzle, &self.placements)
+    }
+
+    fn packing(&self, options: &[OptionId]) -> Packing {
+        Packing { pieces: self.placements.placed(options.iter().map(|option| option.index())) }
+    }
+
+    fn search(&self, settings: &Settings) -> pavane::Search<'_> {
+        self.model.problem.search().settings(settings)
+    }
+
+    fn symmetries(&self) -> &[Symmetry] {
+        self.symmetries.get_or_init(|| symmetries(self.puzzle, &self.placements))
+    }
+
+    /// One packing.
+    pub fn solve(&self, settings: &Settings) -> Outcome<Option<Packing>> {
+        self.search(settings).solve().map(|found| found.map(|options| self.packing(&options)))
+    }
+
+    /// The number of packings.
+    pub fn count(&self, settings: &Settings) -> Outcome<BigUint> {
+        self.search(settings).count()
+    }
+
+    /// Shows each packing to `visit` until it breaks, and returns how many it saw.
+    pub fn for_each(
+        &self,
+        settings: &Settings,
+        mut visit: impl FnMut(Packing) -> ControlFlow<()>,
+    ) -> Outcome<u64> {
+        self.search(settings).for_each(|options| visit(self.packing(options)))
+    }
+
+    /// The number of packings that differ by more than a rotation or reflection of the board.
+    pub fn count_distinct(&self, settings: &Settings) -> Outcome<BigUint> {
+        self.for_each_class(settings, |_| ControlFlow::Continue(())).map(Into::into)
+    }
+
+    /// Like [`Self::for_each`], with one packing from each class of rotations and reflections.
+    pub fn for_each_distinct(
+        &self,
+        settings: &Settings,
+        mut visit: impl FnMut(Packing) -> ControlFlow<()>,
+    ) -> Outcome<u64> {
+        self.for_each_class(settings, |options| visit(self.packing(options)))
+    }
+
+    fn for_each_class(
+        &self,
+        settings: &Settings,
+        mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>,
+    ) -> Outcome<u64> {
+        let mut seen = 0;
+        let outcome = self.search(settings).for_each(|options| {
+            if !leads_its_class(self.symmetries(), &self.placements, options) {
+                return ControlFlow::Continue(());
+            }
+            seen += 1;
+            visit(options)
+        });
+        outcome.map(|_| seen)
+    }
+
+    /// A sentence on the moves that the pieces were allowed.
+    pub fn moves_assumed(&self) -> String {
+        let pieces = || self.puzzle.pieces.iter();
+        let share = |count: usize| match count {
+            0 => "no piece",
+            _ if count == pieces().len() => "every piece",
+            _ => "some pieces",
+        };
+        let turn = share(pieces().filter(|piece| piece.turn).count());
+        let flip = share(pieces().filter(|piece| piece.flips(self.puzzle.grid)).count());
+        let flipped = if self.puzzle.grid == Grid::Cube { "mirrored" } else { "flipped over" };
+        format!("{turn} may be rotated, and {flip} may be {flipped}")
+    }
+
+    /// A sentence on the symmetries that distinct packings differ by.
+    pub fn symmetries_assumed(&self) -> String {
+        let all = self.symmetries();
+        let reflections = all.iter().filter(|symmetry| symmetry.reflects).count();
+        let plural =
+            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let (rotations, reflections) =
+            (plural(all.len() - reflections, "rotation"), plural(reflections, "reflection"));
+        match all.iter().filter(|symmetry| !symmetry.total).count() {
+            _ if all.len() <= 1 => "the puzzle has no symmetry, so all packings are distinct".into(),
+            0 => format!("distinct up to {rotations} and {reflections} of the board"),
+            _ => format!(
+                "distinct up to {rotations} and {reflections} of the board, where the pieces can build the image"
+            ),
+        }
+    }
+}
+
+impl Puzzle {
+    /// A packing that covers as many cells as can be, where pieces may be left out and any cell left empty.
+    /// A stopped search gives the fullest that it found.
+    pub fn fullest(&self, settings: &Settings) -> Result<Outcome<Packing>> {
+        let budget = Budget::new(settings);
+        let mut loose = Self { most_holes: None, ..self.clone() };
+        loose.allow_holes();
+        for piece in &mut loose.pieces {
+            piece.copies = usize::from(piece.fixed.is_some()).min(*piece.copies.end())..=*piece.copies.end();
+        }
+        let mut placements = Placements::new(&loose)?;
+        placements.list(&loose)?;
+        let mut best =
+            Packing { pieces: placements.placed(placements.greedy(loose.board.len()).into_iter()) };
+        let room = placements.open.len();
+        let areas = reachable(&placements.kinds, room);
+        let cells = loose.board.iter().filter(|site| site.need != Need::Blocked).count();
+        // A perfect packing is tried first, as the likeliest; then each search must beat the best so far.
+        let mut tries_top = true;
+        let mut top = (0..=room).rfind(|&area| areas[area]).unwrap_or(0);
+        loop {
+            let covered = room - (cells - best.area());
+            let Some(next) = (covered + 1..=top).find(|&area| areas[area]) else {
+                return Ok(Outcome::Complete(best));
+            };
+            let wanted = if std::mem::take(&mut tries_top) { top } else { next };
+            loose.most_holes = Some(room - wanted);
+            match budget.check().and(Packer::new(&loose)?.solve(&budget.rest()).complete()) {
+                Ok(Some(packing)) => best = packing,
+                Ok(None) => top = wanted - 1,
+                Err(reason) => return Ok(Outcome::Stopped { reason, partial: best }),
+            }
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! A board and the pieces to pack into it.
+
+use std::ops::RangeInclusive;
+
+use super::grid::{Cell, Grid, bounds, is_even};
+use super::sets;
+use crate::error::bail;
+use crate::{Error, Result};
+
+/// The most cells that a board or a piece may have.
+pub const MOST_CELLS: usize = 1_000_000;
+
+/// What a packing must do with a cell of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Need {
+    /// Cover it.
+    Required,
+    /// Cover it or leave it as a hole.
+    Optional,
+    /// Leave it.
+    Blocked,
+}
+
+/// A cell of the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// Where it is.
+    pub cell: Cell,
+    /// Whether it must be covered.
+    pub need: Need,
+    /// Its colour, 0 for none.
+    pub colour: u8,
+    /// Its name, such as a month on a calendar. May be empty.
+    pub name: String,
+}
+
+impl Site {
+    /// A cell with no colour and no name.
+    pub fn new(cell: Cell, need: Need) -> Self {
+        Self { cell, need, colour: 0, name: String::new() }
+    }
+}
+
+/// A piece, of which there may be several copies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Piece {
+    /// Its name. A single letter or digit marks the piece in pictures.
+    pub name: String,
+    /// Its cells, each with a colour or 0.
+    pub cells: Vec<(Cell, u8)>,
+    /// How many copies a packing uses. `usize::MAX` sets no upper bound.
+    pub copies: RangeInclusive<usize>,
+    /// Whether it may be rotated.
+    pub turn: bool,
+    /// Whether it may be mirrored. Unless this says otherwise, flat pieces may and solid ones may not.
+    pub flip: Option<bool>,
+    /// The cells of the board that one copy must lie on.
+    pub fixed: Option<Vec<Cell>>,
+}
+
+impl Piece {
+    /// One copy of a piece that is free to move.
+    pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        let cells = cells.into_iter().map(|cell| (cell, 0)).collect();
+        Self { name: name.into(), cells, copies: 1..=1, turn: true, flip: None, fixed: None }
+    }
+
+    pub(super) fn flips(&self, grid: Grid) -> bool {
+        self.flip.unwrap_or(grid != Grid::Cube)
+    }
+}
+
+/// Parses a number of copies: `3`, a range `0-2`, `1+` for at least one, or `any`.
+pub fn parse_copies(text: &str) -> Result<RangeInclusive<usize>> {
+    let text = text.trim();
+    let (least, most) = match text.strip_suffix('+') {
+        _ if text.eq_ignore_ascii_case("any") || text == "*" => ("0", ""),
+        Some(least) => (least, ""),
+        None => text.split_once("..").or(text.split_once(['-', ':'])).unwrap_or((text, text)),
+    };
+    let most = if matches!(most, "" | "*") { Ok(usize::MAX) } else { most.parse() };
+    match (least.parse(), most) {
+        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
+        _ => bail!("`{text}` is no number of copies: write 3, 0-2, 1+ or any"),
+    }
+}
+
+/// A packing puzzle. Parse one from its text, or build it up from the default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Puzzle {
+    /// What it is called. May be empty.
+    pub title: String,
+    /// The grid of the board and the pieces.
+    pub grid: Grid,
+    /// The cells of the board.
+    pub board: Vec<Site>,
+    /// The pieces.
+    pub pieces: Vec<Piece>,
+    /// The most optional cells that may stay empty.
+    pub most_holes: Option<usize>,
+    /// The pairs of a piece's colour and a board's colour that may meet. Colour 0 meets any.
+    pub colours: Vec<(u8, u8)>,
+    /// Whether separately listed pieces of one shape count as different, as they do in BurrTools.
+    pub tell_apart: bool,
+}
+
+impl Puzzle {
+    /// A puzzle of built-in pieces on a board given by its size, as in `("pentominoes", "6x10")`.
+    pub fn named(pieces: &str, board: &str) -> Result<Self> {
+        let mut puzzle = Self::default();
+        puzzle.add_pieces(pieces)?;
+        puzzle.set_board(board)?;
+        Ok(puzzle)
+    }
+
+    /// Adds built-in sets, apart by commas. `pentominoes:LY` picks pieces of a set by name.
+    pub fn add_pieces(&mut self, names: &str) -> Result<()> {
+        for name in names.split(',') {
+            let (grid, pieces) = sets::named(name.trim())?;
+            self.adopt(grid)
+                .map_err(|_| Error::new(format!("the {} belong on another grid", name.trim())))?;
+            self.pieces.extend(pieces);
+        }
+        Ok(())
+    }
+
+    /// Moves to a grid that the cells so far also fit. Squares serve as cubes.
+    fn adopt(&mut self, grid: Grid) -> Result<()> {
+        let undecided = self.grid == Grid::Square && self.board.is_empty() && self.pieces.is_empty();
+        match (self.grid, grid) {
+            (Grid::Cube, Grid::Square) => {}
+            (Grid::Square, Grid::Cube) => self.grid = grid,
+            _ if undecided || self.grid == grid => self.grid = grid,
+            _ => bail!("only the cube grid has layers"),
+        }
+        Ok(())
+    }
+
+    /// Sets the board by size: `ROWSxCOLUMNS` or `LAYERSxROWSxCOLUMNS`. On the hexagon and triangle grids
+    /// the first is a parallelogram, and `hexagon N` and `triangle N` give those shapes with sides of N.
+    pub fn set_board(&mut self, size: &str) -> Result<()> {
+        let text = size.trim().to_lowercase();
+        let outline = ["hexagon", "triangle"].into_iter().find(|outline| text.starts_with(outline));
+        let numbers =
+            text[outline.map_or(0, str::len)..].trim_start_matches([' ', '-', ':']).split(['x', '×', '*']);
+        let numbers: Option<Vec<u32>> =
+            numbers.map(|number| number.trim().parse().ok().filter(|&n| n > 0)).collect();
+        let numbers = numbers.unwrap_or_default();
+        let volume = numbers.iter().fold(1, |volume: usize, &n| volume.saturating_mul(n as usize));
+        if volume > if outline.is_some() { (MOST_CELLS / 6).isqrt() } else { MOST_CELLS } {
+            bail!("a board may have at most {MOST_CELLS} cells");
+        }
+        if numbers.len() == 3 {
+            self.adopt(Grid::Cube)?;
+        }
+        let numbers: Vec<i32> = numbers.into_iter().map(|n| n as i32).collect();
+        let rows = |count: i32, columns: &dyn Fn(i32) -> (i32, i32)| -> Vec<Cell> {
+            let row =
+                |row| (columns(row).0..columns(row).0 + columns(row).1).map(move |column| [0, row, column]);
+            (0..count).flat_map(row).filter(|&cell| self.grid != Grid::Hexagon || is_even(cell)).collect()
+        };
+        let cells = match (self.grid, outline, &numbers[..]) {
+            (Grid::Square | Grid::Cube, None, &[height, width]) => rows(height, &|_| (0, width)),
+            (Grid::Cube, None, &[layers, height, width]) => {
+                let floor = rows(height, &|_| (0, width));
+                (0..layers).flat_map(|layer| floor.iter().map(move |&[_, r, c]| [layer, r, c])).collect()
+            }
+            (Grid::Hexagon | Grid::Triangle, None, &[height, width]) => {
+                rows(height, &|row| (-row, 2 * width))
+            }
+            (Grid::Hexagon | Grid::Triangle, Some("triangle"), &[n]) => rows(n, &|row| (-row, 2 * row + 1)),
+            (Grid::Hexagon, Some("hexagon"), &[n]) => rows(2 * n - 1, &|row| {
+                let out = row.min(2 * n - 2 - row);
+                (-out, 2 * (n + out) - 1)
+            }),
+            (Grid::Triangle, Some("hexagon"), &[n]) => rows(2 * n, &|row| {
+                let out = row.min(2 * n - 1 - row);
+                (-out, 2 * (n + out) + 1)
+            }),
+            (Grid::Square | Grid::Cube, Some(outline), _) => {
+                bail!("a {outline} needs the hexagon or triangle grid")
+            }
+            _ => bail!("`{}` is no board size: write 6x10, 3x4x5, hexagon 4 or triangle 7", size.trim()),
+        };
+        self.board = cells.into_iter().map(|cell| Site::new(cell, Need::Required)).collect();
+        Ok(())
+    }
+
+    /// Gives cells a need. They are listed by name or as `r2c3`, `l1r2c3` or `r7-9c6-10`, apart by commas or
+    /// spaces. `all` stands for every required cell.
+    pub fn mark(&mut self, cells: &str, need: Need) -> Result<()> {
+        if need == Need::Optional && cells.trim().eq_ignore_ascii_case("all") {
+            self.allow_holes();
+            return Ok(());
+        }
+        for word in cells.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
+            for index in self.find(word)? {
+                self.board[index].need = need;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes every required cell optional, so that the pieces need not fill the board.
+    pub fn allow_holes(&mut self) {
+        self.board
+            .iter_mut()
+            .filter(|site| site.need == Need::Required)
+            .for_each(|site| site.need = Need::Optional);
+    }
+
+    /// Lets at most so many optional cells stay empty. If no cell is optional yet, all become so.
+    pub fn limit_holes(&mut self, most: usize) {
+        if self.board.iter().all(|site| site.need != Need::Optional) {
+            self.allow_holes();
+        }
+        self.most_holes = Some(most);
+    }
+
+    /// The sites that a name or an address stands for.
+    pub(super) fn find(&self, word: &str) -> Result<Vec<usize>> {
+        let sites = 0..self.board.len();
+        let plain = |name: &str| name.trim_start_matches('0').to_lowercase();
+        let is_named = |&index: &usize| {
+            !self.board[index].name.is_empty() && plain(&self.board[index].name) == plain(word)
+        };
+        let named: Vec<usize> = sites.clone().filter(is_named).collect();
+        if !named.is_empty() {
+            return Ok(named);
+        }
+        let Some(ranges) = parse_address(&word.to_ascii_lowercase()) else {
+            bail!("the board has no cell named `{word}`: give a name from the board or a place such as r2c3");
+        };
+        let addresses = self.addresses();
+        let inside = |&index: &usize| (0..3).all(|axis| ranges[axis].contains(&addresses[index][axis]));
+        let found: Vec<usize> = sites.filter(inside).collect();
+        let reaches = |axis: usize| found.iter().any(|&index| addresses[index][axis] == *ranges[axis].end());
+        if !(0..3).all(reaches) {
+            bail!("{word} is not on the board");
+        }
+        if !word.starts_with(['l', 'L']) && addresses.iter().any(|address| address[0] > 1) {
+            bail!("{word} needs a layer, as in l1{word}");
+        }
+        Ok(found)
+    }
+
+    /// The layer, row and column of each site, from 1. Hexagons and triangles are counted along their row.
+    pub(super) fn addresses(&self) -> Vec<Cell> {
+        let (least, _) = bounds(self.board.iter().map(|site| site.cell));
+        let mut addresses: Vec<Cell> =
+            self.board.iter().map(|site| [0, 1, 2].map(|axis| site.cell[axis] - least[axis] + 1)).collect();
+        if matches!(self.grid, Grid::Hexagon | Grid::Triangle) {
+            let mut order: Vec<&mut Cell> = addresses.iter_mut().collect();
+            order.sort();
+            for row in order.chunk_by_mut(|a, b| a[1] == b[1]) {
+                row.iter_mut().zip(1..).for_each(|(address, place)| address[2] = place);
+            }
+        }
+        addresses
+    }
+
+    /// A piece's name, or else its number from 1.
+    pub fn piece_name(&self, piece: usize) -> String {
+        let name = &self.pieces[piece].name;
+        if name.is_empty() { (piece + 1).to_string() } else { name.clone() }
+    }
+
+    /// An address as it is written.
+    pub(super) fn address_name(&self, [layer, row, column]: Cell) -> String {
+        if self.grid == Grid::Cube { format!("l{layer}r{row}c{column}") } else { format!("r{row}c{column}") }
+    }
+}
+
+fn parse_address(word: &str) -> Option<[RangeInclusive<i32>; 3]> {
+    let range = |text: &str| {
+        let (from, to) = text.split_once('-').unwrap_or((text, text));
+        Some(from.parse().ok().filter(|&from| from > 0)?..=to.parse().ok()?)
+    };
+    let (layer, rest) = word.split_once('r')?;
+    let (row, column) = rest.split_once('c')?;
+    let layer = if layer.is_empty() { "1" } else { layer.strip_prefix('l')? };
+    Some([range(layer)?, range(row)?, range(column)?])
+}

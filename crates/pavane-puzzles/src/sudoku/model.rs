@@ -1,0 +1,154 @@
+//! A Sudoku as an exact cover.
+//!
+//! There is an item for each empty cell, and one for each digit that a group of cells still lacks. An option
+//! puts a digit in a cell. In a group smaller than a row the digit's item is secondary, for it may be absent.
+//!
+//! A killer cage has an item of its own, with an option for each set of digits that makes its sum. That option
+//! covers the cage's items for the digits *outside* the set, which leaves exactly the set to the cells.
+
+use fastrand::Rng;
+use pavane::{ItemId, ItemKind, OptionId, Problem};
+
+use super::rules::{Group, Rules};
+
+/// A grid's problem is far below the size at which one is refused.
+const FITS: &str = "a Sudoku makes a valid problem";
+
+pub(super) struct Model {
+    pub(super) problem: Problem,
+    /// The cell and digit of each option that fills a cell. Those come first.
+    moves: Vec<(usize, u8)>,
+    labels: Vec<Label>,
+}
+
+enum Label {
+    Cell(usize),
+    Digit(usize, u8),
+    Sum(usize),
+}
+
+/// Calls `visit` with each set of `count` digits up to `highest`, all `allowed`, that adds up to `sum`.
+/// Digit `d` is bit `d`. Stops when `visit` says false.
+pub(super) fn digit_sets(
+    sum: usize,
+    count: usize,
+    highest: usize,
+    allowed: u64,
+    chosen: u64,
+    visit: &mut dyn FnMut(u64) -> bool,
+) -> bool {
+    let least = count * (count + 1) / 2;
+    if count > highest || sum < least || sum > least + count * (highest - count) {
+        return true;
+    }
+    if count == 0 {
+        return visit(chosen);
+    }
+    let digits = (1..=highest.min(sum)).filter(|digit| allowed >> digit & 1 == 1);
+    digits
+        .into_iter()
+        .all(|digit| digit_sets(sum - digit, count - 1, digit - 1, allowed, chosen | 1 << digit, visit))
+}
+
+impl Model {
+    pub(super) fn new(rules: &Rules, groups: &[Group], clues: &[u8]) -> Self {
+        let side = rules.side();
+        let first_cage = groups.len() - rules.cages().len();
+        let mut model = Self { problem: Problem::new(), moves: Vec::new(), labels: Vec::new() };
+        if rules.clash(groups, clues).is_some() {
+            model.item(ItemKind::ONCE, Label::Cell(clues.iter().position(|&clue| clue != 0).unwrap_or(0)));
+            return model;
+        }
+        let empty = (0..clues.len()).filter(|&cell| clues[cell] == 0);
+        let cell_items: Vec<(usize, ItemId)> =
+            empty.map(|cell| (cell, model.item(ItemKind::ONCE, Label::Cell(cell)))).collect();
+
+        let mut groups_of = vec![Vec::new(); clues.len()];
+        let mut lacking: Vec<Vec<Option<ItemId>>> = Vec::new();
+        for (index, Group { cells, .. }) in groups.iter().enumerate() {
+            cells.iter().for_each(|&cell| groups_of[cell].push(index));
+            let given = cells.iter().fold(1u64, |set, &cell| set | 1 << clues[cell]);
+            let kind =
+                if cells.len() == side || index >= first_cage { ItemKind::ONCE } else { ItemKind::Secondary };
+            let item =
+                |digit: u8| (given >> digit & 1 == 0).then(|| model.item(kind, Label::Digit(index, digit)));
+            lacking.push((0..=side as u8).map(item).collect());
+        }
+
+        for (cell, cell_item) in cell_items {
+            for digit in 1..=side {
+                let items = groups_of[cell].iter().map(|&group| lacking[group][digit]);
+                if items.clone().all(|item| item.is_some()) {
+                    model.problem.add_option(std::iter::once(cell_item).chain(items.flatten())).expect(FITS);
+                    model.moves.push((cell, digit as u8));
+                }
+            }
+        }
+
+        for (index, (cage, items)) in rules.cages().iter().zip(&lacking[first_cage..]).enumerate() {
+            let sum_item = model.item(ItemKind::ONCE, Label::Sum(index));
+            let given = cage.cells.iter().map(|&cell| usize::from(clues[cell]));
+            let Some(sum) = cage.sum.checked_sub(given.clone().sum()) else { continue };
+            let allowed =
+                (1..=side).filter(|&digit| items[digit].is_some()).fold(0, |set, digit| set | 1 << digit);
+            digit_sets(sum, given.filter(|&clue| clue == 0).count(), side, allowed, 0, &mut |set| {
+                let outside =
+                    (1..=side).filter(|digit| set >> digit & 1 == 0).filter_map(|digit| items[digit]);
+                model.problem.add_option(std::iter::once(sum_item).chain(outside)).expect(FITS);
+                true
+            });
+        }
+        model
+    }
+
+    fn item(&mut self, kind: ItemKind, label: Label) -> ItemId {
+        self.labels.push(label);
+        self.problem.add_item(kind).expect(FITS)
+    }
+
+    /// The same model with its moves in a random order, so that the first solution is a random one.
+    pub(super) fn shuffled(self, rng: &mut Rng) -> Self {
+        let mut order: Vec<OptionId> = self.problem.options().collect();
+        rng.shuffle(&mut order[..self.moves.len()]);
+        let mut problem = Problem::new();
+        for item in self.problem.items() {
+            problem.add_item(self.problem.kind(item)).expect(FITS);
+        }
+        for &option in &order {
+            problem.add_option(self.problem.items_of(option).iter().copied()).expect(FITS);
+        }
+        let moves = order[..self.moves.len()].iter().map(|option| self.moves[option.index()]).collect();
+        Self { problem, moves, labels: self.labels }
+    }
+
+    /// Writes a solution's digits into the empty cells.
+    pub(super) fn fill(&self, solution: &[OptionId], cells: &mut [u8]) {
+        for &(cell, digit) in solution.iter().filter_map(|option| self.moves.get(option.index())) {
+            cells[cell] = digit;
+        }
+    }
+
+    /// The option that puts a digit in a cell, unless the clues rule it out.
+    pub(super) fn option(&self, cell: usize, digit: u8) -> Option<OptionId> {
+        self.moves.iter().position(|&other| other == (cell, digit)).map(OptionId::new)
+    }
+
+    /// The problem with names such as `r1c2` and `row1=5` for items, and `r1c2=5` for options.
+    pub(super) fn named(mut self, rules: &Rules) -> Problem {
+        let groups = rules.groups();
+        for (item, label) in self.problem.items().zip(&self.labels) {
+            let name = match *label {
+                Label::Cell(cell) => rules.cell_name(cell),
+                Label::Digit(group, digit) => {
+                    format!("{}{}={digit}", groups[group].kind, groups[group].number)
+                }
+                Label::Sum(cage) => format!("cage{}", cage + 1),
+            };
+            self.problem.name_item(item, &name);
+        }
+        for (option, &(cell, digit)) in self.problem.options().zip(&self.moves) {
+            self.problem.name_option(option, &format!("{}={digit}", rules.cell_name(cell)));
+        }
+        self.problem
+    }
+}

@@ -1,0 +1,211 @@
+//! Gives each puzzle to the vector kernel where that fits, and else to the general engines.
+
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use fearless_simd::Level;
+use pavane::{Engine, OptionId, Stop, Uniqueness};
+
+use super::lanes::{self, Effort, Tally};
+use super::model::Model;
+use super::rules::Group;
+use super::{Count, Rules};
+use crate::Result;
+use crate::budget::Budget;
+use crate::error::bail;
+
+/// The solutions that the kernel visits before a count goes to the general engines, which need not visit them.
+const WORTH_VISITING: u64 = 50_000_000;
+
+/// How many solutions a puzzle has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It has none.
+    None,
+    /// It has one.
+    Unique,
+    /// It has several.
+    Multiple,
+    /// A limit or an interrupt ended the search.
+    Stopped {
+        /// Whether a solution had been found.
+        solved: bool,
+    },
+}
+
+impl Verdict {
+    pub(super) fn of_count(count: &Count, limit: Option<u64>) -> Self {
+        let solutions = u64::try_from(&count.solutions).unwrap_or(u64::MAX);
+        match solutions {
+            _ if !count.exact && Some(solutions) != limit => Self::Stopped { solved: false },
+            0 => Self::None,
+            1 if count.exact => Self::Unique,
+            _ => Self::Multiple,
+        }
+    }
+}
+
+pub(super) fn clue_count(cells: &[u8]) -> usize {
+    cells.iter().filter(|&&digit| digit != 0).count()
+}
+
+/// How many puzzles to hand to one thread at a time.
+pub(super) fn batch_size(rules: &Rules) -> usize {
+    match rules.plain_boxes() {
+        Some((3, 3)) => 2048,
+        Some((4, 4)) => 64,
+        _ if rules.side() <= 9 => 32,
+        _ => 1,
+    }
+}
+
+/// Solves grids under one set of rules. They lie end to end in a slice, a byte a cell.
+pub(super) struct Solver<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) budget: &'a Budget,
+    groups: OnceCell<Vec<Group>>,
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
+        Self { rules, budget, groups: OnceCell::new() }
+    }
+
+    pub(super) fn groups(&self) -> &[Group] {
+        self.groups.get_or_init(|| self.rules.groups())
+    }
+
+    /// What the kernel finds of each grid. Where it does not fit, every tally is incomplete.
+    pub(super) fn tallies(&self, clues: &[u8], solutions: &mut [u8], limit: u64) -> Vec<Tally> {
+        let level = match self.budget.engine() {
+            Engine::Auto => Some(Level::new()),
+            Engine::Portable => Some(Level::baseline()),
+            _ => None,
+        };
+        let effort = |patience| Effort { limit, patience, budget: self.budget };
+        match (level, self.rules.plain_boxes()) {
+            (Some(level), Some((3, 3))) => lanes::search::<3>(level, clues, solutions, effort(20_000)),
+            (Some(level), Some((4, 4))) => lanes::search::<4>(level, clues, solutions, effort(50_000)),
+            _ => vec![Tally::default(); clues.len() / self.rules.cell_count()],
+        }
+    }
+
+    /// Judges each grid, and writes a solution of each to `solutions` unless that is empty.
+    pub(super) fn verdicts(&self, clues: &[u8], solutions: &mut [u8]) -> Vec<Verdict> {
+        let size = self.rules.cell_count();
+        let tallies = self.tallies(clues, solutions, 2).into_iter().enumerate();
+        let verdict = |(index, tally): (usize, Tally)| match (tally.complete, tally.found) {
+            (true, 0) => Verdict::None,
+            (true, 1) => Verdict::Unique,
+            (true, _) => Verdict::Multiple,
+            (false, found) => {
+                let cells = index * size..(index + 1) * size;
+                let solution = solutions.get_mut(cells.clone()).unwrap_or_default();
+                match self.general_verdict(&clues[cells], solution) {
+                    Verdict::Stopped { solved } => Verdict::Stopped { solved: solved || found > 0 },
+                    verdict => verdict,
+                }
+            }
+        };
+        tallies.map(verdict).collect()
+    }
+
+    fn general_verdict(&self, clues: &[u8], solution: &mut [u8]) -> Verdict {
+        if self.budget.check().is_err() {
+            return Verdict::Stopped { solved: false };
+        }
+        let model = self.model(clues);
+        let (verdict, options) = match model.problem.search().settings(&self.budget.rest()).uniqueness() {
+            Ok(Uniqueness::None) => return Verdict::None,
+            Ok(Uniqueness::One(options)) => (Verdict::Unique, options),
+            Ok(Uniqueness::Several(options, _)) => (Verdict::Multiple, options),
+            Err(_) => return Verdict::Stopped { solved: false },
+        };
+        if !solution.is_empty() {
+            solution.copy_from_slice(clues);
+            model.fill(&options, solution);
+        }
+        verdict
+    }
+
+    fn model(&self, clues: &[u8]) -> Model {
+        Model::new(self.rules, self.groups(), clues)
+    }
+
+    /// Whether the clues allow a solution that differs from `known` in one of the empty `cells`.
+    pub(super) fn has_rival(&self, clues: &[u8], known: &[u8], cells: &[usize]) -> Result<bool, Stop> {
+        let model = self.model(clues);
+        let options: Vec<OptionId> =
+            cells.iter().filter_map(|&cell| model.option(cell, known[cell])).collect();
+        for (index, &option) in options.iter().enumerate() {
+            self.budget.check()?;
+            let search = model.problem.search().settings(&self.budget.rest());
+            if search
+                .include(options[..index].iter().copied())
+                .exclude([option])
+                .solve()
+                .complete()?
+                .is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Counts each grid's solutions, up to `limit`.
+    pub(super) fn count(&self, clues: &[u8], limit: Option<u64>) -> Vec<Count> {
+        if limit == Some(0) {
+            return vec![
+                Count { solutions: 0u8.into(), exact: false };
+                clues.len() / self.rules.cell_count()
+            ];
+        }
+        let tallies = self.tallies(clues, &mut [], limit.unwrap_or(WORTH_VISITING));
+        let count = |(tally, clues): (Tally, &[u8])| {
+            let visited = Count { solutions: tally.found.into(), exact: Some(tally.found) != limit };
+            if tally.complete && (limit.is_some() || tally.found < WORTH_VISITING) {
+                return visited;
+            }
+            let count = self.general_count(clues, limit);
+            Count { solutions: count.solutions.max(visited.solutions), ..count }
+        };
+        tallies.into_iter().zip(clues.chunks(self.rules.cell_count())).map(count).collect()
+    }
+
+    fn general_count(&self, clues: &[u8], limit: Option<u64>) -> Count {
+        if self.budget.check().is_err() {
+            return Count { solutions: 0u8.into(), exact: false };
+        }
+        let model = self.model(clues);
+        let search = model.problem.search().settings(&self.budget.rest());
+        let Some(limit) = limit else {
+            let (solutions, stop) = search.count().into_parts();
+            return Count { solutions, exact: stop.is_none() };
+        };
+        let mut seen = 0;
+        let outcome = search.for_each(|_| {
+            seen += 1;
+            if seen < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        Count { solutions: seen.into(), exact: seen < limit && outcome.complete().is_ok() }
+    }
+
+    /// Names two clues that break a rule.
+    pub(super) fn clash(&self, clues: &[u8]) -> Option<String> {
+        let ruled_out = self.rules.plain_boxes() == Some((3, 3)) && !lanes::has_clash::<3>(clues);
+        if ruled_out { None } else { self.rules.clash(self.groups(), clues) }
+    }
+
+    /// A full grid under any rules; `None` if the search was stopped.
+    pub(super) fn random_grid(&self, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+        let mut grid = vec![0; self.rules.cell_count()];
+        let model = self.model(&grid).shuffled(rng);
+        let search = model.problem.search().settings(&self.budget.rest()).threads(1).seed(rng.u64(..));
+        let Ok(found) = search.solve().complete() else { return Ok(None) };
+        let Some(options) = found else { bail!("no full grid keeps these rules") };
+        model.fill(&options, &mut grid);
+        Ok(Some(grid))
+    }
+}

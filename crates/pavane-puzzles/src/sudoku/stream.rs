@@ -1,0 +1,285 @@
+//! Answering a file of puzzles, in order and in constant memory.
+
+use std::io::{BufRead, Write};
+use std::ops::ControlFlow;
+
+use pavane::{Settings, Stop};
+
+use super::solver::{Solver, Verdict, batch_size};
+use super::text::layout;
+use super::text::reader::{Chunk, Form, Reader, Record};
+use super::{Layout, Sudoku, Variant, pipeline};
+use crate::Error;
+use crate::budget::Budget;
+
+/// What to say of each puzzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Task {
+    /// Its solution, with `multiple` after it if there are others; or `none`.
+    #[default]
+    Solve,
+    /// `none`, `unique` or `multiple`.
+    Check,
+    /// The same, with `minimal` or `not-minimal` for `unique`. The spare clues go into a note.
+    CheckMinimal,
+    /// Its number of solutions. A `+` follows a count that met this limit or was stopped.
+    Count(Option<u64>),
+    /// The puzzle with no spare clue; or `none` or `multiple`.
+    Minimize,
+}
+
+/// How to read a file and what to write. A bad puzzle gets `invalid`, and one cut short gets `stopped`.
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    /// What to say of each puzzle.
+    pub task: Task,
+    /// Rules for every puzzle.
+    pub variant: Variant,
+    /// How to print grids.
+    pub layout: Layout,
+    /// Whether each answer is a line of JSON instead: `{"line": 1, "status": "unique", "grid": "..."}`.
+    pub json: bool,
+    /// Whether to keep titles, comments, ids and ratings round the answers.
+    pub keep_text: bool,
+    /// How many of the first grids to hand back in [`Summary::grids`].
+    pub keep_grids: usize,
+}
+
+/// What a file held.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The puzzles, valid or not.
+    pub puzzles: u64,
+    /// Those that could not be read.
+    pub invalid: u64,
+    /// Those with no solution.
+    pub none: u64,
+    /// Those with several.
+    pub multiple: u64,
+    /// What ended the run early, if anything did.
+    pub stopped: Option<Stop>,
+    /// The first puzzles, as minimized if that was the task, and their solutions if that was.
+    pub grids: Vec<(Sudoku, Option<Sudoku>)>,
+    /// Why the input could not be read to its end.
+    pub read_error: Option<Error>,
+}
+
+/// The answers to one chunk.
+#[derive(Default)]
+struct Page {
+    text: Vec<u8>,
+    notes: Vec<Error>,
+    summary: Summary,
+    stopped: bool,
+    /// Whether the first answer, and whether the last, takes several lines.
+    tall: (bool, bool),
+}
+
+/// Reads puzzles from `input` and writes an answer for each to `output`, on all threads and in input order.
+///
+/// `note` hears, with its line, of each bad puzzle, clash of clues and list of spare clues. The time limit is
+/// for the whole file. The only error is one of writing.
+pub fn stream(
+    input: impl BufRead + Send,
+    output: &mut (dyn Write + Send),
+    job: &Job,
+    settings: &Settings,
+    mut note: impl FnMut(Error) + Send,
+) -> std::io::Result<Summary> {
+    let mut reader = Reader::new(input, job.variant.clone(), job.keep_text);
+    // A task that takes many searches a puzzle gets smaller chunks, to keep threads busy and output coming.
+    let searches = if matches!(job.task, Task::Solve | Task::Check) { 1 } else { 16 };
+    let size = |rules: &_| (batch_size(rules) / searches).max(1);
+    let mut first = Some(reader.chunk(size));
+    let alone = reader.is_done().unwrap_or(false);
+    let (threads, budget) = Budget::new(settings).share(if alone { 1 } else { usize::MAX });
+
+    let (mut read_error, mut grids_wanted) = (None, job.keep_grids);
+    let next = || {
+        let chunk =
+            first.take().unwrap_or_else(|| if read_error.is_some() { Ok(None) } else { reader.chunk(size) });
+        let chunk = chunk.map_err(|error| read_error = Some(error)).ok()??;
+        let grids = grids_wanted.min(chunk.cells.len() / chunk.rules.cell_count());
+        grids_wanted -= grids;
+        Some((chunk, grids))
+    };
+    let (mut total, mut written, mut last_tall) = (Summary::default(), Ok(()), None);
+    pipeline::in_order(
+        threads,
+        next,
+        |(chunk, grids)| answer(&chunk, job, grids, &budget),
+        |page: Page| {
+            let gap: &[u8] = if last_tall.is_some_and(|tall| tall || page.tall.0) { b"\n" } else { b"" };
+            last_tall = Some(page.tall.1);
+            written = output
+                .write_all(gap)
+                .and_then(|()| output.write_all(&page.text))
+                .and_then(|()| output.flush());
+            page.notes.into_iter().for_each(&mut note);
+            total.puzzles += page.summary.puzzles;
+            total.invalid += page.summary.invalid;
+            total.none += page.summary.none;
+            total.multiple += page.summary.multiple;
+            total.stopped = page.stopped.then(|| budget.reason());
+            total.grids.extend(page.summary.grids);
+            if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    );
+    written.map(|()| Summary { read_error, ..total })
+}
+
+fn answer(chunk: &Chunk, job: &Job, grids_wanted: usize, budget: &Budget) -> Page {
+    let solver = Solver::new(&chunk.rules, budget);
+    let size = chunk.rules.cell_count();
+    let shows_grids = matches!(job.task, Task::Solve | Task::Minimize);
+    let mut grids = if shows_grids { chunk.cells.clone() } else { Vec::new() };
+    let mut counts = Vec::new();
+    let verdicts = match job.task {
+        Task::Solve => solver.verdicts(&chunk.cells, &mut grids),
+        Task::Check | Task::CheckMinimal => solver.verdicts(&chunk.cells, &mut []),
+        Task::Minimize => solver.minimize(&mut grids),
+        Task::Count(limit) => {
+            counts = solver.count(&chunk.cells, limit);
+            counts.iter().map(|count| Verdict::of_count(count, limit)).collect()
+        }
+    };
+
+    let capacity =
+        if shows_grids { grids.len() + 10 * chunk.records.len() } else { 10 * chunk.records.len() };
+    let mut page = Page { text: Vec::with_capacity(capacity), ..Page::default() };
+    let mut results = verdicts.into_iter().enumerate();
+    for (record, clues) in chunk.entries() {
+        if let Form::Invalid(error) = &record.form {
+            page.summary.invalid += 1;
+            page.notes.push((**error).clone());
+            page.write(chunk, record, job, clues, None, "invalid");
+            continue;
+        }
+        let Some((index, verdict)) = results.next() else { break };
+        let count;
+        let mut word = match verdict {
+            Verdict::None => "none",
+            Verdict::Unique if shows_grids => "",
+            Verdict::Unique => "unique",
+            Verdict::Multiple => "multiple",
+            Verdict::Stopped { .. } => "stopped",
+        };
+        page.summary.none += u64::from(verdict == Verdict::None);
+        page.summary.multiple += u64::from(verdict == Verdict::Multiple);
+        page.stopped |= matches!(verdict, Verdict::Stopped { .. });
+        if verdict == Verdict::None {
+            page.notes.extend(solver.clash(clues).map(|clash| Error::at(record.line, clash)));
+        }
+        if let Some(found) = counts.get(index) {
+            count = format!("{}{}", found.solutions, if found.exact { "" } else { "+" });
+            word = &count;
+        } else if job.task == Task::CheckMinimal && verdict == Verdict::Unique {
+            word = page.judge_minimal(chunk, record, solver.spare_clues(clues));
+        }
+        let has_grid = match verdict {
+            Verdict::Unique | Verdict::Stopped { solved: true } => shows_grids,
+            Verdict::Multiple => job.task == Task::Solve,
+            _ => false,
+        };
+        let grid = has_grid.then(|| &grids[index * size..][..size]);
+        page.write(chunk, record, job, clues, grid, word);
+        if index < grids_wanted {
+            let read = |cells| Sudoku::read(&chunk.rules, &record.form, cells);
+            let solved = job.task == Task::Solve;
+            page.summary
+                .grids
+                .push((read(grid.filter(|_| !solved).unwrap_or(clues)), grid.filter(|_| solved).map(read)));
+        }
+    }
+    page
+}
+
+impl Page {
+    fn judge_minimal(&mut self, chunk: &Chunk, record: &Record, spare: Option<Vec<usize>>) -> &'static str {
+        let Some(spare) = spare else {
+            self.stopped = true;
+            return "stopped";
+        };
+        if spare.is_empty() {
+            return "minimal";
+        }
+        // A note is cut at some length, so a long list takes several.
+        for cells in spare.chunks(60) {
+            let names: Vec<String> = cells.iter().map(|&cell| chunk.rules.cell_name(cell)).collect();
+            self.notes.push(Error::at(record.line, format!("spare clues: {}", names.join(" "))));
+        }
+        "not-minimal"
+    }
+
+    fn write_json(&mut self, chunk: &Chunk, record: &Record, clues: &[u8], grid: Option<&[u8]>, word: &str) {
+        self.summary.puzzles += 1;
+        let status = match word.strip_suffix('+') {
+            _ if word.is_empty() => r#""unique""#.into(),
+            Some(count) => format!(r#""at-least", "count": {count}"#),
+            None if word.starts_with(char::is_numeric) => format!(r#""complete", "count": {word}"#),
+            None => format!(r#""{word}""#),
+        };
+        // Symbols are letters and digits, which need no escaping.
+        let grid = grid.map_or(String::new(), |grid| {
+            let symbols = Sudoku::read(&chunk.rules, &record.form, clues).symbols();
+            format!(r#", "grid": "{}""#, layout::write(Layout::Line, &chunk.rules, &symbols, clues, grid))
+        });
+        _ = writeln!(self.text, r#"{{"line": {}, "status": {status}{grid}}}"#, record.line);
+    }
+
+    /// Writes one answer: a grid, a word, or a grid and a word after it.
+    #[inline]
+    fn write(
+        &mut self,
+        chunk: &Chunk,
+        record: &Record,
+        job: &Job,
+        clues: &[u8],
+        grid: Option<&[u8]>,
+        word: &str,
+    ) {
+        if job.json {
+            return self.write_json(chunk, record, clues, grid, word);
+        }
+        let drawn = if let Form::Drawn(drawn) = &record.form { Some(drawn) } else { None };
+        let shows_grids = matches!(job.task, Task::Solve | Task::Minimize);
+        let tall = shows_grids
+            && match job.layout {
+                Layout::Same => drawn.is_some_and(|drawn| !drawn.template.is_one_line() || drawn.sets_rules),
+                layout => layout != Layout::Line || drawn.is_some_and(|drawn| drawn.sets_rules),
+            };
+        if self.summary.puzzles == 0 {
+            self.tall.0 = tall;
+        } else if tall || self.tall.1 {
+            self.text.push(b'\n');
+        }
+        self.summary.puzzles += 1;
+        let one_line = job.layout == Layout::Line
+            || job.layout == Layout::Same && drawn.is_none_or(|drawn| drawn.template.is_one_line());
+        self.tall.1 = tall && !one_line;
+        if let Some(drawn) = drawn.filter(|_| shows_grids || job.keep_text) {
+            self.text.extend(drawn.before.bytes());
+        }
+        match (grid, &record.form, job.layout) {
+            (None, ..) => {}
+            (Some(grid), &Form::Plain(blank), Layout::Same | Layout::Line) => {
+                self.text.extend(grid.iter().map(|&digit| if digit == 0 { blank } else { b'0' + digit }));
+            }
+            (Some(grid), Form::Drawn(drawn), Layout::Same) => {
+                self.text.extend(drawn.template.fill(clues, grid).bytes())
+            }
+            (Some(grid), form, layout) => {
+                let symbols = Sudoku::read(&chunk.rules, form, clues).symbols();
+                self.text.extend(layout::write(layout, &chunk.rules, &symbols, clues, grid).bytes());
+            }
+        }
+        if grid.is_some() && !word.is_empty() {
+            self.text.push(if one_line { b' ' } else { b'\n' });
+        }
+        self.text.extend_from_slice(word.as_bytes());
+        if let Some(drawn) = drawn {
+            self.text.extend(drawn.after.bytes());
+        }
+        self.text.push(b'\n');
+    }
+}

@@ -1,0 +1,160 @@
+//! What one line of a Sudoku file looks like, taken alone.
+
+use std::ops::Range;
+
+use super::symbols::{Symbols, is_blank};
+use crate::sudoku::rules::SIDES;
+
+/// The kinds of line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Empty,
+    Comment,
+    /// A horizontal rule of a drawn grid.
+    Ruling,
+    /// A `keyword:` that sets a rule.
+    Directive,
+    /// Words: a title, or a bad line.
+    Prose,
+    /// One long word that holds a whole puzzle, between an id and a rating.
+    Word(Range<usize>),
+    /// Cells: a row, or a whole puzzle.
+    Cells(Vec<Range<usize>>),
+}
+
+/// The keywords that set rules.
+const KEYWORDS: [&str; 8] =
+    ["pavane-sudoku", "boxes", "regions", "extra", "cage", "cages", "sums", "symbols"];
+
+/// Splits `keyword: rest`.
+pub(super) fn directive(text: &str) -> Option<(&'static str, &str)> {
+    let (word, rest) = text.split_once(':')?;
+    let keyword = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word.trim()))?;
+    Some((keyword, rest.trim()))
+}
+
+/// The side of a grid with this many cells.
+pub(super) fn side_of(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells && SIDES.contains(side))
+}
+
+fn is_drawing(c: char) -> bool {
+    ('\u{2500}'..='\u{257f}').contains(&c)
+}
+
+/// Whether a character only sets cells apart.
+pub(super) fn is_separator(c: char) -> bool {
+    let mark =
+        matches!(c, '|' | '!' | ':' | '/' | ',' | ';' | '"' | '\'' | '[' | ']' | '{' | '}' | '(' | ')');
+    mark || c.is_whitespace() || is_drawing(c)
+}
+
+fn span(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
+}
+
+/// A span for each character of a word.
+pub(super) fn characters(text: &str, word: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let start = word.start;
+    text[word].char_indices().map(move |(at, c)| start + at..start + at + c.len_utf8())
+}
+
+/// Classifies a line. `symbols` are those that the user named.
+pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
+    let trimmed = text.trim();
+    if ["#", "//", "%"].iter().any(|mark| trimmed.starts_with(mark)) {
+        return Kind::Comment;
+    }
+    let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+    if directive(trimmed).is_some() {
+        return Kind::Directive;
+    }
+    if is_ruling(trimmed) {
+        return Kind::Ruling;
+    }
+    if let Some(word) = puzzle_word(&words) {
+        return Kind::Word(span(text, word));
+    }
+    let cells = fields(text).unwrap_or_else(|| {
+        let spans = words.iter().map(|word| span(text, word));
+        if words.len() >= 9 && words.iter().all(|word| is_one_cell(word)) {
+            spans.collect()
+        } else {
+            spans.flat_map(|word| characters(text, word)).collect()
+        }
+    });
+    if cells.is_empty() {
+        Kind::Empty
+    } else if is_prose(text, &words, cells.len(), symbols) {
+        Kind::Prose
+    } else {
+        Kind::Cells(cells)
+    }
+}
+
+/// Dashes alone are not enough, for they may be a row of blanks.
+fn is_ruling(text: &str) -> bool {
+    !text.chars().any(char::is_alphanumeric)
+        && (text.contains(['=', '─', '━', '═'])
+            || text.contains("--") && text.contains(['+', '.', '*', '\'', ':'])
+            || text.contains("- +"))
+}
+
+fn is_one_cell(word: &str) -> bool {
+    word.chars().count() == 1
+        || word.len() == 2
+            && (word.chars().all(is_blank) || word.parse().is_ok_and(|n: usize| n <= *SIDES.end()))
+}
+
+/// The word that holds a whole puzzle, or is a damaged one.
+fn puzzle_word<'a>(words: &[&'a str]) -> Option<&'a str> {
+    let longest = words.iter().map(|word| word.len()).max()?;
+    // Up to this length a word may be a row, unless something else stands on its line.
+    if longest <= *SIDES.end() && (words.len() == 1 || side_of(longest).is_none() || longest == 25) {
+        return None;
+    }
+    let blanks = |word: &str| word.bytes().filter(|&b| b == b'0' || is_blank(b.into())).count();
+    // A solution or an id beside the puzzle has fewer blanks.
+    let long = words.iter().filter(|word| 2 * word.len() >= longest);
+    let word = long.rev().max_by_key(|word| blanks(word))?;
+    let numerals = word.bytes().filter(u8::is_ascii_digit).count();
+    let plausible = match side_of(word.len()) {
+        Some(side) if side > 9 => true,
+        _ => 2 * (numerals + blanks(word)) >= word.len(),
+    };
+    plausible.then_some(word)
+}
+
+/// The cells of a delimited row, where an empty field is a blank.
+fn fields(text: &str) -> Option<Vec<Range<usize>>> {
+    if text.contains(['[', ']', '{', '}']) {
+        return None;
+    }
+    [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
+        let row = if delimiter == '|' { text.trim().strip_prefix('|')?.strip_suffix('|')? } else { text };
+        let fields: Vec<&str> =
+            row.split(delimiter).map(|field| field.trim().trim_matches('"').trim()).collect();
+        let fits =
+            |field: &&str| field.is_empty() || is_one_cell(field) && (field.len() != 2 || fields.len() >= 9);
+        // Tabs round a row that spaces divide are only white space.
+        let cells = fields.len() >= *SIDES.start() && fields.iter().all(fits) && !fields.contains(&"|");
+        cells.then(|| fields.iter().map(|field| span(text, field)).collect())
+    })
+}
+
+/// A row with one slip of the finger is still a row, so that the slip can be named.
+fn is_prose(text: &str, words: &[&str], cells: usize, symbols: Option<&Symbols>) -> bool {
+    let side = side_of(cells).filter(|_| cells > *SIDES.end()).unwrap_or(cells);
+    let characters = || words.iter().flat_map(|word| word.chars());
+    if symbols.is_some_and(|symbols| characters().all(|c| symbols.has(c) || is_blank(c))) {
+        return false;
+    }
+    let fits = |c: char| is_blank(c) || c.to_digit(36).is_some_and(|value| (value as usize) < 10 + side);
+    let capitalised =
+        text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1].is_ascii_lowercase());
+    let misfits = characters().filter(|&c| !fits(c)).count();
+    let marks = characters().filter(|&c| is_blank(c) || c.is_ascii_digit()).count();
+    let wordy = words.len() > 1 && marks == 0 && words.iter().any(|word| word.len() != words[0].len());
+    capitalised || wordy || misfits > 1 && 3 * misfits >= marks
+}

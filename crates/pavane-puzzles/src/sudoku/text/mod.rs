@@ -1,0 +1,12 @@
+//! Puzzles as people write them.
+//!
+//! [`source`] yields lines, [`line`] says what each looks like, [`reader`] groups them into puzzles with the
+//! help of [`rows`] and [`variant`], [`symbols`] turns cells into digits, and [`layout`] writes digits back.
+
+pub(super) mod layout;
+mod line;
+pub(super) mod reader;
+mod rows;
+mod source;
+pub(super) mod symbols;
+pub(super) mod variant;

@@ -1,0 +1,351 @@
+//! Cutting a file into puzzles, a chunk at a time.
+
+use std::io::BufRead;
+use std::sync::Arc;
+
+use super::layout::Template;
+use super::line::{Kind, characters, side_of};
+use super::rows::{Drawing, are_rows, take_grid};
+use super::source::{Line, Source, push_plain};
+use super::symbols::Symbols;
+use super::variant::Variant;
+use crate::error::{Blame, bail};
+use crate::sudoku::Rules;
+use crate::sudoku::rules::SIDES;
+use crate::{Error, Result};
+
+/// Consecutive puzzles under the same rules.
+pub(in crate::sudoku) struct Chunk {
+    pub(in crate::sudoku) rules: Arc<Rules>,
+    /// The clues of the valid records, end to end.
+    pub(in crate::sudoku) cells: Vec<u8>,
+    pub(in crate::sudoku) records: Vec<Record>,
+}
+
+impl Chunk {
+    /// Each record with its clues, which are empty for an invalid one.
+    pub(in crate::sudoku) fn entries(&self) -> impl Iterator<Item = (&Record, &[u8])> {
+        let mut grids = self.cells.chunks_exact(self.rules.cell_count());
+        self.records.iter().map(move |record| match record.form {
+            Form::Invalid(_) => (record, &[][..]),
+            _ => (record, grids.next().unwrap_or_default()),
+        })
+    }
+}
+
+/// One place in the output.
+pub(in crate::sudoku) struct Record {
+    pub(in crate::sudoku) line: usize,
+    pub(in crate::sudoku) form: Form,
+}
+
+pub(in crate::sudoku) enum Form {
+    /// 81 characters of `1-9` and this blank: the common case, which needs no text kept.
+    Plain(u8),
+    Drawn(Box<Drawn>),
+    Invalid(Box<Error>),
+}
+
+/// A puzzle's own text, and what stood round it.
+pub(in crate::sudoku) struct Drawn {
+    pub(in crate::sudoku) template: Template,
+    /// Its rules, and its titles and id if those are kept.
+    pub(in crate::sudoku) before: String,
+    /// Its rating, if that is kept.
+    pub(in crate::sudoku) after: String,
+    /// Whether rules are written directly above it.
+    pub(in crate::sudoku) sets_rules: bool,
+}
+
+pub(in crate::sudoku) struct Reader<R> {
+    source: Source<R>,
+    given: Variant,
+    keep_text: bool,
+    /// The rules written in the file, while they hold.
+    written: Option<Result<Variant>>,
+    /// The last puzzle's rules, and whether they still hold.
+    rules: (Arc<Rules>, bool),
+    /// The cells in the puzzle on the line before, if one was there.
+    one_line_before: Option<usize>,
+    /// The first word of the last title.
+    title_word: String,
+    seen_puzzle: bool,
+    /// A puzzle that did not fit the last chunk.
+    held: Option<Chunk>,
+}
+
+/// The blank of a plain line.
+fn plain_form(text: &[u8; 81]) -> Form {
+    Form::Plain(if text.iter().fold(false, |any, &b| any | (b == b'0')) { b'0' } else { b'.' })
+}
+
+impl<R: BufRead> Reader<R> {
+    /// `given` applies to every puzzle. `keep_text` keeps titles, ids and ratings.
+    pub(in crate::sudoku) fn new(input: R, given: Variant, keep_text: bool) -> Self {
+        let classic = Arc::new(Rules::with_boxes(3, 3).expect("9 is a side"));
+        Self {
+            source: Source::new(input, given.symbols.clone()),
+            given,
+            keep_text,
+            written: None,
+            rules: (classic, false),
+            one_line_before: None,
+            title_word: String::new(),
+            seen_puzzle: false,
+            held: None,
+        }
+    }
+
+    /// The next puzzles: as many as share their rules, up to `size` of those rules.
+    pub(in crate::sudoku) fn chunk(&mut self, size: impl Fn(&Rules) -> usize) -> Result<Option<Chunk>> {
+        let first = match self.held.take() {
+            Some(held) => Some(held),
+            None => self.puzzle()?,
+        };
+        let Some(mut chunk) = first else { return Ok(None) };
+        let size = size(&chunk.rules);
+        chunk.cells.reserve(size * chunk.rules.cell_count());
+        chunk.records.reserve(size);
+        while chunk.records.len() < size {
+            if self.one_line_before == Some(81)
+                && self.rules.1
+                && self.variant().is_ok_and(|v| v.symbols.is_none())
+            {
+                self.source.take_plain(size - chunk.records.len(), &mut chunk.cells, |line, text| {
+                    chunk.records.push(Record { line, form: plain_form(text) });
+                })?;
+                if chunk.records.len() == size {
+                    break;
+                }
+            }
+            let Some(next) = self.puzzle()? else { break };
+            if !Arc::ptr_eq(&next.rules, &chunk.rules) {
+                self.held = Some(next);
+                break;
+            }
+            chunk.cells.extend(next.cells);
+            chunk.records.extend(next.records);
+        }
+        Ok(Some(chunk))
+    }
+
+    /// Whether nothing but empty lines and comments is left.
+    pub(in crate::sudoku) fn is_done(&mut self) -> Result<bool> {
+        for index in 0..8 {
+            match self.source.peek(index)? {
+                None => return Ok(self.held.is_none()),
+                Some(line) if matches!(line.kind, Kind::Empty | Kind::Comment) => {}
+                Some(_) => break,
+            }
+        }
+        Ok(false)
+    }
+
+    fn variant(&self) -> Result<&Variant> {
+        self.written.as_ref().map_or(Ok(&self.given), |written| written.as_ref().map_err(Error::clone))
+    }
+
+    /// Ends a run of one-line puzzles, and with it the rules written above them.
+    fn end_paragraph(&mut self) {
+        self.one_line_before = None;
+        if self.written.take().is_some() {
+            self.rules.1 = false;
+            self.source.symbols = self.given.symbols.clone();
+        }
+    }
+
+    /// The next puzzle, as a chunk of one.
+    fn puzzle(&mut self) -> Result<Option<Chunk>> {
+        let (mut before, mut frame) = (String::new(), String::new());
+        let mut rules_line = None;
+        while let Some(line) = self.source.peek(0)?.cloned() {
+            let length = match &line.kind {
+                Kind::Word(word) => line.text[word.clone()].chars().count(),
+                Kind::Cells(cells) => cells.len(),
+                _ => 0,
+            };
+            if length > 0 && !self.is_short_title(&line, length)? {
+                return self.take_puzzle(&line, length, before, &frame).map(Some);
+            }
+            self.source.take()?;
+            if line.kind == Kind::Prose && !self.is_title(&line)? {
+                return Ok(Some(self.invalid(Error::new("this line holds no puzzle"), line.number)));
+            }
+            if line.kind != Kind::Comment && self.one_line_before.is_some() {
+                self.end_paragraph();
+            }
+            match line.kind {
+                Kind::Directive => {
+                    rules_line.get_or_insert(line.number);
+                    self.read_directive(&line, &mut before);
+                }
+                Kind::Ruling => frame = line.text + "\n",
+                Kind::Empty => frame.clear(),
+                // A .sdk file goes on with a player's progress.
+                _ if line.text.trim().eq_ignore_ascii_case("[state]") => {
+                    while self.source.take()?.is_some() {}
+                }
+                _ if self.keep_text => before += &(line.text + "\n"),
+                _ => {}
+            }
+        }
+        let orphan =
+            Error::new("no grid follows these rules: rules go above their grid, which may be all blanks");
+        Ok(rules_line.map(|line| self.invalid(self.variant().err().unwrap_or(orphan), line)))
+    }
+
+    fn read_directive(&mut self, line: &Line, echo: &mut String) {
+        let mut variant = self.variant().unwrap_or(&self.given).clone();
+        let read = variant.read(line, &mut self.source, echo).on_line(line.number);
+        self.source.symbols = variant.symbols.clone();
+        self.written = Some(self.variant().and(read).map(|()| variant));
+        self.rules.1 = false;
+    }
+
+    /// Words among one-line puzzles are a bad line, which must keep its place, unless they repeat a title.
+    fn is_title(&mut self, line: &Line) -> Result<bool> {
+        let word: String =
+            line.text.chars().skip_while(|c| !c.is_alphabetic()).take_while(|c| c.is_alphabetic()).collect();
+        let row_follows = self.source.peek(0)?.is_some_and(|next| match &next.kind {
+            Kind::Cells(cells) => cells.len() <= *SIDES.end() && Some(cells.len()) != self.one_line_before,
+            kind => matches!(kind, Kind::Ruling | Kind::Directive),
+        });
+        let repeats = !word.is_empty() && word == self.title_word;
+        let title = self.one_line_before.is_none() || row_follows || repeats || line.text.trim() == "end";
+        if title {
+            self.title_word = word;
+        }
+        Ok(title)
+    }
+
+    /// A count, a date or a label such as `A1` above a puzzle reads as a few cells, or a line of dashes as many.
+    fn is_short_title(&mut self, line: &Line, length: usize) -> Result<bool> {
+        let dashes = line.text.trim().chars().all(|c| c == '-') && length <= *SIDES.end();
+        if self.one_line_before.is_some() || !dashes && (length > 10 || line.text.contains("..")) {
+            return Ok(false);
+        }
+        Ok(match self.source.peek(1)?.map(|next| &next.kind) {
+            Some(Kind::Cells(cells)) if cells.len() <= *SIDES.end() => !dashes && cells.len() > length + 2,
+            Some(Kind::Word(_) | Kind::Cells(_)) => !self.seen_puzzle || dashes,
+            Some(Kind::Empty) if length >= *SIDES.start() => {
+                !matches!(self.source.peek(2)?.map(|next| &next.kind), Some(Kind::Cells(cells)) if cells.len() == length)
+            }
+            Some(_) => true,
+            None => self.seen_puzzle,
+        })
+    }
+
+    fn take_puzzle(&mut self, line: &Line, length: usize, mut before: String, frame: &str) -> Result<Chunk> {
+        self.seen_puzzle = true;
+        let known_side = self.variant().ok().and_then(Variant::side);
+        let band = self.variant().ok().and_then(|variant| variant.boxes).map(|(rows, _)| rows.max(1));
+        let is_row = match (&line.kind, known_side) {
+            (Kind::Word(_), _) => false,
+            _ if length > *SIDES.end() + 1 || Some(length) == self.one_line_before => false,
+            (_, Some(side)) if length == side || Some(side) == side_of(length) => length == side,
+            _ if length == 16 || length == 36 => are_rows(&mut self.source, length)?,
+            // Among one-line puzzles, only a second row of the same length shows that a grid has begun.
+            _ if self.one_line_before.is_some() => {
+                matches!(self.source.peek(1)?, Some(Line { kind: Kind::Cells(next), .. }) if next.len() == length)
+            }
+            _ => true,
+        };
+        let mut after = String::new();
+        let sets_rules = self.written.is_some() && !before.is_empty();
+        let drawing = if is_row {
+            take_grid(&mut self.source, known_side, band)?.map(|Drawing { text, slots }| Drawing {
+                text: frame.to_owned() + &text,
+                slots: slots
+                    .into_iter()
+                    .map(|slot| slot.start + frame.len()..slot.end + frame.len())
+                    .collect(),
+            })
+        } else {
+            self.source.take()?;
+            if side_of(length).is_some() || self.one_line_before.is_none() {
+                self.one_line_before = Some(length);
+            }
+            match &line.kind {
+                Kind::Word(word) => {
+                    if self.keep_text {
+                        before += &line.text[..word.start];
+                        after += line.text[word.end..].trim_end();
+                    }
+                    let text = line.text[word.clone()].to_owned();
+                    let mut cells = Vec::new();
+                    if let Ok(plain) = text.as_bytes().try_into()
+                        && before.len() + after.len() == 0
+                        && self.variant().is_ok_and(|variant| variant.symbols.is_none())
+                        && push_plain(plain, &mut cells)
+                        && let Ok(rules) = self.rules_for(9)
+                    {
+                        return Ok(Chunk {
+                            rules,
+                            cells,
+                            records: vec![Record { line: line.number, form: plain_form(plain) }],
+                        });
+                    }
+                    Ok(Drawing { slots: characters(&text, 0..text.len()).collect(), text })
+                }
+                Kind::Cells(cells) => Ok(Drawing { text: line.text.clone(), slots: cells.clone() }),
+                _ => unreachable!("only these kinds have cells"),
+            }
+        };
+        let first_line = line.number - usize::from(is_row && !frame.is_empty());
+        let read = self.variant().and(drawing).and_then(|drawing| self.read_cells(drawing, first_line));
+        if is_row {
+            self.end_paragraph();
+        }
+        Ok(match read {
+            Ok((rules, cells, template)) => {
+                let form = Form::Drawn(Box::new(Drawn { template, before, after, sets_rules }));
+                Chunk { rules, cells, records: vec![Record { line: line.number, form }] }
+            }
+            Err(error) => self.invalid(error, line.number),
+        })
+    }
+
+    fn rules_for(&mut self, side: usize) -> Result<Arc<Rules>> {
+        if !self.rules.1 || self.rules.0.side() != side {
+            self.rules.1 = false;
+            let rules = self.variant()?.rules(side)?;
+            if rules != *self.rules.0 {
+                self.rules.0 = Arc::new(rules);
+            }
+            self.rules.1 = true;
+        }
+        Ok(self.rules.0.clone())
+    }
+
+    fn read_cells(&mut self, drawing: Drawing, first_line: usize) -> Result<(Arc<Rules>, Vec<u8>, Template)> {
+        let Drawing { text, slots } = drawing;
+        let Some(side) = side_of(slots.len()) else {
+            bail!(
+                "{} cells make no grid: a 9x9 puzzle has 81, and any other a square from 16 to 1296",
+                slots.len()
+            );
+        };
+        let rules = self.rules_for(side)?;
+        let texts: Vec<&str> = slots.iter().map(|slot| &text[slot.clone()]).collect();
+        let named = self.variant()?.symbols.clone();
+        let symbols = named.unwrap_or_else(|| Symbols::detect(&texts, side, Template::is_spaced(&slots)));
+        let digit = |(cell, symbol): (usize, &&str)| {
+            symbols.read(symbol, side).ok_or_else(|| {
+                let (name, all) = (rules.cell_name(cell), symbols.describe(side));
+                let line = first_line + text[..slots[cell].start].matches('\n').count();
+                Error::new(format!(
+                    "`{}` at {name} is neither a blank nor one of {all}",
+                    symbol.escape_debug()
+                ))
+                .on_line(line)
+            })
+        };
+        let cells = texts.iter().enumerate().map(digit).collect::<Result<_>>()?;
+        Ok((rules, cells, Template { text, slots, symbols }))
+    }
+
+    fn invalid(&self, error: Error, line: usize) -> Chunk {
+        let form = Form::Invalid(Box::new(error.on_line(line)));
+        Chunk { rules: self.rules.0.clone(), cells: Vec::new(), records: vec![Record { line, form }] }
+    }
+}

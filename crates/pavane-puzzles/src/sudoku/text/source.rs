@@ -1,0 +1,122 @@
+//! The lines of a file, with as much look-ahead as a grid needs.
+
+use std::collections::VecDeque;
+use std::io::BufRead;
+
+use super::line::{Kind, classify};
+use super::symbols::Symbols;
+use crate::{Error, Result};
+
+/// No line of a Sudoku file comes near this many bytes. A longer one is cut, and so is invalid.
+const LONGEST_LINE: usize = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    pub(super) number: usize,
+    pub(super) text: String,
+    pub(super) kind: Kind,
+}
+
+pub(super) struct Source<R> {
+    input: R,
+    ahead: VecDeque<Line>,
+    lines_read: usize,
+    after_carriage_return: bool,
+    /// The symbols that the user named.
+    pub(super) symbols: Option<Symbols>,
+}
+
+/// Appends the digits of a 9x9 puzzle in `1-9`, `.` and `0`, if that is what the text is.
+#[inline]
+pub(super) fn push_plain(text: &[u8; 81], cells: &mut Vec<u8>) -> bool {
+    let plain = text.iter().fold(true, |all, &b| all & (b.is_ascii_digit() | (b == b'.')));
+    if plain {
+        cells.extend(text.iter().map(|b| b.saturating_sub(b'0')));
+    }
+    plain
+}
+
+impl<R: BufRead> Source<R> {
+    pub(super) fn new(input: R, symbols: Option<Symbols>) -> Self {
+        Self { input, ahead: VecDeque::new(), lines_read: 0, after_carriage_return: false, symbols }
+    }
+
+    /// The line that many places ahead.
+    pub(super) fn peek(&mut self, index: usize) -> Result<Option<&Line>> {
+        while self.ahead.len() <= index {
+            let Some(text) = self.read_line()? else { break };
+            self.lines_read += 1;
+            let kind = classify(&text, self.symbols.as_ref());
+            self.ahead.push_back(Line { number: self.lines_read, text, kind });
+        }
+        Ok(self.ahead.get(index))
+    }
+
+    pub(super) fn take(&mut self) -> Result<Option<Line>> {
+        self.peek(0)?;
+        Ok(self.ahead.pop_front())
+    }
+
+    /// Takes up to `most` lines that are a plain 9x9 puzzle and nothing else, straight from the buffer.
+    /// Calls `each` with the line's number and text.
+    pub(super) fn take_plain(
+        &mut self,
+        most: usize,
+        cells: &mut Vec<u8>,
+        mut each: impl FnMut(usize, &[u8; 81]),
+    ) -> Result<()> {
+        if !self.ahead.is_empty() {
+            return Ok(());
+        }
+        self.finish_line_end()?;
+        let buffer = self.input.fill_buf().map_err(Error::new)?;
+        let mut rest = buffer;
+        for _ in 0..most {
+            let Some((text, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) = rest.split_first_chunk()
+            else {
+                break;
+            };
+            if !push_plain(text, cells) {
+                break;
+            }
+            self.lines_read += 1;
+            each(self.lines_read, text);
+            rest = after;
+        }
+        let used = buffer.len() - rest.len();
+        self.input.consume(used);
+        Ok(())
+    }
+
+    fn finish_line_end(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.after_carriage_return)
+            && self.input.fill_buf().map_err(Error::new)?.first() == Some(&b'\n')
+        {
+            self.input.consume(1);
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> Result<Option<String>> {
+        self.finish_line_end()?;
+        let mut line = Vec::new();
+        loop {
+            let buffer = self.input.fill_buf().map_err(Error::new)?;
+            if buffer.is_empty() && line.is_empty() {
+                return Ok(None);
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            let length = end.unwrap_or(buffer.len());
+            line.extend(&buffer[..length.min(LONGEST_LINE - line.len())]);
+            self.after_carriage_return = buffer.get(length) == Some(&b'\r');
+            let done = end.is_some() || buffer.is_empty();
+            self.input.consume(length + usize::from(end.is_some()));
+            if done {
+                return Ok(Some(
+                    String::from_utf8(line)
+                        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+                ));
+            }
+        }
+    }
+}

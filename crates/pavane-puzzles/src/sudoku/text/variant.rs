@@ -1,0 +1,241 @@
+//! The `keyword:` lines that give a puzzle its regions, extra groups and cages.
+
+use std::io::BufRead;
+use std::str::FromStr;
+
+use super::line::{Kind, directive, is_separator, side_of};
+use super::source::{Line, Source};
+use super::symbols::{Symbols, is_blank};
+use crate::error::{Blame, bail};
+use crate::sudoku::Rules;
+use crate::sudoku::rules::{SIDES, group_by_label};
+use crate::{Error, Result};
+
+/// Rules as they are written, before the size of the grid is known.
+///
+/// ```
+/// use pavane_puzzles::sudoku::Variant;
+///
+/// let variant: Variant = "extra: diagonals\ncage: 3 r1c1 r1c2".parse()?;
+/// assert_eq!(variant.rules(9)?.cages()[0].cells, [0, 1]);
+/// # Ok::<(), pavane_puzzles::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Variant {
+    /// The height and width of the boxes, where they are not the usual ones.
+    pub boxes: Option<(usize, usize)>,
+    /// Whether the long diagonals hold each digit once.
+    pub diagonals: bool,
+    /// Whether the windows of Windoku do.
+    pub windows: bool,
+    /// The symbols, where they are not to be worked out.
+    pub symbols: Option<Symbols>,
+    regions: Option<Rules>,
+    groups: Vec<Listed>,
+    /// The line that a map of cages starts on, and its labels.
+    cage_map: Option<(usize, Vec<String>)>,
+    sums: Vec<(String, usize)>,
+}
+
+/// An extra group, or a cage if it has a sum, by rows and columns from 1.
+#[derive(Clone, Debug)]
+struct Listed {
+    line: usize,
+    sum: Option<usize>,
+    cells: Vec<(usize, usize)>,
+}
+
+impl Variant {
+    /// The side of the grid, if these rules fix it.
+    pub fn side(&self) -> Option<usize> {
+        let drawn =
+            self.regions.as_ref().map(Rules::side).or(self.cage_map.as_ref().map(|map| map.1.len().isqrt()));
+        drawn
+            .or(self.boxes.map(|(rows, columns)| rows.saturating_mul(columns)))
+            .or(self.symbols.as_ref().and_then(Symbols::side))
+    }
+
+    /// These rules on a grid of the given side.
+    pub fn rules(&self, side: usize) -> Result<Rules> {
+        let mut rules = match (&self.regions, self.boxes) {
+            (Some(_), Some(_)) => bail!("a grid has boxes or regions, not both"),
+            (Some(regions), None) => regions.clone(),
+            (None, Some((rows, columns))) => Rules::with_boxes(rows, columns)?,
+            (None, None) => Rules::classic(side)?,
+        };
+        let map_side = self.cage_map.as_ref().map_or(side, |map| map.1.len().isqrt());
+        if let Some(own) = [rules.side(), map_side].into_iter().find(|&own| own != side) {
+            bail!("the grid is {side}x{side}, and its rules are for {own}x{own}");
+        }
+        if let Some(symbols) = &self.symbols {
+            symbols.check(side)?;
+        }
+        if self.diagonals {
+            rules = rules.with_diagonals();
+        }
+        if self.windows {
+            rules = rules.with_windows()?;
+        }
+        for listed in &self.groups {
+            rules = listed.add_to(rules).on_line(listed.line)?;
+        }
+        let (line, labels) = self.cage_map.clone().unwrap_or_default();
+        if let Some((label, _)) = self.sums.iter().find(|(label, _)| !labels.contains(label)) {
+            bail!("there is a sum for cage {label}, which no `cages:` map shows");
+        }
+        for (label, cells) in group_by_label(&labels) {
+            if !label.chars().all(is_blank) {
+                let sum = self.sums.iter().find(|sum| sum.0 == *label).map(|sum| sum.1);
+                let sum = sum.ok_or_else(|| Error::new(format!("cage {label} has no sum in `sums:`")));
+                rules = sum.and_then(|sum| rules.with_cage(sum, cells)).on_line(line)?;
+            }
+        }
+        Ok(rules)
+    }
+
+    /// Takes in a directive and any map under it. Appends the lines to `echo`.
+    pub(super) fn read<R: BufRead>(
+        &mut self,
+        line: &Line,
+        source: &mut Source<R>,
+        echo: &mut String,
+    ) -> Result<()> {
+        *echo += &format!("{}\n", line.text.trim_end());
+        let Some((keyword, rest)) = directive(&line.text) else {
+            bail!("expected a rule such as `regions:`, `extra:` or `cage:`");
+        };
+        let words: Vec<&str> = rest.split(is_separator).filter(|word| !word.is_empty()).collect();
+        match keyword {
+            "boxes" => self.boxes = Some(Self::parse_boxes(rest)?),
+            "symbols" => self.symbols = Some(rest.parse()?),
+            "regions" => self.regions = Some(Rules::jigsaw(&read_map(rest, source, echo)?)?),
+            "cages" => self.cage_map = Some((line.number, read_map(rest, source, echo)?)),
+            "sums" => self.read_sums(rest)?,
+            "cage" => {
+                let Some((Ok(sum), cells)) = words.split_first().map(|(sum, cells)| (sum.parse(), cells))
+                else {
+                    bail!("a cage is its sum and then its cells, as in `cage: 12 r1c1 r1c2`");
+                };
+                self.groups.push(Listed::parse(line.number, Some(sum), cells)?);
+            }
+            "extra" => {
+                let mut cells = Vec::new();
+                for word in &words {
+                    match word.to_ascii_lowercase().as_str() {
+                        "diagonals" => self.diagonals = true,
+                        "windows" => self.windows = true,
+                        _ => cells.push(*word),
+                    }
+                }
+                if !cells.is_empty() || words.is_empty() {
+                    self.groups.push(Listed::parse(line.number, None, &cells)?);
+                }
+            }
+            _ if rest == "1" => {}
+            _ => bail!("this Pavane reads version 1 of the Sudoku format, not version {rest}"),
+        }
+        Ok(())
+    }
+
+    /// Parses a box shape such as `2x3`: rows, then columns.
+    pub fn parse_boxes(text: &str) -> Result<(usize, usize)> {
+        let shape = text.split_once(['x', 'X', '×']);
+        let shape =
+            shape.and_then(|(rows, columns)| rows.trim().parse().ok().zip(columns.trim().parse().ok()));
+        shape.ok_or_else(|| Error::new(format!("`{text}` is no box shape: give rows and columns, as in 2x3")))
+    }
+
+    fn read_sums(&mut self, text: &str) -> Result<()> {
+        let words: Vec<&str> =
+            text.split(|c| c == '=' || is_separator(c)).filter(|word| !word.is_empty()).collect();
+        for pair in words.chunks(2) {
+            let Some(Ok(sum)) = pair.get(1).map(|sum| sum.parse()) else {
+                bail!("cage {} needs a sum, as in `sums: a=3 b=15`", pair[0]);
+            };
+            if self.sums.iter().any(|(label, _)| label == pair[0]) {
+                bail!("cage {} has two sums", pair[0]);
+            }
+            self.sums.push((pair[0].to_owned(), sum));
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Variant {
+    type Err = Error;
+
+    /// Parses a text that holds rules and no grid.
+    fn from_str(text: &str) -> Result<Self> {
+        let mut source = Source::new(text.as_bytes(), None);
+        let mut variant = Self::default();
+        while let Some(line) = source.take()? {
+            if !matches!(line.kind, Kind::Empty | Kind::Comment) {
+                variant.read(&line, &mut source, &mut String::new()).on_line(line.number)?;
+            }
+        }
+        Ok(variant)
+    }
+}
+
+impl Listed {
+    fn parse(line: usize, sum: Option<usize>, words: &[&str]) -> Result<Self> {
+        let cell = |word: &&str| {
+            let place = word.strip_prefix(['r', 'R']).and_then(|rest| rest.split_once(['c', 'C']));
+            let place = place.and_then(|(row, column)| row.parse().ok().zip(column.parse().ok()));
+            place.ok_or_else(|| Error::new(format!("`{word}` is not a cell such as r1c2")))
+        };
+        Ok(Self { line, sum, cells: words.iter().map(cell).collect::<Result<_>>()? })
+    }
+
+    fn add_to(&self, rules: Rules) -> Result<Rules> {
+        let side = rules.side();
+        let mut cells = Vec::new();
+        for &(row, column) in &self.cells {
+            if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
+                bail!("r{row}c{column} is outside the {side}x{side} grid");
+            }
+            cells.push((row - 1) * side + column - 1);
+        }
+        match self.sum {
+            Some(sum) => rules.with_cage(sum, cells),
+            None => rules.with_extra(cells),
+        }
+    }
+}
+
+/// A label is a character, or one or two characters where all stand apart.
+fn labels(text: &str) -> Vec<String> {
+    let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+    if words.len() >= *SIDES.start() && words.iter().all(|word| word.chars().count() <= 2) {
+        words.into_iter().map(str::to_owned).collect()
+    } else {
+        words.into_iter().flat_map(str::chars).map(String::from).collect()
+    }
+}
+
+/// Reads a square of labels: the rest of the keyword's line, or else the lines below it.
+fn read_map<R: BufRead>(rest: &str, source: &mut Source<R>, echo: &mut String) -> Result<Vec<String>> {
+    let mut map = labels(rest);
+    let mut rows: Vec<(usize, usize)> = Vec::new();
+    while rest.is_empty() && rows.first().is_none_or(|&(_, side)| rows.len() < side.min(*SIDES.end())) {
+        let ends = |line: &Line| line.kind == Kind::Directive;
+        if source.peek(0)?.is_none_or(ends) {
+            break;
+        }
+        let Some(line) = source.take()? else { break };
+        *echo += &format!("{}\n", line.text.trim_end());
+        if !matches!(line.kind, Kind::Empty | Kind::Comment | Kind::Ruling) {
+            let row = labels(&line.text);
+            rows.push((line.number, row.len()));
+            map.extend(row);
+        }
+    }
+    if let Some(&(line, length)) = rows.iter().find(|row| row.1 != rows[0].1) {
+        return Err(Error::new(format!("this row has {length} labels, and the first has {}", rows[0].1))
+            .on_line(line));
+    }
+    if side_of(map.len()).is_none() || rows.first().is_some_and(|row| row.1 != rows.len()) {
+        bail!("the map has {} labels, which make no square from 4x4 to 36x36", map.len());
+    }
+    Ok(map)
+}
