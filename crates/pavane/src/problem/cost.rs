@@ -134,6 +134,7 @@ impl Costs {
         let rescale = |units| Cost { units, decimals: old }.floor_units(decimals);
         let units = cost.floor_units(decimals).ok_or(ProblemError::CostOverflow)?;
         let total = rescale(self.total).and_then(|total| total.checked_add(units));
+        let total = total.filter(|&total| total < 10u128.pow(38));
         self.total = total.ok_or(ProblemError::CostOverflow)?;
         if decimals != old {
             for earlier in &mut self.units {

@@ -219,6 +219,11 @@ impl Problem {
         self.kinds[item.index()]
     }
 
+    /// Changes how often a primary item may be covered.
+    pub(crate) fn set_bounds(&mut self, item: ItemId, min: u32, max: u32) {
+        self.kinds[item.index()] = ItemKind::Primary { min, max };
+    }
+
     fn span(&self, option: OptionId) -> std::ops::Range<usize> {
         let start = option.index().checked_sub(1).map_or(0, |before| self.ends[before]);
         start as usize..self.ends[option.index()] as usize

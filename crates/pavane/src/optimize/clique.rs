@@ -1,0 +1,48 @@
+//! Clique cuts for the vertex-cover part of a matrix.
+//!
+//! An item with just two options wants one of them. If every two of some options are tied in this way, a
+//! solution leaves out at most one of them.
+
+use std::collections::BTreeSet;
+
+use super::cutting::Cut;
+use super::matrix::Matrix;
+use super::meter::Meter;
+
+/// Cuts that `values`, one for each option, violate, the largest first.
+pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Vec<Cut> {
+    let mut partners = vec![Vec::new(); matrix.option_count()];
+    for (options, &low) in matrix.options_of.iter().zip(&matrix.low) {
+        if let (&[a, b], 1) = (options, low)
+            && a != b
+        {
+            partners[a as usize].push(b);
+            partners[b as usize].push(a);
+        }
+    }
+    partners.iter_mut().for_each(|partners| partners.sort_unstable());
+    let absence = |option: u32| 1.0 - values[option as usize];
+    let mut cliques = BTreeSet::new();
+    for start in matrix.options().filter(|&option| absence(option) > 0.01) {
+        let (mut clique, mut candidates) = (vec![start], partners[start as usize].clone());
+        let are_tied = |a: u32, b: &u32| partners[a as usize].binary_search(b).is_ok();
+        let mut work = 20;
+        // The options that are most absent, and among equals those that leave the most to choose from.
+        while let Some(next) = candidates.iter().copied().max_by_key(|&option| {
+            let ties = candidates.iter().take(32).filter(|other| are_tied(option, other)).count();
+            ((absence(option) * 100.0).round() as u32, ties)
+        }) {
+            work += 10 * candidates.len() * candidates.len().min(32);
+            clique.push(next);
+            candidates.retain(|other| are_tied(next, other));
+        }
+        if clique.iter().map(|&option| absence(option)).sum::<f64>() > 1.05 {
+            clique.sort_unstable();
+            cliques.insert((clique.len(), clique));
+        }
+        if !meter.spend(work as u64) {
+            break;
+        }
+    }
+    cliques.into_iter().rev().map(|(size, options)| Cut { options, low: size as u32 - 1 }).collect()
+}

@@ -1,0 +1,182 @@
+//! The turns that look for cheap solutions and good prices, outside the trees.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::agenda::Method;
+use super::component::Component;
+use super::dive::{Budget, Pool};
+use super::greedy::greedy;
+use super::job::Job;
+use super::lagrange::{Volume, core, reduced_costs};
+use super::ledger::Ledger;
+use super::linear::Aim;
+use super::local::LocalSearch;
+use super::meter::Meter;
+use super::partial::Partial;
+use super::piece::Piece;
+use super::relaxation::inverse_bytes;
+use super::tree::Node;
+
+/// Steps of the volume algorithm that make prices good enough to choose a core.
+const FIRST_STEPS: u64 = 60;
+/// The most work that those steps may take.
+const FIRST_WORK: u64 = 200_000_000;
+
+/// Ends a dive at its budget, and notes the bound on all of it.
+#[derive(Default)]
+struct Trial {
+    bound: Cell<u128>,
+}
+
+impl Pool for Trial {
+    fn raise(&self, bound: u128) {
+        self.bound.set(bound);
+    }
+
+    fn wants_node(&self, overdue: bool) -> bool {
+        overdue
+    }
+
+    fn take(&self, _: Vec<u32>, _: &mut dyn Iterator<Item = u32>, _: u128, _: f64) -> bool {
+        false
+    }
+}
+
+impl Component<'_> {
+    pub fn price(&self, slice: u64, meter: &mut Meter) {
+        let matrix = self.matrix;
+        let paused = self.agenda.lock().volume.take();
+        let steps = if paused.is_some() {
+            slice / matrix.size() + 5
+        } else {
+            FIRST_STEPS.min(FIRST_WORK / matrix.size())
+        };
+        let mut volume = paused.unwrap_or_else(|| Volume::new(matrix, None, meter));
+        volume.improve(matrix, self.best.cutoff() as f64, steps, meter);
+        let mut ledger = Ledger::new(matrix);
+        meter.spend(ledger.evaluate(&Partial::new(matrix), volume.prices.iter().copied()));
+        let prices = Arc::new(volume.prices.clone());
+        {
+            let mut agenda = self.agenda.lock();
+            agenda.floor = agenda.floor.max(ledger.bound());
+            agenda.prices = Arc::clone(&prices);
+            // Where the simplex method can take over, it does better.
+            let is_needed = inverse_bytes(matrix) > self.resources.memory / 2;
+            agenda.account(Method::Price).enabled = is_needed && !volume.has_converged();
+            agenda.account(Method::Plunge).enabled &= !is_needed;
+            agenda.volume = is_needed.then_some(volume);
+        }
+        if matrix.is_covering() && ledger.bound() < self.best.cutoff() && !meter.stopped() {
+            self.best.offer(matrix, greedy(matrix, &prices, meter));
+        }
+    }
+
+    pub fn plunge(&self, slice: u64, meter: &mut Meter) {
+        let root = Node::new(Vec::new(), self.matrix.options(), self.matrix.option_count());
+        let (trial, cutoff) = (Trial::default(), self.best.cutoff());
+        let report = self.explore(&root, Some(Aim::Find), &trial, Budget { slice, patience: 1 }, meter);
+        let mut agenda = self.agenda.lock();
+        let bound = if report.searched.is_some() { u128::MAX } else { trial.bound.get().min(cutoff) };
+        agenda.floor = agenda.floor.max(bound);
+        agenda.account(Method::Plunge).enabled = false;
+        if let Some(prices) = report.prices {
+            agenda.prices = Arc::new(prices);
+            agenda.locals.clear();
+        }
+    }
+
+    pub fn search_locally(&self, slice: u64, seed: u64, meter: &mut Meter) {
+        let paused = self.agenda.lock().locals.pop();
+        let Some((piece, mut search)) = paused.or_else(|| self.new_local_search(seed, meter)) else { return };
+        search.run(&mut Job::new(self.matrix, &piece, &self.best, meter), slice);
+        self.agenda.lock().locals.push((piece, search));
+    }
+
+    /// A search from the best cover, among its options and those with low reduced costs.
+    fn new_local_search(&self, seed: u64, meter: &mut Meter) -> Option<(Piece, LocalSearch)> {
+        let (matrix, cover) = (self.matrix, self.best.cheapest()?);
+        let prices = Arc::clone(&self.agenda.lock().prices);
+        // With equal costs, prices say little about which options are good.
+        let mut options = if matrix.has_equal_costs() && matrix.option_count() < 20 * matrix.item_count() {
+            matrix.options().collect()
+        } else {
+            [core(matrix, &reduced_costs(matrix, &prices), 5), cover.clone()].concat()
+        };
+        options.sort_unstable();
+        options.dedup();
+        let piece = Piece::cut(matrix, &[], options.into_iter(), |_| false)?;
+        let start: Vec<u32> =
+            cover.iter().filter_map(|o| Some(piece.options.binary_search(o).ok()? as u32)).collect();
+        meter.spend(4 * matrix.size() + 8 * piece.matrix.size());
+        let search = LocalSearch::new(&piece.matrix, &start, seed);
+        Some((piece, search))
+    }
+
+    /// Large-neighbourhood search: keeps most of the best solution and solves the rest again. Regions grow
+    /// while they are solved in time.
+    pub fn solve_region(&self, slice: u64, seed: u64, meter: &mut Meter) {
+        let Some(solution) = self.best.cheapest() else { return };
+        let size = self.agenda.lock().region_size.max(4.0 + (solution.len() as f64).sqrt());
+        let kept = self.outside_region(&solution, size as usize, &mut Rng::with_seed(seed));
+        let free = self.matrix.options().filter(|option| kept.binary_search(option).is_err());
+        let node = Node::new(kept.clone(), free, self.matrix.option_count());
+        meter.spend(10 * self.matrix.option_count() as u64 + 2000 * size as u64);
+        let report = self.explore(
+            &node,
+            Some(Aim::Find),
+            &Trial::default(),
+            Budget { slice: slice / 4, patience: 3 },
+            meter,
+        );
+        let growth = if report.searched.is_some() { 1.1 } else { 0.9 };
+        self.agenda.lock().region_size = (size * growth).min(0.9 * solution.len() as f64);
+    }
+
+    /// The options of `solution`, ascending, that are left when about `size` related ones are removed. Two
+    /// are related if a promising option meets both.
+    fn outside_region(&self, solution: &[u32], size: usize, rng: &mut Rng) -> Vec<u32> {
+        let matrix = self.matrix;
+        let prices = Arc::clone(&self.agenda.lock().prices);
+        let reduced = |option: u32| {
+            let worth: f64 = matrix.items_of(option).iter().map(|&item| prices[item as usize]).sum();
+            matrix.costs[option as usize] as f64 - worth
+        };
+        let mut holders = vec![usize::MAX; matrix.item_count()];
+        for (place, &option) in solution.iter().enumerate() {
+            for &item in matrix.items_of(option) {
+                if holders[item as usize] == usize::MAX || rng.bool() {
+                    holders[item as usize] = place;
+                }
+            }
+        }
+        let mut is_freed = vec![false; solution.len()];
+        let mut freed = Vec::new();
+        let mut misses = usize::MAX;
+        while freed.len() < size.min(solution.len()) {
+            let bridge = rng.choice(&freed).filter(|_| misses < 20).and_then(|&option: &u32| {
+                let options = matrix.options_of(*rng.choice(matrix.items_of(option))?);
+                let sampled =
+                    (0..options.len().div_ceil(4).min(50)).map(|_| options[rng.usize(..options.len())]);
+                sampled.map(|option| (reduced(option), option)).min_by(|a, b| a.0.total_cmp(&b.0))
+            });
+            let places = match bridge {
+                Some((_, option)) => {
+                    matrix.items_of(option).iter().map(|&item| holders[item as usize]).collect()
+                }
+                None => vec![rng.usize(..solution.len())],
+            };
+            misses = misses.saturating_add(1);
+            for place in places {
+                if freed.len() < size && is_freed.get(place) == Some(&false) {
+                    is_freed[place] = true;
+                    freed.push(solution[place]);
+                    misses = 0;
+                }
+            }
+        }
+        solution.iter().zip(is_freed).filter(|&(_, is_freed)| !is_freed).map(|(&option, _)| option).collect()
+    }
+}

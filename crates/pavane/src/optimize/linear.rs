@@ -1,0 +1,190 @@
+//! Branch and bound on the linear relaxation, with reduced-cost fixing at every node.
+
+use super::branching::Branching;
+use super::dive::{Engine, Step};
+use super::job::Job;
+use super::partial::{Fate, Partial};
+use super::relaxation::{Relaxation, WHOLE};
+use super::simplex::Basis;
+
+/// What a dive is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// Branch so that the tree is small.
+    Prove,
+    /// Take what the relaxation likes best, to reach solutions soon.
+    Find,
+}
+
+pub(super) struct Linear<'a> {
+    partial: Partial<'a>,
+    relaxation: Relaxation,
+    pub branching: Branching,
+    aim: Aim,
+    is_covering: bool,
+    /// The branch that led to this node, to learn from.
+    latest: Option<Branch>,
+    /// Saved bases that are not in use, and how many more bytes new ones may take.
+    spare_bases: Vec<Basis>,
+    memory: usize,
+    /// The prices at the first node.
+    pub root_prices: Option<Vec<f64>>,
+}
+
+#[derive(Clone, Copy)]
+struct Branch {
+    option: u32,
+    /// The option's value and the bound before the branch, if the value was fractional.
+    before: Option<(f64, f64)>,
+}
+
+/// The node in which the branch's option is dropped.
+pub(super) struct Open {
+    mark: usize,
+    branch: Branch,
+    basis: Option<Basis>,
+}
+
+impl<'a> Linear<'a> {
+    pub fn new(
+        partial: Partial<'a>,
+        relaxation: Relaxation,
+        branching: Branching,
+        aim: Aim,
+        memory: usize,
+    ) -> Self {
+        let is_covering = partial.matrix.is_covering();
+        let (latest, spare_bases, root_prices) = (None, Vec::new(), None);
+        Self { partial, relaxation, branching, aim, is_covering, latest, spare_bases, memory, root_prices }
+    }
+
+    /// Solves and tightens the node until nothing changes. Gives the free columns in the relaxed solution,
+    /// with their values, or `None` if the node is closed.
+    fn bound(&mut self, job: &mut Job) -> Option<Vec<(usize, f64)>> {
+        loop {
+            let cutoff = job.cutoff();
+            let is_open = self.partial.propagate()
+                && self.partial.cost() < cutoff
+                && self.relaxation.solve(&self.partial, cutoff, job.meter);
+            self.learn(is_open, cutoff);
+            (is_open && !job.meter.stopped()).then_some(())?;
+            let (mut support, solved_at) = (self.relaxation.support(), self.partial.mark());
+            self.round(&support, job);
+            let is_open = self.relaxation.ledger.tighten(&mut self.partial, job.cutoff());
+            job.meter
+                .spend(std::mem::take(&mut self.partial.work) + 3 * self.partial.free().len() as u64 + 500);
+            is_open.then_some(())?;
+            let fate = |column: usize| self.partial.fate(self.relaxation.options[column]);
+            let whole =
+                support.iter().filter(|&&(column, value)| fate(column) == Fate::Taken && value > 1.0 - WHOLE);
+            let is_stale = whole.count() < self.partial.taken().len()
+                || support.iter().any(|&(column, _)| fate(column) == Fate::Dropped);
+            if !is_stale || self.partial.mark() == solved_at {
+                support.retain(|&(column, _)| fate(column) == Fate::Free);
+                return Some(support);
+            }
+        }
+    }
+
+    fn learn(&mut self, is_open: bool, cutoff: u128) {
+        if let Some(Branch { option, before: Some((value, before)) }) = self.latest.take() {
+            let after = if is_open { self.relaxation.ledger.estimate() } else { cutoff as f64 - 1.0 };
+            // With no solution known, the cutoff says nothing of how much the branch gained.
+            let gain = (after - before).min(0.2 * before.abs() + 1.0);
+            self.branching.note(option, self.partial.fate(option) == Fate::Taken, value, gain);
+        }
+    }
+
+    /// Rounds the relaxed solution up, and suggests that if it is a solution.
+    fn round(&self, support: &[(usize, f64)], job: &mut Job) {
+        let matrix = job.matrix();
+        if self.is_covering || support.iter().all(|&(_, value)| value > 1.0 - WHOLE) {
+            let mut support = support.to_vec();
+            support.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+            let mut options: Vec<u32> =
+                support.iter().map(|&(column, _)| self.relaxation.options[column]).collect();
+            job.meter
+                .spend(options.iter().map(|&option| 30 + 3 * matrix.items_of(option).len() as u64).sum());
+            if matrix.is_solution(&options) {
+                matrix.trim(&mut options);
+                job.suggest(&options);
+            }
+        }
+    }
+
+    fn save_basis(&mut self, job: &mut Job) -> Option<Basis> {
+        let bytes = self.relaxation.simplex.basis_bytes();
+        let mut basis = self.spare_bases.pop().or_else(|| {
+            self.memory = self.memory.checked_sub(bytes)?;
+            Some(Basis::default())
+        })?;
+        self.relaxation.simplex.save(&mut basis);
+        job.meter.spend(bytes as u64 / 16);
+        Some(basis)
+    }
+
+    /// An option to branch on where the relaxation is whole and yet does not close the node.
+    fn any_option(&self, support: &[(usize, f64)], job: &Job) -> Option<u32> {
+        let is_needy = |&item: &u32| self.partial.need(item) > 0;
+        let is_useful = |&option: &u32| self.partial.matrix.items_of(option).iter().any(is_needy);
+        let relaxed = support.iter().map(|&(column, _)| self.relaxation.options[column]).find(is_useful);
+        let needed = || self.partial.free_options_of(*self.partial.needy().first()?).next();
+        relaxed.or_else(needed).or(self.partial.free().first().copied().filter(|_| job.wants_supersets()))
+    }
+}
+
+impl Engine for &mut Linear<'_> {
+    type Open = Open;
+
+    fn step(&mut self, job: &mut Job) -> Step<Open> {
+        let Some(mut support) = self.bound(job) else { return Step::Closed };
+        if self.root_prices.is_none() {
+            self.root_prices = Some(self.relaxation.prices().collect());
+            self.relaxation.prune(&self.partial);
+            let Some(renumbered) = self.bound(job) else { return Step::Closed };
+            support = renumbered;
+        }
+        let (bound, estimate) = (self.relaxation.ledger.bound(), self.relaxation.ledger.estimate());
+        let fractional: Vec<_> = support.iter().copied().filter(|&(_, value)| value < 1.0 - WHOLE).collect();
+        let is_done = self.partial.needy().is_empty();
+        let basis = if is_done { None } else { self.save_basis(job) };
+        let branch = if fractional.is_empty() || is_done {
+            let Some(option) = self.any_option(&support, job) else {
+                job.offer(self.partial.taken());
+                return Step::Closed;
+            };
+            Branch { option, before: None }
+        } else {
+            self.relaxation.follow(&self.partial);
+            let (column, value) = match self.aim {
+                Aim::Find => fractional.iter().copied().fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a }),
+                Aim::Prove => self.branching.choose(
+                    &mut self.relaxation,
+                    &fractional,
+                    basis.as_ref(),
+                    job.cutoff(),
+                    job.meter,
+                ),
+            };
+            Branch { option: self.relaxation.options[column], before: Some((value, estimate)) }
+        };
+        let other = Open { mark: self.partial.mark(), branch, basis };
+        self.partial.decide(branch.option, Fate::Taken);
+        self.latest = Some(branch);
+        Step::Split { other, bound, share: 0.4 }
+    }
+
+    fn resume(&mut self, open: Open) {
+        self.partial.undo(open.mark);
+        self.partial.decide(open.branch.option, Fate::Dropped);
+        self.latest = Some(open.branch);
+        if let Some(basis) = open.basis {
+            self.relaxation.simplex.restore(&basis);
+            self.spare_bases.push(basis);
+        }
+    }
+
+    fn describe(&self, open: Option<&Open>) -> (Vec<u32>, Vec<u32>) {
+        self.partial.describe(open.map(|open| (open.mark, open.branch.option)))
+    }
+}

@@ -1,0 +1,184 @@
+//! The linear relaxation of a matrix, solved by sifting: the simplex method sees only the options that look
+//! useful, and the ledger, which prices them all, calls in the others.
+
+use super::lagrange::{core, reduced_costs};
+use super::ledger::Ledger;
+use super::matrix::Matrix;
+use super::meter::Meter;
+use super::partial::{Fate, Partial};
+use super::simplex::{Simplex, Status};
+
+const ABSENT: u32 = u32::MAX;
+/// Values this close to 0 or 1 count as whole.
+pub(super) const WHOLE: f64 = 1e-6;
+
+/// The most bytes that the inverse of a basis can take.
+pub(super) fn inverse_bytes(matrix: &Matrix) -> usize {
+    matrix.item_count().saturating_mul(8 * matrix.item_count().min(matrix.option_count()))
+}
+
+pub(super) struct Relaxation {
+    pub simplex: Simplex,
+    pub ledger: Ledger,
+    /// The option that each column stands for.
+    pub options: Vec<u32>,
+    columns: Vec<u32>,
+    /// The cost that 1 in the simplex method stands for.
+    pub scale: f64,
+    /// Costs shrink by a random share of up to this much, which breaks ties between pivots.
+    jitter: f64,
+    rng: fastrand::Rng,
+}
+
+impl Relaxation {
+    fn with_options(matrix: &Matrix, options: &[u32]) -> Self {
+        let scale = matrix.costs.iter().copied().max().unwrap_or(0).max(1) as f64;
+        let jitter = (0.01 / (scale * matrix.item_count() as f64)).clamp(1e-10, 1e-5);
+        let lower = matrix.low.iter().map(|&low| f64::from(low)).collect();
+        let limit = |item: u32| matrix.high[item as usize].min(matrix.options_of(item).len() as u32 + 1);
+        let upper = matrix.items().map(|item| f64::from(limit(item))).collect();
+        let mut relaxation = Self {
+            simplex: Simplex::new(lower, upper, (1e-3 * jitter).clamp(1e-12, 1e-9)),
+            ledger: Ledger::new(matrix),
+            options: Vec::new(),
+            columns: vec![ABSENT; matrix.option_count()],
+            scale,
+            jitter,
+            rng: fastrand::Rng::with_seed(1),
+        };
+        options.iter().for_each(|&option| relaxation.admit(matrix, option));
+        relaxation
+    }
+
+    /// Starts with the options that look best at `prices`.
+    pub fn new(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Self {
+        let first = if matrix.option_count() <= 2 * matrix.item_count() + 50 {
+            matrix.options().collect()
+        } else {
+            meter.spend(4 * matrix.size());
+            core(matrix, &reduced_costs(matrix, prices), if matrix.is_covering() { 3 } else { 12 })
+        };
+        Self::with_options(matrix, &first)
+    }
+
+    /// The relaxation of a matrix with the same options and other items, from the same basis. `tight` gives
+    /// the tight items their new numbers.
+    pub fn carry_over(&self, matrix: &Matrix, tight: Vec<u32>, meter: &mut Meter) -> Self {
+        let mut next = Self::with_options(matrix, &self.options);
+        let basic = (0..self.options.len()).filter(|&column| self.simplex.is_basic(column));
+        next.simplex.install(tight, basic, meter);
+        next
+    }
+
+    fn admit(&mut self, matrix: &Matrix, option: u32) {
+        let cost = matrix.costs[option as usize] as f64 / self.scale;
+        self.columns[option as usize] = self.options.len() as u32;
+        self.options.push(option);
+        self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * self.rng.f64()));
+    }
+
+    /// Drops the columns that are unlikely to be of use again. Bases saved before become void.
+    pub fn prune(&mut self, partial: &Partial) {
+        let reduced = |option: u32| self.ledger.reduced[option as usize];
+        let mut costs: Vec<i64> =
+            self.options.iter().filter(|&&o| partial.is_free(o)).map(|&o| reduced(o)).collect();
+        let wanted = 3 * self.simplex.tight_rows().len() + 50;
+        let limit = if costs.len() > wanted { *costs.select_nth_unstable(wanted).1 } else { i64::MAX };
+        let is_kept = |(column, &option): (usize, &u32)| {
+            self.simplex.is_basic(column) || (partial.is_free(option) && reduced(option) <= limit)
+        };
+        let kept: Vec<bool> = self.options.iter().enumerate().map(is_kept).collect();
+        self.simplex.retain_columns(&kept);
+        for (option, kept) in std::mem::take(&mut self.options).into_iter().zip(kept) {
+            self.columns[option as usize] = if kept { self.options.len() as u32 } else { ABSENT };
+            self.options.extend(kept.then_some(option));
+        }
+    }
+
+    /// Gives the simplex method the decisions of `partial`.
+    pub fn follow(&mut self, partial: &Partial) {
+        for &option in partial.taken() {
+            if self.columns[option as usize] == ABSENT {
+                self.admit(partial.matrix, option);
+            }
+        }
+        for (column, &option) in self.options.iter().enumerate() {
+            let fate = partial.fate(option);
+            self.simplex.set_range(column, f64::from(fate == Fate::Taken), f64::from(fate != Fate::Dropped));
+        }
+    }
+
+    /// The objective above which no solution is cheaper than `cutoff`.
+    pub fn ceiling(&self, cutoff: u128) -> f64 {
+        (cutoff as f64 - 0.999) / self.scale * (1.0 + 1e-10)
+    }
+
+    /// In the matrix's own costs.
+    pub fn prices(&self) -> impl Iterator<Item = f64> {
+        self.simplex.prices().iter().map(|price| price * self.scale)
+    }
+
+    /// Solves the relaxation of `partial` and leaves its bound in the ledger. Gives `false` if that proves
+    /// that no completion is cheaper than `cutoff`.
+    pub fn solve(&mut self, partial: &Partial, cutoff: u128, meter: &mut Meter) -> bool {
+        self.follow(partial);
+        let mut ceiling = self.ceiling(cutoff);
+        let pivots = 1000 + 30 * partial.matrix.item_count();
+        loop {
+            let status = self.simplex.solve(ceiling, pivots, meter);
+            let mut rescuers = Vec::new();
+            if status == Status::Infeasible {
+                meter.spend(partial.matrix.size());
+                if self.ledger.refutes(partial, self.simplex.ray().into_iter()) {
+                    return false;
+                }
+                rescuers = self.outsiders(partial, -1000);
+            }
+            let prices = self.simplex.prices().iter().map(|price| price * self.scale);
+            let running = meter.spend(self.ledger.evaluate(partial, prices));
+            if self.ledger.bound() >= cutoff {
+                return false;
+            }
+            // The first to be worth taking as the prices move along the ray.
+            let distance =
+                |(pull, option): (f64, u32)| (self.ledger.reduced[option as usize] as f64 / -pull, option);
+            let mut wanted = match status {
+                _ if !running => return true,
+                Status::Unfinished => return true,
+                Status::Infeasible => rescuers.into_iter().map(distance).collect(),
+                _ => self.outsiders(partial, -(1e-2 * self.jitter * self.scale / self.ledger.unit()) as i64),
+            };
+            if wanted.is_empty() {
+                if status != Status::TooDear {
+                    return true;
+                }
+                ceiling = f64::INFINITY;
+            }
+            let batch = partial.matrix.item_count() / 2 + 30;
+            if wanted.len() > batch {
+                wanted.select_nth_unstable_by(batch, |a, b| a.0.total_cmp(&b.0));
+            }
+            wanted.into_iter().take(batch).for_each(|(_, option)| self.admit(partial.matrix, option));
+        }
+    }
+
+    /// The free options with no column whose reduced cost is below `limit`, each with that cost.
+    fn outsiders(&self, partial: &Partial, limit: i64) -> Vec<(f64, u32)> {
+        let priced = partial.free().iter().map(|&option| (self.ledger.reduced[option as usize], option));
+        let wanted =
+            priced.filter(|&(reduced, option)| reduced < limit && self.columns[option as usize] == ABSENT);
+        wanted.map(|(reduced, option)| (reduced as f64, option)).collect()
+    }
+
+    /// Each option's value in the last solve.
+    pub fn values(&self) -> Vec<f64> {
+        let value = |&column: &u32| if column == ABSENT { 0.0 } else { self.simplex.value(column as usize) };
+        self.columns.iter().map(value).collect()
+    }
+
+    /// The columns with a value above zero in the last solve, each with that value.
+    pub fn support(&self) -> Vec<(usize, f64)> {
+        let values = (0..self.options.len()).map(|column| (column, self.simplex.value(column)));
+        values.filter(|&(_, value)| value > WHOLE).collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! The textbook branch and bound, on Dancing Links.
+//!
+//! It is the exact-cover search with one more test. Items that share no option need different options,
+//! so the cheapest option of each adds up to a cost that is still to be paid. A branch in which that
+//! reaches the cutoff is left.
+//!
+//! ```text
+//! A: 1 2    B: 2 3    C: 3 4      no option holds both 1 and 4, so a cover takes at least two
+//! ```
+
+use super::best::Best;
+use super::host::Host;
+use super::matrix::Matrix;
+use super::reduce::Keep;
+use super::schedule::{Found, Plan};
+use crate::search::backtrack::{Backtrack, Choice, Moves};
+use crate::search::driver::SLICE;
+use crate::search::instance::Instance;
+use crate::search::links::Links;
+use crate::search::walker::{Harvest, Walker};
+use crate::{Problem, Subproblem};
+
+/// Links that know what their options cost.
+pub(crate) struct Bounded<F> {
+    pub links: Links,
+    costs: Vec<u128>,
+    /// What the included options cost.
+    pub paid: u128,
+    /// Gives the cost from which solutions are of no interest.
+    pub cutoff: F,
+    wants_supersets: bool,
+    /// The items behind the latest bound.
+    pub apart: Vec<u32>,
+    work: u64,
+}
+
+impl<F> Bounded<F> {
+    /// `cost` takes an option's number in the problem.
+    pub fn new(instance: Instance, cost: impl Fn(usize) -> u128, cutoff: F, wants_supersets: bool) -> Self {
+        let costs = instance.origin.iter().map(|option| cost(option.index())).collect();
+        let paid = instance.fixed.iter().map(|option| cost(option.index())).sum();
+        Self { links: Links::new(instance), costs, paid, cutoff, wants_supersets, apart: Vec::new(), work: 0 }
+    }
+
+    /// No solution under the present node costs less.
+    pub fn bound(&mut self) -> u128 {
+        let (links, root) = (&self.links, self.links.instance().item_count());
+        let (mut bound, mut is_touched) = (self.paid, vec![false; root]);
+        self.apart.clear();
+        let mut item = links.heads[root].right as usize;
+        while item != root {
+            if !is_touched[item] {
+                let (mut node, mut cheapest) = (links.nodes[item].down as usize, None);
+                while node != item {
+                    let option = links.nodes[node].option;
+                    let cost = self.costs[option as usize];
+                    cheapest = Some(cost.min(cheapest.unwrap_or(cost)));
+                    links.row(option).for_each(|other| is_touched[links.nodes[other].item as usize] = true);
+                    self.work += 2 * links.row(option).len() as u64;
+                    node = links.nodes[node].down as usize;
+                }
+                let head = links.heads[item];
+                let need = (links.instance().bounds[item].min - head.used).min(head.size);
+                bound += cheapest.unwrap_or(0) * u128::from(need);
+                self.apart.push(item as u32);
+            }
+            item = links.heads[item].right as usize;
+        }
+        bound
+    }
+}
+
+impl<F: Fn() -> u128 + Send> Moves for Bounded<F> {
+    fn instance(&self) -> &Instance {
+        self.links.instance()
+    }
+
+    fn choose(&mut self) -> Choice {
+        self.links.choose()
+    }
+
+    fn candidate(&mut self, item: u32) -> Option<(u32, u32)> {
+        self.links.candidate(item).filter(|_| self.bound() < (self.cutoff)())
+    }
+
+    fn is_live(&self, option: u32) -> bool {
+        self.wants_supersets
+            && self.links.is_live(option)
+            && self.paid + self.costs[option as usize] < (self.cutoff)()
+    }
+
+    fn include(&mut self, option: u32) {
+        self.paid += self.costs[option as usize];
+        self.links.include(option);
+    }
+
+    fn undo_include(&mut self, option: u32) {
+        self.paid -= self.costs[option as usize];
+        self.links.undo_include(option);
+    }
+
+    fn exclude(&mut self, option: u32) {
+        self.links.exclude(option);
+    }
+
+    fn undo_exclude(&mut self, option: u32) {
+        self.links.undo_exclude(option);
+    }
+
+    fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work) + self.links.take_work()
+    }
+}
+
+/// Searches a problem that has the goal's bounds, and whose translation is `matrix`, on one thread.
+pub(super) fn search(
+    problem: &Problem,
+    subproblem: &Subproblem,
+    matrix: &Matrix,
+    plan: Plan,
+    host: &Host,
+) -> Found {
+    let best = Best::new(plan.keep, plan.wanted, plan.ceiling, plan.listing);
+    let instance = Instance::new(problem, subproblem);
+    let mut links =
+        Bounded::new(instance, |option| matrix.costs[option], || best.cutoff(), plan.keep == Keep::Every);
+    let bound = links.bound();
+    let (mut walker, mut harvest) = (Backtrack::new(links), Harvest::new(true, 1));
+    let mut is_complete = false;
+    while !is_complete && !host.should_stop() {
+        harvest.reset(SLICE);
+        is_complete = walker.advance(&mut harvest);
+        for solution in harvest.solutions.iter() {
+            best.offer(matrix, solution.iter().map(|option| option.index() as u32).collect());
+        }
+        let cost = best.cost().filter(|&cost| cost < plan.ceiling);
+        is_complete |= plan.is_content && cost.is_some();
+        host.count_nodes(harvest.nodes);
+        host.report(cost, bound);
+    }
+    let mut solutions = best.solutions();
+    solutions.retain(|&(cost, _)| cost < plan.ceiling);
+    Found { solutions, bound, is_complete, leader: None }
+}

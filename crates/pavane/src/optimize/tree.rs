@@ -1,0 +1,104 @@
+//! The open nodes of one search tree.
+//!
+//! The search is a hybrid of best-first and depth-first (Allouche and others, 2015): a thread takes the node
+//! with the lowest bound, dives under it for a while, and puts back what it has not reached. The same pool
+//! therefore raises the bound, feeds the threads and fills a checkpoint.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+/// A subproblem: the solutions that hold `chosen` and otherwise only `free` options.
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub chosen: Vec<u32>,
+    pub free: FixedBitSet,
+    /// None of them costs less.
+    pub bound: u128,
+    /// A guess at its share of the whole tree.
+    pub weight: f64,
+}
+
+impl Node {
+    pub fn new(chosen: Vec<u32>, free: impl Iterator<Item = u32>, options: usize) -> Self {
+        let mut set = FixedBitSet::with_capacity(options);
+        set.extend(free.map(|option| option as usize));
+        Self { chosen, free: set, bound: 0, weight: 1.0 }
+    }
+
+    pub fn free(&self) -> impl Iterator<Item = u32> {
+        self.free.ones().map(|option| option as u32)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 4 * self.chosen.len() + self.free.len() / 8
+    }
+}
+
+impl Ord for Node {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.bound.cmp(&self.bound).then(self.weight.total_cmp(&other.weight))
+    }
+}
+
+impl PartialOrd for Node {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Node {}
+
+#[derive(Default)]
+pub(super) struct Tree {
+    waiting: BinaryHeap<Node>,
+    /// Nodes that threads are diving under, each with the least bound of what its dive has left.
+    claimed: Vec<(Arc<Node>, u128)>,
+    pub bytes: usize,
+    /// The weight of what has been searched.
+    pub searched: f64,
+}
+
+impl Tree {
+    pub fn push(&mut self, node: Node) {
+        self.bytes += node.bytes();
+        self.waiting.push(node);
+    }
+
+    /// Whether a node is waiting that may hold something cheaper than `cutoff`.
+    pub fn has_work(&self, cutoff: u128) -> bool {
+        self.waiting.peek().is_some_and(|node| node.bound < cutoff)
+    }
+
+    /// Takes the best node. It counts as open until it is released.
+    pub fn claim(&mut self) -> Option<Arc<Node>> {
+        let node = Arc::new(self.waiting.pop()?);
+        self.bytes -= node.bytes();
+        self.claimed.push((Arc::clone(&node), node.bound));
+        Some(node)
+    }
+
+    pub fn raise(&mut self, node: &Arc<Node>, bound: u128) {
+        for (_, old) in self.claimed.iter_mut().filter(|(claimed, _)| Arc::ptr_eq(claimed, node)) {
+            *old = bound.max(*old);
+        }
+    }
+
+    pub fn release(&mut self, node: &Arc<Node>) {
+        self.claimed.retain(|(claimed, _)| !Arc::ptr_eq(claimed, node));
+    }
+
+    /// No solution that is still to be found costs less.
+    pub fn bound(&self) -> u128 {
+        let claimed = self.claimed.iter().map(|&(_, bound)| bound);
+        claimed.chain(self.waiting.peek().map(|node| node.bound)).min().unwrap_or(u128::MAX)
+    }
+}

@@ -1,0 +1,116 @@
+//! Finds {0, ½}-cuts by Gaussian elimination modulo 2 (Koster, Zymolka and Kutschka).
+//!
+//! Add some items' constraints, make every coefficient even with `x ≥ 0` or `x ≤ 1`, and halve. If the
+//! right side was odd it rounds up: three items `ab`, `bc` and `ca` give `a + b + c ≥ 2`. The arithmetic is
+//! in whole numbers, so the relaxed solution only guides which valid cuts are found.
+
+use std::collections::BTreeSet;
+
+use fixedbitset::FixedBitSet;
+
+use super::cutting::Cut;
+use super::matrix::Matrix;
+use super::meter::Meter;
+use super::relaxation::WHOLE;
+
+/// A sum whose slack is greater gives a cut that is hardly violated.
+const MOST_SLACK: f64 = 0.9;
+const MOST_ITEMS: usize = 40;
+
+/// A sum of items' constraints, modulo 2.
+#[derive(Clone)]
+struct Sum {
+    items: FixedBitSet,
+    /// The fractional options with an odd coefficient.
+    odd: FixedBitSet,
+    is_low_odd: bool,
+    slack: f64,
+}
+
+/// Cuts that `values`, one for each option, violate, the deepest first.
+pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Vec<Cut> {
+    let distance = |option: u32| values[option as usize].min(1.0 - values[option as usize]);
+    let mut fractional: Vec<u32> = matrix.options().filter(|&option| distance(option) > WHOLE).collect();
+    fractional.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
+    let mut sums = single_items(matrix, values, &fractional);
+    let distances: Vec<f64> = fractional.iter().map(|&option| distance(option)).collect();
+    let mut found = BTreeSet::new();
+    let mut consider = |sum: &Sum| {
+        let mut slacks = sum.odd.ones().scan(sum.slack, |slack, place| {
+            *slack += distances[place];
+            Some(*slack)
+        });
+        let is_violated = sum.is_low_odd && sum.slack < MOST_SLACK && slacks.all(|slack| slack < MOST_SLACK);
+        if is_violated && sum.items.count_ones(..) <= MOST_ITEMS {
+            found.insert((
+                sum.items.count_ones(..),
+                sum.items.ones().map(|item| item as u32).collect::<Vec<_>>(),
+            ));
+        }
+    };
+    sums.iter().for_each(&mut consider);
+    for place in 0..fractional.len() {
+        let holders: Vec<usize> = (0..sums.len()).filter(|&index| sums[index].odd.contains(place)).collect();
+        let fitness = |&index: &usize| ((sums[index].slack * 1e3) as u32, sums[index].items.count_ones(..));
+        let Some(pivot) = holders.iter().copied().min_by_key(fitness) else { continue };
+        let added = sums[pivot].clone();
+        for &index in holders.iter().filter(|&&index| index != pivot) {
+            let sum = &mut sums[index];
+            sum.items.symmetric_difference_with(&added.items);
+            sum.odd.symmetric_difference_with(&added.odd);
+            sum.is_low_odd ^= added.is_low_odd;
+            sum.slack += added.slack;
+            consider(sum);
+        }
+        // The pivot keeps the option, and pays for it from here on.
+        sums[pivot].odd.remove(place);
+        sums[pivot].slack += distances[place];
+        sums.retain(|sum| sum.slack < MOST_SLACK);
+        if !meter.spend((3 * sums.len() + holders.len() * (60 + matrix.item_count() / 32)) as u64) {
+            break;
+        }
+    }
+    let mut cuts: Vec<(f64, Cut)> = Vec::new();
+    for (_, items) in found.into_iter().take(matrix.item_count() + 50) {
+        let cut = halve(matrix, &items, values);
+        meter.spend(40 * cut.options.len() as u64);
+        let violation =
+            f64::from(cut.low) - cut.options.iter().map(|&option| values[option as usize]).sum::<f64>();
+        let squares: usize = cut.options.chunk_by(|a, b| a == b).map(|run| run.len().pow(2)).sum();
+        cuts.extend((violation > 0.01).then(|| (violation / (squares as f64).sqrt(), cut)));
+    }
+    cuts.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    cuts.dedup_by(|a, b| a.1 == b.1);
+    cuts.into_iter().map(|(_, cut)| cut).collect()
+}
+
+/// A sum for each item that is nearly tight.
+fn single_items(matrix: &Matrix, values: &[f64], fractional: &[u32]) -> Vec<Sum> {
+    let mut places = vec![None; matrix.option_count()];
+    fractional.iter().enumerate().for_each(|(place, &option)| places[option as usize] = Some(place));
+    let sum_of = |item: u32| {
+        let (options, low) = (matrix.options_of(item), matrix.low[item as usize]);
+        let slack = options.iter().map(|&option| values[option as usize]).sum::<f64>() - f64::from(low);
+        (low > 0 && slack < MOST_SLACK).then(|| {
+            let mut items = FixedBitSet::with_capacity(matrix.item_count());
+            items.insert(item as usize);
+            let mut odd = FixedBitSet::with_capacity(fractional.len());
+            options.iter().filter_map(|&option| places[option as usize]).for_each(|place| odd.toggle(place));
+            let high = options.iter().filter(|&&option| values[option as usize] > 0.5).count();
+            Sum { items, odd, is_low_odd: (low as usize + high) % 2 == 1, slack: slack.max(0.0) }
+        })
+    };
+    matrix.items().filter_map(sum_of).collect()
+}
+
+/// Half the sum of the items' constraints, with each odd coefficient rounded the way that costs less.
+fn halve(matrix: &Matrix, items: &[u32], values: &[f64]) -> Cut {
+    let mut entries: Vec<u32> = items.iter().flat_map(|&item| matrix.options_of(item)).copied().collect();
+    entries.sort();
+    let runs = || entries.chunk_by(|a, b| a == b);
+    let rounds_down = |run: &[u32]| run.len() % 2 == 1 && values[run[0] as usize] > 0.5;
+    let low: usize = items.iter().map(|&item| matrix.low[item as usize] as usize).sum();
+    let low = low.saturating_sub(runs().filter(|run| rounds_down(run)).count()).div_ceil(2);
+    let coefficient = |run: &[u32]| (run.len() - usize::from(rounds_down(run))).div_ceil(2).min(low);
+    Cut { options: runs().flat_map(|run| &run[..coefficient(run)]).copied().collect(), low: low as u32 }
+}

@@ -1,0 +1,134 @@
+//! Problems large enough to reach the linear programs, the heuristics and the threads.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use fastrand::Rng;
+use pavane::optimize::Goal;
+use pavane::{Cost, Engine, Interrupt, ItemId, Problem, Settings, Stop};
+
+fn problem_of(items: usize, options: impl IntoIterator<Item = (Vec<usize>, u64)>) -> Problem {
+    let mut problem = Problem::with_items(items).unwrap();
+    for (items, cost) in options {
+        problem
+            .add_option_with(items.into_iter().map(|item| (ItemId::new(item), None)), Some(cost.into()))
+            .unwrap();
+    }
+    problem
+}
+
+fn random_problem(items: usize, options: usize, length: usize, dearest: u64, rng: &mut Rng) -> Problem {
+    let option = |_| {
+        let length = rng.usize(1..=length);
+        (rng.choose_multiple(0..items, length), rng.u64(1..=dearest))
+    };
+    problem_of(items, (0..options).map(option))
+}
+
+/// Every cell of a board is an item, and an option that covers itself and its four neighbours.
+fn grid_domination(side: usize, rng: &mut Rng) -> Problem {
+    let mut names: Vec<usize> = (0..side * side).collect();
+    rng.shuffle(&mut names);
+    let distance = |a: usize, b: usize| (a / side).abs_diff(b / side) + (a % side).abs_diff(b % side);
+    let near = |cell| {
+        (0..side * side).filter(|&other| distance(cell, other) <= 1).map(|other| names[other]).collect()
+    };
+    problem_of(side * side, (0..side * side).map(|cell| (near(cell), 1)))
+}
+
+/// The cheapest cost, by dynamic programming over sets of items.
+fn by_subsets(problem: &Problem, overlaps: bool) -> Option<Cost> {
+    let mut cheapest = vec![u64::MAX; 1 << problem.item_count()];
+    cheapest[0] = 0;
+    for option in problem.options() {
+        let mask: usize = problem.items_of(option).iter().map(|item| 1 << item.index()).sum();
+        let cost = problem.cost(option).to_f64() as u64;
+        for set in (0..cheapest.len()).filter(|set| overlaps || set & mask == 0) {
+            cheapest[set | mask] = cheapest[set | mask].min(cheapest[set].saturating_add(cost));
+        }
+    }
+    cheapest.last().filter(|&&cost| cost < u64::MAX).map(|&cost| cost.into())
+}
+
+#[test]
+fn many_options_match_dynamic_programming() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let dearest = [1, 3, 1000][seed as usize % 3];
+        let problem = random_problem(14, rng.usize(20..250), rng.usize(3..7), dearest, rng);
+        for overlaps in [false, true] {
+            let found = problem.search().cheapest(&Goal { overlaps, ..Goal::default() }).complete().unwrap();
+            assert_eq!(found.best().map(|best| best.cost), by_subsets(&problem, overlaps), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_default_engine_agrees_with_links() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let problem = random_problem(26, 44, 7, [1, 4, 50][seed as usize % 3], rng);
+        let goal = Goal {
+            overlaps: seed % 4 > 0,
+            demand: 1 + seed as u32 % 2,
+            best: rng.usize(1..4),
+            ..Goal::cover()
+        };
+        let restated = goal.apply(&problem);
+        let costs = |engine| -> Vec<Cost> {
+            let found = problem.search().engine(engine).cheapest(&goal).complete().unwrap();
+            assert!(found.solutions.iter().all(|one| restated.check(&one.options).is_ok()));
+            found.solutions.iter().map(|one| one.cost).collect()
+        };
+        assert_eq!(costs(Engine::Auto), costs(Engine::Links), "seed {seed}");
+    }
+}
+
+#[test]
+fn grids_have_their_known_domination_numbers_in_any_order_on_any_threads() {
+    for (side, least) in [(5, 7), (6, 10), (7, 12), (8, 16), (9, 20), (10, 24)] {
+        for threads in [1, 3] {
+            let problem = grid_domination(side, &mut Rng::with_seed(threads as u64));
+            let found = problem.search().threads(threads).cover().complete().unwrap();
+            assert_eq!((found.bound, found.is_optimal()), (Some(least.into()), true));
+            assert_eq!(problem.check_cover(&found.solutions[0].options), Ok(()));
+        }
+    }
+}
+
+#[test]
+fn all_minimum_dominating_sets_of_grids_are_listed() {
+    for (side, sets) in [(4, 2), (5, 22), (6, 288), (7, 2), (8, 52)] {
+        let (problem, mut count) = (grid_domination(side, &mut Rng::with_seed(0)), 0);
+        let outcome = problem.search().threads(3).for_each_cheapest(&Goal::cover(), |_| {
+            count += 1;
+            ControlFlow::Continue(())
+        });
+        assert_eq!((count, outcome.complete().is_ok()), (sets, true));
+    }
+}
+
+#[test]
+fn a_limit_leaves_a_cover_and_a_true_bound() {
+    let problem = grid_domination(30, &mut Rng::with_seed(0));
+    // Gonçalves, Pinlou, Rao and Thomassé: (n + 2)^2 / 5 - 4, rounded down.
+    let least = Cost::from(200);
+    for millis in [0, 5, 200] {
+        let (found, stop) = problem.search().time_limit(Duration::from_millis(millis)).cover().into_parts();
+        assert_eq!((stop, found.is_optimal()), (Some(Stop::TimeLimit), false));
+        assert_eq!(problem.check_cover(&found.solutions[0].options), Ok(()));
+        assert!(found.bound.unwrap() <= least && least <= found.solutions[0].cost);
+    }
+    let interrupt = Interrupt::default();
+    interrupt.trigger();
+    let settings = Settings { interrupt: Some(interrupt), ..Settings::default() };
+    assert_eq!(problem.search().settings(&settings).cover().complete(), Err(Stop::Interrupted));
+}
+
+#[test]
+fn a_long_chain_takes_no_stack_and_little_time() {
+    let items = 60_000;
+    let problem = problem_of(items, (1..items).map(|item| (vec![item - 1, item], 1)));
+    assert_eq!(problem.cover().unwrap().options.len(), items / 2);
+    assert_eq!(problem.optimize().unwrap().options.len(), items / 2);
+}
