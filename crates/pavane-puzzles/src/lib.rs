@@ -2,10 +2,17 @@
 //!
 //! Each module turns its puzzle into a [`pavane::Problem`], and the answer back into text or a picture.
 
+pub mod bombs;
 mod budget;
 mod error;
+mod fewest;
+pub mod judge;
+pub mod matches;
 pub mod packing;
+pub mod queens;
+pub mod radar;
 pub mod sudoku;
 mod svg;
 
 pub use error::{Error, Result};
+pub use fewest::Fewest;

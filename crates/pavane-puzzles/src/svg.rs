@@ -23,6 +23,15 @@ pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+pub(crate) type Point = (f64, f64);
+
+/// The top left and bottom right corners of the box round some points.
+pub(crate) fn frame(points: impl Iterator<Item = Point>) -> (Point, Point) {
+    points.fold(((f64::MAX, f64::MAX), (f64::MIN, f64::MIN)), |(least, most), (x, y)| {
+        ((least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y)))
+    })
+}
+
 /// Path data for straight lines through the points.
 pub(crate) fn polyline(points: impl IntoIterator<Item = (f64, f64)>) -> String {
     let mut data = String::new();

@@ -1,16 +1,19 @@
 //! The commands for puzzles.
 
+mod judge;
 mod pack;
+mod queens;
+mod radar;
 mod sudoku;
 
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::Context;
-use pavane::Problem;
 use pavane::format::Target;
+use pavane::{BigUint, Outcome, Problem};
 
-use crate::exit::Exit;
+use crate::exit::{Exit, stop_name};
 use crate::output;
 
 #[derive(clap::Subcommand)]
@@ -20,6 +23,12 @@ pub enum Command {
     Sudoku(sudoku::Command),
     /// Pack polyominoes, polycubes and other pieces into a board
     Pack(pack::Args),
+    /// Place N queens that do not attack each other, or count the ways
+    Queens(queens::Args),
+    /// Choose radar sites that reach every city
+    Radar(radar::Args),
+    /// Answer an online judge's problem in its own format
+    Judge(judge::Args),
 }
 
 impl Command {
@@ -27,6 +36,9 @@ impl Command {
         match self {
             Self::Sudoku(command) => command.run(),
             Self::Pack(args) => args.run(),
+            Self::Queens(args) => args.run(),
+            Self::Radar(args) => args.run(),
+            Self::Judge(args) => args.run(),
         }
     }
 }
@@ -37,6 +49,20 @@ fn emit(problem: &Problem) -> anyhow::Result<Exit> {
     pavane::format::write(problem, Target::Dlx, &mut out)?;
     out.flush()?;
     Ok(Exit::Done)
+}
+
+/// Prints a count, and says if it is partial.
+fn print_count(count: Outcome<BigUint>, json: bool) -> anyhow::Result<Exit> {
+    let (count, stop) = count.into_parts();
+    let line = match (json, stop) {
+        (true, _) => {
+            format!("{{\"status\": \"{}\", \"count\": {count}}}", stop.map_or("complete", stop_name))
+        }
+        (false, Some(_)) => format!("at least {count}"),
+        (false, None) => count.to_string(),
+    };
+    writeln!(std::io::stdout(), "{line}")?;
+    Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))
 }
 
 fn is_svg(path: &Path) -> bool {

@@ -3,14 +3,12 @@
 use super::grid::{Cell, Grid, add, is_even};
 use super::paint::{PALETTE, Painter};
 use super::{Need, Packing};
-use crate::svg::{INK, Picture, polyline};
+use crate::svg::{INK, Picture, Point, frame, polyline};
 
 /// The side of a square, and the width of a hexagon.
 const UNIT: f64 = 36.0;
 const SINE_60: f64 = 0.866_025_403_784_438_6;
 const FAINT: &str = r#" stroke-opacity=".14""#;
-
-type Point = (f64, f64);
 
 fn shade([red, green, blue]: [u8; 3], light: f64) -> String {
     let [red, green, blue] = [red, green, blue].map(|channel| (f64::from(channel) * light) as u8);
@@ -34,13 +32,6 @@ fn corners(grid: Grid, cell: Cell) -> Vec<Point> {
         Grid::Triangle => (&[(0.0, 0.0), (2.0, 0.0), (1.0, 1.0)], 0.7, 1.4 * SINE_60),
     };
     steps.iter().map(|(x, y)| ((column + x) * width * UNIT, (row + y) * height * UNIT)).collect()
-}
-
-/// The top left and bottom right corners of the box round some points.
-fn frame(points: impl Iterator<Item = Point>) -> (Point, Point) {
-    points.fold(((f64::MAX, f64::MAX), (f64::MIN, f64::MIN)), |(least, most), (x, y)| {
-        ((least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y)))
-    })
 }
 
 /// One packing, ready to draw.

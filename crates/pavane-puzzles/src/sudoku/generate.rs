@@ -225,8 +225,8 @@ impl Recipe {
             let mut fits = self.clues.as_ref().is_none_or(|range| range.contains(&clue_count(cells)));
             // No whole orbit is spare by now, but a single clue may be.
             if fits && self.minimal && self.symmetry != Symmetry::None {
-                let Some(spare) = solver.spare_clues(cells) else { return Ok(None) };
-                fits = spare.is_empty();
+                let Some(minimal) = solver.is_minimal(cells) else { return Ok(None) };
+                fits = minimal;
             }
             results.push(fits.then(|| cells.to_vec()));
         }

@@ -191,6 +191,14 @@ impl Sudoku {
         solver.spare_clues(&self.cells).ok_or(NotUnique::Stopped)
     }
 
+    /// Whether every clue is needed. This stops at the first spare one.
+    pub fn is_minimal(&self, settings: &Settings) -> Result<bool, NotUnique> {
+        let budget = Budget::new(settings);
+        let solver = Solver::new(&self.rules, &budget);
+        NotUnique::check(solver.verdicts(&self.cells, &mut [])[0])?;
+        solver.is_minimal(&self.cells).ok_or(NotUnique::Stopped)
+    }
+
     /// Removes clues, in an order that the seed picks, until none is spare.
     pub fn minimize(&self, settings: &Settings) -> Result<Self, NotUnique> {
         let mut minimal = self.clone();

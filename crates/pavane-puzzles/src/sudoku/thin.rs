@@ -80,6 +80,18 @@ impl Solver<'_> {
         Some(given.iter().zip(spare).filter_map(|(&cell, spare)| spare.then_some(cell)).collect())
     }
 
+    /// Whether a puzzle with one solution needs every clue; `None` if stopped.
+    pub(super) fn is_minimal(&self, clues: &[u8]) -> Option<bool> {
+        let given: Vec<usize> = (0..clues.len()).filter(|&cell| clues[cell] != 0).collect();
+        let trials: Vec<Trial> = given.chunks(1).map(|cells| Trial { clues, cells }).collect();
+        for trials in trials.chunks(16) {
+            if self.harmless(trials)?.contains(&true) {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+
     /// Thins puzzles that have one solution each. Returns false if stopped; they have one still.
     pub(super) fn thin(&self, grids: &mut [u8], plans: &mut [Thinning]) -> bool {
         let (size, side, peers) = (self.rules.cell_count(), self.rules.side(), self.peers());

@@ -100,8 +100,8 @@ impl Symbols {
         matches!(&self.0, Alphabet::Characters(all) if all.iter().any(|own| own.eq_ignore_ascii_case(&c)))
     }
 
-    /// The digit in a cell, 0 for a blank.
-    pub(super) fn read(&self, cell: &str, side: usize) -> Option<u8> {
+    /// The digit in a cell of a grid with this side: from 1, or 0 for a blank.
+    pub fn read(&self, cell: &str, side: usize) -> Option<u8> {
         let index = match &self.0 {
             Alphabet::Numbers(first) => {
                 cell.parse::<usize>().ok().and_then(|n| n.checked_sub((*first).into()))
@@ -134,7 +134,7 @@ impl Symbols {
     }
 
     /// The symbols, for a message.
-    pub(super) fn describe(&self, side: usize) -> String {
+    pub fn describe(&self, side: usize) -> String {
         match &self.0 {
             Alphabet::Numbers(_) => format!("{} to {}", self.write(1), self.write(side as u8)),
             Alphabet::Characters(all) => all.iter().collect(),

@@ -1,0 +1,59 @@
+//! `pavane judge`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use pavane::input;
+use pavane_puzzles::judge::{JUDGES, Judge};
+
+use super::emit;
+use crate::exit::Exit;
+use crate::session::SearchArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pavane judge
+  pavane judge poj3074 < puzzles.in
+  pavane judge poj1084 --emit --case 2 < grids.in")]
+pub struct Args {
+    /// The problem; without it, all are listed
+    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(JUDGES.iter().map(|judge| judge.id)))]
+    id: Option<String>,
+    /// The judge's input; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Print one case as a dlx problem instead
+    #[arg(long, requires = "id")]
+    emit: bool,
+    /// The case to emit [default: 1]
+    #[arg(long, value_name = "N", requires = "emit")]
+    case: Option<std::num::NonZeroUsize>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let mut out = std::io::stdout();
+        let Some(judge) = self.id.as_deref().and_then(Judge::find) else {
+            JUDGES.iter().try_for_each(|judge| writeln!(out, "{}  {}", judge.id, judge.summary))?;
+            return Ok(Exit::Done);
+        };
+        let in_file = |error: input::ReadError| error.in_file(&self.file);
+        let cases = judge.read(&input::read_text(&self.file)?).map_err(in_file)?;
+        let session = self.search.start();
+        if self.emit {
+            return emit(
+                &cases
+                    .problem(self.case.map_or(0, |case| case.get() - 1), &session.settings)
+                    .map_err(in_file)?,
+            );
+        }
+        let (text, stop) = cases.answer(&session.settings).map_err(in_file)?.into_parts();
+        session.finish();
+        out.write_all(text.as_bytes())?;
+        Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the answers are partial")))
+    }
+}

@@ -1,0 +1,24 @@
+//! The answer to a puzzle that asks for as few things as possible.
+
+use pavane::{Outcome, Problem, Settings};
+
+/// The fewest things that a search found to do a job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fewest<T> {
+    /// The things chosen.
+    pub chosen: Vec<T>,
+    /// No fewer can do. After a complete search this is the number chosen.
+    pub bound: usize,
+}
+
+/// A minimum cover, with each option's index turned into the thing that it stands for.
+pub(crate) fn fewest<T>(
+    problem: &Problem,
+    settings: &Settings,
+    thing: impl Fn(usize) -> T,
+) -> Outcome<Option<Fewest<T>>> {
+    problem.search().settings(settings).cover().map(|found| {
+        let chosen = found.best()?.options.iter().map(|option| thing(option.index())).collect();
+        Some(Fewest { chosen, bound: found.bound?.to_f64().ceil() as usize })
+    })
+}

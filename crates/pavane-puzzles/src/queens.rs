@@ -1,0 +1,144 @@
+//! Queens on a square board: N that leave each other alone, or the fewest that attack every square.
+//!
+//! ```
+//! use pavane::Settings;
+//! use pavane_puzzles::queens;
+//!
+//! assert_eq!(queens::problem(8)?.count(), 92u8.into());
+//! let columns = queens::place(100, &Settings::default())?.complete()?.expect("there is a way");
+//! assert_eq!(columns.len(), 100);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use fastrand::Rng;
+use pavane::{ItemId, ItemKind, Outcome, Problem, Settings};
+
+use crate::budget::Budget;
+use crate::error::bail;
+use crate::fewest::fewest;
+use crate::{Error, Fewest, Result};
+
+/// A square, as its row and column from 0.
+pub type Square = (usize, usize);
+
+/// The queens that [`place`] leaves to the search. So many still have a dozen free squares each.
+const SEARCHED: usize = 48;
+
+fn check_side(side: usize, most: usize) -> Result<()> {
+    if !(1..=most).contains(&side) {
+        bail!("the board's side must be from 1 to {most}, not {side}");
+    }
+    Ok(())
+}
+
+/// The row, column and two diagonals through a square, numbered in that order.
+fn lines(side: usize, (row, column): Square) -> [usize; 4] {
+    [row, side + column, 2 * side + row + column, 5 * side - 2 + row - column]
+}
+
+/// An option for each of the squares. A row or column takes one queen, and a diagonal at most one.
+fn model(side: usize, needed: impl IntoIterator<Item = usize>, squares: &[Square]) -> Result<Problem> {
+    let mut problem = Problem::new();
+    let mut items: Vec<Option<ItemId>> = vec![None; 6 * side - 2];
+    for line in needed {
+        items[line] = Some(problem.add_item(ItemKind::ONCE).map_err(Error::new)?);
+    }
+    for &square in squares {
+        for line in lines(side, square) {
+            if items[line].is_none() {
+                items[line] = Some(problem.add_item(ItemKind::Secondary).map_err(Error::new)?);
+                problem
+                    .name_item(ItemId::new(problem.item_count() - 1), &format!("d{}", line - 2 * side + 1));
+            }
+        }
+        problem
+            .add_option(lines(side, square).into_iter().filter_map(|line| items[line]))
+            .map_err(Error::new)?;
+    }
+    Ok(problem)
+}
+
+fn all_squares(side: usize) -> Vec<Square> {
+    (0..side * side).map(|index| (index / side, index % side)).collect()
+}
+
+/// N queens as an exact cover, for N up to 3,000. Option `row * N + column` puts a queen there.
+pub fn problem(side: usize) -> Result<Problem> {
+    check_side(side, 3000)?;
+    let mut problem = model(side, 0..2 * side, &all_squares(side))?;
+    for line in 0..side {
+        problem.name_item(ItemId::new(line), &format!("r{}", line + 1));
+        problem.name_item(ItemId::new(side + line), &format!("c{}", line + 1));
+    }
+    Ok(problem)
+}
+
+/// The column of each row's queen, for N up to 1,000,000.
+///
+/// On a large board most queens are put down at random, and the last few are an exact cover.
+pub fn place(side: usize, settings: &Settings) -> Result<Outcome<Option<Vec<usize>>>> {
+    check_side(side, 1_000_000)?;
+    let (budget, mut rng) = (Budget::new(settings), Rng::with_seed(settings.seed));
+    loop {
+        let (mut queens, rows, columns, taken) = scatter(side, &mut rng);
+        let squares = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+        let free: Vec<Square> =
+            squares.filter(|&square| lines(side, square).iter().all(|&line| !taken[line])).collect();
+        let rest = model(side, (0..2 * side).filter(|&line| !taken[line]), &free)?;
+        match budget.check().and(rest.search().settings(&budget.rest()).solve().complete()) {
+            Ok(Some(options)) => {
+                options
+                    .iter()
+                    .map(|option| free[option.index()])
+                    .for_each(|(row, column)| queens[row] = column);
+                return Ok(Outcome::Complete(Some(queens)));
+            }
+            Ok(None) if rows.len() == side => return Ok(Outcome::Complete(None)),
+            Ok(None) => {}
+            Err(reason) => return Ok(Outcome::Stopped { reason, partial: None }),
+        }
+    }
+}
+
+/// Puts all but a few queens on random free squares. Gives their columns, the rows and the columns that are
+/// left, and the lines that are taken.
+fn scatter(side: usize, rng: &mut Rng) -> (Vec<usize>, Vec<usize>, Vec<usize>, Vec<bool>) {
+    let (mut rows, mut columns): (Vec<usize>, Vec<usize>) = ((0..side).collect(), (0..side).collect());
+    let (mut queens, mut taken) = (vec![0; side], vec![false; 6 * side - 2]);
+    for _ in 0..50 * side {
+        if rows.len() <= SEARCHED {
+            break;
+        }
+        let [row, column] = [(); 2].map(|()| rng.u32(..rows.len() as u32) as usize);
+        let through = lines(side, (rows[row], columns[column]));
+        if through.iter().all(|&line| !taken[line]) {
+            through.iter().for_each(|&line| taken[line] = true);
+            queens[rows.swap_remove(row)] = columns.swap_remove(column);
+        }
+    }
+    (queens, rows, columns, taken)
+}
+
+/// Domination as a minimum cover, for N up to 200: each square is an item, and an option that covers
+/// whatever a queen there reaches.
+pub fn domination(side: usize) -> Result<Problem> {
+    check_side(side, 200)?;
+    let squares = all_squares(side);
+    let mut on_line = vec![Vec::new(); 6 * side - 2];
+    let mut problem = Problem::with_items(squares.len()).map_err(Error::new)?;
+    for (item, &square) in problem.items().zip(&squares) {
+        lines(side, square).into_iter().for_each(|line| on_line[line].push(item));
+        problem.name_item(item, &format!("r{}c{}", square.0 + 1, square.1 + 1));
+    }
+    for (own, &square) in problem.items().zip(&squares) {
+        let others =
+            lines(side, square).into_iter().flat_map(|line| &on_line[line]).filter(|&&item| item != own);
+        problem.add_option([own].into_iter().chain(others.copied())).map_err(Error::new)?;
+    }
+    Ok(problem)
+}
+
+/// The fewest queens that attack or stand on every square.
+pub fn dominate(side: usize, settings: &Settings) -> Result<Outcome<Option<Fewest<Square>>>> {
+    Ok(fewest(&domination(side)?, settings, |option| (option / side, option % side)))
+}

@@ -1,0 +1,174 @@
+//! Radar: choose sites so that every city is within reach of one.
+//!
+//! For a given radius each city is an item, and each site an option that covers the cities in its reach.
+//! The least radius for K sites is the distance from some city to some site, so a search over those is exact.
+//!
+//! ```
+//! use pavane_puzzles::radar::Map;
+//!
+//! let map: Map = "name,kind,x,y\nA,city,0,0\nB,city,6,8\nP,site,3,4\nQ,site,0,1".parse()?;
+//! let plan = map.least_radius(1, &pavane::Settings::default())?.complete()?;
+//! assert_eq!((plan.radius, &plan.sites[..]), (5.0, &[0][..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod picture;
+mod search;
+mod table;
+
+use pavane::{ItemId, Outcome, Problem, Settings};
+
+use crate::error::bail;
+use crate::fewest::fewest;
+use crate::{Error, Fewest, Result};
+
+/// The mean radius of the Earth, in kilometres.
+const EARTH_RADIUS: f64 = 6371.0088;
+
+/// The most pairs of a city and a site.
+pub const MOST_PAIRS: usize = 2_000_000_000;
+
+/// A city or a site.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// What it is called.
+    pub name: String,
+    /// Its x, or its longitude in degrees.
+    pub x: f64,
+    /// Its y, or its latitude in degrees.
+    pub y: f64,
+}
+
+/// How distances are measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    /// Straight lines, in the unit of the coordinates.
+    Plane,
+    /// Great circles, in kilometres, on a sphere of the Earth's mean radius.
+    Earth,
+}
+
+/// Cities to reach, and the sites to choose from. It parses from CSV.
+#[derive(Clone, Debug)]
+pub struct Map {
+    surface: Surface,
+    cities: Vec<Place>,
+    sites: Vec<Place>,
+    /// The cities and the sites as points in space, where nearer always means a shorter straight line.
+    points: [Vec<[f64; 3]>; 2],
+}
+
+/// Sites, and the radius with which they reach every city.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// The distance from the farthest city to its nearest chosen site.
+    pub radius: f64,
+    /// No radius below this can do. After a complete search it is `radius`.
+    pub bound: f64,
+    /// The chosen sites, as ascending indices into [`Map::sites`].
+    pub sites: Vec<usize>,
+}
+
+impl Surface {
+    fn point(self, place: &Place) -> Result<[f64; 3]> {
+        let &Place { ref name, x, y } = place;
+        match self {
+            Self::Plane if x.abs() <= 1e100 && y.abs() <= 1e100 => Ok([x, y, 0.0]),
+            Self::Plane => bail!("the coordinates of {name} must be numbers of at most 100 digits"),
+            Self::Earth if x.abs() <= 360.0 && y.abs() <= 90.0 => {
+                let (x, y) = (x.to_radians(), y.to_radians());
+                Ok([y.cos() * x.cos(), y.cos() * x.sin(), y.sin()])
+            }
+            Self::Earth => bail!("{name} is at latitude {y} and longitude {x}, which is not on Earth"),
+        }
+    }
+
+    /// The distance between two places with this [`Map::gap`].
+    fn distance(self, gap: f64) -> f64 {
+        match self {
+            Self::Plane => gap.sqrt(),
+            Self::Earth => 2.0 * EARTH_RADIUS * (gap.sqrt() / 2.0).min(1.0).asin(),
+        }
+    }
+}
+
+impl Map {
+    /// A map with at least one city and one site.
+    pub fn new(surface: Surface, cities: Vec<Place>, sites: Vec<Place>) -> Result<Self> {
+        if cities.is_empty() || sites.is_empty() {
+            bail!("a map needs cities and sites, and this has {} and {}", cities.len(), sites.len());
+        }
+        if cities.len().saturating_mul(sites.len()) > MOST_PAIRS {
+            bail!("{} cities and {} sites pass the limit of {MOST_PAIRS} pairs", cities.len(), sites.len());
+        }
+        let points =
+            |places: &[Place]| places.iter().map(|place| surface.point(place)).collect::<Result<_>>();
+        Ok(Self { points: [points(&cities)?, points(&sites)?], surface, cities, sites })
+    }
+
+    /// How distances are measured.
+    pub fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    /// The cities.
+    pub fn cities(&self) -> &[Place] {
+        &self.cities
+    }
+
+    /// The sites.
+    pub fn sites(&self) -> &[Place] {
+        &self.sites
+    }
+
+    /// The squared straight line from a city to a site. It is exact for whole coordinates below 2^25.
+    fn gap(&self, city: usize, site: usize) -> f64 {
+        let (a, b) = (self.points[0][city], self.points[1][site]);
+        (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) + (a[2] - b[2]).powi(2)
+    }
+
+    /// The distance from a city to a site.
+    pub fn distance(&self, city: usize, site: usize) -> f64 {
+        self.surface.distance(self.gap(city, site))
+    }
+
+    /// The one of `sites` that is nearest to a city.
+    pub fn nearest(&self, city: usize, sites: impl IntoIterator<Item = usize>) -> Option<usize> {
+        let gaps = sites.into_iter().map(|site| (self.gap(city, site), site));
+        gaps.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|(_, site)| site)
+    }
+
+    /// An item for each of `cities`, and an option for each site that covers those within `gap`.
+    fn model(&self, cities: &[usize], gap: f64) -> Result<Problem> {
+        let mut problem = Problem::with_items(cities.len()).map_err(Error::new)?;
+        for site in 0..self.sites.len() {
+            let reached = (0..cities.len()).filter(|&item| self.gap(cities[item], site) <= gap);
+            problem.add_option(reached.map(ItemId::new)).map_err(Error::new)?;
+        }
+        Ok(problem)
+    }
+
+    /// Reaching every city with `radius`, as a minimum cover with an option for each site in order.
+    pub fn problem(&self, radius: f64) -> Result<Problem> {
+        if radius.is_nan() || radius < 0.0 {
+            bail!("a radius is a number from 0 up, not {radius}");
+        }
+        let straight = match self.surface {
+            Surface::Plane => radius,
+            Surface::Earth => 2.0 * (radius / EARTH_RADIUS / 2.0).min(std::f64::consts::FRAC_PI_2).sin(),
+        };
+        // A city on the very edge is reached, though decimals such as 0.3 are rounded in binary.
+        let largest =
+            self.points.iter().flatten().flatten().fold(straight, |most, axis| most.max(axis.abs()));
+        let cities: Vec<usize> = (0..self.cities.len()).collect();
+        let mut problem = self.model(&cities, (straight + 4.0 * f64::EPSILON * largest).powi(2))?;
+        problem.items().zip(&self.cities).for_each(|(item, city)| problem.name_item(item, &city.name));
+        problem.options().zip(&self.sites).for_each(|(option, site)| problem.name_option(option, &site.name));
+        Ok(problem)
+    }
+
+    /// The fewest sites that reach every city with `radius`; none if some city is beyond them all.
+    pub fn fewest_sites(&self, radius: f64, settings: &Settings) -> Result<Outcome<Option<Fewest<usize>>>> {
+        Ok(fewest(&self.problem(radius)?, settings, |site| site))
+    }
+}
