@@ -1,12 +1,167 @@
 //! The tables for cheapest solutions.
 
-use crate::runner::Runner;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use crate::runner::{Runner, geometric_mean};
+
+const PEERS: [&str; 3] = ["highs", "scip", "cpsat"];
 
 #[derive(clap::Subcommand)]
-pub enum Table {}
+pub enum Table {
+    /// Seconds to a proof, on the files that some MIP solver proves
+    CoverProofs {
+        /// A script that takes `SOLVER FILE --limit S` and prints `status cost bound seconds`
+        #[arg(long)]
+        peer_script: Option<PathBuf>,
+    },
+    /// Cost and bound after 10 seconds, on the files that no MIP solver proves
+    CoverLimits,
+    /// A fuzzing corpus: 100,000 options, 1,000,000 items and 20 million ones
+    CoverHuge,
+}
+
+/// What `pavane cover --json` printed, and how long the process took.
+struct Answer {
+    is_optimal: bool,
+    cost: u64,
+    bound: u64,
+    seconds: f64,
+}
+
+/// A row of `cover/expected.tsv`.
+struct Case {
+    path: PathBuf,
+    name: String,
+    format: String,
+    family: String,
+    cost: Option<u64>,
+    bound: u64,
+    /// The peers, fastest first by the table, and whether the first one has a proof there.
+    peers: Vec<&'static str>,
+    is_proved: bool,
+}
 
 impl Table {
-    pub fn print(self, _runner: &Runner) -> anyhow::Result<()> {
-        match self {}
+    pub fn print(self, runner: &Runner) -> anyhow::Result<()> {
+        match self {
+            Self::CoverProofs { peer_script } => proofs(runner, peer_script.as_deref()),
+            Self::CoverLimits => limits(runner),
+            Self::CoverHuge => huge(runner),
+        }
     }
+}
+
+fn cases(runner: &Runner) -> anyhow::Result<Vec<Case>> {
+    let case = |row: Vec<String>| {
+        let seconds = |peer: &usize| row[5 + peer].parse().unwrap_or(f64::INFINITY);
+        let mut order = [0, 1, 2];
+        order.sort_by(|a, b| seconds(a).total_cmp(&seconds(b)));
+        Ok(Case {
+            path: runner.corpus.join("cover").join(&row[0]),
+            name: row[0].split('.').next().unwrap_or_default().into(),
+            format: row[1].clone(),
+            family: row[2].clone(),
+            cost: row[3].parse().ok(),
+            bound: row[4].parse()?,
+            peers: order.map(|peer| PEERS[peer]).into(),
+            is_proved: seconds(&order[0]).is_finite(),
+        })
+    };
+    runner.rows("cover/expected.tsv")?.into_iter().map(case).collect()
+}
+
+fn solve(runner: &Runner, verb: &str, file: &Path, format: &str, limit: f64) -> anyhow::Result<Answer> {
+    let mut command = runner.pavane()?;
+    command.arg(verb).arg(file).args(["--format", format, "--json", "--threads", "1"]);
+    let run = runner.best(command.args(["--time-limit", &limit.to_string()]), None)?.context("pavane overran")?;
+    let json: serde_json::Value = serde_json::from_str(&run.stdout).context(run.stderr)?;
+    let number = |field: &str| json[field].as_u64().with_context(|| format!("no {field} for {file:?}"));
+    let (is_optimal, seconds) = (json["status"] == "optimal", run.seconds);
+    Ok(Answer { is_optimal, cost: number("cost")?, bound: number("bound")?, seconds })
+}
+
+impl Case {
+    fn solve(&self, runner: &Runner) -> anyhow::Result<Answer> {
+        let verb = if self.family == "partition" { "optimize" } else { "cover" };
+        let answer = solve(runner, verb, &self.path, &self.format, 10.0)?;
+        let agrees = answer.cost >= self.bound && self.cost.is_none_or(|cost| answer.bound <= cost);
+        ensure!(agrees, "{}: cost {} and bound {} contradict the table", self.name, answer.cost, answer.bound);
+        Ok(answer)
+    }
+
+    /// The fastest peer and its CPU seconds, reading left out. Each gets only as long as the best so far.
+    fn race(&self, runner: &Runner, script: &Path) -> anyhow::Result<Option<(&str, f64)>> {
+        let mut fastest = None;
+        for &peer in &self.peers {
+            let Some(mut python) = runner.peer("python3") else { break };
+            let limit = fastest.map_or(15.0, |(_, seconds)| seconds);
+            python.arg(script).arg(peer).arg(&self.path).args(["--limit", &limit.to_string()]);
+            let Some(run) = runner.time(&mut python, None)? else { continue };
+            if let ["optimal", _, _, seconds] = run.stdout.split_whitespace().collect::<Vec<_>>()[..] {
+                let seconds: f64 = seconds.parse()?;
+                fastest = if seconds < limit { Some((peer, seconds)) } else { fastest };
+            }
+        }
+        Ok(fastest)
+    }
+}
+
+fn proofs(runner: &Runner, script: Option<&Path>) -> anyhow::Result<()> {
+    println!("| file | optimum | Pavane, s | fastest peer | its s | ratio |\n|---|--:|--:|---|--:|--:|");
+    let mut ratios: BTreeMap<String, Vec<f64>> = BTreeMap::new();
+    for case in cases(runner)?.iter().filter(|case| case.is_proved) {
+        let Answer { is_optimal, cost, seconds, .. } = case.solve(runner)?;
+        ensure!(is_optimal, "{} was not proved", case.name);
+        let mut peer = "| | |".into();
+        if let Some((name, theirs)) = script.map(|script| case.race(runner, script)).transpose()?.flatten() {
+            for family in [case.family.as_str(), "all"] {
+                ratios.entry(family.into()).or_default().push(theirs / seconds);
+            }
+            peer = format!("{name} | {theirs:.3} | {:.1} |", theirs / seconds);
+        }
+        println!("| {} | {cost} | {seconds:.4} | {peer}", case.name);
+    }
+    for (family, ratios) in ratios {
+        println!("geometric mean, {family}: {:.1}", geometric_mean(&ratios));
+    }
+    Ok(())
+}
+
+fn limits(runner: &Runner) -> anyhow::Result<()> {
+    println!("| file | cost | bound | seconds | peers' cost | peers' bound |\n|---|--:|--:|--:|--:|--:|");
+    for case in cases(runner)?.iter().filter(|case| !case.is_proved) {
+        let Answer { cost, bound, seconds, .. } = case.solve(runner)?;
+        let theirs = case.cost.map_or("none".into(), |cost| cost.to_string());
+        println!("| {} | {cost} | {bound} | {seconds:.2} | {theirs} | {} |", case.name, case.bound);
+    }
+    Ok(())
+}
+
+/// Both the items' frequencies and the options' lengths follow power laws.
+fn huge(runner: &Runner) -> anyhow::Result<()> {
+    const ITEMS: usize = 1_000_000;
+    const OPTIONS: usize = 100_000;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut options = vec![Vec::new(); OPTIONS];
+    for item in 1..=ITEMS {
+        let frequency = (5.0 * (1.0 - rng.f64()).powf(-0.8)).min(OPTIONS as f64) as usize;
+        (0..frequency.max(4) - 3).for_each(|_| options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item));
+    }
+    let mut file = std::io::BufWriter::new(tempfile::NamedTempFile::new()?);
+    writeln!(file, "{ITEMS} {OPTIONS}")?;
+    for items in &mut options {
+        items.dedup();
+        write!(file, "1 {}", items.len())?;
+        items.iter().try_for_each(|item| write!(file, " {item}"))?;
+        writeln!(file)?;
+    }
+    let file = file.into_inner()?;
+    let Answer { cost, bound, seconds, .. } = solve(runner, "cover", file.path(), "orlib-columns", 3.0)?;
+    let ones: usize = options.iter().map(Vec::len).sum();
+    println!("{ones} ones: cost {cost}, bound {bound}, {seconds:.2} s with reading");
+    Ok(())
 }
