@@ -77,7 +77,8 @@ fn cases(runner: &Runner) -> anyhow::Result<Vec<Case>> {
 fn solve(runner: &Runner, verb: &str, file: &Path, format: &str, limit: f64) -> anyhow::Result<Answer> {
     let mut command = runner.pavane()?;
     command.arg(verb).arg(file).args(["--format", format, "--json", "--threads", "1"]);
-    let run = runner.best(command.args(["--time-limit", &limit.to_string()]), None)?.context("pavane overran")?;
+    let run =
+        runner.best(command.args(["--time-limit", &limit.to_string()]), None)?.context("pavane overran")?;
     let json: serde_json::Value = serde_json::from_str(&run.stdout).context(run.stderr)?;
     let number = |field: &str| json[field].as_u64().with_context(|| format!("no {field} for {file:?}"));
     let (is_optimal, seconds) = (json["status"] == "optimal", run.seconds);
@@ -89,7 +90,13 @@ impl Case {
         let verb = if self.family == "partition" { "optimize" } else { "cover" };
         let answer = solve(runner, verb, &self.path, &self.format, 10.0)?;
         let agrees = answer.cost >= self.bound && self.cost.is_none_or(|cost| answer.bound <= cost);
-        ensure!(agrees, "{}: cost {} and bound {} contradict the table", self.name, answer.cost, answer.bound);
+        ensure!(
+            agrees,
+            "{}: cost {} and bound {} contradict the table",
+            self.name,
+            answer.cost,
+            answer.bound
+        );
         Ok(answer)
     }
 
@@ -149,7 +156,8 @@ fn huge(runner: &Runner) -> anyhow::Result<()> {
     let mut options = vec![Vec::new(); OPTIONS];
     for item in 1..=ITEMS {
         let frequency = (5.0 * (1.0 - rng.f64()).powf(-0.8)).min(OPTIONS as f64) as usize;
-        (0..frequency.max(4) - 3).for_each(|_| options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item));
+        (0..frequency.max(4) - 3)
+            .for_each(|_| options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item));
     }
     let mut file = std::io::BufWriter::new(tempfile::NamedTempFile::new()?);
     writeln!(file, "{ITEMS} {OPTIONS}")?;

@@ -7,6 +7,7 @@ mod output;
 mod puzzles;
 mod session;
 mod source;
+mod trace;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -39,6 +40,8 @@ enum Command {
     Exact(exact::Command),
     #[command(flatten)]
     Cheapest(cheapest::Command),
+    /// Write a web page that steps through the search
+    Trace(trace::Args),
     #[command(flatten)]
     Puzzle(puzzles::Command),
     /// Print a shell's completion script
@@ -63,6 +66,7 @@ impl Command {
         match self {
             Self::Exact(command) => return command.run(),
             Self::Cheapest(command) => return command.run(),
+            Self::Trace(args) => return args.run(),
             Self::Puzzle(command) => return command.run(),
             Self::Completions { shell } => {
                 clap_complete::generate(shell, &mut Cli::command(), "pavane", &mut text)
