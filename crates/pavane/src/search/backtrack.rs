@@ -13,14 +13,16 @@ pub(crate) enum Choice {
     Item(u32),
     /// No item needs more.
     Satisfied,
-    /// A faster engine searches all that is below.
-    Delegate(Box<dyn Walker>),
 }
 
 /// An engine's state. Moves are undone in reverse order.
 pub(crate) trait Moves: Send {
     fn instance(&self) -> &Instance;
     fn choose(&mut self) -> Choice;
+    /// A faster engine for all that is below the `chosen` options, if that much work repays its set-up.
+    fn delegate(&mut self, _chosen: impl Iterator<Item = u32>, _likely_work: u64) -> Option<Box<dyn Walker>> {
+        None
+    }
     /// A live option of `item`, and the number of branches that the item has; none if it is starved.
     fn candidate(&mut self, item: u32) -> Option<(u32, u32)>;
     fn is_live(&self, option: u32) -> bool;
@@ -47,6 +49,8 @@ struct Frame {
     next: Option<Pivot>,
     /// The share of that branch.
     rest: f64,
+    /// The clock when `option` was included.
+    started: u64,
 }
 
 pub(crate) struct Backtrack<M> {
@@ -57,25 +61,33 @@ pub(crate) struct Backtrack<M> {
     pivot: Option<Pivot>,
     share: f64,
     delegate: Option<Box<dyn Walker>>,
+    /// The work that this engine has done, or would have done in a delegate's place.
+    clock: u64,
+    /// The work below the last sibling, until the next has been offered to a delegate.
+    likely_work: u64,
 }
+
+/// About how many times as fast a delegate is.
+const DELEGATE_GAIN: u64 = 8;
 
 impl<M: Moves> Backtrack<M> {
     pub fn new(moves: M) -> Self {
         let (optional, frames) = (moves.instance().optional(), Vec::with_capacity(16));
-        Self { moves, optional, frames, pivot: None, share: 1.0, delegate: None }
+        Self { moves, optional, frames, pivot: None, share: 1.0, delegate: None, clock: 0, likely_work: 0 }
     }
 
     /// Goes one step down. Returns false at a leaf.
     fn descend(&mut self, harvest: &mut Harvest) -> bool {
+        if self.pivot.is_none() && self.likely_work > 0 {
+            let chosen = self.frames.iter().filter(|frame| frame.included).map(|frame| frame.option);
+            self.delegate = self.moves.delegate(chosen, std::mem::take(&mut self.likely_work));
+            return true;
+        }
         let pivot = match self.pivot.take() {
             Some(pivot) => pivot,
             None => match self.moves.choose() {
                 Choice::Item(item) => Pivot::Item(item),
                 Choice::Satisfied => Pivot::Optional(0),
-                Choice::Delegate(walker) => {
-                    self.delegate = Some(walker);
-                    return true;
-                }
             },
         };
         let (option, branches, next) = match pivot {
@@ -95,7 +107,7 @@ impl<M: Moves> Backtrack<M> {
             }
         };
         let share = self.share / f64::from(branches);
-        self.frames.push(Frame { option, included: true, next, rest: self.share - share });
+        self.frames.push(Frame { option, included: true, next, rest: self.share - share, started: self.clock });
         self.share = share;
         self.moves.include(option);
         harvest.nodes += 1;
@@ -111,7 +123,7 @@ impl<M: Moves> Backtrack<M> {
                 self.moves.undo_exclude(frame.option);
             }
             if let Some(pivot) = frame.next.take() {
-                frame.included = false;
+                (frame.included, self.likely_work) = (false, self.clock - frame.started);
                 self.moves.exclude(frame.option);
                 (self.pivot, self.share) = (Some(pivot), frame.rest);
                 return true;
@@ -135,11 +147,13 @@ impl<M: Moves> Backtrack<M> {
 impl<M: Moves> Walker for Backtrack<M> {
     fn advance(&mut self, harvest: &mut Harvest) -> bool {
         while !harvest.is_ripe() {
+            let (before, gain) = (harvest.work, if self.delegate.is_some() { DELEGATE_GAIN } else { 1 });
             let alive = match &mut self.delegate {
                 Some(walker) => !walker.advance(harvest),
                 None => self.descend(harvest),
             };
             harvest.work += 5 + self.moves.take_work();
+            self.clock += gain * (harvest.work - before);
             if !alive {
                 self.delegate = None;
                 if !self.retreat() {

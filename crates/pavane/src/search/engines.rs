@@ -2,11 +2,23 @@
 
 use super::Engine;
 use super::backtrack::Backtrack;
+use super::bits::{Bits, Shape};
 use super::instance::Instance;
 use super::links::Links;
+use super::sparse::Sparse;
 use super::walker::Walker;
 
+/// With no more options than this, setting up any other engine takes longer than links needs in all.
+const TINY: usize = 16;
+
 /// A search through `instance`, and the name of its method.
-pub(crate) fn walker(instance: Instance, _engine: Engine) -> (Box<dyn Walker>, &'static str) {
-    (Box::new(Backtrack::new(Links::new(instance))), "links")
+pub(crate) fn walker(instance: Instance, engine: Engine) -> (Box<dyn Walker>, &'static str) {
+    let portable = engine == Engine::Portable;
+    match engine {
+        Engine::Links => (Box::new(Backtrack::new(Links::new(instance))), "links"),
+        Engine::Auto if instance.option_count() <= TINY => walker(instance, Engine::Links),
+        Engine::Sparse => (Box::new(Backtrack::new(Sparse::new(instance, None))), "sparse"),
+        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(&instance, portable)), "bits"),
+        _ => (Box::new(Backtrack::new(Sparse::new(instance, Some(portable)))), "sparse, then bits"),
+    }
 }

@@ -145,6 +145,11 @@ impl Instance {
         (self.item_count() + self.option_count() + self.options.values().len()) as u64
     }
 
+    /// The items that a solution must cover.
+    pub fn needy_items(&self) -> impl DoubleEndedIterator<Item = u32> + Clone {
+        (0..self.item_count() as u32).filter(|&item| self.bounds[item as usize].min > 0)
+    }
+
     /// Every one in the matrix, with its option.
     pub fn ones(&self) -> impl Iterator<Item = (u32, Entry)> + Clone {
         (0..)

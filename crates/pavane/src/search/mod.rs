@@ -1,14 +1,17 @@
 //! Searches with limits, and the engines that list solutions.
 
 pub(crate) mod backtrack;
+pub(crate) mod bits;
 pub(crate) mod driver;
 pub(crate) mod engines;
 pub(crate) mod instance;
 pub(crate) mod links;
+pub(crate) mod order;
 mod outcome;
 pub(crate) mod pool;
 mod settings;
 mod solutions;
+pub(crate) mod sparse;
 mod subproblem;
 pub(crate) mod walker;
 pub(crate) mod watch;

@@ -1,0 +1,149 @@
+//! An instance as bit masks.
+//!
+//! A node's state is a row of words: packed counters for the items that may be covered several times,
+//! then a bit for each live option, then a bit for each item that still needs options. Choosing an
+//! option adds its row to the counters, and ANDs it into the rest.
+
+use crate::lists::Lists;
+use crate::search::instance::{Bounds, Entry, Instance, PLAIN};
+
+/// The options of one item that lie in one word of the state.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Piece {
+    pub mask: u64,
+    pub word: u32,
+    /// Where a level keeps that word.
+    pub slot: u32,
+}
+
+/// An item whose bounds take a 16-bit counter to keep.
+#[derive(Clone, Copy)]
+pub(super) struct Counter {
+    pub item: u32,
+    pub bounds: Bounds,
+}
+
+pub(super) const NO_COUNTER: u32 = u32::MAX;
+
+pub(super) struct Matrix {
+    pub instance: Instance,
+    /// The items that need options, which are the first ones.
+    pub needy: usize,
+    pub columns: Lists<Piece>,
+    /// For each shade, the options that give it.
+    shades: Lists<Piece>,
+    pub counters: Vec<Counter>,
+    pub counter_of: Vec<u32>,
+    /// The first word of live options, the first word of open items, and the number of words.
+    pub live_start: usize,
+    pub open_start: usize,
+    pub width: usize,
+    /// Whether a solution may grow into another.
+    pub has_optional: bool,
+    /// Whether siblings must be kept from finding the same solution.
+    pub has_overlaps: bool,
+    /// The rows that were asked for. The first changes nothing.
+    pub rows: Vec<u64>,
+    row_at: Vec<u32>,
+}
+
+/// Gathers ascending options into pieces.
+fn pieces(lists: &Lists<u32>, first_word: usize) -> Lists<Piece> {
+    let mut pieces = Lists::default();
+    for options in lists.iter() {
+        pieces.push(options.chunk_by(|a, b| a / 64 == b / 64).map(|run| {
+            let word = first_word as u32 + run[0] / 64;
+            Piece { mask: run.iter().fold(0, |mask, option| mask | 1 << (option % 64)), word, slot: word }
+        }));
+    }
+    pieces
+}
+
+impl Matrix {
+    pub fn new(instance: Instance) -> Self {
+        let columns = instance.columns();
+        let (mut counters, mut counter_of) = (Vec::new(), vec![NO_COUNTER; instance.item_count()]);
+        for (item, &bounds) in instance.bounds.iter().enumerate() {
+            if bounds.min > 1 || (bounds.max > 1 && (bounds.max as usize) < columns[item].len()) {
+                counter_of[item] = counters.len() as u32;
+                counters.push(Counter { item: item as u32, bounds });
+            }
+        }
+        let needy = instance.needy_items().count();
+        let live_start = counters.len().div_ceil(4);
+        let open_start = live_start + instance.option_count().div_ceil(64);
+        let width = open_start + needy.div_ceil(64);
+        let shades = match instance.shades {
+            0 => Lists::default(),
+            last => {
+                let shaded = instance.ones().filter(|one| one.1.shade != PLAIN);
+                Lists::grouped(last as usize + 1, 0, shaded.map(|(option, entry)| (entry.shade, option)))
+            }
+        };
+        let has_optional = !instance.optional().is_empty();
+        let mut rows = vec![0; width];
+        for (start, bits) in [(live_start, instance.option_count()), (open_start, needy)] {
+            (0..bits).for_each(|bit| rows[start + bit / 64] |= 1 << (bit % 64));
+        }
+        let mut row_at = vec![u32::MAX; instance.option_count()];
+        row_at.push(0);
+        Self {
+            needy,
+            columns: pieces(&columns, live_start),
+            shades: pieces(&shades, live_start),
+            counters,
+            counter_of,
+            live_start,
+            open_start,
+            width,
+            has_optional,
+            has_overlaps: has_optional || instance.bounds[..needy].iter().any(|bounds| bounds.max > 1),
+            rows,
+            row_at,
+            instance,
+        }
+    }
+
+    /// Where an option's row starts in `rows`. The option after the last stands for no move.
+    #[inline(always)]
+    pub fn row(&mut self, option: usize, work: &mut u64) -> usize {
+        if self.row_at[option] == u32::MAX {
+            *work += self.build_row(option);
+        }
+        self.row_at[option] as usize
+    }
+
+    #[inline(never)]
+    fn build_row(&mut self, option: usize) -> u64 {
+        let start = self.rows.len();
+        self.row_at[option] = start as u32;
+        self.rows.extend_from_within(..self.width);
+        let (row, mut work) = (&mut self.rows[start..], self.width);
+        row[self.live_start + option / 64] &= !(1 << (option % 64));
+        for &Entry { item, shade } in &self.instance.options[option] {
+            let (item, counter) = (item as usize, self.counter_of[item as usize]);
+            let Bounds { min, max } = self.instance.bounds[item];
+            if min == 1 {
+                row[self.open_start + item / 64] &= !(1 << (item % 64));
+            }
+            if counter != NO_COUNTER {
+                row[counter as usize / 4] += 1 << (counter % 4 * 16);
+            }
+            if max > 1 {
+                continue;
+            }
+            let column = &self.columns[item];
+            work += column.len();
+            if shade == PLAIN {
+                column.iter().for_each(|piece| row[piece.word as usize] &= !piece.mask);
+                continue;
+            }
+            let mut agreeing = self.shades[shade as usize].iter().peekable();
+            for piece in column {
+                let spared = agreeing.next_if(|same| same.word == piece.word).map_or(0, |same| same.mask);
+                row[piece.word as usize] &= !piece.mask | spared;
+            }
+        }
+        work as u64 / 2
+    }
+}

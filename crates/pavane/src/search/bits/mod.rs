@@ -1,0 +1,241 @@
+//! The fewest-options search on bit sets, with many nodes to a vector.
+//!
+//! A node is the set of options that are still live. Choosing an option is an AND with its row, an
+//! item's size is a population count, and nothing is undone:
+//!
+//! ```text
+//! live                 1 1 0 1 1 1
+//! row of option 0      0 0 1 1 0 1    the options that fit beside it
+//! child                0 0 0 1 0 1
+//! column of item x     0 1 0 1 0 0    x has one option left
+//! ```
+//!
+//! The search is depth-first by batches: up to a few hundred cousins go down together, each in its own
+//! lane. Invariant: the unsearched nodes are exactly those below the branches that no level has taken.
+
+mod level;
+mod matrix;
+
+use level::{Branch, LANES, Level, Scratch};
+use matrix::Matrix;
+
+use super::Subproblem;
+use super::instance::Instance;
+use super::order::localized;
+use super::walker::{Harvest, Task, Walker};
+
+/// The most options that fit a branch's 16 bits, with room for a counter of each.
+const MAX_OPTIONS: usize = 1 << 15;
+/// Beyond this, counting every item at every node costs more than keeping counters.
+const MAX_NEEDY: usize = 1200;
+/// The most bytes for all levels, were each as large as the first.
+const MAX_BYTES: usize = 1 << 28;
+const MAX_BATCH: usize = 256;
+/// A level takes fewer branches at a time while each batch is more work than this, so that large
+/// parts stay whole for other threads.
+const BATCH_WORK: u64 = 1 << 21;
+
+/// What decides whether an instance suits this engine.
+pub(crate) struct Shape {
+    pub options: usize,
+    pub needy: usize,
+    pub ones: usize,
+    /// No solution has more options.
+    pub depth: usize,
+}
+
+impl Shape {
+    pub fn of(instance: &Instance) -> Self {
+        let (options, ones) = (instance.option_count(), instance.options.values().len());
+        let room: u64 = instance.bounds.iter().map(|bounds| u64::from(bounds.max)).sum();
+        let shortest = instance.options.iter().map(<[_]>::len).min().unwrap_or(1).max(1);
+        let depth = if instance.shades > 0 { room } else { room / shortest as u64 };
+        Self { options, needy: instance.needy_items().count(), ones, depth: depth.min(options as u64) as usize }
+    }
+
+    fn bytes(&self, batch: usize) -> usize {
+        let words = self.options / 64 + 1;
+        let pieces = self.ones.min(self.needy * words);
+        (self.depth + 1) * (8 * batch * (words + self.needy / 64) + 8 * pieces)
+    }
+
+    pub fn suits_bits(&self) -> bool {
+        self.options <= MAX_OPTIONS && self.needy <= MAX_NEEDY && self.bytes(LANES) <= MAX_BYTES
+    }
+}
+
+/// A level, and how far the search has come through its branches.
+#[derive(Default)]
+struct Stage {
+    level: Level,
+    /// The branches from `first` to `next` are the nodes of the level below.
+    first: usize,
+    next: usize,
+    /// The share of the whole that each branch is thought to be.
+    each: f64,
+    /// How many branches to take at a time.
+    batch: usize,
+    /// The clock when the last batch was taken.
+    taken_at: u64,
+}
+
+pub(crate) struct Bits {
+    matrix: Matrix,
+    stages: Vec<Stage>,
+    depth: usize,
+    scratch: Scratch,
+    max_batch: usize,
+    clock: u64,
+    portable: bool,
+}
+
+impl Bits {
+    /// The instance's [`Shape`] must suit.
+    pub fn new(instance: &Instance, portable: bool) -> Self {
+        let shape = Shape::of(instance);
+        assert!(shape.options <= MAX_OPTIONS);
+        let mut max_batch = MAX_BATCH;
+        while max_batch > LANES && shape.bytes(max_batch) > MAX_BYTES / 4 {
+            max_batch /= 2;
+        }
+        let matrix = Matrix::new(localized(instance));
+        let stages = vec![Stage { level: Level::top(&matrix), each: 1.0, batch: 1, ..Stage::default() }];
+        Self { matrix, stages, depth: 0, scratch: Scratch::default(), max_batch, clock: 0, portable }
+    }
+
+    /// The branches that lead to a node, from the deepest, each with the depth that it leaves.
+    fn path(&self, depth: usize, mut lane: usize) -> impl Iterator<Item = (usize, Branch)> {
+        (1..depth).rev().map(move |above| {
+            let stage = &self.stages[above];
+            let branch = stage.level.branches[stage.first + lane];
+            lane = branch.lane();
+            (above, branch)
+        })
+    }
+
+    #[inline(always)]
+    fn search(&mut self, harvest: &mut Harvest) -> bool {
+        while !harvest.is_ripe() {
+            if self.stages.len() == self.depth + 1 {
+                self.stages.push(Stage { batch: 8, ..Stage::default() });
+            }
+            let [stage, below, ..] = &mut self.stages[self.depth..] else { unreachable!() };
+            let left = stage.level.branches.len() - stage.next;
+            if left == 0 {
+                let Some(depth) = self.depth.checked_sub(1) else { return true };
+                let stage = &mut self.stages[depth];
+                let small = self.clock - stage.taken_at < BATCH_WORK;
+                stage.batch = if small { stage.batch * 2 } else { stage.batch / 2 }.clamp(1, self.max_batch);
+                self.depth = depth;
+                continue;
+            }
+            // Even batches leave no small remainder to go down alone.
+            let nodes = left.div_ceil(left.div_ceil(stage.batch));
+            let nodes = if nodes > LANES { nodes.next_multiple_of(LANES).min(left) } else { nodes };
+            (stage.first, stage.next, stage.taken_at) = (stage.next, stage.next + nodes, self.clock);
+            let batch = &stage.level.branches[stage.first..stage.next];
+            let work = below.level.grow(&stage.level, batch, &mut self.matrix, &mut self.scratch);
+            (below.next, below.each) = (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
+            self.depth += 1;
+            self.clock += work;
+            harvest.work += work;
+            harvest.nodes += nodes as u64;
+            let solved = &self.stages[self.depth].level.solved;
+            if !harvest.keeps {
+                harvest.count += solved.len() as u64;
+                continue;
+            }
+            for &lane in solved {
+                let chosen = self.path(self.depth, lane as usize).map(|step| step.1.option() as u32);
+                harvest.add(self.matrix.instance.in_problem(chosen));
+            }
+        }
+        false
+    }
+
+    /// What lies below `branch` and its later siblings.
+    fn rest_from(&self, depth: usize, branch: Branch) -> Vec<Subproblem> {
+        let Matrix { instance, columns, live_start, has_overlaps, .. } = &self.matrix;
+        let elders = |depth: usize, branch: Branch| -> Vec<crate::OptionId> {
+            let options: Vec<usize> = match self.stages[depth].level.pivot_item(branch.lane()) {
+                Some(item) => (columns[item].iter())
+                    .flat_map(|piece| {
+                        let first = (piece.word as usize - live_start) * 64;
+                        super::walker::set_bits(piece.mask).map(move |bit| first + bit)
+                    })
+                    .collect(),
+                None => (0..instance.option_count()).collect(),
+            };
+            options.iter().take_while(|&&option| option < branch.option()).map(|&it| instance.origin[it]).collect()
+        };
+        let mut rest = Subproblem::default();
+        if depth == 0 {
+            return vec![rest];
+        }
+        for (above, step) in self.path(depth, branch.lane()) {
+            rest.included.push(instance.origin[step.option()]);
+            rest.excluded.extend(has_overlaps.then(|| elders(above, step)).into_iter().flatten());
+        }
+        let mut parts = Vec::new();
+        let level = &self.stages[depth].level;
+        if level.pivot_item(branch.lane()).is_some() {
+            rest.excluded.extend(elders(depth, branch));
+            parts.push(rest);
+        } else {
+            // The parent is a solution that is already counted, so each child must stand alone.
+            let later = level.branches[self.stages[depth].next..].iter().filter(|it| it.lane() == branch.lane());
+            parts.extend(later.map(|&child| {
+                let mut part = rest.clone();
+                part.included.push(instance.origin[child.option()]);
+                part.excluded.extend(elders(depth, child));
+                part
+            }));
+        }
+        for part in &mut parts {
+            part.included.sort_unstable();
+            part.excluded.retain(|option| part.included.binary_search(option).is_err());
+        }
+        parts
+    }
+}
+
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512vpopcntdq+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt",
+    "x86_64+sse4.2+popcnt",
+))]
+fn search_with_vectors(bits: &mut Bits, harvest: &mut Harvest) -> bool {
+    bits.search(harvest)
+}
+
+impl Walker for Bits {
+    fn advance(&mut self, harvest: &mut Harvest) -> bool {
+        if self.portable { self.search(harvest) } else { search_with_vectors(self, harvest) }
+    }
+
+    fn shed(&mut self, all: bool) -> Vec<Task> {
+        let mut tasks = Vec::new();
+        for depth in 0..=self.depth {
+            let stage = &self.stages[depth];
+            let families: Vec<_> = stage.level.branches[stage.next..].chunk_by(|a, b| a.lane() == b.lane()).collect();
+            let given = if all { families.len() } else { families.len().div_ceil(2).min(8) };
+            let mut kept = stage.level.branches.len();
+            for family in &families[families.len() - given..] {
+                let parts = self.rest_from(depth, family[0]);
+                let share = stage.each * family.len() as f64 / parts.len() as f64;
+                tasks.extend(parts.into_iter().map(|subproblem| Task { subproblem, share }));
+                kept -= family.len();
+            }
+            self.stages[depth].level.branches.truncate(kept);
+            if !all && !tasks.is_empty() {
+                break;
+            }
+        }
+        tasks
+    }
+
+    fn share_left(&self) -> f64 {
+        let left = |stage: &Stage| stage.each * (stage.level.branches.len() - stage.next) as f64;
+        self.stages[..=self.depth].iter().map(left).sum()
+    }
+}

@@ -1,0 +1,268 @@
+//! A counter for each item and a trail of killed options, for problems of any size.
+//!
+//! Nothing is unlinked. Choosing an option walks the fixed columns of its items, moves their live
+//! options to the trail, and lowers the sizes of the items that those held. An item that drops to one
+//! branch or none is queued on the spot, so forced moves need no scan (as in Knuth's SSXCC).
+//!
+//! Invariant: an item's size is the number of its live options.
+
+use super::backtrack::{Choice, Moves};
+use super::bits::{Bits, Shape};
+use super::instance::{Entry, Instance, PLAIN};
+use super::walker::Walker;
+use crate::lists::Lists;
+
+/// With more open items than this, only some are looked at when none is forced.
+const FULL_SCAN: usize = 4096;
+/// Keeps the slack of an item that needs nothing far from zero.
+const CLOSED: i32 = 1 << 30;
+
+pub(crate) struct Sparse {
+    pub instance: Instance,
+    pub columns: Lists<u32>,
+    /// Beside `columns`, if any option gives a colour.
+    column_shades: Vec<u32>,
+    pub live: Vec<bool>,
+    /// For an open item, its live options less those that it needs: one fewer than its branches.
+    /// For any other, [`CLOSED`] and its live options.
+    pub slack: Vec<i32>,
+    used: Vec<u32>,
+    /// A sparse set: the first `open_count` items still need options.
+    open: Vec<u32>,
+    open_count: usize,
+    place: Vec<u32>,
+    /// The first `killed` are dead. One spare place takes the writes that are not kept.
+    trail: Vec<u32>,
+    killed: usize,
+    /// For each move, `killed` and the length of `urgent` before it.
+    marks: Vec<(u32, u32)>,
+    /// Items that were seen with at most one branch. Those from `handled` on may still be so.
+    urgent: Vec<u32>,
+    handled: usize,
+    /// Whether small subproblems go to [`Bits`], and if so whether on the portable path.
+    hand_over: Option<bool>,
+    work: u64,
+}
+
+impl Sparse {
+    pub fn new(instance: Instance, hand_over: Option<bool>) -> Self {
+        let (columns, items) = (instance.columns(), instance.item_count());
+        let column_shades = match instance.shades {
+            0 => Vec::new(),
+            _ => Lists::grouped(items, 0, instance.ones().map(|one| (one.1.item, one.1.shade))).values().to_vec(),
+        };
+        let slack: Vec<i32> = (columns.iter().zip(&instance.bounds))
+            .map(|(column, bounds)| match bounds.min {
+                0 => CLOSED + column.len() as i32,
+                min => (column.len() as i64 - i64::from(min)).max(-i64::from(CLOSED)) as i32,
+            })
+            .collect();
+        // Items leave from the end of the set, so the first ones are put there.
+        let open: Vec<u32> = instance.needy_items().rev().collect();
+        let mut place = vec![0; items];
+        (0..).zip(&open).for_each(|(at, &item)| place[item as usize] = at);
+        let mut urgent: Vec<u32> = instance.needy_items().filter(|&item| slack[item as usize] <= 0).collect();
+        urgent.sort_by_key(|&item| slack[item as usize] == 0);
+        Self {
+            columns,
+            column_shades,
+            live: vec![true; instance.option_count()],
+            slack,
+            used: vec![0; items],
+            open_count: open.len(),
+            open,
+            place,
+            trail: vec![0; instance.option_count() + 1],
+            killed: 0,
+            marks: Vec::new(),
+            urgent,
+            handled: 0,
+            hand_over,
+            work: 0,
+            instance,
+        }
+    }
+
+    /// The items that still need options.
+    pub fn open_items(&self) -> &[u32] {
+        &self.open[..self.open_count]
+    }
+
+    pub fn live_options(&self, item: u32) -> impl Iterator<Item = u32> + Clone {
+        self.columns[item as usize].iter().copied().filter(|&option| self.live[option as usize])
+    }
+
+    /// An item with no branch or one, if any is known.
+    pub fn urgent_item(&mut self) -> Option<u32> {
+        let fresh = self.marks.last().map_or(0, |mark| mark.1 as usize).max(self.handled);
+        if let Some(&item) = self.urgent[fresh..].iter().find(|&&item| self.slack[item as usize] < 0) {
+            return Some(item);
+        }
+        while let Some(&item) = self.urgent.get(self.handled) {
+            if self.slack[item as usize] <= 0 {
+                return Some(item);
+            }
+            self.handled += 1;
+        }
+        None
+    }
+
+    fn begin_move(&mut self, option: u32) -> usize {
+        self.marks.push((self.killed as u32, self.urgent.len() as u32));
+        self.live[option as usize] = false;
+        self.trail[self.killed] = option;
+        self.killed += 1;
+        self.killed - 1
+    }
+
+    /// Takes the options that were killed since `from` out of their items' sizes.
+    fn end_move(&mut self, from: usize) {
+        for &option in &self.trail[from..self.killed] {
+            let entries = &self.instance.options[option as usize];
+            self.work += 2 + entries.len() as u64;
+            for entry in entries {
+                let slack = &mut self.slack[entry.item as usize];
+                *slack -= 1;
+                if *slack <= 0 {
+                    self.urgent.push(entry.item);
+                }
+            }
+        }
+    }
+
+    fn undo_move(&mut self) {
+        let (killed, urgent) = self.marks.pop().expect("a move to undo");
+        for &option in &self.trail[killed as usize..self.killed] {
+            self.live[option as usize] = true;
+            self.instance.options[option as usize].iter().for_each(|it| self.slack[it.item as usize] += 1);
+        }
+        self.killed = killed as usize;
+        self.urgent.truncate(urgent as usize);
+        self.handled = self.handled.min(self.urgent.len());
+    }
+
+    fn kill_rivals(&mut self, Entry { item, shade }: Entry) {
+        let span = self.columns.span(item as usize);
+        self.work += 2 + span.len() as u64 / 2;
+        let (live, trail, mut killed) = (&mut self.live[..], &mut self.trail[..], self.killed);
+        let mut kill = |option: u32, clashes: bool| {
+            trail[killed] = option;
+            killed += usize::from(live[option as usize] & clashes);
+            live[option as usize] &= !clashes;
+        };
+        let column = self.columns[item as usize].iter();
+        match shade {
+            PLAIN => column.for_each(|&option| kill(option, true)),
+            _ => column.zip(&self.column_shades[span]).for_each(|(&option, &other)| kill(option, other != shade)),
+        }
+        self.killed = killed;
+    }
+
+    /// What is left to solve, without the options that led here.
+    pub fn remainder(&self) -> Instance {
+        let (bounds, used) = (&self.instance.bounds, &self.used);
+        let items = (0..bounds.len() as u32).filter(|&item| used[item as usize] < bounds[item as usize].max);
+        let options = (0..self.live.len() as u32).filter(|&option| self.live[option as usize]);
+        let mut rest = self.instance.select(items.clone(), options);
+        for (bounds, item) in rest.bounds.iter_mut().zip(items) {
+            bounds.min = bounds.min.saturating_sub(used[item as usize]);
+            bounds.max -= used[item as usize];
+        }
+        rest
+    }
+}
+
+impl Moves for Sparse {
+    fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    fn choose(&mut self) -> Choice {
+        if let Some(item) = self.urgent_item() {
+            return Choice::Item(item);
+        }
+        let slack = |item: &u32| self.slack[*item as usize];
+        let best = if self.open_count <= FULL_SCAN {
+            self.work += self.open_count as u64 / 2;
+            self.open_items().iter().copied().min_by_key(|item| (slack(item), *item))
+        } else {
+            // The likely candidates are the items that lost options lately.
+            let lately = self.trail[..self.killed].iter().rev().take(32);
+            let touched = lately.flat_map(|&option| &self.instance.options[option as usize]).map(|it| it.item);
+            self.work += 100;
+            touched.chain(self.open_items().iter().rev().take(16).copied()).min_by_key(slack)
+        };
+        best.map_or(Choice::Satisfied, Choice::Item)
+    }
+
+    fn delegate(&mut self, chosen: impl Iterator<Item = u32>, likely_work: u64) -> Option<Box<dyn Walker>> {
+        let (portable, cost) = (self.hand_over?, 20_000 + 4 * self.instance.size());
+        let least = Shape { options: self.live.len() - self.killed, needy: self.open_count, ones: 0, depth: 0 };
+        if likely_work < cost || !least.suits_bits() {
+            return None;
+        }
+        let mut rest = self.remainder();
+        rest.fixed = self.instance.in_problem(chosen).collect();
+        self.work += cost / 2;
+        Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(&rest, portable)) as _)
+    }
+
+    fn candidate(&mut self, item: u32) -> Option<(u32, u32)> {
+        let branches = u32::try_from(self.slack[item as usize]).ok()? + 1;
+        Some((self.live_options(item).next()?, branches))
+    }
+
+    fn is_live(&self, option: u32) -> bool {
+        self.live[option as usize]
+    }
+
+    fn include(&mut self, option: u32) {
+        let from = self.begin_move(option);
+        for place in self.instance.options.span(option as usize) {
+            let entry = self.instance.options.values()[place];
+            let (item, bounds) = (entry.item as usize, self.instance.bounds[entry.item as usize]);
+            self.used[item] += 1;
+            if self.used[item] < bounds.min {
+                self.slack[item] += 1;
+            } else if self.used[item] == bounds.min {
+                self.slack[item] += 1 + CLOSED;
+                self.open_count -= 1;
+                let (at, last) = (self.place[item], self.open[self.open_count]);
+                self.open.swap(at as usize, self.open_count);
+                self.place[last as usize] = at;
+                self.place[item] = self.open_count as u32;
+            }
+            if self.used[item] == bounds.max {
+                self.kill_rivals(entry);
+            }
+        }
+        self.end_move(from);
+    }
+
+    fn undo_include(&mut self, option: u32) {
+        self.undo_move();
+        for entry in &self.instance.options[option as usize] {
+            let (item, min) = (entry.item as usize, self.instance.bounds[entry.item as usize].min);
+            if self.used[item] < min {
+                self.slack[item] -= 1;
+            } else if self.used[item] == min {
+                self.slack[item] -= 1 + CLOSED;
+                self.open_count += 1;
+            }
+            self.used[item] -= 1;
+        }
+    }
+
+    fn exclude(&mut self, option: u32) {
+        let from = self.begin_move(option);
+        self.end_move(from);
+    }
+
+    fn undo_exclude(&mut self, _: u32) {
+        self.undo_move();
+    }
+
+    fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
+    }
+}
