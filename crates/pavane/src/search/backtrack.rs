@@ -107,7 +107,13 @@ impl<M: Moves> Backtrack<M> {
             }
         };
         let share = self.share / f64::from(branches);
-        self.frames.push(Frame { option, included: true, next, rest: self.share - share, started: self.clock });
+        self.frames.push(Frame {
+            option,
+            included: true,
+            next,
+            rest: self.share - share,
+            started: self.clock,
+        });
         self.share = share;
         self.moves.include(option);
         harvest.nodes += 1;

@@ -49,7 +49,9 @@ impl Sparse {
         let (columns, items) = (instance.columns(), instance.item_count());
         let column_shades = match instance.shades {
             0 => Vec::new(),
-            _ => Lists::grouped(items, 0, instance.ones().map(|one| (one.1.item, one.1.shade))).values().to_vec(),
+            _ => Lists::grouped(items, 0, instance.ones().map(|one| (one.1.item, one.1.shade)))
+                .values()
+                .to_vec(),
         };
         let slack: Vec<i32> = (columns.iter().zip(&instance.bounds))
             .map(|(column, bounds)| match bounds.min {
@@ -153,7 +155,9 @@ impl Sparse {
         let column = self.columns[item as usize].iter();
         match shade {
             PLAIN => column.for_each(|&option| kill(option, true)),
-            _ => column.zip(&self.column_shades[span]).for_each(|(&option, &other)| kill(option, other != shade)),
+            _ => column
+                .zip(&self.column_shades[span])
+                .for_each(|(&option, &other)| kill(option, other != shade)),
         }
         self.killed = killed;
     }
@@ -188,7 +192,8 @@ impl Moves for Sparse {
         } else {
             // The likely candidates are the items that lost options lately.
             let lately = self.trail[..self.killed].iter().rev().take(32);
-            let touched = lately.flat_map(|&option| &self.instance.options[option as usize]).map(|it| it.item);
+            let touched =
+                lately.flat_map(|&option| &self.instance.options[option as usize]).map(|it| it.item);
             self.work += 100;
             touched.chain(self.open_items().iter().rev().take(16).copied()).min_by_key(slack)
         };
@@ -197,7 +202,8 @@ impl Moves for Sparse {
 
     fn delegate(&mut self, chosen: impl Iterator<Item = u32>, likely_work: u64) -> Option<Box<dyn Walker>> {
         let (portable, cost) = (self.hand_over?, 20_000 + 4 * self.instance.size());
-        let least = Shape { options: self.live.len() - self.killed, needy: self.open_count, ones: 0, depth: 0 };
+        let least =
+            Shape { options: self.live.len() - self.killed, needy: self.open_count, ones: 0, depth: 0 };
         if likely_work < cost || !least.suits_bits() {
             return None;
         }

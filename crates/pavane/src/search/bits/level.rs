@@ -116,12 +116,20 @@ impl Level {
 
     /// Becomes the nodes that `batch` leads to. Returns the work that it took.
     #[inline(always)]
-    pub fn grow(&mut self, parent: &Self, batch: &[Branch], matrix: &mut Matrix, scratch: &mut Scratch) -> u64 {
+    pub fn grow(
+        &mut self,
+        parent: &Self,
+        batch: &[Branch],
+        matrix: &mut Matrix,
+        scratch: &mut Scratch,
+    ) -> u64 {
         let mut work = 0;
         self.copy_states(parent, batch, matrix, &mut work);
         let words = room(&mut scratch.words, matrix.width, (0, 0));
         words.fill((u32::MAX, 0));
-        (matrix.live_start as u32..).zip(&parent.used).for_each(|(slot, used)| words[used.1 as usize].0 = slot);
+        (matrix.live_start as u32..)
+            .zip(&parent.used)
+            .for_each(|(slot, used)| words[used.1 as usize].0 = slot);
         if matrix.has_overlaps {
             self.exclude_elders(parent, batch, matrix, words);
         }
@@ -223,7 +231,9 @@ impl Level {
                 if bounds.min > 1 {
                     clear(matrix.open_start + item / 64, 1 << (item % 64), bounds.min);
                 }
-                matrix.columns[item].iter().for_each(|piece| clear(piece.word as usize, piece.mask, bounds.max));
+                matrix.columns[item]
+                    .iter()
+                    .for_each(|piece| clear(piece.word as usize, piece.mask, bounds.max));
             }
         }
     }
@@ -280,7 +290,8 @@ impl Level {
                 let counter = matrix.counter_of[item as usize] as usize;
                 let (counts, min) = (&state[counter / 4].0, u64::from(matrix.counters[counter].bounds.min));
                 for lane in 0..N {
-                    sizes[lane] = (sizes[lane] + 1 + counter_value(counts[lane], counter)).saturating_sub(min);
+                    sizes[lane] =
+                        (sizes[lane] + 1 + counter_value(counts[lane], counter)).saturating_sub(min);
                 }
             }
             let (open, bit) = (&state[slot as usize].0, 1 << (item % 64));

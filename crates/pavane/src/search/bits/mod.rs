@@ -50,7 +50,12 @@ impl Shape {
         let room: u64 = instance.bounds.iter().map(|bounds| u64::from(bounds.max)).sum();
         let shortest = instance.options.iter().map(<[_]>::len).min().unwrap_or(1).max(1);
         let depth = if instance.shades > 0 { room } else { room / shortest as u64 };
-        Self { options, needy: instance.needy_items().count(), ones, depth: depth.min(options as u64) as usize }
+        Self {
+            options,
+            needy: instance.needy_items().count(),
+            ones,
+            depth: depth.min(options as u64) as usize,
+        }
     }
 
     fn bytes(&self, batch: usize) -> usize {
@@ -135,7 +140,8 @@ impl Bits {
             (stage.first, stage.next, stage.taken_at) = (stage.next, stage.next + nodes, self.clock);
             let batch = &stage.level.branches[stage.first..stage.next];
             let work = below.level.grow(&stage.level, batch, &mut self.matrix, &mut self.scratch);
-            (below.next, below.each) = (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
+            (below.next, below.each) =
+                (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
             self.depth += 1;
             self.clock += work;
             harvest.work += work;
@@ -166,7 +172,11 @@ impl Bits {
                     .collect(),
                 None => (0..instance.option_count()).collect(),
             };
-            options.iter().take_while(|&&option| option < branch.option()).map(|&it| instance.origin[it]).collect()
+            options
+                .iter()
+                .take_while(|&&option| option < branch.option())
+                .map(|&it| instance.origin[it])
+                .collect()
         };
         let mut rest = Subproblem::default();
         if depth == 0 {
@@ -183,7 +193,8 @@ impl Bits {
             parts.push(rest);
         } else {
             // The parent is a solution that is already counted, so each child must stand alone.
-            let later = level.branches[self.stages[depth].next..].iter().filter(|it| it.lane() == branch.lane());
+            let later =
+                level.branches[self.stages[depth].next..].iter().filter(|it| it.lane() == branch.lane());
             parts.extend(later.map(|&child| {
                 let mut part = rest.clone();
                 part.included.push(instance.origin[child.option()]);
@@ -217,7 +228,8 @@ impl Walker for Bits {
         let mut tasks = Vec::new();
         for depth in 0..=self.depth {
             let stage = &self.stages[depth];
-            let families: Vec<_> = stage.level.branches[stage.next..].chunk_by(|a, b| a.lane() == b.lane()).collect();
+            let families: Vec<_> =
+                stage.level.branches[stage.next..].chunk_by(|a, b| a.lane() == b.lane()).collect();
             let given = if all { families.len() } else { families.len().div_ceil(2).min(8) };
             let mut kept = stage.level.branches.len();
             for family in &families[families.len() - given..] {
