@@ -3,6 +3,7 @@
 mod cheapest;
 mod exact;
 mod exit;
+mod jobs;
 mod output;
 mod puzzles;
 mod session;
@@ -43,6 +44,8 @@ enum Command {
     /// Write a web page that steps through the search
     Trace(trace::Args),
     #[command(flatten)]
+    Jobs(jobs::Command),
+    #[command(flatten)]
     Puzzle(puzzles::Command),
     /// Print a shell's completion script
     #[command(
@@ -67,6 +70,7 @@ impl Command {
             Self::Exact(command) => return command.run(),
             Self::Cheapest(command) => return command.run(),
             Self::Trace(args) => return args.run(),
+            Self::Jobs(command) => return command.run(),
             Self::Puzzle(command) => return command.run(),
             Self::Completions { shell } => {
                 clap_complete::generate(shell, &mut Cli::command(), "pavane", &mut text)

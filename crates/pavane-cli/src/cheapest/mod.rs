@@ -2,6 +2,7 @@
 
 mod optimize;
 
+pub use optimize::{json_fields, summary};
 use pavane::optimize::Goal;
 
 use crate::exit::Exit;

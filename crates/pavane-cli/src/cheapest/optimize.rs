@@ -9,6 +9,7 @@ use pavane::{Cost, Problem, Stop};
 
 use crate::exact::Forced;
 use crate::exit::Exit;
+use crate::jobs::{CheckpointArgs, stamp};
 use crate::output::{self, Layout, Printer, note};
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
@@ -21,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     best: Option<u32>,
     /// Print all of the least cost, or with --at-most all up to that cost
-    #[arg(long, conflicts_with = "best")]
+    #[arg(long, conflicts_with_all = ["best", "checkpoint"])]
     all: bool,
     /// Ask whether one costs no more than this, and stop at the first
     #[arg(long, value_name = "COST")]
@@ -42,6 +43,8 @@ pub struct Args {
     forced: Forced,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    saving: CheckpointArgs,
 }
 
 impl Args {
@@ -52,6 +55,7 @@ impl Args {
         let goal = Goal { best, any, at_most: self.at_most, ..goal };
         let session = if self.all { self.search.start_streaming() } else { self.search.start() };
         let search = self.forced.search(&problem, &session.settings)?;
+        let saved = self.saving.get().map(|checkpoint| checkpoint.cheapest(&search, &goal)).transpose()?;
         let mut out = output::open(self.output.as_deref())?;
         out.write_all(if self.json && many { b"{\"solutions\": [" } else { b"" })?;
         let (mut printed, mut written) = (0, Ok(()));
@@ -62,7 +66,7 @@ impl Args {
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })
         } else {
-            search.cheapest(&goal)
+            saved.unwrap_or_else(|| search.cheapest(&goal))
         };
         session.finish();
         written?;
@@ -74,7 +78,7 @@ impl Args {
         }
         if self.json {
             out.write_all(if many { b"\n], " } else { b"{" })?;
-            write_fields(&found, stop, &mut out)?;
+            writeln!(out, "{}{}}}", json_fields(&found, stop), stamp(&problem, &goal.to_string()))?;
         } else if let Some(summary) = summary(&found, stop) {
             if self.numbers || self.names { note(summary) } else { writeln!(out, "# {summary}")? }
         }
@@ -129,11 +133,10 @@ fn status(found: &Cheapest, stop: Option<Stop>) -> &'static str {
     }
 }
 
-fn write_fields(found: &Cheapest, stop: Option<Stop>, out: &mut impl Write) -> io::Result<()> {
+pub fn json_fields(found: &Cheapest, stop: Option<Stop>) -> String {
     let or_null = |text: Option<String>| text.unwrap_or_else(|| "null".into());
-    writeln!(
-        out,
-        "\"status\": \"{}\", \"cost\": {}, \"bound\": {}, \"options\": {}}}",
+    format!(
+        "\"status\": \"{}\", \"cost\": {}, \"bound\": {}, \"options\": {}",
         status(found, stop),
         or_null(found.best().map(|best| best.cost.to_string())),
         or_null(found.bound.map(|bound| bound.to_string())),
@@ -141,7 +144,7 @@ fn write_fields(found: &Cheapest, stop: Option<Stop>, out: &mut impl Write) -> i
     )
 }
 
-fn summary(found: &Cheapest, stop: Option<Stop>) -> Option<String> {
+pub fn summary(found: &Cheapest, stop: Option<Stop>) -> Option<String> {
     let (bound, status) = (found.bound?, status(found, stop));
     let status = if stop.is_some() { "partial" } else { status };
     Some(match found.best().zip(found.gap()) {

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::Forced;
 use crate::exit::{Exit, stop_name};
+use crate::jobs::{CheckpointArgs, stamp};
 use crate::output::note;
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
@@ -26,6 +27,8 @@ pub struct Args {
     forced: Forced,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    saving: CheckpointArgs,
 }
 
 impl Args {
@@ -33,15 +36,21 @@ impl Args {
         let problem = self.source.read()?;
         let session = self.search.start();
         let search = self.forced.search(&problem, &session.settings)?;
-        let outcome = if self.enumerate { search.enumerate().map(Into::into) } else { search.count() };
+        let outcome = match self.saving.get() {
+            Some(checkpoint) if self.enumerate => checkpoint.enumerate(&search)?,
+            Some(checkpoint) => checkpoint.count(&search)?,
+            None if self.enumerate => search.enumerate().map(Into::into),
+            None => search.count(),
+        };
         session.finish();
         let (count, stop) = outcome.into_parts();
         let mut out = std::io::stdout();
         match (self.json, stop) {
             (true, _) => writeln!(
                 out,
-                "{{\"status\": \"{}\", \"count\": {count}}}",
-                stop.map_or("complete", stop_name)
+                "{{\"status\": \"{}\", \"count\": {count}{}}}",
+                stop.map_or("complete", stop_name),
+                stamp(&problem, "count")
             ),
             (false, Some(_)) => writeln!(out, "at least {count}"),
             (false, None) => writeln!(out, "{count}"),

@@ -4,10 +4,12 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use pavane::{Outcome, Search};
+use pavane::jobs::{Checkpoint, SolutionFile};
+use pavane::{Outcome, Search, Stop};
 
 use super::Forced;
 use crate::exit::{Exit, stop_name};
+use crate::jobs::CheckpointArgs;
 use crate::output::{self, Layout, Printer, note};
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
@@ -40,6 +42,8 @@ pub struct Args {
     forced: Forced,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    saving: CheckpointArgs,
 }
 
 impl Args {
@@ -49,8 +53,13 @@ impl Args {
         let session =
             if many && self.output.is_none() { self.search.start_streaming() } else { self.search.start() };
         let search = self.forced.search(&problem, &session.settings)?;
-        let mut out = output::open(self.output.as_deref())?;
         let mut printer = Printer::new(&problem, Layout::new(self.numbers, self.json));
+        if let Some(checkpoint) = self.saving.get() {
+            let (count, stop) = self.list_resumably(&checkpoint, &search, &mut printer)?.into_parts();
+            session.finish();
+            return Ok(exit(&problem, stop, count));
+        }
+        let mut out = output::open(self.output.as_deref())?;
         let stop = if many {
             out.write_all(if self.json { b"{\"solutions\": [\n" } else { b"" })?;
             let stop = self.list(&search, &mut printer, &mut out)?.into_parts().1;
@@ -74,16 +83,26 @@ impl Args {
             writeln!(out, ", \"status\": \"{status}\"}}")?;
         }
         out.flush()?;
-        Ok(match (stop, printer.printed) {
-            (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
-            (Some(stop), count) => {
-                Exit::stopped(stop, &format!("partial list of {count}, there may be more"))
-            }
-            (None, 0) => {
-                note(no_solution(&problem));
-                Exit::NoSolution
-            }
-            (None, _) => Exit::Done,
+        Ok(exit(&problem, stop, printer.printed))
+    }
+
+    fn list_resumably(
+        &self,
+        checkpoint: &Checkpoint,
+        search: &Search,
+        printer: &mut Printer,
+    ) -> anyhow::Result<Outcome<u64>> {
+        anyhow::ensure!(self.all && !self.json, "--checkpoint goes with --all, and not with --json");
+        let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
+        let output = SolutionFile { path, layout: if self.numbers { " --numbers" } else { "" } };
+        let listed = checkpoint.list(search, output, |solution, before, mut out| {
+            printer.printed = before;
+            printer.print(solution, &mut out)
+        });
+        // A closed pipe is known by the error inside.
+        listed.map_err(|error| match error.cause.downcast_ref::<std::io::Error>() {
+            Some(cause) => std::io::Error::new(cause.kind(), error).into(),
+            None => error.into(),
         })
     }
 
@@ -100,5 +119,17 @@ impl Args {
             if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         written.map(|()| outcome)
+    }
+}
+
+fn exit(problem: &pavane::Problem, stop: Option<Stop>, printed: u64) -> Exit {
+    match (stop, printed) {
+        (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
+        (Some(stop), count) => Exit::stopped(stop, &format!("partial list of {count}, there may be more")),
+        (None, 0) => {
+            note(no_solution(problem));
+            Exit::NoSolution
+        }
+        (None, _) => Exit::Done,
     }
 }

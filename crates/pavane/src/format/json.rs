@@ -17,6 +17,7 @@ const VERSION: u64 = 1;
 #[derive(Deserialize)]
 struct Document<'a> {
     version: Option<u64>,
+    part: Option<crate::jobs::Place>,
     #[serde(borrow)]
     items: Option<Vec<&'a RawValue>>,
     #[serde(borrow)]
@@ -76,6 +77,7 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
         ReadError::at(1 + text[..offset].matches('\n').count(), cause)
     };
     let mut draft = Draft::default();
+    draft.problem.place = document.part;
     for item in items {
         add_item(&mut draft, item.get()).map_err(|fault| locate(item, fault))?;
     }
@@ -131,7 +133,11 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     let colours = colour_names(problem, |_| false);
     let start_entry =
         |out: &mut dyn Write, index| out.write_all(if index == 0 { b"\n    " } else { b",\n    " });
-    write!(out, "{{\n  \"version\": {VERSION},\n  \"items\": [")?;
+    write!(out, "{{\n  \"version\": {VERSION},\n  ")?;
+    if let Some(place) = problem.place() {
+        write!(out, "\"part\": {},\n  ", serde_json::to_string(place)?)?;
+    }
+    write!(out, "\"items\": [")?;
     for (item, name) in problem.items().zip(&names) {
         start_entry(out, item.index())?;
         let plain = Item { name: name.clone(), ..Item::default() };

@@ -106,6 +106,8 @@ fn parse_among(text: &str, formats: &[Format]) -> Result<Parsed, ReadError> {
         warnings.push("the problem has no items, so its one solution is the empty one".into());
     }
     match problem.options().filter(|&option| !problem.is_usable(option)).count() {
+        // A part empties the options that it excludes.
+        _ if problem.place().is_some() => {}
         0 => {}
         1 => warnings.push("1 option has no primary item and is never chosen".into()),
         count => warnings.push(format!("{count} options have no primary item and are never chosen")),

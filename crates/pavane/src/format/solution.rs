@@ -12,7 +12,7 @@ use crate::{OptionId, Problem};
 /// Writes one line of a solution: the option's name or number, a colon, and its items.
 pub fn write_option(problem: &Problem, option: OptionId, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{}:", problem.option_name(option))?;
-    for (item, colour) in problem.entries(option) {
+    for (item, colour) in problem.own_entries(option) {
         write!(out, " {}", problem.item_name(item))?;
         colour.map_or(Ok(()), |colour| write!(out, ":{}", problem.colour_name(colour)))?;
     }

@@ -37,7 +37,7 @@ const LONGEST_SLICE: u64 = 30_000_000;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Account {
     pub enabled: bool,
-    spent: u64,
+    pub spent: u64,
     /// Work spent, over the share that the method had at the time.
     clock: f64,
     running: u32,

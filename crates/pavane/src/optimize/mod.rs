@@ -36,18 +36,22 @@ mod piece;
 mod plain;
 mod reduce;
 mod relaxation;
-mod run;
+pub(crate) mod run;
 mod schedule;
 mod simplex;
+mod snapshot;
 mod sparse_set;
 pub(crate) mod textbook;
 mod translate;
 mod tree;
 mod zero_half;
 
+use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::{Cost, ItemKind, Outcome, Problem, Search, Solution};
+pub(crate) use snapshot::{Saving, Snapshot};
+
+use crate::{Cost, ItemId, ItemKind, Outcome, Problem, Search, Solution};
 
 /// What to look for. The default is one cheapest solution of the problem as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,18 +84,33 @@ impl Goal {
     pub fn apply(&self, problem: &Problem) -> Problem {
         let mut restated = problem.clone();
         for item in problem.items().filter(|&item| problem.kind(item).is_primary()) {
-            let (min, max) = self.bounds(problem.kind(item));
+            let (min, max) = self.bounds(problem, item);
             restated.set_bounds(item, min, max);
         }
         restated
     }
 
-    fn bounds(&self, kind: ItemKind) -> (u32, u32) {
+    fn bounds(&self, problem: &Problem, item: ItemId) -> (u32, u32) {
+        let is_own = problem.place().is_none_or(|place| item.index() < place.items);
+        let (kind, demand) = (problem.kind(item), if is_own { self.demand } else { 1 });
         match kind {
             ItemKind::Primary { min: 0, .. } if self.overlaps => (0, ItemKind::UNBOUNDED),
-            ItemKind::Primary { min, .. } if self.overlaps => (min.max(self.demand), ItemKind::UNBOUNDED),
+            ItemKind::Primary { min, .. } if self.overlaps => (min.max(demand), ItemKind::UNBOUNDED),
             _ => kind.bounds(),
         }
+    }
+}
+
+/// The goal as a command line.
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.overlaps { "cover" } else { "optimize" })?;
+        for (flag, value) in [("demand", self.demand as usize), ("best", self.best)] {
+            if value > 1 {
+                write!(f, " --{flag} {value}")?;
+            }
+        }
+        self.at_most.map_or(Ok(()), |cost| write!(f, " --at-most {cost}"))
     }
 }
 
@@ -122,6 +141,12 @@ impl Cheapest {
     /// Whether a solution was found and none is cheaper.
     pub fn is_optimal(&self) -> bool {
         self.best().is_some_and(|best| Some(best.cost) == self.bound)
+    }
+
+    /// Takes in the result for another part of the same problem, and keeps the cheaper solution.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.solutions = Vec::from_iter(self.solutions.drain(..).chain(other.solutions).min());
+        self.bound = self.bound.into_iter().chain(other.bound).min();
     }
 
     /// The share of the best cost, from 0 to 1, that might still be saved.
@@ -166,7 +191,7 @@ impl Search<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cheapest(&self, goal: &Goal) -> Outcome<Cheapest> {
-        run::cheapest(self, goal)
+        run::cheapest(self, goal, None)
     }
 
     /// Shows `visit` every cheapest solution, on the calling thread, until it breaks. With `goal.at_most` it

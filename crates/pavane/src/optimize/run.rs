@@ -9,17 +9,18 @@ use super::host::Host;
 use super::meter::Meter;
 use super::reduce::{Keep, reduce};
 use super::schedule::{self, Found, Plan};
+use super::snapshot::Saving;
 use super::translate::Translation;
 use super::{Cheapest, Goal, Priced, textbook};
 use crate::search::Watch;
 use crate::search::watch::TICK;
-use crate::{Engine, OptionId, Outcome, Search};
+use crate::{Engine, ItemId, OptionId, Outcome, Search, Stop};
 
-pub(super) fn cheapest(search: &Search, goal: &Goal) -> Outcome<Cheapest> {
+pub(crate) fn cheapest(search: &Search, goal: &Goal, saving: Option<Saving>) -> Outcome<Cheapest> {
     let watch = Watch::start(&search.settings);
     let translation = Translation::new(search.problem, &search.subproblem, goal);
     let host = Host::new(&watch, &translation);
-    let found = find(search, goal, translation, plan(goal, &host), &host);
+    let found = find(search, goal, translation, Plan { saving, ..plan(goal, &host) }, &host);
     conclude(search, &found, goal.any, &watch, &host)
 }
 
@@ -81,10 +82,15 @@ fn plan(goal: &Goal, host: &Host) -> Plan<'static> {
         is_content: goal.any,
         listing: Listing::default(),
         only: None,
+        saving: None,
     }
 }
 
 fn find(search: &Search, goal: &Goal, translation: Translation, plan: Plan, host: &Host) -> Found {
+    let is_minimal = |options: &[u32]| is_minimal_in_whole(search, goal, options);
+    let is_filtered = plan.keep == Keep::Minimal && search.problem.place().is_some();
+    let mut plan =
+        Plan { listing: Listing { filter: is_filtered.then_some(&is_minimal as _), ..plan.listing }, ..plan };
     if search.settings.engine == Engine::Links {
         let problem = goal.apply(search.problem);
         return textbook::search(&problem, &search.subproblem, &translation.matrix, plan, host);
@@ -92,8 +98,22 @@ fn find(search: &Search, goal: &Goal, translation: Translation, plan: Plan, host
     let should_stop = || host.should_stop();
     let reduced = reduce(translation.start(), plan.keep, &mut Meter::new(&should_stop));
     drop(translation);
+    // Reductions that were cut short leave other components than a later run will have.
+    plan.saving = plan.saving.filter(|_| host.stop().is_none());
     reduced
         .map_or(Found { is_complete: true, ..Found::default() }, |piece| schedule::search(piece, plan, host))
+}
+
+/// A part's own items can make an option look needed that the whole problem has no use for.
+fn is_minimal_in_whole(search: &Search, goal: &Goal, options: &[u32]) -> bool {
+    let (problem, options) = (search.problem, priced(search, options).options);
+    let mut counts = vec![0; problem.item_count()];
+    options.iter().flat_map(|&option| problem.items_of(option)).for_each(|item| counts[item.index()] += 1);
+    let is_tight = |item: ItemId| counts[item.index()] == goal.bounds(problem, item).0;
+    options.iter().all(|option| {
+        search.subproblem.included.contains(option)
+            || problem.own_entries(*option).any(|(item, _)| is_tight(item))
+    })
 }
 
 fn priced(search: &Search, options: &[u32]) -> Priced {
@@ -117,6 +137,7 @@ fn conclude(
     let bound = if is_settled { cost } else { Some(host.cost(found.bound)) };
     let method = if search.settings.engine == Engine::Links { "links" } else { "branch and bound" };
     watch.update(|progress| (progress.cost, progress.bound, progress.method) = (cost, bound, method));
-    let stop = (!found.is_complete).then(|| host.stop().expect("only a limit leaves a search incomplete"));
+    // A search halts with no limit only when a save has failed, which its caller reports.
+    let stop = (!found.is_complete).then(|| host.stop().unwrap_or(Stop::Interrupted));
     watch.finish(Cheapest { solutions, bound }, stop.map_or(Ok(()), Err))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -13,6 +13,7 @@ use super::host::Host;
 use super::meter::Meter;
 use super::piece::Piece;
 use super::reduce::Keep;
+use super::snapshot::{self, Saving, Snapshot};
 
 /// Work done on one thread before others start, so that small problems never pay for them.
 const SOLO_WORK: u64 = 3_000_000;
@@ -32,6 +33,7 @@ pub(super) struct Plan<'a> {
     pub listing: Listing<'a>,
     /// The one tree to use.
     pub only: Option<Method>,
+    pub saving: Option<Saving<'a>>,
 }
 
 /// Options are those of the matrix that the piece was cut from.
@@ -65,6 +67,7 @@ struct Schedule<'a> {
     resources: &'a Resources,
     is_complete: AtomicBool,
     turns: AtomicU64,
+    shape: u128,
 }
 
 /// Searches a piece that has been reduced as `plan.keep` allows.
@@ -105,8 +108,13 @@ pub(super) fn search(piece: Piece, plan: Plan, host: &Host) -> Found {
         resources: &resources,
         is_complete: AtomicBool::new(false),
         turns: AtomicU64::new(0),
+        shape: plan.saving.map_or(0, |_| snapshot::shape(&parts)),
     };
+    if let Some(snapshot) = plan.saving.and_then(|saving| saving.resume) {
+        snapshot.restore(schedule.shape, &schedule.components);
+    }
     schedule.run();
+    schedule.save();
 
     let mut solutions = vec![(paid, chosen.clone())];
     for (part, component) in parts.iter().zip(&schedule.components) {
@@ -149,6 +157,13 @@ impl Schedule<'_> {
         }
     }
 
+    fn save(&self) {
+        if self.plan.saving.is_some_and(|saving| !(saving.save)(Snapshot::take(self.shape, &self.components)))
+        {
+            self.host.halt();
+        }
+    }
+
     fn is_over(&self) -> bool {
         self.is_complete.load(Ordering::Acquire) || self.host.should_stop()
     }
@@ -156,7 +171,7 @@ impl Schedule<'_> {
     /// Takes turns until the search is over or `budget` is spent.
     fn work(&self, mut budget: u64) {
         let _guard = self.host.halt_on_panic();
-        let mut misses = 0;
+        let (mut misses, mut saved_at) = (0, Instant::now());
         while let Some((index, waiting)) = self.next_component().filter(|_| budget > 0 && !self.is_over()) {
             let should_stop = || self.review(index) || self.is_over();
             let mut meter = Meter::new(&should_stop);
@@ -164,6 +179,12 @@ impl Schedule<'_> {
             let worked = self.components[index].take_turn(seed, &mut meter);
             self.host.count_nodes(meter.nodes);
             self.review(index);
+            if self.plan.saving.is_some_and(|saving| saved_at.elapsed() >= saving.every)
+                && self.host.is_caller()
+            {
+                self.save();
+                saved_at = Instant::now();
+            }
             budget = budget.saturating_sub(meter.work());
             misses = if worked { 0 } else { misses + 1 };
             if misses >= waiting {

@@ -17,7 +17,7 @@ pub(super) struct Translation {
 impl Translation {
     pub fn new(problem: &Problem, subproblem: &Subproblem, goal: &Goal) -> Self {
         let (mut low, mut high): (Vec<_>, Vec<_>) =
-            problem.items().map(|item| goal.bounds(problem.kind(item))).unzip();
+            problem.items().map(|item| goal.bounds(problem, item)).unzip();
         let mut is_coloured = vec![false; problem.item_count()];
         for option in problem.options().filter(|_| problem.has_colours()) {
             problem.entries(option).for_each(|(item, colour)| is_coloured[item.index()] |= colour.is_some());

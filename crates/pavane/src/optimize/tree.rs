@@ -11,7 +11,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 /// A subproblem: the solutions that hold `chosen` and otherwise only `free` options.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Node {
     pub chosen: Vec<u32>,
     pub free: FixedBitSet,
@@ -94,6 +94,12 @@ impl Tree {
 
     pub fn release(&mut self, node: &Arc<Node>) {
         self.claimed.retain(|(claimed, _)| !Arc::ptr_eq(claimed, node));
+    }
+
+    /// The nodes that are waiting or claimed.
+    pub fn open_nodes(&self) -> impl Iterator<Item = Node> {
+        let claimed = self.claimed.iter().map(|(node, bound)| Node { bound: *bound, ..Node::clone(node) });
+        self.waiting.iter().cloned().chain(claimed)
     }
 
     /// No solution that is still to be found costs less.

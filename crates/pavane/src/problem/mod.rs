@@ -15,6 +15,8 @@ pub use cost::{Cost, ParseCostError};
 pub use ids::{Colour, ItemId, OptionId};
 use names::Names;
 
+use crate::jobs::Place;
+
 /// The most items, and the most options, that a problem may have.
 pub const MAX_COUNT: usize = 50_000_000;
 /// The most ones (pairs of an option and one of its items) that a problem may have.
@@ -112,6 +114,7 @@ pub struct Problem {
     /// For each item, the last attempt to add an option that held it; finds repeats in one pass.
     last_attempt: Vec<u64>,
     attempts: u64,
+    pub(crate) place: Option<Place>,
 }
 
 impl Problem {
@@ -217,6 +220,23 @@ impl Problem {
     /// How often `item` may be covered.
     pub fn kind(&self, item: ItemId) -> ItemKind {
         self.kinds[item.index()]
+    }
+
+    /// Where it stands in the whole, if it is a part of a [split](crate::jobs::split).
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_ref()
+    }
+
+    /// The entries of `option`, less the items that only confine a part.
+    pub(crate) fn own_entries(&self, option: OptionId) -> impl Iterator<Item = (ItemId, Option<Colour>)> {
+        let items = self.place.as_ref().map_or(usize::MAX, |place| place.items);
+        self.entries(option).filter(move |entry| entry.0.index() < items)
+    }
+
+    /// The same items and names, ready for other options.
+    pub(crate) fn without_options(&self) -> Self {
+        let (ends, members, colours, costs) = Default::default();
+        Self { ends, members, colours, costs, ..self.clone() }
     }
 
     /// Changes how often a primary item may be covered.

@@ -1,0 +1,197 @@
+//! Splits a problem into parts of about equal work.
+//!
+//! Each cut takes a group of one item's options: a set of options holds one of them, or none. So the parts
+//! share out solutions and covers alike. Knuth's random paths tell the work under each option, and the
+//! groups are chosen to even it out.
+
+use fastrand::Rng;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::fingerprint;
+use super::part::{Part, Place, Share};
+use crate::optimize::Goal;
+use crate::optimize::textbook::Bounded;
+use crate::search::backtrack::{Choice, Moves};
+use crate::search::instance::Instance;
+use crate::search::links::Links;
+use crate::{OptionId, Problem, Subproblem};
+
+/// The most parts that [`split`] makes.
+pub const MAX_PARTS: usize = 1_000_000;
+/// Random paths for a cut between two parts. Higher cuts take more, since their errors reach further.
+const PATHS: usize = 300;
+const MOST_PATHS: usize = 20_000;
+/// The most work for each of those paths, so that a large problem takes fewer.
+const PATH_WORK: u64 = 100_000;
+/// A cut whose heavier side is within this factor of even is good enough.
+const TOLERANCE: f64 = 1.1;
+
+/// The search whose work the parts should share evenly. Any search gives right answers on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Balance {
+    /// Counting, listing or optimising solutions.
+    Solutions,
+    /// Finding a minimum cover.
+    Covers,
+}
+
+struct Cut {
+    group: Vec<OptionId>,
+    is_exclusive: bool,
+    /// The parts on the group's side.
+    parts: usize,
+    /// The work of a part on the heavier side, over the mean.
+    excess: f64,
+}
+
+/// Makes `count` parts, at least 1 and at most [`MAX_PARTS`], the same on every run. Each solution and each
+/// cover is in exactly one. Where there is too little to share, some are empty.
+pub fn split(problem: &Problem, count: usize, balance: Balance) -> Vec<Part> {
+    let count = count.clamp(1, MAX_PARTS);
+    let relaxed = (balance == Balance::Covers).then(|| Goal::cover().apply(problem));
+    let first =
+        relaxed.as_ref().map(|_| problem.search().threads(1).cheapest(&Goal { any: true, ..Goal::cover() }));
+    let first = first.and_then(|outcome| outcome.into_parts().0.solutions.pop());
+    let cutoff =
+        first.map(|cover| cover.options.iter().map(|&option| problem.cost_units(option)).sum::<u128>() + 1);
+
+    let (mut shares, mut pending) = (Vec::new(), vec![(Share::default(), count)]);
+    let mut rng = Rng::with_seed(0);
+    while let Some((share, count)) = pending.pop() {
+        let cut = (count > 1).then(|| {
+            let instance =
+                Instance::new(&share.of(relaxed.as_ref().unwrap_or(problem)), &Subproblem::default());
+            let cost = |option| problem.cost_units(OptionId::new(option));
+            match cutoff {
+                Some(cutoff) => {
+                    Scout::new(Bounded::new(instance, cost, || cutoff, true), &mut rng).cut(count)
+                }
+                None => Scout::new(Links::new(instance), &mut rng).cut(count),
+            }
+        });
+        if let Some(cut) = cut.flatten() {
+            let [some, none] = share.divide(cut.group, cut.is_exclusive);
+            pending.extend([(none, count - cut.parts), (some, cut.parts)]);
+        } else {
+            let [nothing, _] = Share::default().divide(Vec::new(), true);
+            shares.push(share);
+            shares.resize(shares.len() + count - 1, nothing);
+        }
+    }
+    let identity = serde_json::json!([fingerprint(problem), shares]).to_string();
+    let split = format!("{:016x}", xxh3_64(identity.as_bytes()));
+    let items = problem.place().map_or(problem.item_count(), |place| place.items);
+    let place = |number| Place { split: split.clone(), number, of: count, items };
+    (1..).zip(shares).map(|(number, share)| Part { place: place(number), share }).collect()
+}
+
+/// Explores one share of the search.
+struct Scout<'a, M> {
+    moves: M,
+    columns: crate::lists::Lists<u32>,
+    rng: &'a mut Rng,
+}
+
+impl<'a, M: Moves> Scout<'a, M> {
+    fn new(moves: M, rng: &'a mut Rng) -> Self {
+        Self { columns: moves.instance().columns(), moves, rng }
+    }
+
+    fn live_options(&self, item: u32) -> Vec<u32> {
+        self.columns[item as usize].iter().copied().filter(|&option| self.moves.is_live(option)).collect()
+    }
+
+    /// The best way to divide `count` parts, if the search branches at all.
+    fn cut(&mut self, count: usize) -> Option<Cut> {
+        let mut item = loop {
+            let Choice::Item(item) = self.moves.choose() else { return None };
+            match self.moves.candidate(item)? {
+                (option, 1) => self.moves.include(option),
+                _ => break item,
+            }
+        };
+        (self.live_options(item).len() > 1).then_some(())?;
+        let mut best = self.cut_at(item, count);
+        // An item with more options can be divided more finely.
+        for _ in 0..3 {
+            if best.excess <= TOLERANCE {
+                break;
+            }
+            let (wanted, bounds) = (2 * self.live_options(item).len(), &self.moves.instance().bounds);
+            let needy = (0..bounds.len() as u32).filter(|&item| bounds[item as usize].min > 0);
+            let sized = needy.map(|item| (self.live_options(item).len(), item));
+            let Some((_, wider)) = sized.filter(|&(size, _)| size >= wanted).min() else { break };
+            item = wider;
+            let cut = self.cut_at(item, count);
+            best = if cut.excess < best.excess { cut } else { best };
+        }
+        Some(best)
+    }
+
+    fn cut_at(&mut self, item: u32, count: usize) -> Cut {
+        let options = self.live_options(item);
+        let paths = ((PATHS * count).min(MOST_PATHS) / options.len()).max(4);
+        let mut weighed = Vec::new();
+        for &option in &options {
+            self.moves.include(option);
+            weighed.push((self.mean_work(paths), option));
+            self.moves.undo_include(option);
+            self.moves.exclude(option);
+        }
+        options.iter().rev().for_each(|&option| self.moves.undo_exclude(option));
+
+        // Where a solution can hold two of the options, the weights hold only for a group that comes first.
+        let is_exclusive = self.moves.instance().bounds[item as usize].max == 1;
+        if is_exclusive {
+            weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        }
+        let total: f64 = weighed.iter().map(|&(work, _)| work).sum();
+        let target = total * (count / 2) as f64 / count as f64;
+        let (mut group, mut taken) = (Vec::new(), 0.0);
+        for &(work, option) in &weighed {
+            let is_wanted = group.is_empty() || taken + work / 2.0 < target;
+            if is_wanted && group.len() + 1 < weighed.len() {
+                group.push(self.moves.instance().origin[option as usize]);
+                taken += work;
+            } else if !is_exclusive {
+                break;
+            }
+        }
+        group.sort_unstable();
+        let share = count as f64 * taken / total;
+        let parts = (share.round() as usize).clamp(1, count - 1);
+        let excess = (share / parts as f64).max((count as f64 - share) / (count - parts) as f64);
+        Cut { group, is_exclusive, parts, excess }
+    }
+
+    fn mean_work(&mut self, paths: usize) -> f64 {
+        let (mut sum, mut walked, mut spent) = (0.0, 0, 0);
+        while walked < paths && spent < PATH_WORK * paths as u64 {
+            let (estimate, work) = self.random_path();
+            (sum, walked, spent) = (sum + estimate, walked + 1, spent + work);
+        }
+        sum / walked as f64
+    }
+
+    /// An unbiased estimate of the nodes below, and the work that it took.
+    fn random_path(&mut self) -> (f64, u64) {
+        let (mut width, mut nodes, mut work, mut trail) = (1.0, 1.0, 1, Vec::new());
+        'path: while let Choice::Item(item) = self.moves.choose() {
+            let Some((mut option, branches)) = self.moves.candidate(item) else { break };
+            width = (width * f64::from(branches)).min(1e250);
+            for _ in 0..self.rng.u32(..branches) {
+                self.moves.exclude(option);
+                trail.push((option, false));
+                let Some((next, _)) = self.moves.candidate(item) else { break 'path };
+                option = next;
+            }
+            self.moves.include(option);
+            trail.push((option, true));
+            (nodes, work) = (nodes + width, work + self.moves.take_work());
+        }
+        for (option, is_included) in trail.into_iter().rev() {
+            if is_included { self.moves.undo_include(option) } else { self.moves.undo_exclude(option) }
+        }
+        (nodes, work + self.moves.take_work())
+    }
+}

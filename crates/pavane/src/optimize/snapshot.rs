@@ -1,0 +1,89 @@
+//! What a search must save to go on later: each component's solutions and open nodes.
+//!
+//! The reductions are not saved. They give the same components every time, which `shape` confirms.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::agenda::Method;
+use super::component::Component;
+use super::piece::Piece;
+use super::tree::Node;
+
+const TREES: [Method; 2] = [Method::CheapTree, Method::LinearTree];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Saving<'a> {
+    pub resume: Option<&'a Snapshot>,
+    pub every: Duration,
+    /// Gives `false` if it failed, which ends the search.
+    pub save: &'a (dyn Fn(Snapshot) -> bool + Sync),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    shape: u128,
+    components: Vec<SavedComponent>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedComponent {
+    floor: u128,
+    trees: [SavedTree; 2],
+    solutions: Vec<(u128, Vec<u32>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedTree {
+    nodes: Vec<Node>,
+    searched: f64,
+    spent: u64,
+}
+
+/// A hash of the items and options that each component has.
+pub(super) fn shape(parts: &[Piece]) -> u128 {
+    let mut hash = Xxh3::new();
+    for list in parts.iter().flat_map(|part| [&part.items, &part.options]) {
+        list.iter().chain(&[u32::MAX]).for_each(|number| hash.update(&number.to_le_bytes()));
+    }
+    hash.digest128()
+}
+
+impl Snapshot {
+    /// Other threads may go on meanwhile: a node that one of them holds is saved whole.
+    pub(super) fn take(shape: u128, components: &[Component]) -> Self {
+        let save = |component: &Component| {
+            let cutoff = component.best.cutoff();
+            let mut agenda = component.agenda.lock();
+            let trees = TREES.map(|method| SavedTree {
+                nodes: agenda.tree(method).open_nodes().filter(|node| node.bound < cutoff).collect(),
+                searched: agenda.tree(method).searched,
+                spent: agenda.account(method).spent,
+            });
+            // Solutions last, since a node is closed only after its solutions are offered.
+            SavedComponent { floor: agenda.floor, trees, solutions: component.best.solutions() }
+        };
+        Self { shape, components: components.iter().map(save).collect() }
+    }
+
+    /// Does nothing if the components are not the ones that were saved.
+    pub(super) fn restore(&self, shape: u128, components: &[Component]) {
+        for (saved, component) in self.components.iter().zip(components).filter(|_| shape == self.shape) {
+            saved
+                .solutions
+                .iter()
+                .for_each(|(_, options)| component.best.offer(component.matrix, options.clone()));
+            let mut agenda = component.agenda.lock();
+            agenda.floor = saved.floor;
+            for (method, saved) in TREES.into_iter().zip(&saved.trees) {
+                agenda.account(method).spent = saved.spent;
+                let tree = agenda.tree(method);
+                *tree = Default::default();
+                tree.searched = saved.searched;
+                saved.nodes.iter().for_each(|node| tree.push(node.clone()));
+            }
+        }
+    }
+}
