@@ -20,7 +20,8 @@ pub struct MinimumCover {
 
 /// The nodes of the ring through `start`, without `start`.
 fn ring(next: &[usize], start: usize) -> impl Iterator<Item = usize> + '_ {
-    std::iter::successors(Some(next[start]), move |&node| Some(next[node])).take_while(move |&node| node != start)
+    std::iter::successors(Some(next[start]), move |&node| Some(next[node]))
+        .take_while(move |&node| node != start)
 }
 
 impl MinimumCover {
@@ -58,7 +59,9 @@ impl MinimumCover {
     }
 
     fn search(&mut self, budget: usize, chosen: &mut Vec<usize>) -> bool {
-        let Some(item) = ring(&self.right, self.root).min_by_key(|&item| self.size[item]) else { return true };
+        let Some(item) = ring(&self.right, self.root).min_by_key(|&item| self.size[item]) else {
+            return true;
+        };
         if self.size[item] == 0 || self.lower_bound() > budget {
             return false;
         }

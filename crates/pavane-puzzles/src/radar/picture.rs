@@ -73,7 +73,8 @@ impl Map {
             picture.text((x, y - rise), 11.0, &style, &place.name);
         };
         if self.cities.len() <= 60 {
-            self.cities.iter().for_each(|city| label(city, -12.0, ""));
+            let is_plain = |city: &&Place| chosen.iter().all(|&site| self.sites[site] != **city);
+            self.cities.iter().filter(is_plain).for_each(|city| label(city, -12.0, ""));
         }
         chosen.iter().for_each(|&site| {
             label(&self.sites[site], 15.0, &format!(r#" font-weight="bold" fill="{RED}""#))

@@ -1,0 +1,69 @@
+//! `pavane sudoku`
+
+mod puzzle_command;
+
+use puzzle_command::{output, pavane, picture};
+
+const UNIQUE: &str = "1.....1..2.....3\n";
+const CLASHING: &str = "11..............\n";
+const OPEN: &str = "1234341221434..1\n1...............\n";
+
+#[test]
+fn exit_codes_follow_the_worst_puzzle() {
+    assert_eq!(pavane("sudoku solve", UNIQUE), (0, "1432231432414123\n".into(), String::new()));
+    let (code, out, errors) = pavane("sudoku solve", &[UNIQUE, CLASHING].concat());
+    assert_eq!((code, &out[..]), (1, "1432231432414123\nnone\n"));
+    assert!(errors.starts_with("<stdin>: line 2: r1c1 and r1c2 clash"), "{errors}");
+    let (code, out, _) = pavane("sudoku solve", &[CLASHING, "1.....1..2.....7\n", UNIQUE].concat());
+    assert_eq!((code, &out[..]), (2, "none\ninvalid\n1432231432414123\n"));
+    assert_eq!(pavane("sudoku solve", "").0, 2);
+}
+
+#[test]
+fn check_and_count_give_a_line_a_puzzle() {
+    let all = [UNIQUE, CLASHING, OPEN].concat();
+    assert_eq!(output("sudoku check", &all), "unique\nnone\nunique\nmultiple\n");
+    assert_eq!(output("sudoku check --minimal", &all), "minimal\nnone\nnot-minimal\nmultiple\n");
+    assert_eq!(output("sudoku count", &all), "1\n0\n1\n72\n");
+    assert_eq!(output("sudoku count --limit 10", &all), "1\n0\n1\n10+\n");
+    assert!(output("sudoku solve", OPEN).ends_with(" multiple\n"));
+    assert_eq!(
+        output("sudoku solve --json", UNIQUE),
+        "{\"line\": 1, \"status\": \"unique\", \"grid\": \"1432231432414123\"}\n"
+    );
+}
+
+#[test]
+fn generated_files_read_back() {
+    for options in
+        ["", " --diagonals", " --size 6 --boxes 3x2 --layout ruled", " --size 8 --symbols A-H --layout grid"]
+    {
+        let puzzles = output(&format!("sudoku generate -n 3 --minimal --seed 1{options}"), "");
+        assert_eq!(output("sudoku check --minimal", &puzzles), "minimal\n".repeat(3), "{puzzles}");
+    }
+    let easy = output("sudoku generate -n 3 --clues 50", "");
+    assert_eq!(output("sudoku check --minimal", &output("sudoku minimize", &easy)), "minimal\n".repeat(3));
+}
+
+#[test]
+fn the_examples_are_unique_as_puzzles_and_as_problems() {
+    for name in ["classic", "jigsaw", "killer"] {
+        assert_eq!(output(&format!("sudoku check sudoku/{name}.txt"), ""), "unique\n");
+        assert_eq!(output("count", &output(&format!("sudoku solve sudoku/{name}.txt --emit"), "")), "1\n");
+    }
+    assert_eq!(picture("sudoku solve sudoku/classic.txt").matches("<text").count(), 81);
+}
+
+#[test]
+fn a_time_limit_is_no_verdict() {
+    let (code, out, _) = pavane("sudoku check --time-limit 0", &".".repeat(625));
+    assert_eq!((code, &out[..]), (3, "stopped\n"));
+}
+
+#[test]
+fn the_input_is_never_written_over() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, UNIQUE).unwrap();
+    assert_eq!(pavane(&format!("sudoku solve {0} -o {0}", file.path().display()), "").0, 2);
+    assert_eq!(std::fs::read_to_string(file).unwrap(), UNIQUE);
+}

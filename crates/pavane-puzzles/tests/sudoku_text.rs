@@ -1,0 +1,210 @@
+//! Sudoku as people write it.
+
+use fastrand::Rng;
+use pavane::Settings;
+use pavane_puzzles::sudoku::{Job, Layout, Recipe, Rules, Sudoku, Task, Variant, stream};
+
+const PUZZLE: &str = "1..3.2.4......5....5....1283....9.87..8...5..47.5....9587....3....9......3.8.6..4";
+const SOLUTION: &str = "169382745824175693753694128315269487698743512472518369587421936246937851931856274";
+
+/// The output and the notes.
+fn run(task: Task, text: &str) -> (String, Vec<String>) {
+    let (mut out, mut notes) = (Vec::new(), Vec::new());
+    stream(text.as_bytes(), &mut out, &Job { task, ..Job::default() }, &Settings::default(), |note| {
+        notes.push(note.to_string())
+    })
+    .unwrap();
+    (String::from_utf8(out).unwrap(), notes)
+}
+
+/// Puts the cells into the `x`s of a pattern.
+fn draw(pattern: &str, cells: &str, blank: &str) -> String {
+    let mut cells = cells.chars().map(|cell| if cell == '.' { blank.into() } else { cell.to_string() });
+    pattern.chars().map(|c| if c == 'x' { cells.next().unwrap() } else { c.to_string() }).collect()
+}
+
+fn banded(row: &str, rule: &str) -> String {
+    vec![format!("{row}\n").repeat(3); 3].join(rule)
+}
+
+#[test]
+fn the_answer_keeps_the_layout() {
+    let framed = |row, rule: &str| format!("{rule}{}{rule}", banded(row, rule));
+    for (pattern, blanks) in [
+        ("x".repeat(81) + "\n", &[".", "0", "-", "_", "*"][..]),
+        (["x"; 81].join(",") + "\n", &["0", ""]),
+        (["xxxxxxxxx"; 9].join(" ") + "\n", &[".", "0"]),
+        (banded("xxxxxxxxx", ""), &[".", "0", "-", "_", "*"]),
+        (banded("xxx xxx xxx", "\n"), &[".", "0"]),
+        (banded("x x x x x x x x x", ""), &[".", "0", "-", "_", "*"]),
+        (banded("xxx|xxx|xxx", "-----------\n"), &[".", "0"]),
+        (banded("xxx!xxx!xxx", "---!---!---\n"), &["."]),
+        (banded("x x x | x x x | x x x", "------+-------+------\n"), &[".", "0", "_"]),
+        (framed("| x x x | x x x | x x x |", "+-------+-------+-------+\n"), &[".", "0"]),
+        (framed("|xxx|xxx|xxx|", "*-----------*\n"), &["."]),
+        (banded("x,x,x,x,x,x,x,x,x", ""), &["", "0"]),
+        (banded("x;x;x;x;x;x;x;x;x", ""), &["", "0"]),
+        (banded("x\tx\tx\tx\tx\tx\tx\tx\tx", ""), &["", "0"]),
+        (banded("[x, x, x, x, x, x, x, x, x],", ""), &["0"]),
+    ] {
+        for blank in blanks {
+            let (text, expected) = (draw(&pattern, PUZZLE, blank), draw(&pattern, SOLUTION, blank));
+            for text in [
+                text.clone(),
+                text.replace('\n', "\r\n"),
+                format!("My puzzle\n\n{text}\n\n"),
+                text[..text.len() - 1].into(),
+            ] {
+                assert_eq!(run(Task::Solve, &text), (expected.clone(), Vec::new()), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn ids_ratings_headers_and_titles_are_passed_over() {
+    let (zeros, grid) = (PUZZLE.replace('.', "0"), draw(&banded("xxxxxxxxx", ""), PUZZLE, "."));
+    for text in [
+        format!("quizzes,solutions\n{zeros},{SOLUTION}\n{zeros},{SOLUTION}\n"),
+        format!(
+            "id,puzzle,solution,clues,difficulty\n1,{PUZZLE},{SOLUTION},27,2.2\n2,{PUZZLE},{SOLUTION},27,0.0\n"
+        ),
+        format!("0000183b305c {zeros}  1.2\n0001d5d6314e {zeros}  1.5\n"),
+        format!("{PUZZLE} ED=11.9/1.2/1.2\n{PUZZLE} # the same\n"),
+        format!("2\n{PUZZLE}\n\n{PUZZLE}\n"),
+        format!("Grid 01\n{grid}Grid 02\n{grid}"),
+        format!("#Aauthor\n#Ddescription\n[Puzzle]\n{grid}\n{grid}[State]\n{grid}"),
+    ] {
+        assert_eq!(run(Task::Check, &text), ("unique\nunique\n".into(), Vec::new()), "{text}");
+    }
+}
+
+#[test]
+fn a_bad_line_keeps_its_place_and_is_named() {
+    let clash = format!("11{}", &PUZZLE[2..]);
+    let lines = [
+        PUZZLE,
+        &PUZZLE[1..],
+        "oops",
+        &PUZZLE.replacen('3', "?", 1),
+        &clash,
+        &PUZZLE.replace(['1', '3'], "."),
+        PUZZLE,
+    ];
+    let (out, notes) = run(Task::Solve, &lines.join("\n"));
+    let out: Vec<&str> = out.lines().collect();
+    assert_eq!(
+        [&out[..5], &out[6..]].concat(),
+        [SOLUTION, "invalid", "invalid", "invalid", "none", SOLUTION]
+    );
+    assert!(out[5].ends_with(" multiple"));
+    let starts = [
+        "line 2: 80 cells",
+        "line 3: this line holds no",
+        "line 4: `?` at r1c4",
+        "line 5: r1c1 and r1c2 clash",
+    ];
+    assert!(
+        notes.len() == 4 && notes.iter().zip(starts).all(|(note, start)| note.starts_with(start)),
+        "{notes:?}"
+    );
+}
+
+#[test]
+fn a_long_file_stays_in_order() {
+    let line =
+        |index: usize, good| if index % 997 == 500 { "invalid\n".to_owned() } else { format!("{good}\n") };
+    let [text, expected] =
+        [PUZZLE, SOLUTION].map(|good| (0..20_000).map(|index| line(index, good)).collect::<String>());
+    let (out, notes) = run(Task::Solve, &text);
+    assert!(out == expected && notes[19].starts_with("line 19444:"));
+}
+
+#[test]
+fn every_16x16_alphabet_is_told_apart() {
+    let recipe = Recipe { clues: Some(140..=140), ..Recipe::new(Rules::classic(16).unwrap()) };
+    let puzzle = recipe.generate(1, &Settings::default()).unwrap().complete().unwrap().remove(0);
+    for (symbols, blanks) in
+        [("1-9A-G", ".0"), ("0-F", ".-"), ("A-P", ".-0"), ("a-p", "."), ("numbers", ".0")]
+    {
+        let written = puzzle.clone().with_symbols(symbols.parse().unwrap()).unwrap();
+        for (layout, blank) in [Layout::Line, Layout::Grid, Layout::Ruled]
+            .into_iter()
+            .flat_map(|layout| blanks.chars().map(move |blank| (layout, blank)))
+        {
+            let text = written.to_text(layout).replace('.', &blank.to_string());
+            let read: Sudoku = text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"));
+            assert_eq!((read.cells(), read.symbols()), (puzzle.cells(), written.symbols()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn rules_are_read_back_as_they_are_written() {
+    let jigsaw: Vec<char> = "aaabbaabbbccddeccdeecddee".chars().collect();
+    let killer = Rules::classic(9).unwrap().with_windows().unwrap().with_cage(10, vec![0, 1, 9]).unwrap();
+    for rules in [
+        Rules::with_boxes(3, 2).unwrap().with_diagonals(),
+        Rules::jigsaw(&jigsaw).unwrap().with_extra(vec![0, 24]).unwrap(),
+        killer,
+    ] {
+        let puzzle = Recipe::new(rules.clone())
+            .generate(1, &Settings::default())
+            .unwrap()
+            .complete()
+            .unwrap()
+            .remove(0);
+        for layout in [Layout::Line, Layout::Grid, Layout::Ruled] {
+            let text = format!("{rules}{}", puzzle.to_text(layout));
+            assert_eq!(
+                text.parse::<Sudoku>().unwrap_or_else(|error| panic!("{error}\n{text}")),
+                puzzle,
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bad_rules_are_named_with_their_line() {
+    for (rules, message) in [
+        ("regions:\naaab\naabb\nccdd\nccdd", "line 1: region a has 5 cells"),
+        ("\ncage: 9 r1c1 r1c2", "line 2: the 2 cells of the cage at r1c1 can add up to 3 to 7"),
+        ("cage: 3 r1c1 r1c5", "line 1: r1c5 is outside"),
+        ("cage: 3 r1c1 r1c2\ncage: 4 r1c2 r2c2", "line 2: r1c2 is in two cages"),
+        ("cages:\naa..\n....\n....\n....", "line 1: cage a has no sum"),
+        ("pavane-sudoku: 2", "line 1: this Pavane reads version 1"),
+    ] {
+        let error = format!("{rules}\n{}", "....\n".repeat(4)).parse::<Sudoku>().unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
+
+#[test]
+fn damaged_text_never_panics() {
+    let mut rng = Rng::with_seed(6);
+    let samples = [
+        draw(&banded("x x x | x x x | x x x", "------+-------+------\n"), PUZZLE, "."),
+        draw(&banded("x,x,x,x,x,x,x,x,x", ""), PUZZLE, ""),
+        format!("id,puzzle\n1,{PUZZLE}\n2,{PUZZLE}\n"),
+        "regions:\naabb\naabb\nccdd\nccdd\ncages:\naa..\n....\n....\n....\nsums: a=3\nsymbols: 1-4\n1---\n----\n----\n---4\n".into(),
+    ];
+    for _ in 0..4000 {
+        let mut text: Vec<char> = samples[rng.usize(..samples.len())].chars().collect();
+        for _ in 0..rng.usize(1..6) {
+            let at = rng.usize(..=text.len());
+            let end = (at + [0, 1, 9, 60][rng.usize(..4)]).min(text.len());
+            text.splice(
+                at..end,
+                std::iter::repeat_n(
+                    rng.choice("\n\n\r\t ,;|-.019Aé─:\"#".chars().collect::<Vec<_>>()).unwrap(),
+                    rng.usize(..3),
+                ),
+            );
+        }
+        let text = String::from_iter(text);
+        let invalid =
+            Sudoku::parse_all(&text, &Variant::default()).iter().filter(|puzzle| puzzle.is_err()).count();
+        assert_eq!(run(Task::Solve, &text).0.matches("invalid").count(), invalid, "{text}");
+    }
+}
