@@ -93,7 +93,7 @@ fn split(problem: &Problem, count: usize, balance: Balance, folder: PathBuf) -> 
         anyhow::ensure!(!is_taken, "{} already holds {name}; choose another folder", folder.display());
     }
     let digits = count.to_string().len();
-    for (number, part) in (1..).zip(jobs::split(problem, count, balance)) {
+    for (number, part) in (1..).zip(jobs::split(problem, count, balance, &Default::default())?) {
         let mut out = output::open(Some(&folder.join(format!("{number:0digits$}.part"))))?;
         format::write(&part.of(problem), Target::Json, &mut out)?;
         out.flush()?;

@@ -97,7 +97,9 @@ def test_names_stay_text(trace: Opener) -> None:
 
 
 def test_a_large_search_is_cut_with_notices(trace: Opener) -> None:
-    page = trace("".join(f"o{n}: i{n % 90} i{(n + 1 + n // 90) % 90}\n" for n in range(400)), "--steps", "300")
+    page = trace(
+        "".join(f"o{n}: i{n % 90} i{(n + 1 + n // 90) % 90}\n" for n in range(400)), "--steps", "300"
+    )
     page.keyboard.press("End")
     expect(page.locator("#counter")).to_have_text("300 / 300")
     assert ["too large" in text or "too long" in text for text in names(page, "#notices p")] == [True, True]

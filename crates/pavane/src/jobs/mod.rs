@@ -4,10 +4,10 @@
 //! use pavane::jobs::{self, Balance};
 //!
 //! let problem = pavane::format::parse("A: 1\nB: 1\nC: 2\nD: 2\nE: 1 2\n", None)?.problem;
-//! let parts = jobs::split(&problem, 3, Balance::Solutions);
+//! let parts = jobs::split(&problem, 3, Balance::Solutions, &Default::default())?;
 //! let counts = parts.iter().map(|part| part.of(&problem).count());
 //! assert_eq!(counts.sum::<pavane::BigUint>(), problem.count());
-//! # Ok::<(), pavane::input::ReadError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod checkpoint;

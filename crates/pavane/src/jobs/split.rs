@@ -11,10 +11,11 @@ use super::fingerprint;
 use super::part::{Part, Place, Share};
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
+use crate::search::Watch;
 use crate::search::backtrack::{Choice, Moves};
 use crate::search::instance::Instance;
 use crate::search::links::Links;
-use crate::{OptionId, Problem, Subproblem};
+use crate::{OptionId, Problem, Settings, Stop, Subproblem};
 
 /// The most parts that [`split`] makes.
 pub const MAX_PARTS: usize = 1_000_000;
@@ -45,12 +46,19 @@ struct Cut {
 }
 
 /// Makes `count` parts, at least 1 and at most [`MAX_PARTS`], the same on every run. Each solution and each
-/// cover is in exactly one. Where there is too little to share, some are empty.
-pub fn split(problem: &Problem, count: usize, balance: Balance) -> Vec<Part> {
+/// cover is in exactly one. Where there is too little to share, some are empty. Of the `settings`, only the
+/// time limit and the interrupt apply.
+pub fn split(
+    problem: &Problem,
+    count: usize,
+    balance: Balance,
+    settings: &Settings,
+) -> Result<Vec<Part>, Stop> {
+    let watch = Watch::start(settings);
     let count = count.clamp(1, MAX_PARTS);
     let relaxed = (balance == Balance::Covers).then(|| Goal::cover().apply(problem));
-    let first =
-        relaxed.as_ref().map(|_| problem.search().threads(1).cheapest(&Goal { any: true, ..Goal::cover() }));
+    let search = problem.search().settings(settings).threads(1).seed(0);
+    let first = relaxed.as_ref().map(|_| search.cheapest(&Goal { any: true, ..Goal::cover() }));
     let first = first.and_then(|outcome| outcome.into_parts().0.solutions.pop());
     let cutoff =
         first.map(|cover| cover.options.iter().map(|&option| problem.cost_units(option)).sum::<u128>() + 1);
@@ -58,6 +66,7 @@ pub fn split(problem: &Problem, count: usize, balance: Balance) -> Vec<Part> {
     let (mut shares, mut pending) = (Vec::new(), vec![(Share::default(), count)]);
     let mut rng = Rng::with_seed(0);
     while let Some((share, count)) = pending.pop() {
+        watch.check()?;
         let cut = (count > 1).then(|| {
             let instance =
                 Instance::new(&share.of(relaxed.as_ref().unwrap_or(problem)), &Subproblem::default());
@@ -82,7 +91,7 @@ pub fn split(problem: &Problem, count: usize, balance: Balance) -> Vec<Part> {
     let split = format!("{:016x}", xxh3_64(identity.as_bytes()));
     let items = problem.place().map_or(problem.item_count(), |place| place.items);
     let place = |number| Place { split: split.clone(), number, of: count, items };
-    (1..).zip(shares).map(|(number, share)| Part { place: place(number), share }).collect()
+    Ok((1..).zip(shares).map(|(number, share)| Part { place: place(number), share }).collect())
 }
 
 /// Explores one share of the search.

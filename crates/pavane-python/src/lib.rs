@@ -1,0 +1,34 @@
+//! `pavane._native`. It works on numbers; the package in `python/` puts the caller's names on them.
+
+mod build;
+mod call;
+mod feed;
+mod packing;
+mod problem;
+mod solutions;
+mod sudoku;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        build::{from_arrays, from_options},
+        packing::{Packings, Puzzle},
+        problem::{Core, parse, read},
+        solutions::Solutions,
+        sudoku::Grid,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `pavane` command, and gives its exit code.
+    #[pyfunction]
+    fn command(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| pavane_cli::run(arguments))
+    }
+}

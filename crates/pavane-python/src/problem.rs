@@ -1,0 +1,274 @@
+//! A problem by numbers, and the questions that can be asked of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pavane::format::{self, Parsed};
+use pavane::jobs::{self, Balance, Checkpoint, JobError, Part};
+use pavane::optimize::{Goal, Priced};
+use pavane::trace::{Mode, Trace};
+use pavane::{BigUint, Colour, Cost, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyTuple};
+
+use crate::build::cost;
+use crate::call::{Call, complete, seconds, value_error};
+use crate::feed::Feed;
+use crate::solutions::{Solutions, Source, named};
+
+/// Up to this many ones, or bytes of text, no stretch of work is long enough to hold up Ctrl-C.
+const LIGHT: usize = 200_000;
+
+type Names<'a, 'py> = Option<&'a Bound<'py, PyTuple>>;
+/// The options that are forced in, and those that are forced out.
+type Forced = Option<(Vec<usize>, Vec<usize>)>;
+/// A checkpoint's path, and the seconds between saves.
+type Saving = Option<(PathBuf, f64)>;
+/// Whether overlaps are allowed, the demand, how many are wanted, the most cost, and whether any will do.
+type Wanted<'py> = (bool, u32, usize, Option<Bound<'py, PyAny>>, bool);
+/// Solutions with their costs, the bound, and whether the search was complete. Costs are decimal text.
+type Found<'py> = (Vec<(String, Bound<'py, PyList>)>, Option<String>, bool);
+
+#[pyclass(frozen, module = "pavane._native")]
+pub struct Core(Arc<Problem>);
+
+impl From<Problem> for Core {
+    fn from(problem: Problem) -> Self {
+        Self(Arc::new(problem))
+    }
+}
+
+fn ids(numbers: Vec<usize>) -> Vec<OptionId> {
+    numbers.into_iter().map(OptionId::new).collect()
+}
+
+fn subproblem(forced: Forced) -> Subproblem {
+    let (included, excluded) = forced.unwrap_or_default();
+    Subproblem { included: ids(included), excluded: ids(excluded) }
+}
+
+fn goal((overlaps, demand, best, at_most, any): Wanted) -> PyResult<Goal> {
+    Ok(Goal { overlaps, demand, best, at_most: at_most.as_ref().map(cost).transpose()?, any })
+}
+
+fn load(
+    py: Python,
+    bytes: u64,
+    job: impl FnOnce() -> Result<Parsed, pavane::input::ReadError> + Send + 'static,
+) -> PyResult<(Core, Vec<String>)> {
+    let parsed = Call::new(None)?.run(py, bytes <= LIGHT as u64, |_| job())?.map_err(value_error)?;
+    Ok((parsed.problem.into(), parsed.warnings))
+}
+
+/// A file's problem, and the reader's warnings.
+#[pyfunction]
+pub fn read(py: Python, path: PathBuf, format: Option<&str>) -> PyResult<(Core, Vec<String>)> {
+    let format = format.map(str::parse).transpose().map_err(value_error)?;
+    let size = path.metadata().ok().filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
+    load(py, size, move || format::read(&path, format))
+}
+
+/// A text's problem, and the reader's warnings.
+#[pyfunction]
+pub fn parse(py: Python, text: String, format: Option<&str>) -> PyResult<(Core, Vec<String>)> {
+    let format = format.map(str::parse).transpose().map_err(value_error)?;
+    load(py, text.len() as u64, move || format::parse(&text, format))
+}
+
+impl Core {
+    fn run<T: Send + 'static>(
+        &self,
+        py: Python,
+        keywords: Option<&Bound<PyDict>>,
+        job: impl FnOnce(&Problem, &Settings) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let problem = Arc::clone(&self.0);
+        let is_light = problem.one_count() + problem.item_count() <= LIGHT;
+        Call::new(keywords)?.run(py, is_light, move |settings| job(&problem, settings))
+    }
+
+    fn search<T: Send + 'static>(
+        &self,
+        py: Python,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+        job: impl FnOnce(&Search) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let forced = subproblem(forced);
+        self.run(py, Some(keywords), move |problem, settings| {
+            job(&problem.search().settings(settings).within(&forced))
+        })
+    }
+
+    /// Stays on this thread, so that the last save is made before Ctrl-C is raised.
+    fn resume<T: Send>(
+        &self,
+        forced: Forced,
+        (path, every): (PathBuf, f64),
+        keywords: &Bound<PyDict>,
+        job: impl FnOnce(&Checkpoint, &Search) -> Result<T, JobError> + Send,
+    ) -> PyResult<T> {
+        let checkpoint = Checkpoint { path, every: seconds("checkpoint_every", every)? };
+        let search = self.0.search().within(&subproblem(forced));
+        let run = |settings: &Settings| job(&checkpoint, &search.settings(settings));
+        Call::new(Some(keywords))?.here(keywords.py(), run)?.map_err(value_error)
+    }
+}
+
+#[pymethods]
+impl Core {
+    /// The numbers of options, items and ones.
+    #[getter]
+    fn size(&self) -> (usize, usize, usize) {
+        (self.0.option_count(), self.0.item_count(), self.0.one_count())
+    }
+
+    fn option_names<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        let names = self.0.options().map(|option| self.0.option_name(option));
+        self.0.has_option_names().then(|| PyTuple::new(py, names)).transpose()
+    }
+
+    fn item_names<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.items().map(|item| self.0.item_name(item)))
+    }
+
+    fn items_of(&self, option: usize) -> PyResult<Vec<usize>> {
+        let option = self.0.options().nth(option).ok_or_else(|| value_error("there is no such option"))?;
+        Ok(self.0.items_of(option).iter().map(|item| item.index()).collect())
+    }
+
+    /// A copy with these names.
+    fn labelled(&self, options: Vec<String>, items: Vec<String>, colours: Vec<String>) -> Self {
+        let mut problem = Problem::clone(&self.0);
+        (0..).zip(options).for_each(|(n, name)| problem.name_option(OptionId::new(n), &name));
+        (0..).zip(items).for_each(|(n, name)| problem.name_item(ItemId::new(n), &name));
+        (0..).zip(colours).for_each(|(n, name)| problem.name_colour(Colour::new(n), &name));
+        problem.into()
+    }
+
+    fn write(&self, py: Python, target: &str) -> PyResult<String> {
+        let target = target.parse().map_err(value_error)?;
+        let written = self.run(py, None, move |problem, _| {
+            let mut text = Vec::new();
+            format::write(problem, target, &mut text).map(|()| text)
+        })?;
+        String::from_utf8(written.map_err(value_error)?).map_err(value_error)
+    }
+
+    fn trace(&self, py: Python, is_cover: bool, steps: usize, title: String) -> PyResult<String> {
+        let mode = if is_cover { Mode::Cover } else { Mode::Exact };
+        self.run(py, None, move |problem, _| Trace::record(problem, mode, steps).to_html(&title))
+    }
+
+    /// What is wrong with a solution, if anything is.
+    fn check(&self, options: Vec<usize>, is_cover: bool) -> Option<String> {
+        let check = if is_cover { Problem::check_cover } else { Problem::check };
+        check(&self.0, &ids(options)).err().map(|violation| violation.to_string())
+    }
+
+    /// The first item that too few options hold.
+    fn starved_item(&self, demand: Option<u32>) -> Option<usize> {
+        let relaxed = demand.map(|demand| Goal { demand, ..Goal::cover() }.apply(&self.0));
+        relaxed.as_ref().unwrap_or(&self.0).starved_item().map(ItemId::index)
+    }
+
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        names: Names<'_, 'py>,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (found, stop) = self.search(py, forced, keywords, |search| search.solve())?.into_parts();
+        complete(py, Outcome::from_parts(found.map(|options| named(py, names, &options)).transpose()?, stop))
+    }
+
+    /// All solutions, or with a goal all that are cheapest.
+    fn solutions(
+        &self,
+        names: Vec<Py<PyAny>>,
+        wanted: Option<Wanted>,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Solutions> {
+        if names.len() != self.0.option_count() {
+            return Err(PyValueError::new_err("there must be a name for each option"));
+        }
+        let (call, problem, forced) = (Call::new(Some(keywords))?, Arc::clone(&self.0), subproblem(forced));
+        let goal = wanted.map(goal).transpose()?;
+        let is_threaded = keywords.get_item("threads")?.is_some_and(|threads| !threads.is_none());
+        if goal.is_none() && !(is_threaded && call.settings().thread_count() > 1) {
+            let (settings, raised) = call.polled();
+            let search = problem.search().settings(&settings).within(&forced);
+            let solutions = keywords.py().detach(|| Box::new(search.solutions()));
+            return Ok(Solutions::new(Source::Lazy(solutions, raised), names));
+        }
+        let feed = Feed::start(call, move |settings, give| {
+            let search = problem.search().settings(settings).within(&forced);
+            match goal {
+                Some(goal) => {
+                    search.for_each_cheapest(&goal, |found| give(found.options.clone())).into_parts().1
+                }
+                None => search.for_each(|options| give(options.to_vec())).into_parts().1,
+            }
+        })?;
+        Ok(Solutions::new(Source::Ahead(feed), names))
+    }
+
+    fn count<'py>(
+        &self,
+        py: Python<'py>,
+        visits: bool,
+        saving: Saving,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let outcome: Outcome<BigUint> = match saving {
+            Some(saving) if visits => self.resume(forced, saving, keywords, Checkpoint::enumerate),
+            Some(saving) => self.resume(forced, saving, keywords, Checkpoint::count),
+            None if visits => self.search(py, forced, keywords, |search| search.enumerate().map(Into::into)),
+            None => self.search(py, forced, keywords, |search| search.count()),
+        }?;
+        complete(py, outcome)
+    }
+
+    fn cheapest<'py>(
+        &self,
+        names: Names<'_, 'py>,
+        wanted: Wanted,
+        saving: Saving,
+        forced: Forced,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<Found<'py>> {
+        let (py, goal) = (keywords.py(), goal(wanted)?);
+        let outcome = match saving {
+            Some(saving) => {
+                self.resume(forced, saving, keywords, |file, search| file.cheapest(search, &goal))
+            }
+            None => self.search(py, forced, keywords, move |search| search.cheapest(&goal)),
+        };
+        let (found, stop) = outcome?.into_parts();
+        let pair = |Priced { cost, options }: &Priced| Ok((cost.to_string(), named(py, names, options)?));
+        let solutions = found.solutions.iter().map(pair).collect::<PyResult<_>>()?;
+        Ok((solutions, found.bound.as_ref().map(Cost::to_string), stop.is_none()))
+    }
+
+    /// Short descriptions of parts, for [`Self::part`].
+    fn split(&self, py: Python, count: usize, is_cover: bool) -> PyResult<Vec<String>> {
+        if !(1..=jobs::MAX_PARTS).contains(&count) {
+            return Err(value_error(format!("the number of parts must be from 1 to {}", jobs::MAX_PARTS)));
+        }
+        let balance = if is_cover { Balance::Covers } else { Balance::Solutions };
+        let whole = Arc::clone(&self.0);
+        let parts =
+            Call::new(None)?.aside(py, move |settings| jobs::split(&whole, count, balance, settings))?;
+        let parts = parts.map_err(|stop| crate::call::stopped(py, stop, py.None()))?;
+        parts.iter().map(|part| serde_json::to_string(part).map_err(value_error)).collect()
+    }
+
+    fn part(&self, py: Python, description: &str) -> PyResult<Self> {
+        let part: Part = serde_json::from_str(description).map_err(value_error)?;
+        self.run(py, None, move |whole, _| part.of(whole).into())
+    }
+}

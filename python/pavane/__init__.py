@@ -1,0 +1,33 @@
+"""Exact cover and minimum cover.
+
+An *item* is something to cover, an *option* is a set of items, and a *solution* is a set of options that
+covers every item as often as it should.
+
+>>> import pavane
+>>> pavane.Problem({"A": [1, 2], "B": [2, 3], "C": [3]}).solve()
+['A', 'C']
+"""
+
+from ._native import VERSION as __version__
+from ._packing import Packing, Puzzle
+from ._problem import Problem, parse, read
+from ._results import Cheapest, LimitError, Priced, Progress, Trace
+from ._settings import Search, Settings
+from ._sudoku import Sudoku
+
+__all__ = [
+    "Cheapest",
+    "LimitError",
+    "Packing",
+    "Priced",
+    "Problem",
+    "Progress",
+    "Puzzle",
+    "Search",
+    "Settings",
+    "Sudoku",
+    "Trace",
+    "__version__",
+    "parse",
+    "read",
+]

@@ -1,0 +1,369 @@
+"""Problems over the caller's own names."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _native
+from ._matrix import compress, is_matrix
+from ._results import Cheapest, Priced, Trace
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+    from _typeshed import StrPath
+    from typing_extensions import Unpack
+
+    from ._native import Forced, Times
+    from ._results import Cost
+    from ._settings import Search
+
+    Bounds = Mapping[Any, int | tuple[int, int | None] | range]
+
+
+class Problem:
+    """Items to cover, and options that cover them. It never changes, and threads may share it.
+
+    `options` is one of:
+
+    - a dict from each option's name to its items, which are any hashable values;
+    - a list of options, each a collection of items;
+    - a NumPy array, SciPy sparse matrix or data frame of 0 and 1, with a row for each option and a column
+      for each item;
+    - the path of a file, as for `read`.
+
+    Options with no names are numbered from 0, and so are the columns of a matrix. An option that is a dict
+    gives each of its items a colour, or `None`.
+
+    Args:
+        primary: Items to cover exactly once. If given, an item that is not declared is an error; without it,
+            every such item is primary.
+        secondary: Items to cover at most once, or by options that agree on a colour.
+        bounds: How often to cover some items: a number, `(least, most)` with `None` for no most, or a range.
+        costs: A cost for each option, in order or by name. Without it each costs 1.
+        names: A name for each option, in order.
+        colour_separator: Reads an item such as `"x:red"` as `"x"` in colour `"red"`.
+    """
+
+    __slots__ = ("__weakref__", "_colours", "_core", "_has_floats", "_items", "_names", "_numbers")
+    _core: _native.Core
+    _names: tuple[Any, ...] | None
+    _items: Iterable[Any] | None
+    _colours: Iterable[Any]
+    _numbers: dict[Any, int] | None
+    _has_floats: bool
+
+    def __init__(
+        self,
+        options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Any]] | StrPath | Any,
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] | None = None,
+        bounds: Bounds | None = None,
+        costs: Mapping[Any, Cost | str] | Iterable[Cost | str] | None = None,
+        names: Iterable[Any] | None = None,
+        colour_separator: str | None = None,
+    ) -> None:
+        self._numbers, self._has_floats = None, False
+        self._names = None if names is None else tuple(names)
+        declared = None
+        if primary is not None or secondary is not None or bounds is not None:
+            declared = _declare(primary, secondary, bounds)
+        if type(options) is not list and type(options) is not dict:
+            if isinstance(options, (str, os.PathLike)):
+                if not (declared is costs is names is colour_separator is None):
+                    raise TypeError("a file states its own items, costs and names")
+                self._load(*_native.read(_readable(options), None))
+                return
+            if is_matrix(options):
+                self._take_matrix(options, declared or {}, primary is not None, costs)
+                return
+        if not isinstance(options, list) and hasattr(options, "keys"):
+            keyed: Any = options
+            if names is None:
+                self._names = tuple(keyed.keys())
+            options = keyed.values() if callable(keyed.values) else keyed
+        self._core, self._items, self._colours = _native.from_options(
+            options,
+            self._names,
+            declared,
+            primary is not None,
+            None if costs is None else self._costs_in_order(costs),
+            colour_separator,
+        )
+        if names is not None:
+            self._check_names()
+
+    def _take_matrix(self, table: object, declared: dict[Any, Times], is_closed: bool, costs: Any) -> None:
+        matrix = compress(table)
+        if self._names is None and matrix.row_names is not None:
+            self._names = tuple(matrix.row_names)
+        items = matrix.column_names or range(matrix.width)
+        for item in declared.keys() - items if declared else ():
+            raise ValueError(f"item {item!r} is not a column of the matrix")
+        for item in set(items) - declared.keys() if is_closed else ():
+            raise ValueError(f"item {item!r} is not declared")
+        kinds = [declared.get(item, (1, 1)) for item in items]
+        costs = None if costs is None else self._costs_in_order(costs)
+        self._core = _native.from_arrays(matrix.starts, matrix.columns, self._names, kinds, costs)
+        self._items, self._colours = items, ()
+        self._check_names()
+
+    def _check_names(self) -> None:
+        if self._names is not None and len(self._names) != self._core.size[0]:
+            raise ValueError(f"there are {len(self._names)} names for {self._core.size[0]} options")
+
+    def _costs_in_order(self, costs: Any) -> Iterator[object]:
+        if hasattr(costs, "keys"):
+            try:
+                costs = [costs[name] for name in (range(len(costs)) if self._names is None else self._names)]
+            except KeyError as error:
+                raise ValueError(f"option {error} has no cost") from None
+        listed = list(costs)
+        kinds = set(map(type, listed))
+        self._has_floats = any(issubclass(kind, float) or "float" in kind.__name__ for kind in kinds)
+        return iter(listed)
+
+    def _load(self, core: _native.Core, notes: Iterable[str] = ()) -> Problem:
+        """Takes a problem that has its own names."""
+        self._core, self._names, self._items, self._colours = core, core.option_names(), None, ()
+        self._numbers, self._has_floats = None, False
+        for note in notes:
+            warnings.warn(note, stacklevel=3)
+        return self
+
+    @classmethod
+    def _of(cls, core: _native.Core, notes: Iterable[str] = ()) -> Problem:
+        return cls.__new__(cls)._load(core, notes)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._core.write("json"), self._names, self._items, self._colours, self._has_floats
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        text, self._names, self._items, self._colours, self._has_floats = state
+        self._core, self._numbers = _native.parse(text, "json")[0], None
+
+    def __repr__(self) -> str:
+        return "<pavane.Problem of {} options, {} items and {} ones>".format(*self._core.size)
+
+    @property
+    def options(self) -> tuple[Any, ...]:
+        """The options' names, or else their numbers."""
+        return tuple(range(self._core.size[0])) if self._names is None else self._names
+
+    @property
+    def items(self) -> tuple[Any, ...]:
+        """The items, declared ones first."""
+        self._items = self._core.item_names() if self._items is None else tuple(self._items)
+        return self._items
+
+    def items_of(self, option: Any) -> list[Any]:
+        """The items of an option."""
+        items = self.items
+        return [items[item] for item in self._core.items_of(*self._number([option])) if item < len(items)]
+
+    def _number(self, options: Iterable[Any]) -> list[int]:
+        if self._numbers is None:
+            self._numbers = {name: number for number, name in reversed(list(enumerate(self.options)))}
+        try:
+            return [self._numbers[option] for option in options]
+        except KeyError as error:
+            raise ValueError(f"there is no option {error}") from None
+
+    def _forced(self, search: Search) -> Forced:
+        """Takes `include` and `exclude` out of the keywords."""
+        if "include" not in search and "exclude" not in search:
+            return None
+        return self._number(search.pop("include", ())), self._number(search.pop("exclude", ()))
+
+    def solve(self, **search: Unpack[Search]) -> list[Any] | None:
+        """One solution, or `None` if there is none. A limit raises `LimitError`."""
+        return self._core.solve(self._names, self._forced(search) if search else None, search)
+
+    def solutions(self, **search: Unpack[Search]) -> Iterator[list[Any]]:
+        """Every solution, found as it is asked for.
+
+        It works on the calling thread, in the same order on every run, unless `threads` asks for more. Those
+        then work a little ahead, in no fixed order.
+        """
+        return self._core.solutions(self.options, None, self._forced(search), search)
+
+    def count(
+        self,
+        *,
+        enumerate: bool = False,
+        checkpoint: StrPath | None = None,
+        checkpoint_every: float = 60,
+        **search: Unpack[Search],
+    ) -> int:
+        """The number of solutions. A limit raises `LimitError`.
+
+        Args:
+            enumerate: Visit every solution, with no shortcuts.
+            checkpoint: A file to save progress in, and to resume from if it exists.
+            checkpoint_every: The seconds between saves.
+        """
+        saving = None if checkpoint is None else (checkpoint, checkpoint_every)
+        return self._core.count(enumerate, saving, self._forced(search), search)
+
+    def optimize(
+        self,
+        *,
+        best: int | None = None,
+        at_most: Cost | str | None = None,
+        checkpoint: StrPath | None = None,
+        checkpoint_every: float = 60,
+        **search: Unpack[Search],
+    ) -> Cheapest:
+        """The cheapest solution, with the bound that proves it. A limit gives the best that was found.
+
+        Args:
+            best: Find this many of the cheapest.
+            at_most: Leave out whatever costs more. Without `best`, end at the first solution.
+            checkpoint: As for `count`.
+        """
+        return self._cheapest(None, best, at_most, (checkpoint, checkpoint_every), search)
+
+    def cover(
+        self,
+        *,
+        demand: int = 1,
+        best: int | None = None,
+        at_most: Cost | str | None = None,
+        checkpoint: StrPath | None = None,
+        checkpoint_every: float = 60,
+        **search: Unpack[Search],
+    ) -> Cheapest:
+        """As `optimize`, with overlaps allowed: every primary item is covered at least `demand` times."""
+        return self._cheapest(demand, best, at_most, (checkpoint, checkpoint_every), search)
+
+    def optima(self, *, at_most: Cost | str | None = None, **search: Unpack[Search]) -> Iterator[list[Any]]:
+        """Every cheapest solution, or every solution that costs `at_most`, in no order."""
+        return self._core.solutions(self.options, _goal(None, 1, at_most), self._forced(search), search)
+
+    def covers(
+        self, *, demand: int = 1, at_most: Cost | str | None = None, **search: Unpack[Search]
+    ) -> Iterator[list[Any]]:
+        """As `optima`, for covers with no spare option."""
+        return self._core.solutions(self.options, _goal(demand, 1, at_most), self._forced(search), search)
+
+    def _cheapest(
+        self,
+        demand: int | None,
+        best: int | None,
+        at_most: Cost | str | None,
+        saving: tuple[StrPath | None, float],
+        search: Search,
+    ) -> Cheapest:
+        path, every = saving
+        goal, forced = _goal(demand, best, at_most), self._forced(search)
+        found = self._core.cheapest(
+            self._names, goal, None if path is None else (path, every), forced, search
+        )
+        return self._report(*found)
+
+    def _report(self, found: list[tuple[str, list[Any]]], bound: str | None, is_complete: bool) -> Cheapest:
+        status: Literal["optimal", "found", "limit", "none"] = "limit"
+        if is_complete:
+            status = "none" if not found else "optimal" if found[0][0] == bound else "found"
+        solutions = [Priced(self._cost(cost), options) for cost, options in found]
+        return Cheapest(status, solutions, None if bound is None else self._cost(bound))
+
+    def _cost(self, text: str) -> int | float | Decimal:
+        if self._has_floats:
+            return float(text)
+        if "." not in text:
+            return int(text)
+        from decimal import Decimal
+
+        return Decimal(text)
+
+    def starved_item(self, *, demand: int | None = None) -> Any:
+        """An item that too few options hold, which rules out any solution; or else `None`."""
+        item = self._core.starved_item(demand)
+        return self.items[item] if item is not None and item < len(self.items) else None
+
+    def check(self, solution: Iterable[Any], *, cover: bool = False) -> None:
+        """Raises `ValueError`, naming the first fault, unless these options are a solution, or a cover."""
+        numbers = self._number(solution)
+        if self._core.check(numbers, cover) is not None:
+            raise ValueError(self._labelled(numbered=True).check(numbers, cover))
+
+    def _labelled(self, *, numbered: bool = False) -> _native.Core:
+        """The native problem, with names made from the caller's values."""
+        options = self.options if numbered else self._names or ()
+        return self._core.labelled(
+            *([*map(str, values)] for values in (options, self._items or (), self._colours))
+        )
+
+    def dumps(self, format: Literal["dlx", "matrix", "json", "cnf", "lp"] = "dlx") -> str:
+        """The problem as the text of a file."""
+        return self._labelled().write(format)
+
+    def trace(self, *, cover: bool = False, steps: int = 2000, title: str = "a problem") -> Trace:
+        """A page that steps through Dancing Links on this problem, or through a search for a cover."""
+        return Trace(self._labelled(numbered=True).trace(cover, steps, title))
+
+    def split(self, parts: int, *, cover: bool = False) -> list[Problem]:
+        """Problems of about equal work that share out the solutions, and the covers, under the same names.
+
+        With `cover`, it is the work of `cover` that is evened out.
+        """
+        problems = []
+        for description in self._core.split(parts, cover):
+            part = Problem._of(self._core.part(description))
+            part._names, part._items, part._colours = self._names, self.items, self._colours
+            part._has_floats = self._has_floats
+            problems.append(part)
+        return problems
+
+
+def _goal(demand: int | None, best: int | None, at_most: Cost | str | None) -> _native.Wanted:
+    """`demand` is `None` where overlaps are not allowed."""
+    for name, number in ("demand", demand), ("best", best):
+        if number is not None and number < 1:
+            raise ValueError(f"{name} must be at least 1, not {number}")
+    return demand is not None, demand or 1, best or 1, at_most, best is None and at_most is not None
+
+
+def _declare(
+    primary: Iterable[Hashable] | None, secondary: Iterable[Hashable] | None, bounds: Bounds | None
+) -> dict[Any, Times]:
+    declared: dict[Any, Times] = dict.fromkeys(() if primary is None else primary, (1, 1))
+    declared.update((item, _times(item, times)) for item, times in (bounds or {}).items())
+    for item in () if secondary is None else secondary:
+        if declared.setdefault(item, None) is not None:
+            raise ValueError(f"item {item!r} is declared both primary and secondary")
+    return declared
+
+
+def _times(item: object, times: Any) -> Times:
+    if isinstance(times, range) and times.step == 1:
+        times = times.start, times.stop - 1
+    least, most = times if isinstance(times, (tuple, list)) and len(times) == 2 else (times, times)
+    if not all(hasattr(n, "__index__") and 0 <= n < 2**32 for n in (least, 0 if most is None else most)):
+        raise ValueError(f"item {item!r}: bounds are a whole number from 0, or two of them, not {times!r}")
+    return least, most
+
+
+def _readable(path: StrPath) -> StrPath:
+    """The path, or the `OSError` that `open` would raise. A pipe is not opened twice."""
+    if path != "-" and (os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)):
+        open(path, "rb").close()
+    return path
+
+
+def read(path: StrPath, format: str | None = None) -> Problem:
+    """The problem in a file, perhaps gzipped. Without a `format`, the extension decides, then the content.
+
+    Options have the file's names for them, or else numbers from 0. A fault raises `ValueError` with its line.
+    """
+    return Problem._of(*_native.read(_readable(path), format))
+
+
+def parse(text: str, format: str | None = None) -> Problem:
+    """As `read`, for the text of a file."""
+    return Problem._of(*_native.parse(text, format))

@@ -1,0 +1,173 @@
+"""Sudoku, from 4x4 to 36x36."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import isqrt
+from typing import TYPE_CHECKING, Any, Literal
+
+from ._native import Grid
+from ._problem import Problem, _readable
+
+if TYPE_CHECKING:
+    from _typeshed import StrPath
+    from typing_extensions import Unpack
+
+    from ._settings import Settings
+
+
+class Sudoku:
+    """A puzzle, or a solution. A notebook shows it as a picture.
+
+    Args:
+        grid: Text in any layout that the command reads; or rows of digits, with 0 or `None` for a blank.
+        rules: Lines such as `extra: diagonals` or `cage: 3 r1c1 r1c2`, as at the top of a file.
+    """
+
+    __slots__ = ("_grid", "_puzzle", "is_unique")
+    _grid: Grid
+    _puzzle: Grid | None
+    is_unique: bool | None
+    """For a solution, whether its puzzle has no other. `None` for a puzzle."""
+
+    def __init__(self, grid: str | Iterable[Iterable[int | None]], rules: str = "") -> None:
+        self._puzzle = self.is_unique = None
+        if isinstance(grid, str):
+            self._grid = Grid.parse(grid, rules)
+            return
+        rows: list[Any] = grid.tolist() if hasattr(grid, "tolist") else list(grid)
+        if rows and isinstance(rows[0], str):
+            self._grid = Grid.parse("\n".join(rows), rules)
+            return
+        if rows and isinstance(rows[0], Iterable):
+            if any(len(row) != len(rows) for row in rows):
+                raise ValueError(f"a grid of {len(rows)} rows must have {len(rows)} cells in each")
+            rows = [cell for row in rows for cell in row]
+        try:
+            cells = bytes(cell or 0 for cell in rows)
+        except (TypeError, ValueError):
+            raise ValueError("a cell holds a whole number up to the grid's side, or 0 or None") from None
+        self._grid = Grid(cells, rules)
+
+    @classmethod
+    def _of(cls, grid: Grid, is_unique: bool | None = None, puzzle: Grid | None = None) -> Sudoku:
+        sudoku = cls.__new__(cls)
+        sudoku._grid, sudoku.is_unique, sudoku._puzzle = grid, is_unique, puzzle
+        return sudoku
+
+    @classmethod
+    def read(cls, path: StrPath, rules: str = "") -> list[Sudoku]:
+        """Every puzzle in a file."""
+        return [cls._of(grid) for grid in Grid.read(_readable(path), rules)]
+
+    @classmethod
+    def generate(
+        cls,
+        count: int = 1,
+        *,
+        side: int = 9,
+        rules: str = "",
+        symmetry: str = "none",
+        clues: int | tuple[int, int] | None = None,
+        minimal: bool = False,
+        **settings: Unpack[Settings],
+    ) -> list[Sudoku]:
+        """New puzzles with one solution each. They differ from call to call unless `seed` is given."""
+        if settings.get("seed") is None:
+            from random import getrandbits
+
+            settings["seed"] = getrandbits(64)
+        clues = (clues, clues) if isinstance(clues, int) else clues
+        return [
+            cls._of(grid) for grid in Grid.generate(count, side, rules, symmetry, clues, minimal, settings)
+        ]
+
+    @property
+    def rows(self) -> list[list[int]]:
+        """The digits, from 1, with 0 for an empty cell."""
+        cells = self._grid.cells
+        side = isqrt(len(cells))
+        return [list(cells[start : start + side]) for start in range(0, len(cells), side)]
+
+    @property
+    def line(self) -> str:
+        """The grid on one line."""
+        return self._grid.text(True)
+
+    def solve(self, **settings: Unpack[Settings]) -> Sudoku | None:
+        """A solution, which knows whether it `is_unique`, or `None`. Clues that clash raise `ValueError`."""
+        found = self._grid.solve(settings)
+        if found is not None:
+            return self._of(*found, self._grid)
+        if (clash := self._grid.clash()) is not None:
+            raise ValueError(clash)
+        return None
+
+    @classmethod
+    def solve_all(cls, puzzles: Iterable[Sudoku | str], **settings: Unpack[Settings]) -> list[Sudoku | None]:
+        """A solution, or `None`, for each puzzle, on all cores."""
+        grids = [puzzle._grid if isinstance(puzzle, Sudoku) else cls(puzzle)._grid for puzzle in puzzles]
+        solved = zip(Grid.solve_all(grids, settings), grids, strict=True)
+        return [found and cls._of(*found, grid) for found, grid in solved]
+
+    @staticmethod
+    def solve_array(puzzles: Any, rules: str = "", **settings: Unpack[Settings]) -> tuple[Any, Any]:
+        """Solves a NumPy array of shape `(n, side, side)` or `(n, side * side)`, which is the fastest way.
+
+        Returns the grids, filled in where that can be done, and each one's solutions: 0, 1, or 2 for more.
+        """
+        import numpy as np
+
+        puzzles = np.asarray(puzzles)
+        side = isqrt(int(np.prod(puzzles.shape[1:])))
+        if puzzles.shape[1:] not in [(side, side), (side * side,)]:
+            raise ValueError(f"expected shape (n, side, side) or (n, side * side), not {puzzles.shape}")
+        digits = puzzles.astype(np.uint8, copy=False)
+        if digits is not puzzles and (digits != puzzles).any():
+            raise ValueError(f"a cell holds a whole number from 0 to {side}")
+        cells, counts = Grid.solve_cells(digits.tobytes(), side, rules, settings)
+        return np.frombuffer(cells, np.uint8).reshape(puzzles.shape).copy(), np.frombuffer(
+            counts, np.uint8
+        ).copy()
+
+    def check(self, **settings: Unpack[Settings]) -> Literal["none", "unique", "multiple"]:
+        """How many solutions the puzzle has."""
+        found = self._grid.solve(settings)
+        return "none" if found is None else "unique" if found[1] else "multiple"
+
+    def count(self, limit: int | None = None, **settings: Unpack[Settings]) -> int:
+        """The number of solutions, up to `limit`."""
+        return self._grid.count(limit, settings)
+
+    def minimize(self, **settings: Unpack[Settings]) -> Sudoku:
+        """The puzzle with no spare clue. It must have exactly one solution."""
+        return self._of(self._grid.minimize(settings))
+
+    def problem(self) -> Problem:
+        """The puzzle as an exact cover."""
+        return Problem._of(self._grid.problem())
+
+    def svg(self) -> str:
+        """A printable picture, in which a solution's clues stand out."""
+        return self._grid.svg(None) if self._puzzle is None else self._puzzle.svg(self._grid)
+
+    _repr_svg_ = svg
+
+    def __str__(self) -> str:
+        return self._grid.text(False)
+
+    def __repr__(self) -> str:
+        return f"Sudoku({self.line!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return self._grid.state() == other._grid.state() if isinstance(other, Sudoku) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._grid.cells)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._grid.state(), self._puzzle and self._puzzle.state(), self.is_unique
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._grid, self._puzzle = Grid.restore(state[0]), state[1] and Grid.restore(state[1])
+        self.is_unique = state[2]

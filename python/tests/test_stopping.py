@@ -1,0 +1,83 @@
+"""Limits, Ctrl-C, the GIL and memory."""
+
+import collections
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import pytest
+from models import TEXTBOOK, queens, random_cover
+
+import pavane
+
+ENDLESS: dict[str, Callable[..., object]] = {
+    "count": lambda **settings: queens(24).count(**settings),
+    "list": lambda **settings: collections.deque(queens(24).solutions(**settings), 0),
+    "list on threads": lambda **settings: collections.deque(queens(24).solutions(threads=2, **settings), 0),
+    "covers": lambda **settings: list(random_cover(400, 900, 9).covers(**settings)),
+    "large": lambda **settings: queens(250).count(**settings),
+    "sudoku": lambda **settings: pavane.Sudoku("." * 256).count(**settings),
+    "packing": lambda **settings: pavane.Puzzle("hexominoes", "15x15", holes=15).count(**settings),
+}
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_a_time_limit_is_never_an_answer(name: str) -> None:
+    with pytest.raises(pavane.LimitError, match="time limit"):
+        ENDLESS[name](time_limit=0.05)
+
+
+def test_a_stopped_cover_is_valid_and_not_optimal() -> None:
+    problem = random_cover(400, 900, 9)
+    found = problem.cover(time_limit=0.05)
+    problem.check(found.options, cover=True)
+    assert found.status == "limit"
+    assert found.bound < found.cost
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("name", ENDLESS)
+def test_ctrl_c_raises(name: str) -> None:
+    """The signal comes from a Python thread, which cannot run unless the search lets go of the GIL."""
+    timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        ENDLESS[name](time_limit=30)
+
+
+@pytest.mark.parametrize("name", ["count", "list", "list on threads", "large"])
+def test_an_exception_from_progress_ends_the_search(name: str) -> None:
+    def progress(report: pavane.Progress) -> None:
+        raise ZeroDivisionError(report.seconds)
+
+    with pytest.raises(ZeroDivisionError):
+        ENDLESS[name](progress=progress, time_limit=30)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_dropped_iterator_ends_its_threads() -> None:
+    before = len(os.listdir("/proc/self/task"))
+    assert len(next(queens(24).solutions(threads=2))) == 24
+    deadline = time.monotonic() + 30
+    while len(os.listdir("/proc/self/task")) > before:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_many_solves_leak_nothing() -> None:
+    def footprint(rounds: int) -> Any:
+        for _ in range(rounds):
+            problem = pavane.Problem(TEXTBOOK)
+            problem.solve()
+            list(problem.solutions())
+        with open("/proc/self/statm") as pages:
+            return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE"), sys.getrefcount("B")
+
+    (memory, references), (memory_after, references_after) = footprint(1000), footprint(200_000)
+    assert memory_after - memory < 1_000_000
+    assert references_after <= references
