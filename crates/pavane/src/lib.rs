@@ -18,15 +18,20 @@
 #[macro_use]
 mod named_enum;
 
+mod count;
 pub mod format;
 pub mod input;
 pub mod jobs;
 mod lists;
 pub mod optimize;
+#[cfg(test)]
+mod oracle;
 mod problem;
 mod search;
+mod symmetry;
 pub mod trace;
 
+pub use count::{Estimate, Guess, OptionCounts};
 pub use named_enum::UnknownName;
 pub use num_bigint::BigUint;
 pub use problem::{
@@ -37,3 +42,4 @@ pub use search::{
     Engine, Interrupt, Outcome, Progress, ProgressCallback, Search, Settings, Solutions, Stop, Subproblem,
     Uniqueness,
 };
+pub use symmetry::{Group, GroupError};

@@ -2,10 +2,12 @@
 
 use std::io::Write;
 
-use super::Forced;
+use pavane::{OptionCounts, Problem};
+
+use super::{Forced, automorphisms};
 use crate::exit::{Exit, stop_name};
 use crate::jobs::{CheckpointArgs, stamp};
-use crate::output::note;
+use crate::output::{self, note};
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
 
@@ -13,6 +15,7 @@ use crate::source::{Source, no_solution};
 #[command(after_help = "\
 Examples:
   pavane count problem.dlx
+  pavane count problem.dlx --distinct
   pavane count problem.dlx --enumerate --threads 1 --stats")]
 pub struct Args {
     #[command(flatten)]
@@ -20,6 +23,12 @@ pub struct Args {
     /// Visit every solution: no memo, symmetry or product rule
     #[arg(long)]
     enumerate: bool,
+    /// Count solutions that a symmetry of the problem maps to each other as one
+    #[arg(long, conflicts_with_all = ["enumerate", "checkpoint"])]
+    distinct: bool,
+    /// Print a line for each option: its number, a tab, and how many solutions hold it
+    #[arg(long, conflicts_with_all = ["enumerate", "distinct", "checkpoint"])]
+    by_option: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -36,10 +45,16 @@ impl Args {
         let problem = self.source.read()?;
         let session = self.search.start();
         let search = self.forced.search(&problem, &session.settings)?;
+        if self.by_option {
+            let counts = search.count_by_option()?;
+            session.finish();
+            return self.print_by_option(&problem, &counts);
+        }
         let outcome = match self.saving.get() {
             Some(checkpoint) if self.enumerate => checkpoint.enumerate(&search)?,
             Some(checkpoint) => checkpoint.count(&search)?,
             None if self.enumerate => search.enumerate().map(Into::into),
+            None if self.distinct => search.count_distinct(&automorphisms(&problem, &search)?),
             None => search.count(),
         };
         session.finish();
@@ -59,5 +74,26 @@ impl Args {
             note(no_solution(&problem));
         }
         Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))
+    }
+
+    fn print_by_option(&self, problem: &Problem, counts: &OptionCounts) -> anyhow::Result<Exit> {
+        let (OptionCounts { total, options }, mut out) = (counts, output::open(None)?);
+        if self.json {
+            let options = options.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+            writeln!(out, "{{\"status\": \"complete\", \"count\": {total}, \"by_option\": [{options}]}}")?;
+        } else {
+            for (option, count) in problem.options().zip(options) {
+                write!(out, "{}\t{count}", option.index() + 1)?;
+                if problem.has_option_names() {
+                    write!(out, "\t{}", problem.option_name(option).escape_debug())?;
+                }
+                writeln!(out)?;
+            }
+        }
+        out.flush()?;
+        let dead = options.iter().filter(|count| count.bits() == 0).count();
+        let forced = options.iter().filter(|&count| count == total && count.bits() > 0).count();
+        note(format_args!("solutions {total}, forced options {forced}, dead options {dead}"));
+        Ok(Exit::Done)
     }
 }

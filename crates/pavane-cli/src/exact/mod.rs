@@ -3,11 +3,14 @@
 mod check;
 mod convert;
 mod count;
+mod estimate;
+mod sample;
 mod solve;
 
-use pavane::{OptionId, Problem, Search, Settings};
+use pavane::{Group, OptionId, Problem, Search, Settings};
 
 use crate::exit::Exit;
+use crate::output::note;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -15,6 +18,10 @@ pub enum Command {
     Solve(solve::Args),
     /// Count the solutions
     Count(count::Args),
+    /// Draw solutions uniformly at random
+    Sample(sample::Args),
+    /// Estimate the number of solutions, and the time to list them
+    Estimate(estimate::Args),
     /// Check a solution
     Check(check::Args),
     /// Write the problem in another format
@@ -26,10 +33,23 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Count(args) => args.run(),
+            Self::Sample(args) => args.run(),
+            Self::Estimate(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Convert(args) => args.run(),
         }
     }
+}
+
+/// The group for `--distinct`, whose order goes to standard error.
+fn automorphisms(problem: &Problem, search: &Search) -> anyhow::Result<Group> {
+    anyhow::ensure!(
+        problem.place().is_none(),
+        "--distinct needs the whole problem: a part lacks its symmetries"
+    );
+    let group = search.automorphisms()?;
+    note(format_args!("group order {}", group.order()));
+    Ok(group)
 }
 
 /// Options forced in or out.

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use pavane::jobs::{Checkpoint, SolutionFile};
-use pavane::{Outcome, Search, Stop};
+use pavane::{Group, OptionId, Outcome, Search, Stop};
 
-use super::Forced;
+use super::{Forced, automorphisms};
 use crate::exit::{Exit, stop_name};
 use crate::jobs::CheckpointArgs;
 use crate::output::{self, Layout, Printer, note};
@@ -29,6 +29,9 @@ pub struct Args {
     /// Print at most N solutions
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
+    /// Of solutions that a symmetry of the problem maps to each other, print one
+    #[arg(long, conflicts_with = "checkpoint")]
+    distinct: bool,
     /// Print each solution as a line of option numbers
     #[arg(long)]
     numbers: bool,
@@ -59,10 +62,11 @@ impl Args {
             session.finish();
             return Ok(exit(&problem, stop, count));
         }
+        let group = (many && self.distinct).then(|| automorphisms(&problem, &search)).transpose()?;
         let mut out = output::open(self.output.as_deref())?;
         let stop = if many {
             out.write_all(if self.json { b"{\"solutions\": [\n" } else { b"" })?;
-            let stop = self.list(&search, &mut printer, &mut out)?.into_parts().1;
+            let stop = self.list(&search, group.as_ref(), &mut printer, &mut out)?.into_parts().1;
             session.finish();
             if self.json {
                 write!(out, "\n], \"count\": {}", printer.printed)?;
@@ -109,20 +113,25 @@ impl Args {
     fn list(
         &self,
         search: &Search,
+        group: Option<&Group>,
         printer: &mut Printer,
         out: &mut impl Write,
     ) -> std::io::Result<Outcome<u64>> {
         let mut written = Ok(());
-        let outcome = search.for_each(|solution| {
+        let visit = |solution: &[OptionId]| {
             written = printer.print(solution, out);
             let done = written.is_err() || Some(printer.printed) == self.limit;
             if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        };
+        let outcome = match group {
+            Some(group) => search.for_each_distinct(group, visit),
+            None => search.for_each(visit),
+        };
         written.map(|()| outcome)
     }
 }
 
-fn exit(problem: &pavane::Problem, stop: Option<Stop>, printed: u64) -> Exit {
+pub(super) fn exit(problem: &pavane::Problem, stop: Option<Stop>, printed: u64) -> Exit {
     match (stop, printed) {
         (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
         (Some(stop), count) => Exit::stopped(stop, &format!("partial list of {count}, there may be more")),

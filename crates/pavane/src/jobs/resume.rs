@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Checkpoint, JobError};
+use crate::count::census;
 use crate::optimize::{self, Cheapest, Goal, Saving, Snapshot};
 use crate::search::Watch;
 use crate::search::driver::{Ending, Walk};
@@ -50,7 +51,9 @@ pub struct SolutionFile<'a> {
 impl Checkpoint {
     /// [`Search::count`], resumable.
     pub fn count(&self, search: &Search) -> Result<Outcome<BigUint>, JobError> {
-        self.count_by(search, "count", |_| Ok(whole(search)))
+        self.count_by(search, "count", |watch| {
+            census::plan(search, watch).map(|(count, batches)| Counting { count, batches })
+        })
     }
 
     /// [`Search::enumerate`], resumable.

@@ -5,7 +5,7 @@
 
 use super::Subproblem;
 use super::instance::Instance;
-use super::walker::{Harvest, Task, Walker};
+use super::walker::{Harvest, Probe, Task, Walker};
 
 /// What to do at a node.
 pub(crate) enum Choice {
@@ -32,6 +32,14 @@ pub(crate) trait Moves: Send {
     fn undo_exclude(&mut self, option: u32);
     /// The work done since the last call.
     fn take_work(&mut self) -> u64;
+
+    fn make(&mut self, option: u32, included: bool) {
+        if included { self.include(option) } else { self.exclude(option) }
+    }
+
+    fn unmake(&mut self, option: u32, included: bool) {
+        if included { self.undo_include(option) } else { self.undo_exclude(option) }
+    }
 }
 
 /// What a frame branches on.
@@ -123,11 +131,7 @@ impl<M: Moves> Backtrack<M> {
     /// Goes back to the nearest branch that is not begun. Returns false if there is none.
     fn retreat(&mut self) -> bool {
         while let Some(frame) = self.frames.last_mut() {
-            if frame.included {
-                self.moves.undo_include(frame.option);
-            } else {
-                self.moves.undo_exclude(frame.option);
-            }
+            self.moves.unmake(frame.option, frame.included);
             if let Some(pivot) = frame.next.take() {
                 (frame.included, self.likely_work) = (false, self.clock - frame.started);
                 self.moves.exclude(frame.option);
@@ -137,6 +141,42 @@ impl<M: Moves> Backtrack<M> {
             self.frames.pop();
         }
         false
+    }
+
+    /// Walks one random path from the root, and returns to it.
+    fn random_path(&mut self, random: &mut fastrand::Rng) -> Probe {
+        let (mut probe, mut weight, mut path) = (Probe::default(), 1.0, Vec::new());
+        let mut optional = self.optional.iter();
+        loop {
+            let pivot = self.moves.choose();
+            let first = match pivot {
+                Choice::Item(item) => self.moves.candidate(item),
+                Choice::Satisfied => optional.find(|&&it| self.moves.is_live(it)).map(|&option| (option, 2)),
+            };
+            let work = 5 + self.moves.take_work();
+            probe.cost += work;
+            probe.work += weight * work as f64;
+            let Some((mut option, branches)) = first else {
+                probe.solutions = if matches!(pivot, Choice::Satisfied) { weight } else { 0.0 };
+                break;
+            };
+            weight *= f64::from(branches);
+            probe.nodes += weight;
+            let skipped = random.u32(..branches);
+            if let Choice::Item(item) = pivot {
+                for _ in 0..skipped {
+                    self.moves.exclude(option);
+                    path.push((option, false));
+                    option = self.moves.candidate(item).expect("an option for each branch").0;
+                }
+                probe.cost += self.moves.take_work();
+            }
+            let included = matches!(pivot, Choice::Item(_)) || skipped == 0;
+            self.moves.make(option, included);
+            path.push((option, included));
+        }
+        path.into_iter().rev().for_each(|(option, included)| self.moves.unmake(option, included));
+        probe
     }
 
     /// The node that the first `depth` frames lead to.
@@ -194,5 +234,13 @@ impl<M: Moves> Walker for Backtrack<M> {
     fn share_left(&self) -> f64 {
         let waiting = self.frames.iter().filter(|frame| frame.next.is_some()).map(|frame| frame.rest);
         waiting.sum::<f64>() + self.share * self.delegate.as_ref().map_or(1.0, |walker| walker.share_left())
+    }
+
+    fn probe(&mut self, random: &mut fastrand::Rng) -> Probe {
+        self.frames.iter().rev().for_each(|frame| self.moves.unmake(frame.option, frame.included));
+        let mut probe = self.random_path(random);
+        self.frames.iter().for_each(|frame| self.moves.make(frame.option, frame.included));
+        probe.cost += self.moves.take_work();
+        probe
     }
 }

@@ -5,12 +5,11 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 
-use super::instance::Instance;
+use super::instance::Whole;
 use super::pool::Pool;
 use super::walker::{Harvest, Task, Walker};
 use super::watch::{TICK, Watch};
 use super::{Engine, Stop, engines};
-use crate::Problem;
 
 /// The work between looks at the limits.
 pub(crate) const SLICE: u64 = 1 << 18;
@@ -20,7 +19,7 @@ const SOLO_WORK: u64 = 8 * SLICE;
 /// A task that is begun.
 pub(crate) struct Running {
     task: Task,
-    walker: Box<dyn Walker>,
+    pub walker: Box<dyn Walker>,
     pub method: &'static str,
     /// Splitting costs a pass over the problem, which the work since the last split must outweigh.
     split_cost: u64,
@@ -28,11 +27,9 @@ pub(crate) struct Running {
 }
 
 impl Running {
-    pub fn start(problem: &Problem, task: Task, engine: Engine) -> Self {
-        let instance = Instance::new(problem, &task.subproblem);
-        let split_cost = 20 * problem.one_count() as u64;
-        let (walker, method) = engines::walker(instance, engine);
-        Self { task, walker, method, split_cost, work_since_split: 0 }
+    pub fn start(problem: &dyn Whole, task: Task, engine: Engine) -> Self {
+        let (walker, method) = engines::walker(problem.part(&task.subproblem), engine);
+        Self { task, walker, method, split_cost: problem.part_cost(), work_since_split: 0 }
     }
 
     /// Adds to `harvest`. Returns whether the task is over.
@@ -56,7 +53,7 @@ impl Running {
 
 /// A visit to every solution of some tasks.
 pub(crate) struct Walk<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a dyn Whole,
     pub watch: &'a Watch,
     /// Whether harvests hold the solutions, or only their number.
     pub keeps: bool,
@@ -77,8 +74,19 @@ type Report = (Harvest, f64);
 impl Walk<'_> {
     /// Shows every harvest to `visit`. If that breaks, the walk ends, and `visit` is called again only
     /// in a resumable walk, for the harvests that were under way.
-    pub fn run(&self, mut tasks: Vec<Task>, mut visit: impl FnMut(&Harvest) -> ControlFlow<()>) -> Ending {
-        let mut left: f64 = tasks.iter().map(|task| task.share).sum();
+    pub fn run(&self, tasks: Vec<Task>, visit: impl FnMut(&Harvest) -> ControlFlow<()>) -> Ending {
+        self.resume(None, tasks, visit)
+    }
+
+    /// Like [`Self::run`], with one more task that is begun. Shares that no task has count as done.
+    pub fn resume(
+        &self,
+        mut begun: Option<Running>,
+        mut tasks: Vec<Task>,
+        mut visit: impl FnMut(&Harvest) -> ControlFlow<()>,
+    ) -> Ending {
+        let mut left: f64 =
+            tasks.iter().map(|task| task.share).chain(begun.iter().map(Running::share_left)).sum();
         let mut take = |harvest: &Harvest, settled: f64| {
             left -= settled;
             self.watch.update(|progress| {
@@ -89,10 +97,9 @@ impl Walk<'_> {
             visit(harvest)
         };
         let (mut harvest, mut work) = (Harvest::new(self.keeps, u64::MAX), 0);
-        let mut threads = None;
-        while let Some(task) = tasks.pop() {
-            let mut share = task.share;
-            let mut running = Running::start(self.problem, task, self.watch.settings.engine);
+        let start = |task| Running::start(self.problem, task, self.watch.settings.engine);
+        while let Some(mut running) = begun.take().or_else(|| tasks.pop().map(start)) {
+            let mut share = running.share_left();
             self.watch.update(|progress| progress.method = running.method);
             loop {
                 // Short first slices let a visitor that wants few solutions stop early.
@@ -107,11 +114,8 @@ impl Walk<'_> {
                     tasks.extend((self.resumable && !over).then(|| running.shed(true)).unwrap_or_default());
                     return Ending { result, unfinished: tasks };
                 }
-                if work >= SOLO_WORK + running.split_cost {
-                    let threads = *threads.get_or_insert_with(|| self.watch.settings.thread_count());
-                    if threads > 1 {
-                        return self.share_out(threads, (!over).then_some(running), tasks, take);
-                    }
+                if work >= SOLO_WORK + running.split_cost && self.watch.threads() > 1 {
+                    return self.share_out(self.watch.threads(), (!over).then_some(running), tasks, take);
                 }
                 if over {
                     break;

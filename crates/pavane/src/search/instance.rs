@@ -44,9 +44,36 @@ pub(crate) struct Instance {
     pub fixed: Vec<OptionId>,
 }
 
+/// What subproblems are cut from: a problem, or a [detached](Instance::detach) instance.
+pub(crate) trait Whole: Sync {
+    fn part(&self, subproblem: &Subproblem) -> Instance;
+    /// The work of cutting a part and setting up its search.
+    fn part_cost(&self) -> u64;
+}
+
+impl Whole for Problem {
+    fn part(&self, subproblem: &Subproblem) -> Instance {
+        Instance::new(self, subproblem)
+    }
+
+    fn part_cost(&self) -> u64 {
+        20 * self.one_count() as u64
+    }
+}
+
+impl Whole for Instance {
+    fn part(&self, subproblem: &Subproblem) -> Instance {
+        self.narrowed(vec![true; self.option_count()], subproblem)
+    }
+
+    fn part_cost(&self) -> u64 {
+        20 * self.size()
+    }
+}
+
 impl Instance {
-    /// An included option that the problem lacks is in no solution.
-    pub fn new(problem: &Problem, subproblem: &Subproblem) -> Self {
+    /// Every item and option as written, even those that no search may use.
+    pub fn verbatim(problem: &Problem) -> Self {
         let bounds = problem.items().map(|item| problem.kind(item).bounds());
         let mut whole = Self {
             bounds: bounds.map(|(min, max)| Bounds { min, max }).collect(),
@@ -68,12 +95,28 @@ impl Instance {
             }));
         }
         whole.shades = shades.len() as u32;
+        whole
+    }
+
+    /// An included option that the problem lacks is in no solution.
+    pub fn new(problem: &Problem, subproblem: &Subproblem) -> Self {
+        let whole = Self::verbatim(problem);
         let usable = || problem.options().map(|option| problem.is_usable(option));
         let has_closed_item = whole.bounds.iter().any(|bounds| bounds.max == 0);
         if *subproblem == Subproblem::default() && !has_closed_item && usable().all(|usable| usable) {
             return whole;
         }
-        let mut allowed: Vec<bool> = usable().collect();
+        whole.narrowed(usable().collect(), subproblem)
+    }
+
+    /// Makes this a problem in its own right, and returns the numbers that its options had.
+    pub fn detach(&mut self) -> Vec<OptionId> {
+        self.fixed.clear();
+        let own = (0..self.option_count()).map(OptionId::new).collect();
+        std::mem::replace(&mut self.origin, own)
+    }
+
+    fn narrowed(&self, mut allowed: Vec<bool>, subproblem: &Subproblem) -> Self {
         for option in &subproblem.excluded {
             allowed.get_mut(option.index()).into_iter().for_each(|allowed| *allowed = false);
         }
@@ -83,7 +126,7 @@ impl Instance {
         if !included.iter().all(|&option| allowed.get_mut(option as usize).is_some_and(std::mem::take)) {
             return Self::impossible();
         }
-        whole.restricted(&included, (0..allowed.len() as u32).filter(|&option| allowed[option as usize]))
+        self.restricted(&included, (0..allowed.len() as u32).filter(|&option| allowed[option as usize]))
     }
 
     /// An instance with no solution.

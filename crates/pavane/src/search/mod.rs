@@ -13,6 +13,8 @@ mod settings;
 mod solutions;
 pub(crate) mod sparse;
 mod subproblem;
+#[cfg(test)]
+mod tests;
 pub(crate) mod walker;
 pub(crate) mod watch;
 
@@ -29,7 +31,7 @@ pub(crate) use watch::Watch;
 
 use crate::{BigUint, OptionId, Problem, Solution};
 
-const NO_LIMIT: &str = "a search with no limit is complete";
+pub(crate) const NO_LIMIT: &str = "a search with no limit is complete";
 
 impl Problem {
     /// A search that can be given limits, threads and forced options.
@@ -173,10 +175,5 @@ impl Search<'_> {
             ControlFlow::Continue(())
         });
         watch.finish(count, ending.result)
-    }
-
-    /// The number of solutions, by whatever method is fastest.
-    pub fn count(&self) -> Outcome<BigUint> {
-        self.enumerate().map(Into::into)
     }
 }

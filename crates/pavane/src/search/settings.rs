@@ -55,6 +55,22 @@ impl Settings {
             threads => threads.min(1024),
         }
     }
+
+    /// The bytes that tables may take.
+    pub(crate) fn memory(&self) -> u64 {
+        self.memory_limit.unwrap_or_else(|| {
+            let mut system = sysinfo::System::new();
+            system.refresh_memory();
+            let free = Some(system.available_memory()).filter(|&free| free > 0).unwrap_or(1 << 31);
+            let free = system
+                .cgroup_limits()
+                .map_or(free, |group| free.min(group.total_memory.saturating_sub(group.rss)));
+            #[cfg(unix)]
+            let free =
+                free.min(rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(free));
+            free / 2
+        })
+    }
 }
 
 impl fmt::Debug for Settings {

@@ -26,7 +26,8 @@ pub(crate) struct Sparse {
     /// For an open item, its live options less those that it needs: one fewer than its branches.
     /// For any other, [`CLOSED`] and its live options.
     pub slack: Vec<i32>,
-    used: Vec<u32>,
+    /// How often each item is covered.
+    pub used: Vec<u32>,
     /// A sparse set: the first `open_count` items still need options.
     open: Vec<u32>,
     open_count: usize,
@@ -34,8 +35,8 @@ pub(crate) struct Sparse {
     /// The first `killed` are dead. One spare place takes the writes that are not kept.
     trail: Vec<u32>,
     killed: usize,
-    /// For each move, `killed` and the length of `urgent` before it.
-    marks: Vec<(u32, u32)>,
+    /// For each move: `killed`, the length of `urgent`, and `handled` before it.
+    marks: Vec<(u32, u32, u32)>,
     /// Items that were seen with at most one branch. Those from `handled` on may still be so.
     urgent: Vec<u32>,
     handled: usize,
@@ -109,8 +110,25 @@ impl Sparse {
         None
     }
 
+    /// Makes every forced move, and notes each in `chosen`. Fails with an item that is starved.
+    pub fn propagate(&mut self, chosen: &mut Vec<u32>) -> Result<(), u32> {
+        while let Some(item) = self.urgent_item() {
+            let (option, _) = self.candidate(item).ok_or(item)?;
+            self.include(option);
+            chosen.push(option);
+        }
+        Ok(())
+    }
+
+    /// Whether an item can still rule out any set of live options.
+    pub fn binds(&self, item: u32) -> bool {
+        let (bounds, used) = (self.instance.bounds[item as usize], self.used[item as usize]);
+        used < bounds.min
+            || (used < bounds.max && (self.slack[item as usize] - CLOSED) as u32 > bounds.max - used)
+    }
+
     fn begin_move(&mut self, option: u32) -> usize {
-        self.marks.push((self.killed as u32, self.urgent.len() as u32));
+        self.marks.push((self.killed as u32, self.urgent.len() as u32, self.handled as u32));
         self.live[option as usize] = false;
         self.trail[self.killed] = option;
         self.killed += 1;
@@ -133,14 +151,14 @@ impl Sparse {
     }
 
     fn undo_move(&mut self) {
-        let (killed, urgent) = self.marks.pop().expect("a move to undo");
+        let (killed, urgent, handled) = self.marks.pop().expect("a move to undo");
         for &option in &self.trail[killed as usize..self.killed] {
             self.live[option as usize] = true;
             self.instance.options[option as usize].iter().for_each(|it| self.slack[it.item as usize] += 1);
         }
         self.killed = killed as usize;
         self.urgent.truncate(urgent as usize);
-        self.handled = self.handled.min(self.urgent.len());
+        self.handled = handled as usize;
     }
 
     fn kill_rivals(&mut self, Entry { item, shade }: Entry) {

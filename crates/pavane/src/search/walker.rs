@@ -34,6 +34,36 @@ pub(crate) trait Walker: Send {
 
     /// The share of the instance that is neither searched nor given up.
     fn share_left(&self) -> f64;
+
+    /// Follows a few random paths from the root (Knuth, 1975), and leaves the search where it was.
+    /// Nothing may have been shed.
+    fn probe(&mut self, random: &mut fastrand::Rng) -> Probe;
+}
+
+/// Unbiased guesses at the size of a whole search.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Probe {
+    pub solutions: f64,
+    pub nodes: f64,
+    pub work: f64,
+    /// The work of the probe itself.
+    pub cost: u64,
+}
+
+impl Probe {
+    /// The mean of enough probes to spend `budget`, and of at least one.
+    pub fn mean(walker: &mut dyn Walker, budget: u64, random: &mut fastrand::Rng) -> Self {
+        let (mut sum, mut probes) = (Self::default(), 0.0);
+        while probes == 0.0 || sum.cost < budget {
+            let probe = walker.probe(random);
+            sum.solutions += probe.solutions;
+            sum.nodes += probe.nodes;
+            sum.work += probe.work;
+            sum.cost += probe.cost + 100;
+            probes += 1.0;
+        }
+        Self { solutions: sum.solutions / probes, nodes: sum.nodes / probes, work: sum.work / probes, ..sum }
+    }
 }
 
 /// What one slice of a search yields.

@@ -1,5 +1,6 @@
 //! One search's clock: it enforces the limits and passes on progress.
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -12,17 +13,35 @@ pub(crate) const TICK: Duration = Duration::from_millis(50);
 pub(crate) struct Watch {
     pub settings: Settings,
     started: Instant,
+    memory: OnceLock<usize>,
+    threads: OnceLock<usize>,
     progress: Mutex<Progress>,
 }
 
 impl Watch {
     pub fn start(settings: &Settings) -> Self {
         let progress = Mutex::new(Progress { threads: 1, ..Progress::default() });
-        Self { settings: settings.clone(), started: Instant::now(), progress }
+        Self {
+            settings: settings.clone(),
+            started: Instant::now(),
+            memory: OnceLock::new(),
+            threads: OnceLock::new(),
+            progress,
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    /// The bytes that tables may take. Asking the system takes time, so only a search with tables does.
+    pub fn memory(&self) -> usize {
+        *self.memory.get_or_init(|| self.settings.memory().try_into().unwrap_or(usize::MAX))
+    }
+
+    /// The threads that a long search uses.
+    pub fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| self.settings.thread_count())
     }
 
     /// Whether the search may go on. Any thread may ask.

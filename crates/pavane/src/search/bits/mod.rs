@@ -22,7 +22,7 @@ use matrix::Matrix;
 use super::Subproblem;
 use super::instance::Instance;
 use super::order::localized;
-use super::walker::{Harvest, Task, Walker};
+use super::walker::{Harvest, Probe, Task, Walker};
 
 /// The most options that fit a branch's 16 bits, with room for a counter of each.
 const MAX_OPTIONS: usize = 1 << 15;
@@ -91,7 +91,7 @@ pub(crate) struct Bits {
     scratch: Scratch,
     max_batch: usize,
     clock: u64,
-    portable: bool,
+    grow: fn(&mut Level, &Level, &[Branch], &mut Matrix, &mut Scratch) -> u64,
 }
 
 impl Bits {
@@ -105,7 +105,8 @@ impl Bits {
         }
         let matrix = Matrix::new(localized(instance));
         let stages = vec![Stage { level: Level::top(&matrix), each: 1.0, batch: 1, ..Stage::default() }];
-        Self { matrix, stages, depth: 0, scratch: Scratch::default(), max_batch, clock: 0, portable }
+        let grow = if portable { grow_portably } else { grow_with_vectors };
+        Self { matrix, stages, depth: 0, scratch: Scratch::default(), max_batch, clock: 0, grow }
     }
 
     /// The branches that lead to a node, from the deepest, each with the depth that it leaves.
@@ -118,7 +119,6 @@ impl Bits {
         })
     }
 
-    #[inline(always)]
     fn search(&mut self, harvest: &mut Harvest) -> bool {
         while !harvest.is_ripe() {
             if self.stages.len() == self.depth + 1 {
@@ -139,7 +139,8 @@ impl Bits {
             let nodes = if nodes > LANES { nodes.next_multiple_of(LANES).min(left) } else { nodes };
             (stage.first, stage.next, stage.taken_at) = (stage.next, stage.next + nodes, self.clock);
             let batch = &stage.level.branches[stage.first..stage.next];
-            let work = below.level.grow(&stage.level, batch, &mut self.matrix, &mut self.scratch);
+            let work =
+                (self.grow)(&mut below.level, &stage.level, batch, &mut self.matrix, &mut self.scratch);
             (below.next, below.each) =
                 (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
             self.depth += 1;
@@ -157,6 +158,30 @@ impl Bits {
             }
         }
         false
+    }
+
+    /// Goes down with an even sample of each level's branches, which varies far less than one path.
+    fn random_batches(&mut self, random: &mut fastrand::Rng) -> Probe {
+        let (mut probe, mut weight, mut batch) = (Probe::default(), 1.0, Vec::new());
+        let (mut above, mut below) = (None::<Level>, Level::default());
+        loop {
+            let parent = above.as_ref().unwrap_or(&self.stages[0].level);
+            let (total, taken) = (parent.branches.len(), parent.branches.len().min(2 * LANES));
+            if total == 0 {
+                return probe;
+            }
+            let offset = random.usize(..total);
+            batch.clear();
+            batch.extend((0..taken).map(|place| parent.branches[(offset + place * total) / taken]));
+            weight *= total as f64 / taken as f64;
+            let work = (self.grow)(&mut below, parent, &batch, &mut self.matrix, &mut self.scratch);
+            probe.cost += work;
+            // Distant cousins share less than the nodes of a real batch do.
+            probe.work += weight * work as f64 * 0.7;
+            probe.nodes += weight * taken as f64;
+            probe.solutions += if below.solved.is_empty() { 0.0 } else { weight * below.solved.len() as f64 };
+            below = above.replace(below).unwrap_or_default();
+        }
     }
 
     /// What lies below `branch` and its later siblings.
@@ -215,13 +240,29 @@ impl Bits {
     "x86_64+avx2+bmi1+bmi2+popcnt",
     "x86_64+sse4.2+popcnt",
 ))]
-fn search_with_vectors(bits: &mut Bits, harvest: &mut Harvest) -> bool {
-    bits.search(harvest)
+fn grow_with_vectors(
+    level: &mut Level,
+    parent: &Level,
+    batch: &[Branch],
+    matrix: &mut Matrix,
+    scratch: &mut Scratch,
+) -> u64 {
+    level.grow(parent, batch, matrix, scratch)
+}
+
+fn grow_portably(
+    level: &mut Level,
+    parent: &Level,
+    batch: &[Branch],
+    matrix: &mut Matrix,
+    scratch: &mut Scratch,
+) -> u64 {
+    level.grow(parent, batch, matrix, scratch)
 }
 
 impl Walker for Bits {
     fn advance(&mut self, harvest: &mut Harvest) -> bool {
-        if self.portable { self.search(harvest) } else { search_with_vectors(self, harvest) }
+        self.search(harvest)
     }
 
     fn shed(&mut self, all: bool) -> Vec<Task> {
@@ -249,5 +290,9 @@ impl Walker for Bits {
     fn share_left(&self) -> f64 {
         let left = |stage: &Stage| stage.each * (stage.level.branches.len() - stage.next) as f64;
         self.stages[..=self.depth].iter().map(left).sum()
+    }
+
+    fn probe(&mut self, random: &mut fastrand::Rng) -> Probe {
+        self.random_batches(random)
     }
 }

@@ -1,0 +1,128 @@
+//! All solutions as a graph of shared subproblems, for counts by option and for uniform draws.
+//!
+//! A node's solutions are those of its branches. A branch's are its options together with one solution
+//! of each of its children. Children are made before their parents.
+
+use super::census::{Question, Tally};
+use crate::search::Watch;
+use crate::{BigUint, OptionId, Solution, Stop};
+
+#[derive(Default)]
+pub(super) struct Diagram {
+    counts: Vec<BigUint>,
+    /// Each node's run of `words`.
+    ends: Vec<usize>,
+    /// For each branch: the number of options and of children, the options, the children.
+    words: Vec<u32>,
+}
+
+/// Appends a branch to the words of a node that is being made.
+pub(super) fn push_branch(words: &mut Vec<u32>, options: &[u32], children: &[u32]) {
+    words.extend([options.len() as u32, children.len() as u32]);
+    words.extend(options.iter().chain(children));
+}
+
+pub(super) fn random_below(limit: &BigUint, random: &mut fastrand::Rng) -> BigUint {
+    loop {
+        let digits = limit.bits().div_ceil(32);
+        let draw =
+            BigUint::new((0..digits).map(|_| random.u32(..)).collect()) >> (32 * digits - limit.bits());
+        if draw < *limit {
+            return draw;
+        }
+    }
+}
+
+impl Diagram {
+    /// Adds a node with the branches in `words`, and returns its number.
+    pub fn add(&mut self, words: &[u32]) -> u32 {
+        self.words.extend(words);
+        self.ends.push(self.words.len());
+        let node = self.counts.len() as u32;
+        let count = self.branches(node).map(|(_, children)| self.product(children)).sum();
+        self.counts.push(count);
+        node
+    }
+
+    /// An upper estimate, which allows for growing and for the pass from the root.
+    pub fn bytes(&self) -> usize {
+        let digits = self.counts.last().map_or(0, |count| count.bits() as usize / 8);
+        self.counts.len() * (140 + 2 * digits) + 4 * self.words.capacity()
+    }
+
+    fn branches(&self, node: u32) -> impl Iterator<Item = (&[u32], &[u32])> {
+        let start = node.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        let mut words = &self.words[start..self.ends[node as usize]];
+        std::iter::from_fn(move || {
+            let &[options, children] = words.split_off(..2)? else { return None };
+            Some((words.split_off(..options as usize)?, words.split_off(..children as usize)?))
+        })
+    }
+
+    fn product(&self, children: &[u32]) -> BigUint {
+        match children {
+            [only] => self.counts[*only as usize].clone(),
+            _ => children.iter().map(|&child| &self.counts[child as usize]).product(),
+        }
+    }
+
+    /// The answer for the last node. No node but that may lack solutions.
+    pub fn answer(&self, question: Question, options: usize, watch: &Watch) -> Result<Tally, Stop> {
+        let mut tally = Tally::of(self.counts.last().expect("a root").clone());
+        match question {
+            Question::ByOption => tally.uses = self.uses(options, watch)?,
+            Question::Sample { draws, seed } if tally.count != BigUint::ZERO => {
+                let mut random = fastrand::Rng::with_seed(seed);
+                for _ in 0..draws {
+                    watch.poll()?;
+                    tally.draws.push(self.solution(random_below(&tally.count, &mut random)));
+                }
+            }
+            _ => {}
+        }
+        Ok(tally)
+    }
+
+    fn solution(&self, rank: BigUint) -> Solution {
+        let (mut solution, mut open) = (Vec::new(), vec![(self.counts.len() as u32 - 1, rank)]);
+        while let Some((node, mut rank)) = open.pop() {
+            for (options, children) in self.branches(node) {
+                let count = self.product(children);
+                if rank >= count {
+                    rank -= count;
+                    continue;
+                }
+                solution.extend(options.iter().map(|&option| OptionId::new(option as usize)));
+                for &child in children {
+                    open.push((child, &rank % &self.counts[child as usize]));
+                    rank /= &self.counts[child as usize];
+                }
+                break;
+            }
+        }
+        solution
+    }
+
+    fn uses(&self, options: usize, watch: &Watch) -> Result<Vec<BigUint>, Stop> {
+        let mut uses = vec![BigUint::ZERO; options];
+        // The number of ways to complete a solution of each node to one of the root.
+        let mut ways = vec![BigUint::ZERO; self.counts.len() - 1];
+        ways.push(1u8.into());
+        while let Some(own) = ways.pop() {
+            if ways.len() % 4096 == 0 {
+                watch.poll()?;
+            }
+            for (options, children) in self.branches(ways.len() as u32) {
+                let through = &own * self.product(children);
+                options.iter().for_each(|&option| uses[option as usize] += &through);
+                match children {
+                    [only] => ways[*only as usize] += &own,
+                    _ => children
+                        .iter()
+                        .for_each(|&it| ways[it as usize] += &through / &self.counts[it as usize]),
+                }
+            }
+        }
+        Ok(uses)
+    }
+}

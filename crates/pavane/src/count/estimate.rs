@@ -1,0 +1,90 @@
+//! Guesses at the size of a search, from random paths through it (Knuth, 1975).
+
+use std::time::Instant;
+
+use crate::search::Watch;
+use crate::search::driver::{Running, SLICE};
+use crate::search::instance::Whole;
+use crate::search::walker::{Harvest, Probe, Task};
+use crate::{Search, Stop};
+
+/// The work of listing that is timed, and that of probing.
+const TIMED_WORK: u64 = 100 * SLICE;
+const PROBE_WORK: u64 = 200_000_000;
+/// Probes are averaged in this many groups, whose spread gives the error.
+const GROUPS: u64 = 200;
+
+/// A mean and its standard error. Rare, large subtrees can make both too low.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Guess {
+    /// The estimate, which is infinite past about 10^308.
+    pub mean: f64,
+    /// Its standard error.
+    pub error: f64,
+}
+
+/// The likely size of [`Search::enumerate`]. [`Search::count`] is often far faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// The number of solutions.
+    pub solutions: Guess,
+    /// The number of search nodes.
+    pub nodes: Guess,
+    /// The time on one thread.
+    pub seconds: Guess,
+    /// Whether the search was so short that it was run to its end.
+    pub is_exact: bool,
+}
+
+impl Guess {
+    fn of(values: &[f64]) -> Self {
+        let count = values.len() as f64;
+        let mean = values.iter().map(|value| value / count).sum::<f64>();
+        if mean == 0.0 || mean.is_infinite() {
+            return Self { mean, error: mean };
+        }
+        let spread = values.iter().map(|value| (value / mean - 1.0).powi(2)).sum::<f64>();
+        Self { mean, error: mean * (spread / (count * (count - 1.0))).sqrt() }
+    }
+}
+
+impl Search<'_> {
+    /// Estimates the number of solutions and the time to list them, in a fraction of a second.
+    pub fn estimate(&self) -> Result<Estimate, Stop> {
+        let watch = Watch::start(&self.settings);
+        let mut running = Running::start(self.problem, Task::whole(&self.subproblem), self.settings.engine);
+        watch.update(|progress| progress.method = running.method);
+        let (mut harvest, started) = (Harvest::new(false, u64::MAX), Instant::now());
+        while harvest.work < TIMED_WORK + 2 * self.problem.part_cost() {
+            watch.poll()?;
+            harvest.budget = harvest.work + SLICE;
+            if running.advance(&mut harvest) {
+                let exact = |mean: f64| Guess { mean, error: 0.0 };
+                let (solutions, nodes) = (exact(harvest.count as f64), exact(harvest.nodes as f64));
+                let estimate = Estimate {
+                    solutions,
+                    nodes,
+                    seconds: exact(watch.elapsed().as_secs_f64()),
+                    is_exact: true,
+                };
+                return watch.finish(estimate, Ok(())).complete();
+            }
+        }
+        let pace = started.elapsed().as_secs_f64() / harvest.nodes.max(1) as f64;
+        let (mut random, mut probes, mut spent) =
+            (fastrand::Rng::with_seed(self.settings.seed), Vec::new(), 0);
+        while probes.len() < 8 || spent < PROBE_WORK {
+            watch.poll()?;
+            probes.push(Probe::mean(&mut *running.walker, PROBE_WORK / GROUPS, &mut random));
+            spent += probes[probes.len() - 1].cost;
+        }
+        let guess = |part: fn(&Probe) -> f64, floor: u64| {
+            let guess = Guess::of(&probes.iter().map(part).collect::<Vec<_>>());
+            if guess.mean < floor as f64 { Guess { mean: floor as f64, error: floor as f64 } } else { guess }
+        };
+        let (solutions, nodes) =
+            (guess(|it| it.solutions, harvest.count), guess(|it| it.nodes, harvest.nodes));
+        let seconds = Guess { mean: nodes.mean * pace, error: nodes.error * pace };
+        watch.finish(Estimate { solutions, nodes, seconds, is_exact: false }, Ok(())).complete()
+    }
+}

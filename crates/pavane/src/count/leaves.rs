@@ -1,0 +1,151 @@
+//! Answers a question by listing the leaves of an orbit tree.
+
+use std::ops::ControlFlow;
+
+use super::census::{Question, Tally};
+use super::diagram::random_below;
+use super::orbits::OrbitTree;
+use crate::search::Watch;
+use crate::search::driver::{Running, SLICE, Walk};
+use crate::search::instance::Instance;
+use crate::search::walker::{Harvest, Task};
+use crate::{BigUint, Stop};
+
+pub(super) struct Leaves {
+    pub tree: OrbitTree,
+    /// The solutions that a plain search of the whole has seen, and that search unless it is over.
+    pub found: u64,
+    pub begun: Option<Running>,
+}
+
+impl Leaves {
+    pub fn is_over(&self) -> bool {
+        self.begun.is_none()
+    }
+
+    /// The likely work of listing.
+    pub fn work(&self) -> f64 {
+        self.tree.work()
+    }
+
+    /// Tests the estimate before all is staked on it: random probes can miss most of a lopsided tree.
+    /// Returns whether listing should go on alone. If not, the estimate has been raised.
+    pub fn list_on(&mut self, instance: &Instance, watch: &Watch) -> Result<bool, Stop> {
+        let work = self.work();
+        if work > 2e7 || self.tree.is_split() {
+            return self.tree.confirm(instance, watch);
+        }
+        let mut harvest = Harvest::new(false, u64::MAX);
+        while let Some(running) = &mut self.begun {
+            if harvest.work as f64 > 2.0 * work {
+                break;
+            }
+            watch.poll()?;
+            harvest.budget = harvest.work + SLICE;
+            let over = running.advance(&mut harvest);
+            self.found += std::mem::take(&mut harvest.count);
+            self.begun.take_if(|_| over);
+        }
+        watch.update(|progress| progress.nodes += harvest.nodes);
+        if !self.is_over() {
+            self.tree = OrbitTree::new(6.0 * work);
+        }
+        Ok(self.is_over())
+    }
+
+    pub fn answer(self, instance: &Instance, question: Question, watch: &Watch) -> (Tally, Result<(), Stop>) {
+        let (is_split, mut tally) = (self.tree.is_split(), Tally::default());
+        let ending = match question {
+            Question::Count => self.count(instance, watch, &mut tally.count),
+            Question::ByOption => self.count_by_option(instance, watch, &mut tally),
+            Question::Sample { draws, seed } => self.sample(instance, watch, draws, seed, &mut tally),
+        };
+        if is_split {
+            watch.update(|progress| progress.method = "orbits");
+        }
+        (tally, ending)
+    }
+
+    fn count(self, instance: &Instance, watch: &Watch, count: &mut BigUint) -> Result<(), Stop> {
+        let walk = Walk { problem: instance, watch, keeps: false, resumable: false };
+        let mut add = |weight: &BigUint, harvest: &Harvest| {
+            *count += weight * harvest.count;
+            ControlFlow::Continue(())
+        };
+        if !self.tree.is_split() {
+            let ending = walk.resume(self.begun, Vec::new(), |harvest| add(&BigUint::from(1u8), harvest));
+            *count += self.found;
+            return ending.result;
+        }
+        let batches = self.tree.batches();
+        batches
+            .into_iter()
+            .try_for_each(|(weight, tasks)| walk.run(tasks, |harvest| add(&weight, harvest)).result)
+    }
+
+    fn count_by_option(&self, instance: &Instance, watch: &Watch, tally: &mut Tally) -> Result<(), Stop> {
+        let walk = Walk { problem: instance, watch, keeps: true, resumable: false };
+        tally.uses = self.tree.gather(|leaf| {
+            let (mut uses, mut count) = (vec![0u64; instance.option_count()], 0);
+            let ending = walk.run(vec![Task::whole(&leaf.subproblem)], |harvest| {
+                harvest.solutions.values().iter().for_each(|option| uses[option.index()] += 1);
+                count += harvest.count;
+                ControlFlow::Continue(())
+            });
+            tally.count += &leaf.weight * count;
+            ending.result.map(|()| uses.into_iter().map(Into::into).collect())
+        })?;
+        Ok(())
+    }
+
+    /// Counts each leaf, draws ranks, and lists the leaves again as far as those ranks.
+    fn sample(
+        &self,
+        instance: &Instance,
+        watch: &Watch,
+        draws: usize,
+        seed: u64,
+        tally: &mut Tally,
+    ) -> Result<(), Stop> {
+        let walk = Walk { problem: instance, watch, keeps: false, resumable: false };
+        let (leaves, mut ends): (Vec<_>, Vec<BigUint>) = (self.tree.leaves().collect(), Vec::new());
+        for (_, leaf) in &leaves {
+            let ending = walk.run(vec![Task::whole(&leaf.subproblem)], |harvest| {
+                tally.count += &leaf.weight * harvest.count;
+                ControlFlow::Continue(())
+            });
+            ending.result?;
+            ends.push(tally.count.clone());
+        }
+        if tally.count == BigUint::ZERO {
+            return Ok(());
+        }
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut draw = |draw: usize| {
+            let rank = random_below(&tally.count, &mut random);
+            let leaf = ends.partition_point(|end| *end <= rank);
+            let rank = (&ends[leaf] - 1u8 - rank) / &leaves[leaf].1.weight;
+            (leaf, u64::try_from(rank).expect("a listed solution"), draw)
+        };
+        let mut wanted: Vec<(usize, u64, usize)> = (0..draws).map(&mut draw).collect();
+        wanted.sort_unstable();
+        tally.draws = vec![Vec::new(); draws];
+        for wanted in wanted.chunk_by(|a, b| a.0 == b.0) {
+            let (node, leaf) = leaves[wanted[0].0];
+            // Only one thread meets the solutions in the same order on every run.
+            let mut running = Running::start(instance, Task::whole(&leaf.subproblem), watch.settings.engine);
+            let (mut harvest, mut passed) = (Harvest::new(true, u64::MAX), 0);
+            for &(_, rank, draw) in wanted {
+                while rank >= passed + harvest.count {
+                    watch.poll()?;
+                    passed += harvest.count;
+                    harvest.reset(SLICE);
+                    running.advance(&mut harvest);
+                }
+                tally.draws[draw] =
+                    self.tree.scatter(node, &harvest.solutions[(rank - passed) as usize], &mut random);
+            }
+        }
+        Ok(())
+    }
+}

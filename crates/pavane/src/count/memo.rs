@@ -1,0 +1,293 @@
+//! Search that splits what is left into independent components at every node, and remembers their counts.
+//!
+//! It wins where no order of the items is narrow, as on trees, or where forced moves prune what a sweep
+//! would carry along. It branches on a separator if the items have a narrow elimination order, and
+//! otherwise on the item with the fewest options.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::census::{Question, Tally};
+use super::diagram::{Diagram, push_branch};
+use super::race::{Contender, Turn};
+use crate::search::Watch;
+use crate::search::backtrack::Moves;
+use crate::search::instance::Instance;
+use crate::search::sparse::Sparse;
+use crate::{BigUint, Stop};
+
+/// An elimination order is used if no item has more neighbours than this when it goes.
+const NARROW: usize = 14;
+
+/// A component's count, and its node if a diagram is made.
+#[derive(Clone)]
+struct Known(BigUint, u32);
+
+/// A component whose branches are being counted.
+#[derive(Default)]
+struct Frame {
+    /// Its live options, ascending.
+    options: Vec<u32>,
+    key: Vec<u8>,
+    /// The moves that start the later branches: an option, and whether it is included.
+    untried: Vec<(u32, bool)>,
+    sum: BigUint,
+    words: Vec<u32>,
+    /// The present branch: its first move, the options that it chose, its components that are not yet
+    /// counted, and the product and the nodes of the others.
+    first: Option<(u32, bool)>,
+    chosen: Vec<u32>,
+    waiting: Vec<Vec<u32>>,
+    product: BigUint,
+    children: Vec<u32>,
+}
+
+pub(super) struct Memo<'a> {
+    instance: &'a Instance,
+    question: Question,
+    watch: &'a Watch,
+    counter: Option<Counter>,
+}
+
+struct Counter {
+    state: Sparse,
+    /// Items of a higher rank are branched on first.
+    ranks: Vec<u32>,
+    frames: Vec<Frame>,
+    known: HashMap<Box<[u8]>, Known>,
+    known_bytes: usize,
+    diagram: Option<Diagram>,
+    /// When each item and each option was last reached.
+    item_stamps: Vec<u64>,
+    option_stamps: Vec<u64>,
+    stamp: u64,
+    work: u64,
+}
+
+impl<'a> Memo<'a> {
+    pub fn new(instance: &'a Instance, question: Question, watch: &'a Watch) -> Self {
+        Self { instance, question, watch, counter: None }
+    }
+}
+
+impl Contender for Memo<'_> {
+    fn work(&self) -> u64 {
+        50_000 + 30 * self.instance.size() + self.counter.as_ref().map_or(0, |counter| counter.work)
+    }
+
+    fn advance(&mut self, budget: u64) -> Result<Turn, Stop> {
+        let counter =
+            self.counter.get_or_insert_with(|| Counter::new(self.instance, self.question != Question::Count));
+        let (until, mut steps) = (counter.work + budget, 0);
+        while counter.work < until {
+            steps += 1;
+            if let Some(count) = counter.step() {
+                self.watch
+                    .update(|progress| (progress.method, progress.nodes) = ("memo", progress.nodes + steps));
+                let Some(diagram) = &counter.diagram else { return Ok(Turn::Answered(Tally::of(count))) };
+                return diagram
+                    .answer(self.question, self.instance.option_count(), self.watch)
+                    .map(Turn::Answered);
+            }
+        }
+        self.watch.update(|progress| progress.nodes += steps);
+        let stack: usize = counter.frames.iter().map(|frame| 8 * frame.options.len() + frame.key.len()).sum();
+        let lasting = stack + counter.diagram.as_ref().map_or(0, Diagram::bytes);
+        let room = (self.watch.memory() / 4).max(1 << 16);
+        if lasting > room {
+            return Ok(Turn::Retired);
+        }
+        if lasting + counter.known_bytes > room {
+            (counter.known, counter.known_bytes) = Default::default();
+        }
+        Ok(Turn::Paused)
+    }
+}
+
+/// Each item's place when the one with the fewest neighbours is merged into them again and again.
+/// All are 0 if that is not narrow.
+fn elimination_ranks(instance: &Instance) -> Vec<u32> {
+    let items = instance.item_count();
+    let mut neighbours: Vec<HashSet<u32>> = vec![HashSet::default(); items];
+    let link = |neighbours: &mut [HashSet<u32>], clique: &[u32]| {
+        clique
+            .iter()
+            .for_each(|&it| neighbours[it as usize].extend(clique.iter().filter(|&&other| other != it)));
+    };
+    if instance.options.iter().any(|entries| entries.len() > NARROW) || instance.option_count() > 8 * items {
+        return vec![0; items];
+    }
+    for entries in instance.options.iter() {
+        link(&mut neighbours, &entries.iter().map(|entry| entry.item).collect::<Vec<_>>());
+    }
+    // Ties go to the item that was touched longest ago, which halves a chain in each round.
+    let mut queue: BinaryHeap<_> =
+        (0..items).map(|item| Reverse((neighbours[item].len().max(2), 0, item))).collect();
+    let (mut ranks, mut touched, mut rank) = (vec![0; items], vec![0; items], 0);
+    while let Some(Reverse((degree, when, item))) = queue.pop() {
+        if ranks[item] > 0 || when != touched[item] {
+            continue;
+        }
+        if degree > NARROW {
+            return vec![0; items];
+        }
+        rank += 1;
+        ranks[item] = rank;
+        let clique: Vec<u32> = std::mem::take(&mut neighbours[item]).into_iter().collect();
+        link(&mut neighbours, &clique);
+        for other in clique.into_iter().map(|other| other as usize) {
+            neighbours[other].remove(&(item as u32));
+            touched[other] = rank;
+            queue.push(Reverse((neighbours[other].len().max(2), rank, other)));
+        }
+    }
+    ranks
+}
+
+fn push_number(key: &mut Vec<u8>, mut number: u32) {
+    while number >= 128 {
+        key.push(number as u8 | 128);
+        number >>= 7;
+    }
+    key.push(number as u8);
+}
+
+impl Counter {
+    fn new(instance: &Instance, makes_diagram: bool) -> Self {
+        let mut counter = Self {
+            state: Sparse::new(instance.clone(), None),
+            ranks: elimination_ranks(instance),
+            frames: vec![Frame {
+                options: (0..instance.option_count() as u32).collect(),
+                ..Frame::default()
+            }],
+            known: HashMap::default(),
+            known_bytes: 0,
+            diagram: makes_diagram.then(Diagram::default),
+            item_stamps: vec![0; instance.item_count()],
+            option_stamps: vec![0; instance.option_count()],
+            stamp: 0,
+            work: 0,
+        };
+        counter.begin_branch(None);
+        counter
+    }
+
+    /// Returns the count when it is complete.
+    fn step(&mut self) -> Option<BigUint> {
+        let frame = self.frames.last_mut().expect("the root");
+        self.work += 300 + 2 * self.state.take_work();
+        if let Some(options) = frame.waiting.pop().filter(|_| frame.product != BigUint::ZERO) {
+            self.open(options);
+            return None;
+        }
+        if frame.product != BigUint::ZERO {
+            frame.sum += &frame.product;
+            if self.diagram.is_some() {
+                push_branch(&mut frame.words, &frame.chosen, &frame.children);
+            }
+        }
+        frame.chosen.iter().rev().for_each(|&option| self.state.undo_include(option));
+        if let Some((option, false)) = frame.first {
+            self.state.undo_exclude(option);
+        }
+        if let Some(first) = frame.untried.pop() {
+            self.begin_branch(Some(first));
+            return None;
+        }
+        let Frame { key, sum, words, .. } = self.frames.pop().expect("the frame above");
+        let is_needed = sum != BigUint::ZERO || self.frames.is_empty();
+        let node = self.diagram.as_mut().filter(|_| is_needed).map_or(0, |diagram| diagram.add(&words));
+        let Some(parent) = self.frames.last_mut() else { return Some(sum) };
+        parent.product *= &sum;
+        parent.children.push(node);
+        self.known_bytes += 200 + key.len() + sum.bits() as usize / 8;
+        self.known.insert(key.into(), Known(sum, node));
+        None
+    }
+
+    fn begin_branch(&mut self, first: Option<(u32, bool)>) {
+        let frame = self.frames.last_mut().expect("a frame");
+        frame.first = first;
+        frame.chosen.clear();
+        frame.children.clear();
+        frame.waiting.clear();
+        if let Some((option, included)) = first {
+            self.state.make(option, included);
+            frame.chosen.extend(included.then_some(option));
+        }
+        frame.product = u8::from(self.state.propagate(&mut frame.chosen).is_ok()).into();
+        if frame.product == BigUint::ZERO {
+            return;
+        }
+        let before = self.stamp;
+        for &seed in frame.options.iter().filter(|&&option| self.state.live[option as usize]) {
+            let stamp = self.option_stamps[seed as usize];
+            if stamp > before {
+                frame.waiting[(stamp - before - 1) as usize].push(seed);
+                continue;
+            }
+            self.stamp += 1;
+            self.option_stamps[seed as usize] = self.stamp;
+            frame.waiting.push(vec![seed]);
+            let mut reached = vec![seed];
+            while let Some(option) = reached.pop() {
+                for entry in &self.state.instance.options[option as usize] {
+                    self.work += 2;
+                    let seen = std::mem::replace(&mut self.item_stamps[entry.item as usize], self.stamp);
+                    if seen != self.stamp && self.state.binds(entry.item) {
+                        self.work += 2 * self.state.columns[entry.item as usize].len() as u64;
+                        let stamps = &mut self.option_stamps;
+                        let is_new =
+                            |&it: &u32| std::mem::replace(&mut stamps[it as usize], self.stamp) != self.stamp;
+                        reached.extend(self.state.live_options(entry.item).filter(is_new));
+                    }
+                }
+            }
+        }
+        frame.waiting.sort_by_key(|options| Reverse(options.len()));
+    }
+
+    /// Looks a component up, or else starts to count it.
+    fn open(&mut self, options: Vec<u32>) {
+        let (state, mut key, mut previous) = (&self.state, Vec::with_capacity(options.len() + 8), 0);
+        self.stamp += 1;
+        let mut best = None;
+        // The options settle everything but how often the items with wider bounds are covered.
+        for &option in &options {
+            push_number(&mut key, option - std::mem::replace(&mut previous, option));
+            for item in state.instance.options[option as usize].iter().map(|entry| entry.item) {
+                self.work += 2;
+                if std::mem::replace(&mut self.item_stamps[item as usize], self.stamp) == self.stamp {
+                    continue;
+                }
+                let (bounds, used, binds) =
+                    (state.instance.bounds[item as usize], state.used[item as usize], state.binds(item));
+                if bounds.max > 1 || bounds.min == 0 {
+                    push_number(&mut key, if binds { used + 1 } else { 0 });
+                }
+                let rank = (Reverse(self.ranks[item as usize]), state.slack[item as usize], item, option);
+                best = best.into_iter().chain(binds.then_some(rank)).min();
+            }
+        }
+        if let Some(Known(count, node)) = self.known.get(&key[..]) {
+            let frame = self.frames.last_mut().expect("a frame");
+            frame.product *= count;
+            return frame.children.push(*node);
+        }
+        let mut untried = match best {
+            Some((.., item, _))
+                if state.instance.bounds[item as usize].max == 1
+                    && state.instance.bounds[item as usize].min == 1 =>
+            {
+                state.live_options(item).map(|option| (option, true)).collect()
+            }
+            _ => [true, false].map(|included| (best.map_or(options[0], |best| best.3), included)).to_vec(),
+        };
+        let first = untried.pop();
+        self.frames.push(Frame { options, key, untried, ..Frame::default() });
+        self.begin_branch(first);
+    }
+}

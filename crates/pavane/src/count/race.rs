@@ -1,0 +1,97 @@
+//! Gives each way of counting a share of the time, and all together a small share of what listing would take.
+//!
+//! Work is counted, not timed, so the same method wins on every run.
+
+use super::census::{Question, Tally};
+use super::leaves::Leaves;
+use super::memo::Memo;
+use super::sweep::Sweeps;
+use crate::Stop;
+use crate::search::Watch;
+use crate::search::instance::Instance;
+
+pub(super) enum Verdict {
+    Answered(Tally),
+    /// Nothing beats listing the leaves.
+    List,
+}
+
+/// How a contender's turn ended.
+pub(super) enum Turn {
+    Paused,
+    Answered(Tally),
+    /// It cannot answer this question, or not within the memory limit.
+    Retired,
+}
+
+pub(super) trait Contender {
+    /// The work done so far, or before the first turn, that of setting up.
+    fn work(&self) -> u64;
+    /// Works for about `budget`.
+    fn advance(&mut self, budget: u64) -> Result<Turn, Stop>;
+    /// A cautious guess at the work that is left.
+    fn forecast(&mut self) -> f64 {
+        f64::INFINITY
+    }
+}
+
+struct Entrant<'a> {
+    contender: Box<dyn Contender + 'a>,
+    /// The share of the listing's work that it may spend in vain.
+    share: f64,
+    /// What it may spend whatever its share, because it is small or has shown promise.
+    credit: f64,
+    /// Its work when its last forecast was too high.
+    refused_at: u64,
+}
+
+impl Entrant<'_> {
+    fn may_run(&mut self, listing: f64) -> bool {
+        let work = self.contender.work();
+        if work as f64 <= self.credit + self.share * listing {
+            return true;
+        }
+        let promises =
+            self.refused_at != work && (work as f64) < listing && self.contender.forecast() < 0.7 * listing;
+        (self.credit, self.refused_at) = if promises { (1.5 * work as f64, 0) } else { (self.credit, work) };
+        promises
+    }
+}
+
+/// Symmetry gets its turn as if this were its share. It limits itself.
+const SYMMETRY_SHARE: f64 = 0.006;
+
+pub(super) fn run(
+    instance: &Instance,
+    leaves: &mut Leaves,
+    question: Question,
+    watch: &Watch,
+) -> Result<Verdict, Stop> {
+    let entrant = |contender, share, credit| Entrant { contender, share, credit, refused_at: 0 };
+    let mut entrants = vec![
+        entrant(Box::new(Sweeps::new(instance, question, watch)) as Box<dyn Contender>, 0.025, 500_000.0),
+        entrant(Box::new(Memo::new(instance, question, watch)), 0.005, 0.0),
+    ];
+    loop {
+        watch.poll()?;
+        let listing = leaves.work();
+        let turns = entrants.iter_mut().enumerate().filter_map(|(place, entrant)| {
+            entrant.may_run(listing).then(|| (entrant.contender.work() as f64 / entrant.share, place))
+        });
+        let next = turns.min_by(|a, b| a.0.total_cmp(&b.0));
+        let symmetry =
+            leaves.tree.next_cost(instance).map(|cost| (leaves.tree.spent + cost) as f64 / SYMMETRY_SHARE);
+        if symmetry.is_some_and(|own| next.is_none_or(|next| own < next.0)) {
+            leaves.tree.grow(instance, watch)?;
+        } else if let Some((_, place)) = next {
+            let contender = &mut entrants[place].contender;
+            match contender.advance((contender.work() / 8).clamp(50_000, 30_000_000))? {
+                Turn::Paused => {}
+                Turn::Answered(tally) => return Ok(Verdict::Answered(tally)),
+                Turn::Retired => drop(entrants.remove(place)),
+            }
+        } else if entrants.is_empty() || leaves.list_on(instance, watch)? {
+            return Ok(Verdict::List);
+        }
+    }
+}

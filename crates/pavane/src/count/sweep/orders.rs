@@ -1,0 +1,147 @@
+//! Orders of the items that keep a sweep's frontier small.
+//!
+//! No one rule suits boards, strips and sequences alike, so several are run from several starts.
+
+use crate::lists::Lists;
+use crate::search::instance::Instance;
+
+/// No sweep carries more items than this.
+const MAX_FRONTIER: usize = 512;
+const STARTS: usize = 3;
+
+/// Which item of the frontier comes next.
+#[derive(Clone, Copy)]
+enum Rule {
+    /// The one with the fewest options left. This moves across a board as a staircase.
+    FewestOptions,
+    /// The one that brings in the fewest new items, and of those the one with the fewest options.
+    SlowestGrowth,
+    /// The same, but of those the newest. This moves across a board line by line.
+    Newest,
+    /// The oldest, as in a breadth-first search.
+    Oldest,
+}
+
+struct Planner<'a> {
+    instance: &'a Instance,
+    columns: Lists<u32>,
+    neighbours: Lists<u32>,
+    /// The items that options are filed under: those that need options, and any of an option without one.
+    is_pivot: Vec<bool>,
+}
+
+/// The work of [`candidates`].
+pub(super) fn cost(instance: &Instance) -> u64 {
+    let pairs: u64 = instance.options.iter().map(|entries| (entries.len() as u64).pow(2)).sum();
+    pairs + 15 * instance.size() + 600 * instance.item_count() as u64
+}
+
+/// Orders of the pivots, from the narrowest, each with the logarithm of a rough count of its states.
+pub(super) fn candidates(instance: &Instance) -> Vec<(f64, Vec<u32>)> {
+    let Some(planner) = Planner::new(instance) else { return Vec::new() };
+    let written: Vec<u32> =
+        (0..instance.item_count() as u32).filter(|&item| planner.is_pivot[item as usize]).collect();
+    let looks =
+        |item: &u32| (planner.columns[*item as usize].len(), planner.neighbours[*item as usize].len());
+    let mut starts = written.clone();
+    starts.sort_by_key(looks);
+    starts.dedup_by_key(|item| looks(item));
+    let mut orders = Vec::new();
+    for &start in starts.iter().take(STARTS) {
+        let rules = [Rule::FewestOptions, Rule::SlowestGrowth, Rule::Newest, Rule::Oldest];
+        orders.extend(rules.into_iter().filter_map(|rule| planner.grow(start, rule, &written)));
+    }
+    orders.push(written);
+    let mut scored: Vec<_> = orders.into_iter().map(|order| (planner.breadth(&order), order)).collect();
+    scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+    scored.dedup_by(|a, b| a.0 == b.0);
+    scored
+}
+
+impl<'a> Planner<'a> {
+    fn new(instance: &'a Instance) -> Option<Self> {
+        let (columns, mut neighbours) = (instance.columns(), Lists::default());
+        let mut is_pivot: Vec<bool> = instance.bounds.iter().map(|bounds| bounds.min > 0).collect();
+        for entries in instance.options.iter() {
+            if entries.iter().all(|entry| instance.bounds[entry.item as usize].min == 0) {
+                entries.iter().for_each(|entry| is_pivot[entry.item as usize] = true);
+            }
+            (1..=MAX_FRONTIER).contains(&entries.len()).then_some(())?;
+        }
+        let mut seen_from = vec![usize::MAX; instance.item_count()];
+        for (item, column) in columns.iter().enumerate() {
+            let near =
+                column.iter().flat_map(|&option| &instance.options[option as usize]).map(|entry| entry.item);
+            neighbours
+                .push(near.filter(|&other| std::mem::replace(&mut seen_from[other as usize], item) != item));
+        }
+        Some(Self { instance, columns, neighbours, is_pivot })
+    }
+
+    fn grow(&self, start: u32, rule: Rule, pivots: &[u32]) -> Option<Vec<u32>> {
+        let lengths = |lists: &Lists<u32>| lists.iter().map(|list| list.len() as u64).collect::<Vec<_>>();
+        let (mut left, mut unseen) = (lengths(&self.columns), lengths(&self.neighbours));
+        let (mut is_seen, mut is_filed) =
+            (vec![false; left.len()], vec![false; self.instance.option_count()]);
+        let (mut order, mut frontier, mut others) = (Vec::new(), Vec::new(), pivots.iter());
+        loop {
+            // The frontier runs from the oldest, and ties go to the first.
+            let key = |&(place, &item): &(usize, &u32)| match rule {
+                Rule::FewestOptions => left[item as usize],
+                Rule::SlowestGrowth => unseen[item as usize] << 32 | left[item as usize],
+                Rule::Newest => unseen[item as usize] << 32 | (frontier.len() - place) as u64,
+                Rule::Oldest => (unseen[item as usize] > 0 && left[item as usize] > 0).into(),
+            };
+            let item = match frontier.iter().enumerate().min_by_key(key) {
+                Some((place, _)) => frontier.remove(place),
+                None if order.is_empty() => start,
+                None => match others.find(|&&item| !is_seen[item as usize]) {
+                    Some(&item) => item,
+                    None => return Some(order),
+                },
+            };
+            order.push(item);
+            for &other in &self.neighbours[item as usize] {
+                if !std::mem::replace(&mut is_seen[other as usize], true) {
+                    self.neighbours[other as usize].iter().for_each(|&near| unseen[near as usize] -= 1);
+                    frontier.extend((other != item && self.is_pivot[other as usize]).then_some(other));
+                }
+            }
+            is_seen[item as usize] = true;
+            for &option in &self.columns[item as usize] {
+                if !std::mem::replace(&mut is_filed[option as usize], true) {
+                    self.instance.options[option as usize]
+                        .iter()
+                        .for_each(|entry| left[entry.item as usize] -= 1);
+                }
+            }
+            (frontier.len() <= MAX_FRONTIER).then_some(())?;
+        }
+    }
+
+    /// An item that options on both sides of the sweep hold is in doubt, the more so the more even
+    /// the sides are. This adds up, over the steps, 2 to the entropy of all such items.
+    fn breadth(&self, order: &[u32]) -> f64 {
+        let (mut filed, mut is_filed) =
+            (vec![0u32; self.columns.len()], vec![false; self.instance.option_count()]);
+        let (mut doubts, mut doubt, mut total) = (vec![0.0; filed.len()], 0.0, f64::NEG_INFINITY);
+        for &pivot in order {
+            for &option in &self.columns[pivot as usize] {
+                if !std::mem::replace(&mut is_filed[option as usize], true) {
+                    self.instance.options[option as usize]
+                        .iter()
+                        .for_each(|entry| filed[entry.item as usize] += 1);
+                }
+            }
+            for item in self.neighbours[pivot as usize].iter().map(|&item| item as usize) {
+                let share = f64::from(filed[item]) / self.columns[item].len() as f64;
+                // Close to the binary entropy, and far cheaper.
+                let entropy = 2.0 * (share * (1.0 - share)).sqrt();
+                doubt += entropy - std::mem::replace(&mut doubts[item], entropy);
+            }
+            let bits: f64 = 0.7 * doubt;
+            total = total.max(bits) + (-(total - bits).abs()).exp2().ln_1p() * std::f64::consts::LOG2_E;
+        }
+        total
+    }
+}

@@ -1,0 +1,135 @@
+//! Seeded problems and their answers by brute force, for the tests of every engine.
+
+use fastrand::Rng;
+
+use crate::search::Watch;
+use crate::search::instance::{Instance, Whole};
+use crate::{Colour, ItemId, ItemKind, OptionId, Problem, Settings, Solution, Subproblem};
+
+fn random_kind(random: &mut Rng, flavour: u64) -> ItemKind {
+    match (flavour, random.u8(..10)) {
+        (1.., 0..=2) => ItemKind::Secondary,
+        (2.., 3..=5) => {
+            let min = random.u32(..3);
+            ItemKind::Primary {
+                min,
+                max: if random.u8(..5) == 0 { ItemKind::UNBOUNDED } else { min + random.u32(..3) },
+            }
+        }
+        _ => ItemKind::ONCE,
+    }
+}
+
+/// At most `options` options. By turns plain, with colours, and with bounds too. Every other one is
+/// closed under a rotation of its items, so that it has symmetries.
+pub fn random_problem(seed: u64, options: usize) -> Problem {
+    let mut random = Rng::with_seed(seed);
+    let turns = if seed % 2 == 0 { 1 } else { random.usize(2..5) };
+    let (mut problem, block) = (Problem::new(), random.usize(1..=(2 + options / 3).div_ceil(turns)));
+    let kinds: Vec<ItemKind> = (0..block).map(|_| random_kind(&mut random, seed % 3)).collect();
+    (0..turns).flat_map(|_| &kinds).for_each(|&kind| _ = problem.add_item(kind).unwrap());
+    let hub = (random.u8(..3) == 0).then(|| problem.add_item(random_kind(&mut random, seed % 3)).unwrap());
+    for _ in 0..random.usize(options / 2..=options) / turns {
+        let mut entries = Vec::new();
+        for item in random.clone().choose_multiple(0..block * turns, random.usize(1..4)) {
+            let is_coloured = !kinds[item % block].is_primary() && random.u8(..4) > 0;
+            entries.push((item, is_coloured.then(|| Colour::new(random.usize(..3)))));
+        }
+        let hub = hub.filter(|_| random.u8(..3) == 0).map(|hub| (hub, None));
+        for turn in 0..turns {
+            let turned = entries
+                .iter()
+                .map(|&(item, colour)| (ItemId::new((item + turn * block) % (block * turns)), colour));
+            problem.add_option_with(turned.chain(hub), None).unwrap();
+        }
+    }
+    problem
+}
+
+/// Every solution, ascending: each option is tried in and out, and the checker has the last word.
+pub fn solutions(problem: &Problem) -> Vec<Solution> {
+    let is_overfull = |set: &[OptionId], last: OptionId| {
+        problem.entries(last).any(|(item, colour)| {
+            let held = set.iter().flat_map(|&option| problem.entries(option));
+            let rivals =
+                held.filter(|&(other, shade)| other == item && (colour.is_none() || shade != colour));
+            rivals.count() as u64 >= u64::from(problem.kind(item).bounds().1)
+        })
+    };
+    let mut sets: Vec<Solution> = vec![Vec::new()];
+    for option in problem.options() {
+        let fitting = sets.iter().filter(|set| !is_overfull(set, option));
+        let grown: Vec<Solution> = fitting.map(|set| [&set[..], &[option]].concat()).collect();
+        sets.extend(grown);
+    }
+    sets.retain(|set| problem.check(set).is_ok());
+    sets.sort();
+    sets
+}
+
+/// A problem as an instance in its own right, and its solutions in that instance's numbers.
+pub fn instance_and_solutions(problem: &Problem) -> (Instance, Vec<Solution>) {
+    let mut instance = problem.part(&Subproblem::default());
+    let origin = instance.detach();
+    let local = |option: &OptionId| OptionId::new(origin.binary_search(option).unwrap());
+    (instance, solutions(problem).iter().map(|solution| solution.iter().map(local).collect()).collect())
+}
+
+pub fn watch() -> Watch {
+    Watch::start(&Settings { threads: 1, memory_limit: Some(1 << 28), ..Settings::default() })
+}
+
+pub fn from_options(items: usize, options: impl IntoIterator<Item = Vec<usize>>) -> Problem {
+    let mut problem = Problem::with_items(items).unwrap();
+    options.into_iter().for_each(|items| _ = problem.add_option(items.into_iter().map(ItemId::new)).unwrap());
+    problem
+}
+
+/// Dominoes on these cells.
+pub fn dominoes(cells: &[(usize, usize)]) -> Problem {
+    let place = |cell| cells.iter().position(|&other| other == cell);
+    let pairs = cells.iter().enumerate().flat_map(|(item, &(x, y))| {
+        [(x + 1, y), (x, y + 1)].into_iter().filter_map(move |cell| Some(vec![item, place(cell)?]))
+    });
+    from_options(cells.len(), pairs)
+}
+
+pub fn board(width: usize, height: usize) -> Vec<(usize, usize)> {
+    (0..width * height).map(|cell| (cell % width, cell / width)).collect()
+}
+
+pub fn langford(pairs: usize) -> Problem {
+    let places = |k: usize| (0..2 * pairs - k - 2).map(move |at| vec![k, pairs + at, pairs + at + k + 2]);
+    from_options(3 * pairs, (0..pairs).flat_map(places))
+}
+
+pub fn queens(size: usize) -> Problem {
+    let mut problem = Problem::with_items(2 * size).unwrap();
+    (0..4 * size - 2).for_each(|_| _ = problem.add_item(ItemKind::Secondary).unwrap());
+    for (x, y) in board(size, size) {
+        problem.add_option([x, size + y, 2 * size + x + y, 5 * size - 2 + x - y].map(ItemId::new)).unwrap();
+    }
+    problem
+}
+
+/// Triples that cover each pair of points once.
+pub fn steiner(points: usize) -> Problem {
+    let pair = |a: usize, b: usize| b * (b - 1) / 2 + a;
+    let triples = (0..points).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| (a, b, c))));
+    from_options(pair(0, points), triples.map(|(a, b, c)| vec![pair(a, b), pair(a, c), pair(b, c)]))
+}
+
+/// The same problem with items and options in another order.
+pub fn shuffled(problem: &Problem, seed: u64) -> Problem {
+    let (mut random, mut other) = (Rng::with_seed(seed), Problem::new());
+    let (mut items, mut options): (Vec<_>, Vec<_>) = (problem.items().collect(), problem.options().collect());
+    random.shuffle(&mut items);
+    random.shuffle(&mut options);
+    let mut images = items.clone();
+    items.iter().for_each(|&item| images[item.index()] = other.add_item(problem.kind(item)).unwrap());
+    for option in options {
+        let entries = problem.entries(option).map(|(item, colour)| (images[item.index()], colour));
+        other.add_option_with(entries, None).unwrap();
+    }
+    other
+}

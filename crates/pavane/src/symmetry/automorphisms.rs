@@ -1,0 +1,152 @@
+//! Automorphisms and canonical orders by individualisation and refinement (McKay, 1981).
+//!
+//! Counting needs a search that stops at a fixed budget and keeps the generators found so far, and
+//! that a time limit can end. The nauty libraries offer neither.
+
+use super::graph::{Colouring, EdgeIndex, Graph};
+use super::permutation::{Partition, Permutation};
+use crate::search::Watch;
+use crate::{BigUint, Stop};
+
+/// A group of automorphisms.
+pub(crate) struct Automorphisms {
+    /// What they do to options.
+    pub generators: Vec<Permutation>,
+    /// The orbits of points.
+    pub orbits: Partition,
+    /// Right only if the search was not halted.
+    pub order: BigUint,
+}
+
+pub(crate) struct Finder<'a> {
+    graph: &'a Graph,
+    index: EdgeIndex<'a>,
+    watch: &'a Watch,
+    budget: u64,
+    pub work: u64,
+}
+
+/// Why a search ended early. `None` is its budget.
+pub(crate) type Halt = Option<Stop>;
+
+impl<'a> Finder<'a> {
+    pub fn new(graph: &'a Graph, watch: &'a Watch, budget: u64) -> Self {
+        Self { graph, index: EdgeIndex::new(graph), watch, budget, work: 3 * graph.round_cost() }
+    }
+
+    fn refine(&mut self, parent: Option<(&Colouring, u32)>) -> Result<Colouring, Halt> {
+        self.graph.refine(parent, &mut |cost| {
+            self.work += cost;
+            if self.work > self.budget { Err(None) } else { self.watch.poll().map_err(Some) }
+        })
+    }
+
+    /// The automorphisms that fix `point`, or all. If the search is halted, a subgroup of them.
+    pub fn find(&mut self, point: Option<u32>) -> (Automorphisms, Result<(), Halt>) {
+        let mut group = self.trivial_group();
+        for twins in self.index.twins() {
+            group.order *= (1..=twins.len()).product::<BigUint>();
+            let cycle = twins.iter().copied().zip(twins.iter().copied().cycle().skip(1));
+            group.generators.push(Permutation::new(cycle));
+            let swap = [(twins[0], twins[1]), (twins[1], twins[0])];
+            group.generators.extend((twins.len() > 2).then(|| Permutation::new(swap)));
+        }
+        let start = self
+            .refine(None)
+            .and_then(|all| point.map_or(Ok(all.clone()), |it| self.refine(Some((&all, it)))));
+        let ending = start.and_then(|start| self.generate(start, &mut group));
+        (group, ending)
+    }
+
+    fn trivial_group(&self) -> Automorphisms {
+        Automorphisms {
+            generators: Vec::new(),
+            orbits: Partition::new(self.graph.points()),
+            order: 1u8.into(),
+        }
+    }
+
+    /// Singles out points until all differ, then from the last back finds where else each can go.
+    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<(), Halt> {
+        let mut path = vec![start];
+        while let Some((last, &point)) = path.last().and_then(|last| Some((last, last.cell.first()?))) {
+            let bytes = 24 * path.len() * self.graph.points();
+            if bytes > 1 << 20 && bytes > self.watch.memory() {
+                return Err(Some(Stop::MemoryLimit));
+            }
+            let next = self.refine(Some((last, point)))?;
+            path.push(next);
+        }
+        for depth in (0..path.len() - 1).rev() {
+            let cell = &path[depth].cell;
+            for &point in &cell[1..] {
+                // A lesser point of the same orbit was tried before.
+                if group.orbits.least(point) != point {
+                    continue;
+                }
+                if let Some((points, edges)) = self.match_path(&path[depth..], point)? {
+                    (0..).zip(points).for_each(|(from, to)| group.orbits.join(from, to));
+                    group.generators.push(Permutation::new((0..self.graph.options as u32).zip(edges)));
+                }
+            }
+            group.order *= cell.iter().filter(|&&point| group.orbits.least(point) == cell[0]).count();
+        }
+        Ok(())
+    }
+
+    /// An automorphism that keeps the colours of `path[0]` and takes the first of its cell to `point`.
+    fn match_path(&mut self, path: &[Colouring], point: u32) -> Result<Option<(Vec<u32>, Vec<u32>)>, Halt> {
+        let mut stack = vec![(path[0].clone(), vec![point])];
+        while let Some((parent, untried)) = stack.last_mut() {
+            let Some(point) = untried.pop() else {
+                stack.pop();
+                continue;
+            };
+            let (node, model) = (self.refine(Some((parent, point)))?, &path[stack.len()]);
+            if node.trace != model.trace {
+                continue;
+            }
+            // Most generators of a large group move little, and show at the first step.
+            if stack.len() == 1 || model.cell.is_empty() {
+                let points = model.map_to(&node);
+                self.work += self.graph.round_cost();
+                if let Some(edges) = self.index.edge_map(self.graph, &points) {
+                    self.work += 3 * self.graph.round_cost();
+                    return Ok(Some((points, edges)));
+                }
+            }
+            if !model.cell.is_empty() {
+                let untried = node.cell.iter().rev().copied().collect();
+                stack.push((node, untried));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A hash and an order of the points that depend on the graph alone, not on how it is numbered.
+    pub fn canonical_order(&mut self) -> Result<(u64, Vec<u32>), Halt> {
+        // Each node goes with whether an automorphism may still keep its colours.
+        let mut nodes = vec![(self.refine(None)?, true)];
+        while !nodes[0].0.cell.is_empty() {
+            let mut children: Vec<(Colouring, bool)> = Vec::new();
+            for (node, is_symmetric) in nodes {
+                let mut group = self.trivial_group();
+                if is_symmetric {
+                    self.generate(node.clone(), &mut group)?;
+                }
+                for &point in node.cell.iter().filter(|&&point| group.orbits.least(point) == point) {
+                    children.push((self.refine(Some((&node, point)))?, !group.generators.is_empty()));
+                }
+            }
+            let least = children.iter().map(|child| child.0.trace).min();
+            children.retain(|child| Some(child.0.trace) == least);
+            nodes = children;
+        }
+        let mut leaves = Vec::new();
+        for (node, _) in &nodes {
+            let order = node.order();
+            leaves.push((self.index.hash_in_order(&order), order));
+        }
+        Ok(leaves.into_iter().min().expect("a leaf"))
+    }
+}

@@ -1,0 +1,83 @@
+//! Counts classes by Burnside's lemma: they number the mean of the solutions that each symmetry fixes.
+
+use foldhash::HashSet;
+
+use super::group::{Element, Listed};
+use super::permutation::{Orbit, Partition};
+use crate::count::census::{self, Question};
+use crate::search::Watch;
+use crate::search::instance::{Bounds, Entry, Instance, PLAIN, Whole};
+use crate::{BigUint, OptionId, Search, Stop};
+
+/// Adds to `sum` the solutions that each element fixes. Conjugate elements fix equally many.
+pub(super) fn sum_fixed(
+    search: &Search,
+    group: &Listed,
+    watch: &Watch,
+    sum: &mut BigUint,
+) -> Result<(), Stop> {
+    let instance = search.problem.part(&search.subproblem);
+    let conjugate = |by: &Element, element: &Element| {
+        let mut result = vec![0; element.len()];
+        by.iter().zip(element.iter()).for_each(|(&from, &to)| result[from as usize] = by[to as usize]);
+        Element::from(result)
+    };
+    let mut seen: HashSet<Element> = HashSet::default();
+    for element in &group.elements {
+        if seen.contains(element) {
+            continue;
+        }
+        watch.poll()?;
+        let class = Orbit::of(element.clone(), &group.generators, usize::MAX, conjugate).expect("no limit");
+        let (tally, ending) = census::take(quotient(&instance, element), Question::Count, watch);
+        *sum += tally.count * class.members.len();
+        ending?;
+        seen.extend(class.members);
+    }
+    Ok(())
+}
+
+/// An instance whose solutions stand for those that `element` fixes: each of its cycles is one option.
+fn quotient(instance: &Instance, element: &[u32]) -> Instance {
+    let mut place = vec![u32::MAX; element.len()];
+    (0..).zip(&instance.origin).for_each(|(local, option)| place[option.index()] = local);
+    let mut cycles = Partition::new(instance.option_count());
+    for (local, option) in (0..).zip(&instance.origin) {
+        cycles.join(local, place[element[option.index()] as usize]);
+    }
+    let mut quotient =
+        Instance { bounds: instance.bounds.clone(), shades: instance.shades, ..Instance::default() };
+    for cycle in cycles.classes().iter().filter(|cycle| !cycle.is_empty()) {
+        let mut entries: Vec<Entry> =
+            cycle.iter().flat_map(|&it| &instance.options[it as usize]).copied().collect();
+        entries.sort_unstable();
+        entries.dedup_by(|a, b| a == b && a.shade != PLAIN);
+        let runs: Vec<&[Entry]> = entries.chunk_by(|a, b| a.item == b.item).collect();
+        if runs.iter().all(|run| run.len() <= instance.bounds[run[0].item as usize].max as usize) {
+            add_weighted(&mut quotient, &runs);
+        }
+    }
+    quotient.origin = (0..quotient.options.len()).map(OptionId::new).collect();
+    quotient
+}
+
+/// Adds an option that may hold an item several times, as layers that a new coloured item ties together.
+fn add_weighted(instance: &mut Instance, runs: &[&[Entry]]) {
+    let layer = |depth: usize| runs.iter().filter_map(move |run| run.get(depth).copied());
+    let layers = runs.iter().map(|run| run.len()).max().unwrap_or(0);
+    if layers <= 1 {
+        instance.options.push(layer(0));
+        return;
+    }
+    let tie = instance.bounds.len() as u32;
+    instance.bounds.push(Bounds { min: 0, max: 1 });
+    instance.shades += 2;
+    let (on, off) =
+        (Entry { item: tie, shade: instance.shades }, Entry { item: tie, shade: instance.shades - 1 });
+    for depth in 0..layers {
+        let switch = Entry { item: instance.bounds.len() as u32, shade: PLAIN };
+        instance.bounds.push(Bounds::ONCE);
+        instance.options.push(layer(depth).chain([switch, on]));
+        instance.options.push([switch, off]);
+    }
+}

@@ -1,0 +1,110 @@
+//! Lists one solution of each class under a group too large to go through.
+//!
+//! Partial solutions grow one option at a time, and of isomorphic ones only the first goes on. Where
+//! little symmetry or few completions are left, those are listed and compared directly.
+
+use std::ops::ControlFlow;
+
+use foldhash::HashMap;
+
+use super::automorphisms::Finder;
+use super::graph::{EdgeIndex, Graph};
+use super::group::labelled_graph;
+use super::permutation::Partition;
+use crate::search::driver::Walk;
+use crate::search::instance::Whole;
+use crate::search::walker::{Probe, Task};
+use crate::search::{Watch, engines};
+use crate::{OptionId, Search, Stop};
+
+/// Sets of options, one from each class met so far.
+struct Classes<'a> {
+    graph: &'a Graph,
+    watch: &'a Watch,
+    /// By canonical hash: each set, and the canonical order of the points with that set marked.
+    known: HashMap<u64, Vec<(Vec<OptionId>, Vec<u32>)>>,
+    bytes: usize,
+}
+
+fn marked(graph: &Graph, options: &[OptionId]) -> Graph {
+    let mut graph = graph.clone();
+    options.iter().for_each(|option| graph.edge_labels[option.index()] |= 1);
+    graph
+}
+
+impl Classes<'_> {
+    /// Returns whether the set is of a new class.
+    fn insert(&mut self, options: &[OptionId]) -> Result<bool, Stop> {
+        let graph = marked(self.graph, options);
+        let canonical = Finder::new(&graph, self.watch, u64::MAX).canonical_order();
+        let (hash, order) = canonical.map_err(|halt| halt.expect("no budget"))?;
+        let rivals = self.known.entry(hash).or_default();
+        for (rival, rival_order) in rivals.iter() {
+            let mut map = vec![0; order.len()];
+            rival_order.iter().zip(&order).for_each(|(&from, &to)| map[from as usize] = to);
+            if EdgeIndex::new(&graph).edge_map(&marked(self.graph, rival), &map).is_some() {
+                return Ok(false);
+            }
+        }
+        self.bytes += 300 + 4 * (options.len() + order.len());
+        rivals.push((options.to_vec(), order));
+        if 2 * self.bytes > self.watch.memory() { Err(Stop::MemoryLimit) } else { Ok(true) }
+    }
+}
+
+pub(super) fn visit_each(
+    search: &Search,
+    watch: &Watch,
+    visit: &mut dyn FnMut(&[OptionId]) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    let graph = labelled_graph(search);
+    let classes = || Classes { graph: &graph, watch, known: HashMap::default(), bytes: 0 };
+    let (mut partial, mut whole) = (classes(), classes());
+    let mut offer = |solution: &[OptionId]| match whole.insert(solution) {
+        Ok(true) => visit(solution).map_break(Ok),
+        Ok(false) => ControlFlow::Continue(()),
+        Err(stop) => ControlFlow::Break(Err(stop)),
+    };
+    let (mut stack, mut random) = (vec![search.subproblem.clone()], fastrand::Rng::with_seed(0));
+    while let Some(mut node) = stack.pop() {
+        node.included.sort_unstable();
+        node.included.dedup();
+        let rest = search.problem.part(&node);
+        let columns = rest.columns();
+        let pivot = rest.needy_items().map(|item| &columns[item as usize]).min_by_key(|column| column.len());
+        if pivot.is_some_and(<[_]>::is_empty) || !partial.insert(&node.included)? {
+            continue;
+        }
+        let (group, ending) = Finder::new(&marked(&graph, &node.included), watch, u64::MAX).find(None);
+        ending.map_err(|halt| halt.expect("no budget"))?;
+        let mut orbits = Partition::orbits(graph.options, &group.generators);
+        let all: Vec<u32> = (0..rest.option_count() as u32).collect();
+        let options = pivot.unwrap_or(&all).iter().map(|&local| rest.origin[local as usize].index() as u32);
+        let mut children: Vec<u32> = options.map(|option| orbits.least(option)).collect();
+        children.sort_unstable();
+        children.dedup();
+        let mut walker = engines::walker(rest.clone(), watch.settings.engine).0;
+        let Probe { solutions, work, .. } = Probe::mean(&mut *walker, 10 * graph.round_cost(), &mut random);
+        let few = solutions <= 4.0 * children.len() as f64 && work < 1e4 * graph.round_cost() as f64;
+        let mut flow = ControlFlow::Continue(());
+        if few || group.generators.iter().all(|generator| generator.moved().is_empty()) {
+            let walk = Walk { problem: search.problem, watch, keeps: true, resumable: false };
+            let ending = walk.run(vec![Task::whole(&node)], |harvest| {
+                flow = harvest.solutions.iter().try_for_each(&mut offer);
+                flow.map_break(drop)
+            });
+            ending.result?;
+        } else {
+            flow = if pivot.is_none() { offer(&node.included) } else { flow };
+            stack.extend(children.into_iter().rev().map(|option| {
+                let mut child = node.clone();
+                child.included.push(OptionId::new(option as usize));
+                child
+            }));
+        }
+        if let ControlFlow::Break(result) = flow {
+            return result;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Permutations that store only what they move, and orbits under them.
+
+use std::hash::Hash;
+
+use foldhash::HashSet;
+
+use crate::lists::Lists;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Permutation {
+    /// Pairs of a point and its image, ascending.
+    moved: Vec<(u32, u32)>,
+}
+
+impl Permutation {
+    pub fn new(pairs: impl IntoIterator<Item = (u32, u32)>) -> Self {
+        let mut moved: Vec<_> = pairs.into_iter().filter(|(from, to)| from != to).collect();
+        moved.sort_unstable();
+        Self { moved }
+    }
+
+    pub fn moved(&self) -> &[(u32, u32)] {
+        &self.moved
+    }
+
+    pub fn apply(&self, point: u32) -> u32 {
+        self.moved.binary_search_by_key(&point, |pair| pair.0).map_or(point, |place| self.moved[place].1)
+    }
+
+    /// The image of a set, ascending.
+    pub fn apply_to_set(&self, set: &[u32]) -> Vec<u32> {
+        let mut image: Vec<u32> = set.iter().map(|&point| self.apply(point)).collect();
+        image.sort_unstable();
+        image
+    }
+}
+
+/// Classes of numbers, each known by its least member.
+#[derive(Clone)]
+pub(crate) struct Partition(Vec<u32>);
+
+impl Partition {
+    pub fn new(len: usize) -> Self {
+        Self((0..len as u32).collect())
+    }
+
+    /// The orbits of `0..len`.
+    pub fn orbits(len: usize, generators: &[Permutation]) -> Self {
+        let mut orbits = Self::new(len);
+        generators.iter().flat_map(Permutation::moved).for_each(|&(from, to)| orbits.join(from, to));
+        orbits
+    }
+
+    pub fn least(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            self.0[member as usize] = self.0[self.0[member as usize] as usize];
+            member = self.0[member as usize];
+        }
+        member
+    }
+
+    pub fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.least(a), self.least(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+
+    /// At each least member its class, ascending; elsewhere nothing.
+    pub fn classes(&mut self) -> Lists<u32> {
+        let leasts: Vec<u32> = (0..self.0.len() as u32).map(|member| self.least(member)).collect();
+        Lists::grouped(leasts.len(), 0, leasts.iter().copied().zip(0..))
+    }
+}
+
+/// Everything that some generators make of one thing.
+pub(crate) struct Orbit<T> {
+    pub members: Vec<T>,
+    /// For each member but the first, an earlier one and the generator that leads on from it.
+    steps: Vec<(u32, u32)>,
+}
+
+impl<T: Clone + Eq + Hash> Orbit<T> {
+    /// None if it has more than `limit` members.
+    pub fn of<G>(first: T, generators: &[G], limit: usize, act: impl Fn(&G, &T) -> T) -> Option<Self> {
+        let mut seen: HashSet<T> = [first.clone()].into_iter().collect();
+        let (mut orbit, mut next) = (Self { members: vec![first], steps: Vec::new() }, 0);
+        while next < orbit.members.len() {
+            for (generator, number) in generators.iter().zip(0..) {
+                let image = act(generator, &orbit.members[next]);
+                if seen.insert(image.clone()) {
+                    orbit.members.push(image);
+                    orbit.steps.push((next as u32, number));
+                }
+            }
+            next += 1;
+            if orbit.members.len() > limit {
+                return None;
+            }
+        }
+        Some(orbit)
+    }
+
+    /// The generators that take the first member to this one, the last first.
+    pub fn word(&self, mut member: usize) -> Vec<usize> {
+        let mut word = Vec::new();
+        while let Some(&(earlier, generator)) = member.checked_sub(1).map(|step| &self.steps[step]) {
+            word.push(generator as usize);
+            member = earlier as usize;
+        }
+        word
+    }
+}
