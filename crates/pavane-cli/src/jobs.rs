@@ -10,6 +10,7 @@ use pavane::format::{self, Target};
 use pavane::jobs::{self, Balance, Checkpoint, Merged};
 
 use crate::cheapest;
+use crate::exact::Forced;
 use crate::exit::Exit;
 use crate::output::{self, note};
 use crate::session::seconds;
@@ -33,9 +34,11 @@ impl CheckpointArgs {
 }
 
 /// For a part, the JSON fields by which `merge` knows its result. They start with a comma.
-pub fn stamp(problem: &Problem, question: &str) -> String {
+pub fn stamp(problem: &Problem, question: &str, forced: &Forced) -> String {
     let fields = |place: &jobs::Place| {
-        format!(", \"part\": {}, \"question\": \"{question}\"", serde_json::json!(place.to_string()))
+        let [part, question] =
+            [place.to_string(), format!("{question}{forced}")].map(serde_json::Value::from);
+        format!(", \"part\": {part}, \"question\": {question}")
     };
     problem.place().map(fields).unwrap_or_default()
 }

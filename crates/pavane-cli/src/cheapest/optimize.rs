@@ -78,7 +78,12 @@ impl Args {
         }
         if self.json {
             out.write_all(if many { b"\n], " } else { b"{" })?;
-            writeln!(out, "{}{}}}", json_fields(&found, stop), stamp(&problem, &goal.to_string()))?;
+            writeln!(
+                out,
+                "{}{}}}",
+                json_fields(&found, stop),
+                stamp(&problem, &goal.to_string(), &self.forced)
+            )?;
         } else if let Some(summary) = summary(&found, stop) {
             if self.numbers || self.names { note(summary) } else { writeln!(out, "# {summary}")? }
         }

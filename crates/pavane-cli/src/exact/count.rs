@@ -65,7 +65,7 @@ impl Args {
                 out,
                 "{{\"status\": \"{}\", \"count\": {count}{}}}",
                 stop.map_or("complete", stop_name),
-                stamp(&problem, "count")
+                stamp(&problem, "count", &self.forced)
             ),
             (false, Some(_)) => writeln!(out, "at least {count}"),
             (false, None) => writeln!(out, "{count}"),

@@ -63,6 +63,14 @@ pub struct Forced {
     exclude: Vec<String>,
 }
 
+/// The flags as they were given, each after a space.
+impl std::fmt::Display for Forced {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.include.iter().try_for_each(|options| write!(f, " --include {options}"))?;
+        self.exclude.iter().try_for_each(|options| write!(f, " --exclude {options}"))
+    }
+}
+
 impl Forced {
     pub fn search<'a>(&self, problem: &'a Problem, settings: &Settings) -> anyhow::Result<Search<'a>> {
         let options = |lists: &[String], flag: &str| -> anyhow::Result<Vec<OptionId>> {

@@ -14,6 +14,7 @@ use fixedbitset::FixedBitSet;
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Node {
     pub chosen: Vec<u32>,
+    #[serde(with = "words")]
     pub free: FixedBitSet,
     /// None of them costs less.
     pub bound: u128,
@@ -34,6 +35,23 @@ impl Node {
 
     fn bytes(&self) -> usize {
         size_of::<Self>() + 4 * self.chosen.len() + self.free.len() / 8
+    }
+}
+
+/// Stores a bit set as 32-bit words, which every machine and every JSON reader holds exactly.
+mod words {
+    use fixedbitset::FixedBitSet;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(set: &FixedBitSet, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut words = vec![0_u32; set.len().div_ceil(32)];
+        set.ones().for_each(|member| words[member / 32] |= 1 << (member % 32));
+        words.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<FixedBitSet, D::Error> {
+        let words = Vec::<u32>::deserialize(deserializer)?;
+        Ok((0..32 * words.len()).filter(|member| words[member / 32] >> (member % 32) & 1 == 1).collect())
     }
 }
 

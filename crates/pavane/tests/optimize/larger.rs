@@ -17,7 +17,7 @@ fn problem_of(items: usize, options: impl IntoIterator<Item = (Vec<usize>, u64)>
     problem
 }
 
-fn random_problem(items: usize, options: usize, length: usize, dearest: u64, rng: &mut Rng) -> Problem {
+pub fn random_problem(items: usize, options: usize, length: usize, dearest: u64, rng: &mut Rng) -> Problem {
     let option = |_| {
         let length = rng.usize(1..=length);
         (rng.choose_multiple(0..items, length), rng.u64(1..=dearest))
@@ -26,7 +26,7 @@ fn random_problem(items: usize, options: usize, length: usize, dearest: u64, rng
 }
 
 /// Every cell of a board is an item, and an option that covers itself and its four neighbours.
-fn grid_domination(side: usize, rng: &mut Rng) -> Problem {
+pub fn grid_domination(side: usize, rng: &mut Rng) -> Problem {
     let mut names: Vec<usize> = (0..side * side).collect();
     rng.shuffle(&mut names);
     let distance = |a: usize, b: usize| (a / side).abs_diff(b / side) + (a % side).abs_diff(b % side);

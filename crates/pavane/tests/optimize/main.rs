@@ -1,4 +1,5 @@
 //! Cheapest solutions against brute force, against each other, and against known optima.
 
+mod jobs;
 mod larger;
 mod small;

@@ -18,7 +18,7 @@ fn random_cost(style: u8, rng: &mut Rng) -> Option<Cost> {
     })
 }
 
-fn random_problem(rng: &mut Rng) -> Problem {
+pub fn random_problem(rng: &mut Rng) -> Problem {
     let (mut problem, is_plain, style) = (Problem::new(), rng.bool(), rng.u8(0..7));
     for _ in 0..rng.usize(0..8) {
         let min = rng.u32(0..3);
@@ -47,7 +47,7 @@ fn random_problem(rng: &mut Rng) -> Problem {
 }
 
 /// Everything that meets the goal, cheapest first.
-fn brute_force(problem: &Problem, forced: &Subproblem, goal: &Goal) -> Vec<Priced> {
+pub fn brute_force(problem: &Problem, forced: &Subproblem, goal: &Goal) -> Vec<Priced> {
     let restated = goal.apply(problem);
     let is_valid = |options: &[OptionId]| {
         forced.included.iter().all(|option| options.contains(option))

@@ -1,0 +1,153 @@
+//! Checkpoints under real signals, `pavane split` and `pavane merge`.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// A folder that holds `problem.sets`: the ways to pair up some points.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn with_pairs(pairs: usize) -> Self {
+        let option = |a, b| format!("{a}-{b}: p{a} p{b} |{}.5\n", (a * a + 3 * b) % 11);
+        let text: String = (0..2 * pairs).flat_map(|a| (0..a).map(move |b| option(a, b))).collect();
+        let folder = Self(tempfile::tempdir().unwrap());
+        fs::write(folder.path("problem.sets"), text).unwrap();
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pavane"));
+        command.current_dir(&self.0).args(arguments.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// The exit code, standard output and standard error.
+    fn run(&self, arguments: &str) -> (i32, String, String) {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+
+    /// Kills the command later and later, until a run ends by itself.
+    fn survive(&self, arguments: &str) -> String {
+        let arguments = format!("{arguments} --checkpoint saved --checkpoint-every 0.002 --threads 2");
+        let attempt = |round: u64| {
+            let mut child = self.command(&arguments).spawn().unwrap();
+            std::thread::sleep(Duration::from_millis(3 * round));
+            child.kill().unwrap();
+            let output = child.wait_with_output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+            output.status.success().then(|| String::from_utf8(output.stdout).unwrap())
+        };
+        (1..).find_map(attempt).unwrap()
+    }
+
+    fn work_on_parts(&self, verb: &str) {
+        for number in 1..=4 {
+            let report = self.run(&format!("{verb} parts/{number}.part --json")).1;
+            fs::write(self.path(&format!("parts/{number}.part.result")), report).unwrap();
+        }
+    }
+
+    fn refuses(&self, arguments: &str, cause: &str) {
+        let (code, out, errors) = self.run(arguments);
+        assert!((code, &*out) == (2, "") && errors.contains(cause), "{code}: {errors}");
+    }
+}
+
+#[test]
+fn a_count_is_exact_after_any_number_of_kills() {
+    assert_eq!(Folder::with_pairs(8).survive("count problem.sets --enumerate --engine links"), "2027025\n");
+    assert_eq!(Folder::with_pairs(8).survive("count problem.sets"), "2027025\n");
+}
+
+#[test]
+fn a_list_has_every_solution_once_after_any_number_of_kills() {
+    let folder = Folder::with_pairs(7);
+    folder.survive("solve problem.sets --all --numbers -o list");
+    let list = fs::read_to_string(folder.path("list")).unwrap();
+    assert_eq!((list.lines().count(), list.lines().collect::<HashSet<_>>().len()), (135_135, 135_135));
+    fs::write(folder.path("list"), "notes").unwrap();
+    folder.refuses("solve problem.sets --all --numbers -o list --checkpoint saved", "not the output");
+    assert_eq!(fs::read_to_string(folder.path("list")).unwrap(), "notes");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_the_count_so_far() {
+    for signal in ["-INT", "-TERM"] {
+        let folder = Folder::with_pairs(14);
+        let arguments = "count problem.sets --enumerate --checkpoint saved";
+        let child = folder.command(arguments).spawn().unwrap();
+        while !folder.path("saved").exists() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        let count = |text: &str| text.trim().strip_prefix("at least ").unwrap().parse::<u64>().unwrap();
+        let (code, resumed, _) = folder.run(&format!("{arguments} --time-limit 0"));
+        assert!(code == 3 && count(&resumed) >= count(str::from_utf8(&output.stdout).unwrap()));
+    }
+}
+
+#[test]
+fn merged_parts_give_the_answers_for_the_whole() {
+    let folder = Folder::with_pairs(5);
+    assert_eq!(folder.run("split problem.sets --parts 4 -o parts"), (0, String::new(), String::new()));
+    folder.work_on_parts("count");
+    assert_eq!(folder.run("merge parts").1, "945\n");
+    for verb in ["optimize", "cover", "cover --demand 2"] {
+        folder.work_on_parts(verb);
+        let whole: serde_json::Value =
+            serde_json::from_str(&folder.run(&format!("{verb} problem.sets --json")).1).unwrap();
+        let (code, cost, _) = folder.run("merge parts");
+        assert_eq!((code, cost), (0, format!("{}\n", whole["cost"])));
+    }
+}
+
+#[test]
+fn merge_refuses_parts_that_are_missing_doubled_or_mixed() {
+    let folder = Folder::with_pairs(5);
+    let copy = |from: &str, to: &str| fs::copy(folder.path(from), folder.path(to)).map(drop).unwrap();
+    let remove = |name: &str| fs::remove_file(folder.path(name)).unwrap();
+    folder.run("split problem.sets --parts 4 -o parts");
+    folder.refuses("split problem.sets --parts 2 -o parts", "already holds");
+    folder.refuses("merge parts", "the result of part 1 is missing");
+    folder.work_on_parts("count");
+
+    copy("parts/1.part", "parts/again.part");
+    folder.refuses("merge parts", "part 1 is doubled");
+    remove("parts/again.part");
+    copy("parts/1.part.result", "parts/2.part.result");
+    folder.refuses("merge parts", "this is the result of part 1");
+    fs::write(folder.path("parts/2.part.result"), "").unwrap();
+    folder.refuses("merge parts", "did its job end");
+    fs::write(folder.path("parts/2.part.result"), folder.run("cover parts/2.part --json").1).unwrap();
+    folder.refuses("merge parts", "another question");
+    fs::write(folder.path("parts/2.part.result"), folder.run("count parts/2.part --json --include 45").1)
+        .unwrap();
+    folder.refuses("merge parts", "another question");
+
+    folder.run("split problem.sets --parts 5 -o others");
+    copy("others/4.part", "parts/4.part");
+    folder.refuses("merge parts", "another split");
+    remove("parts/4.part");
+    folder.refuses("merge parts", "part 4 of 4 is missing");
+}
+
+#[test]
+fn a_stopped_part_makes_the_total_partial() {
+    let folder = Folder::with_pairs(12);
+    folder.run("split problem.sets --parts 4 -o parts");
+    folder.work_on_parts("count --enumerate --time-limit 0");
+    let (code, total, _) = folder.run("merge parts");
+    assert!(code == 3 && total.starts_with("at least "));
+}

@@ -1,0 +1,128 @@
+//! Parts share out every solution, and checkpoints lose and repeat none.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use pavane::format::{self, Target};
+use pavane::jobs::{self, Balance, Checkpoint, SolutionFile};
+use pavane::optimize::Goal;
+use pavane::{Engine, Outcome, Problem, Settings, Subproblem};
+
+use crate::larger::grid_domination;
+use crate::small::{brute_force, random_problem};
+
+/// Each part, written to text and read again.
+fn parts(problem: &Problem, count: usize, balance: Balance) -> Vec<Problem> {
+    let reread = |part: &jobs::Part| {
+        let mut text = Vec::new();
+        format::write(&part.of(problem), Target::Json, &mut text).unwrap();
+        format::parse(str::from_utf8(&text).unwrap(), None).unwrap().problem
+    };
+    jobs::split(problem, count, balance, &Settings::default()).unwrap().iter().map(reread).collect()
+}
+
+#[test]
+fn parts_of_parts_share_out_solutions_and_covers() {
+    for seed in 0..500 {
+        let rng = &mut Rng::with_seed(seed);
+        let problem = random_problem(rng);
+        let (count, balance) = (rng.usize(1..6), [Balance::Solutions, Balance::Covers][rng.usize(0..2)]);
+        let mut all = parts(&problem, count, balance);
+        assert_eq!(all.len(), count);
+        let first = all.swap_remove(0);
+        all.extend(parts(&first, 2, balance));
+
+        let mut solutions: Vec<_> = all.iter().flat_map(Problem::solutions).collect();
+        let mut expected: Vec<_> = problem.solutions().collect();
+        solutions.sort();
+        expected.sort();
+        assert_eq!(solutions, expected, "seed {seed}");
+
+        let goal = Goal { overlaps: rng.bool(), demand: rng.u32(1..3), best: 5000, ..Goal::default() };
+        let cheapest = |part: &Problem| part.search().cheapest(&goal).complete().unwrap().solutions;
+        let mut found: Vec<_> = all.iter().flat_map(cheapest).collect();
+        found.sort();
+        assert_eq!(found, brute_force(&problem, &Subproblem::default(), &goal), "seed {seed}");
+    }
+}
+
+/// Ways to pair up `2 * pairs` points: many solutions, so that a repeat or a loss shows.
+fn pairings(pairs: usize) -> Problem {
+    let mut builder = pavane::Builder::new();
+    (0..2 * pairs).for_each(|a| (0..a).for_each(|b| _ = builder.option((), [a, b])));
+    builder.build().unwrap().problem().clone()
+}
+
+/// Runs again and again under a short, growing time limit, with other settings each time.
+fn in_many_runs<T>(engines: &[Engine], mut run: impl FnMut(&Settings) -> Outcome<T>) -> T {
+    let settings = |round: usize| Settings {
+        time_limit: Some(Duration::from_micros(300 * round as u64)),
+        threads: 1 + round % 3,
+        engine: engines[round / 2 % engines.len()],
+        ..Settings::default()
+    };
+    assert!(run(&settings(0)).complete().is_err());
+    (1..).find_map(|round| run(&settings(round)).complete().ok()).unwrap()
+}
+
+fn checkpoint(folder: &tempfile::TempDir) -> Checkpoint {
+    Checkpoint { path: folder.path().join("saved"), every: Duration::from_millis(1) }
+}
+
+#[test]
+fn a_count_resumes_on_any_engine() {
+    let (problem, folder) = (pairings(8), tempfile::tempdir().unwrap());
+    let run =
+        |settings: &Settings| checkpoint(&folder).enumerate(&problem.search().settings(settings)).unwrap();
+    assert_eq!(in_many_runs(Engine::ALL, run), 2_027_025u32.into());
+    assert_eq!(run(&Settings::default()), Outcome::Complete(2_027_025u32.into()));
+}
+
+#[test]
+fn a_list_resumes_with_every_solution_once() {
+    let (problem, folder) = (pairings(7), tempfile::tempdir().unwrap());
+    let path = folder.path().join("list");
+    let count = in_many_runs(Engine::ALL, |settings| {
+        let (search, file) =
+            (problem.search().settings(settings), SolutionFile { path: Some(&path), layout: "" });
+        let listed = checkpoint(&folder).list(&search, file, |options, _, out| {
+            out.write_all(&Vec::from_iter(options.iter().map(|option| option.index() as u8)))
+        });
+        listed.unwrap()
+    });
+    let bytes = std::fs::read(&path).unwrap();
+    let distinct: std::collections::HashSet<_> = bytes.chunks(7).collect();
+    assert_eq!((count, bytes.len(), distinct.len()), (135_135, 7 * 135_135, 135_135));
+}
+
+#[test]
+fn a_cover_resumes() {
+    let (problem, folder) = (grid_domination(10, &mut Rng::with_seed(0)), tempfile::tempdir().unwrap());
+    let found = in_many_runs(&[Engine::Auto], |settings| {
+        checkpoint(&folder).cheapest(&problem.search().settings(settings), &Goal::cover()).unwrap()
+    });
+    assert_eq!((found.bound, found.is_optimal()), (Some(24.into()), true));
+    assert_eq!(problem.check_cover(&found.solutions[0].options), Ok(()));
+}
+
+#[test]
+fn a_foreign_or_damaged_checkpoint_is_refused_and_left() {
+    let (problem, folder) = (pairings(3), tempfile::tempdir().unwrap());
+    let checkpoint = checkpoint(&folder);
+    assert_eq!(checkpoint.count(&problem.search()).unwrap(), Outcome::Complete(15u8.into()));
+    let saved = std::fs::read(&checkpoint.path).unwrap();
+    let refusal = checkpoint.count(&pairings(4).search()).unwrap_err();
+    assert!(refusal.to_string().contains("another problem"));
+    assert!(checkpoint.count(&problem.search().exclude(problem.options().take(1))).is_err());
+    assert!(checkpoint.cheapest(&problem.search(), &Goal::cover()).is_err());
+    assert_eq!(std::fs::read(&checkpoint.path).unwrap(), saved);
+    for place in 0..saved.len() {
+        let mut flipped = saved.clone();
+        flipped[place] ^= 1;
+        for damaged in [&flipped, &saved[..place]] {
+            std::fs::write(&checkpoint.path, damaged).unwrap();
+            assert!(checkpoint.count(&problem.search()).is_err(), "byte {place}");
+            assert_eq!(std::fs::read(&checkpoint.path).unwrap(), damaged);
+        }
+    }
+}
