@@ -21,8 +21,8 @@ use crate::{Error, Fewest, Result};
 /// A square, as its row and column from 0.
 pub type Square = (usize, usize);
 
-/// The queens that [`place`] leaves to the search. So many still have a dozen free squares each.
-const SEARCHED: usize = 48;
+/// The queens that [`place`] leaves to the search at first.
+const SEARCHED: usize = 32;
 
 fn check_side(side: usize, most: usize) -> Result<()> {
     if !(1..=most).contains(&side) {
@@ -75,15 +75,18 @@ pub fn problem(side: usize) -> Result<Problem> {
 
 /// The column of each row's queen, for N up to 1,000,000.
 ///
-/// On a large board most queens are put down at random, and the last few are an exact cover.
+/// On a large board most queens are put down at random, and the last few are an exact cover. While
+/// that has no solution, more queens are picked up again.
 pub fn place(side: usize, settings: &Settings) -> Result<Outcome<Option<Vec<usize>>>> {
     check_side(side, 1_000_000)?;
     let (budget, mut rng) = (Budget::new(settings), Rng::with_seed(settings.seed));
+    let (mut queens, mut rows, mut columns, mut taken) = scatter(side, &mut rng);
     loop {
-        let (mut queens, rows, columns, taken) = scatter(side, &mut rng);
         let squares = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
-        let free: Vec<Square> =
+        let mut free: Vec<Square> =
             squares.filter(|&square| lines(side, square).iter().all(|&line| !taken[line])).collect();
+        // In reading order the first choices crowd a corner, and the search can take minutes to undo them.
+        rng.shuffle(&mut free);
         let rest = model(side, (0..2 * side).filter(|&line| !taken[line]), &free)?;
         match budget.check().and(rest.search().settings(&budget.rest()).solve().complete()) {
             Ok(Some(options)) => {
@@ -96,6 +99,13 @@ pub fn place(side: usize, settings: &Settings) -> Result<Outcome<Option<Vec<usiz
             Ok(None) if rows.len() == side => return Ok(Outcome::Complete(None)),
             Ok(None) => {}
             Err(reason) => return Ok(Outcome::Stopped { reason, partial: None }),
+        }
+        for row in (0..rows.len()).map(|_| rng.usize(..side)) {
+            if taken[row] {
+                lines(side, (row, queens[row])).iter().for_each(|&line| taken[line] = false);
+                rows.push(row);
+                columns.push(queens[row]);
+            }
         }
     }
 }
