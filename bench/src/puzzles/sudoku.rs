@@ -16,14 +16,14 @@ use crate::runner::{Run, Runner, geometric_mean};
 
 /// Each set, how many puzzles to draw from it, and what they all are.
 const SETS: [(&str, usize, Verdict); 8] = [
-    ("easy.txt.gz", 200_000, Verdict::Unique),
-    ("minimal.txt.gz", 100_000, Verdict::Unique),
-    ("17-clue.txt.gz", 100_000, Verdict::Unique),
-    ("top1465.txt", 20_000, Verdict::Unique),
-    ("hardest-11.txt.gz", 5_000, Verdict::Unique),
-    ("hardest-1106.txt", 3_000, Verdict::Unique),
-    ("several-solutions.txt.gz", 100_000, Verdict::Multiple),
-    ("no-solution.txt.gz", 200_000, Verdict::None),
+    ("easy.txt.gz", 1_000_000, Verdict::Unique),
+    ("minimal.txt.gz", 400_000, Verdict::Unique),
+    ("17-clue.txt.gz", 400_000, Verdict::Unique),
+    ("top1465.txt", 100_000, Verdict::Unique),
+    ("hardest-11.txt.gz", 20_000, Verdict::Unique),
+    ("hardest-1106.txt", 10_000, Verdict::Unique),
+    ("several-solutions.txt.gz", 400_000, Verdict::Multiple),
+    ("no-solution.txt.gz", 1_000_000, Verdict::None),
 ];
 
 /// The same puzzle with its digits, bands, stacks and lines shuffled, and perhaps transposed.

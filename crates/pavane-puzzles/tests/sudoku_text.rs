@@ -208,3 +208,21 @@ fn damaged_text_never_panics() {
         assert_eq!(run(Task::Solve, &text).0.matches("invalid").count(), invalid, "{text}");
     }
 }
+
+#[test]
+fn a_line_of_fields_reads_the_same_first_or_later_in_a_file() {
+    let fields =
+        [PUZZLE, SOLUTION, &PUZZLE.replace('.', "0"), "", "17", "9.2", "#", "boxes:", &"0".repeat(41)];
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..3000 {
+        let gap = ["", ",", " ", "\t", "\",\""][rng.usize(..5)];
+        let line =
+            (0..rng.usize(1..5)).map(|_| fields[rng.usize(..fields.len())]).collect::<Vec<_>>().join(gap);
+        // A comment keeps the next line off the short cut.
+        let read = |between: &str| {
+            let text = format!("{PUZZLE}\n{PUZZLE}\n{PUZZLE}\n{PUZZLE}\n{between}\n{line}\n{PUZZLE}\n");
+            Sudoku::parse_all(&text, &Variant::default()).split_off(4)
+        };
+        assert_eq!(read(PUZZLE)[1..], read("# a comment"), "{line}");
+    }
+}

@@ -122,7 +122,7 @@ impl Recipe {
     ) -> Result<Outcome<usize>> {
         let orbits = self.symmetry.orbits(self.rules.side());
         let targets = self.targets(&orbits)?;
-        let batch = (batch_size(&self.rules) / 16).max(1);
+        let batch = (batch_size(&self.rules) / 8).max(1);
         let may_fail = self.clues.is_some() || self.minimal && self.symmetry != Symmetry::None;
         let (threads, budget) =
             Budget::new(settings).share(if may_fail { usize::MAX } else { count.div_ceil(batch) });

@@ -119,7 +119,7 @@ impl Sudoku {
         let mut reader = Reader::new(text.trim_start_matches('\u{feff}').as_bytes(), variant.clone(), false);
         let mut puzzles = Vec::new();
         // Reading from memory cannot fail.
-        while let Ok(Some(chunk)) = reader.chunk(|_| 1024) {
+        while let Ok(Some(chunk)) = reader.chunk(|_| 1024, Vec::new()) {
             puzzles.extend(chunk.entries().map(|(record, clues)| match &record.form {
                 Form::Invalid(error) => Err((**error).clone()),
                 form => Ok(Self::read(&chunk.rules, form, clues)),

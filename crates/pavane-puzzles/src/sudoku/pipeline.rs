@@ -4,6 +4,24 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex};
 
+const POISONED: &str = "another worker panicked";
+
+/// Buffers to use again. The page faults of fresh ones cost half as much as solving easy puzzles.
+#[derive(Default)]
+pub(super) struct Spares(Mutex<Vec<Vec<u8>>>);
+
+impl Spares {
+    /// An empty buffer.
+    pub(super) fn take(&self) -> Vec<u8> {
+        self.0.lock().expect(POISONED).pop().unwrap_or_default()
+    }
+
+    pub(super) fn give(&self, mut buffer: Vec<u8>) {
+        buffer.clear();
+        self.0.lock().expect(POISONED).push(buffer);
+    }
+}
+
 /// Results that wait for earlier ones, and where they go.
 struct Outlet<T, D> {
     waiting: BTreeMap<usize, T>,
@@ -20,7 +38,6 @@ pub(super) fn in_order<J, T: Send>(
     work: impl Fn(J) -> T + Sync,
     deliver: impl FnMut(T) -> ControlFlow<()> + Send,
 ) {
-    const POISONED: &str = "another worker panicked";
     let inlet = Mutex::new((next, 0));
     let outlet = Mutex::new(Outlet { waiting: BTreeMap::new(), delivered: 0, closed: false, deliver });
     let room = Condvar::new();

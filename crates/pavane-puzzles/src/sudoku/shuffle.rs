@@ -6,7 +6,13 @@
 use fastrand::Rng;
 
 /// A random full grid with boxes of the given height and width.
-pub(super) fn random_grid((height, width): (usize, usize), rng: &mut Rng) -> Vec<u8> {
+pub(super) fn random_grid(boxes: (usize, usize), rng: &mut Rng) -> Vec<u8> {
+    // The usual size gets code of its own, in which every division is by a constant.
+    if boxes == (3, 3) { walk((3, 3), rng) } else { walk(boxes, rng) }
+}
+
+#[inline(always)]
+fn walk((height, width): (usize, usize), rng: &mut Rng) -> Vec<u8> {
     let side = height * width;
     let mut digits: Vec<u8> = (1..=side as u8).collect();
     rng.shuffle(&mut digits);
@@ -34,18 +40,19 @@ fn line_order(side: usize, band: usize, rng: &mut Rng) -> Vec<usize> {
 }
 
 /// Swaps cells between two lines of a band until neither holds a digit twice.
+#[inline(always)]
 fn swap_lines(grid: &mut [u8], side: usize, band: usize, (across, along): (usize, usize), rng: &mut Rng) {
     let first = rng.u32(..side as u32) as usize;
     let second = first / band * band + (first + rng.u32(1..band.max(2) as u32) as usize) % band;
-    let mut place = [0; 37];
+    let mut place = [0u8; 64];
     for at in 0..side {
-        place[usize::from(grid[first * across + at * along])] = at;
+        place[usize::from(grid[first * across + at * along] % 64)] = at as u8;
     }
     let start = rng.u32(..side as u32) as usize;
     let mut at = start;
     loop {
         grid.swap(first * across + at * along, second * across + at * along);
-        at = place[usize::from(grid[first * across + at * along])];
+        at = usize::from(place[usize::from(grid[first * across + at * along] % 64)]);
         if at == start {
             return;
         }
@@ -53,17 +60,29 @@ fn swap_lines(grid: &mut [u8], side: usize, band: usize, (across, along): (usize
 }
 
 /// Swaps two digits in one cell, and then in every cell that would clash.
+#[inline(always)]
 fn swap_digits(grid: &mut [u8], (height, width): (usize, usize), rng: &mut Rng) {
     let side = height * width;
     let start = rng.u32(..grid.len() as u32) as usize;
     let pair = [grid[start], rng.u8(1..=side as u8)];
-    let units = |cell: usize| [cell / side, cell % side, cell / side / height * height + cell % side / width];
-    let holds = |cell: &usize| pair.contains(&grid[*cell]) && *cell != start;
-    let mut others: Vec<(usize, [usize; 3])> =
-        (0..grid.len()).filter(holds).map(|cell| (cell, units(cell))).collect();
-    let mut chain = vec![(start, units(start))];
-    while let Some((cell, own)) = chain.pop() {
-        grid[cell] ^= pair[0] ^ pair[1];
-        chain.extend(others.extract_if(.., |other| (0..3).any(|kind| other.1[kind] == own[kind])));
+    // Both cells of a row swap together, so the chain is one of rows, joined by columns and boxes.
+    let mut columns = [[0; 2]; 36];
+    let mut units = [0u128; 36];
+    for (row, digits) in grid.chunks_exact(side).enumerate() {
+        let column_of =
+            |digit: u8| (0..side).fold(0, |at, column| at | (usize::from(digits[column] == digit) * column));
+        columns[row] = pair.map(column_of);
+        let [a, b] =
+            columns[row].map(|column| [1u64 << column, 1 << (row / height * height + column / width)]);
+        units[row] = u128::from(a[0] | b[0]) << 64 | u128::from(a[1] | b[1]);
+    }
+    let (mut chain, mut before) = (units[start / side], 0);
+    while chain != before {
+        before = chain;
+        units[..side].iter().for_each(|&units| chain |= if units & chain != 0 { units } else { 0 });
+    }
+    for row in 0..side {
+        let [from, other] = columns[row].map(|column| row * side + column);
+        grid.swap(from, if units[row] & chain != 0 { other } else { from });
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn clue_count(cells: &[u8]) -> usize {
 /// How many puzzles to hand to one thread at a time.
 pub(super) fn batch_size(rules: &Rules) -> usize {
     match rules.plain_boxes() {
-        Some((3, 3)) => 2048,
+        Some((3, 3)) => 1024,
         Some((4, 4)) => 64,
         _ if rules.side() <= 9 => 32,
         _ => 1,
@@ -77,13 +77,19 @@ impl<'a> Solver<'a> {
     }
 
     /// What the kernel finds of each grid. Where it does not fit, every tally is incomplete.
-    pub(super) fn tallies(&self, clues: &[u8], solutions: &mut [u8], limit: u64) -> Vec<Tally> {
+    pub(super) fn tallies(
+        &self,
+        clues: &[u8],
+        solutions: &mut [u8],
+        limit: u64,
+        bans: &[(usize, u8)],
+    ) -> Vec<Tally> {
         let level = match self.budget.engine() {
             Engine::Auto => Some(Level::new()),
             Engine::Portable => Some(Level::baseline()),
             _ => None,
         };
-        let effort = |patience| Effort { limit, patience, budget: self.budget };
+        let effort = |patience| Effort { limit, bans, patience, budget: self.budget };
         match (level, self.rules.plain_boxes()) {
             (Some(level), Some((3, 3))) => lanes::search::<3>(level, clues, solutions, effort(20_000)),
             (Some(level), Some((4, 4))) => lanes::search::<4>(level, clues, solutions, effort(50_000)),
@@ -94,7 +100,7 @@ impl<'a> Solver<'a> {
     /// Judges each grid, and writes a solution of each to `solutions` unless that is empty.
     pub(super) fn verdicts(&self, clues: &[u8], solutions: &mut [u8]) -> Vec<Verdict> {
         let size = self.rules.cell_count();
-        let tallies = self.tallies(clues, solutions, 2).into_iter().enumerate();
+        let tallies = self.tallies(clues, solutions, 2, &[]).into_iter().enumerate();
         let verdict = |(index, tally): (usize, Tally)| match (tally.complete, tally.found) {
             (true, 0) => Verdict::None,
             (true, 1) => Verdict::Unique,
@@ -162,7 +168,7 @@ impl<'a> Solver<'a> {
                 clues.len() / self.rules.cell_count()
             ];
         }
-        let tallies = self.tallies(clues, &mut [], limit.unwrap_or(WORTH_VISITING));
+        let tallies = self.tallies(clues, &mut [], limit.unwrap_or(WORTH_VISITING), &[]);
         let count = |(tally, clues): (Tally, &[u8])| {
             let visited = Count { solutions: tally.found.into(), exact: Some(tally.found) != limit };
             if tally.complete && (limit.is_some() || tally.found < WORTH_VISITING) {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use pavane::{Settings, Stop};
 
+use super::pipeline::Spares;
 use super::solver::{Solver, Verdict, batch_size};
 use super::text::layout;
 use super::text::reader::{Chunk, Form, Reader, Record};
@@ -90,14 +91,16 @@ pub fn stream(
     // A task that takes many searches a puzzle gets smaller chunks, to keep threads busy and output coming.
     let searches = if matches!(job.task, Task::Solve | Task::Check) { 1 } else { 16 };
     let size = |rules: &_| (batch_size(rules) / searches).max(1);
-    let mut first = Some(reader.chunk(size));
+    let spares = Spares::default();
+    let mut first = Some(reader.chunk(size, spares.take()));
     let alone = reader.is_done().unwrap_or(false);
     let (threads, budget) = Budget::new(settings).share(if alone { 1 } else { usize::MAX });
 
     let (mut read_error, mut grids_wanted) = (None, job.keep_grids);
     let next = || {
-        let chunk =
-            first.take().unwrap_or_else(|| if read_error.is_some() { Ok(None) } else { reader.chunk(size) });
+        let chunk = first.take().unwrap_or_else(|| {
+            if read_error.is_some() { Ok(None) } else { reader.chunk(size, spares.take()) }
+        });
         let chunk = chunk.map_err(|error| read_error = Some(error)).ok()??;
         let grids = grids_wanted.min(chunk.cells.len() / chunk.rules.cell_count());
         grids_wanted -= grids;
@@ -107,7 +110,7 @@ pub fn stream(
     pipeline::in_order(
         threads,
         next,
-        |(chunk, grids)| answer(&chunk, job, grids, &budget),
+        |(chunk, grids)| answer(chunk, job, grids, &budget, &spares),
         |page: Page| {
             let gap: &[u8] = if last_tall.is_some_and(|tall| tall || page.tall.0) { b"\n" } else { b"" };
             last_tall = Some(page.tall.1);
@@ -115,6 +118,7 @@ pub fn stream(
                 .write_all(gap)
                 .and_then(|()| output.write_all(&page.text))
                 .and_then(|()| output.flush());
+            spares.give(page.text);
             page.notes.into_iter().for_each(&mut note);
             total.puzzles += page.summary.puzzles;
             total.invalid += page.summary.invalid;
@@ -128,11 +132,13 @@ pub fn stream(
     written.map(|()| Summary { read_error, ..total })
 }
 
-fn answer(chunk: &Chunk, job: &Job, grids_wanted: usize, budget: &Budget) -> Page {
+fn answer(own: Chunk, job: &Job, grids_wanted: usize, budget: &Budget, spares: &Spares) -> Page {
+    let chunk = &own;
     let solver = Solver::new(&chunk.rules, budget);
     let size = chunk.rules.cell_count();
     let shows_grids = matches!(job.task, Task::Solve | Task::Minimize);
-    let mut grids = if shows_grids { chunk.cells.clone() } else { Vec::new() };
+    let mut grids = spares.take();
+    grids.extend_from_slice(if shows_grids { &chunk.cells } else { &[] });
     let mut counts = Vec::new();
     let verdicts = match job.task {
         Task::Solve => solver.verdicts(&chunk.cells, &mut grids),
@@ -144,9 +150,11 @@ fn answer(chunk: &Chunk, job: &Job, grids_wanted: usize, budget: &Budget) -> Pag
         }
     };
 
-    let capacity =
-        if shows_grids { grids.len() + 10 * chunk.records.len() } else { 10 * chunk.records.len() };
-    let mut page = Page { text: Vec::with_capacity(capacity), ..Page::default() };
+    let mut page = Page { text: spares.take(), ..Page::default() };
+    page.text.reserve(grids.len() + 10 * chunk.records.len());
+    let is_terse = !job.json
+        && matches!(job.layout, Layout::Same | Layout::Line)
+        && matches!(job.task, Task::Solve | Task::Check);
     let mut results = verdicts.into_iter().enumerate();
     for (record, clues) in chunk.entries() {
         if let Form::Invalid(error) = &record.form {
@@ -156,6 +164,21 @@ fn answer(chunk: &Chunk, job: &Job, grids_wanted: usize, budget: &Budget) -> Pag
             continue;
         }
         let Some((index, verdict)) = results.next() else { break };
+        // Nearly every line of a large file takes this short way.
+        if is_terse
+            && verdict == Verdict::Unique
+            && index > grids_wanted
+            && !page.tall.1
+            && matches!(record.form, Form::Plain(_))
+        {
+            match grids.get(index * size..).and_then(<[u8]>::first_chunk::<81>) {
+                Some(grid) => page.text.extend(grid.iter().map(|digit| b'0' + digit)),
+                None => page.text.extend_from_slice(b"unique"),
+            }
+            page.text.push(b'\n');
+            page.summary.puzzles += 1;
+            continue;
+        }
         let count;
         let mut word = match verdict {
             Verdict::None => "none",
@@ -191,6 +214,8 @@ fn answer(chunk: &Chunk, job: &Job, grids_wanted: usize, budget: &Budget) -> Pag
                 .push((read(grid.filter(|_| !solved).unwrap_or(clues)), grid.filter(|_| solved).map(read)));
         }
     }
+    spares.give(grids);
+    spares.give(own.cells);
     page
 }
 

@@ -4,6 +4,7 @@
 
 use fastrand::Rng;
 
+use super::rules::Group;
 use super::solver::{Solver, Verdict, clue_count};
 
 /// The order in which to try a grid's clues.
@@ -28,32 +29,61 @@ struct Trial<'a> {
     cells: &'a [usize],
 }
 
-/// For each cell, the cells that must differ from it.
-struct Peers(Vec<Vec<u16>>);
+/// The groups that each cell is in, `width` to a cell. A cell in fewer repeats one.
+struct Memberships<'a> {
+    groups: &'a [Group],
+    of_cells: Vec<u16>,
+    width: usize,
+    side: usize,
+}
 
-impl Peers {
-    /// Whether the other clues leave an empty cell only one digit.
-    fn force(&self, cell: usize, clues: &[u8], side: usize) -> bool {
-        let seen = self.0[cell].iter().fold(1u64, |seen, &peer| seen | 1 << clues[usize::from(peer)]);
-        seen.count_ones() as usize == side
+impl<'a> Memberships<'a> {
+    fn new(groups: &'a [Group], side: usize) -> Self {
+        let mut counts = vec![0; side * side];
+        groups.iter().flat_map(|group| &group.cells).for_each(|&cell| counts[cell] += 1);
+        let width = counts.iter().copied().max().unwrap_or(0);
+        counts.fill(0);
+        let mut of_cells = vec![0; side * side * width];
+        for (index, group) in groups.iter().enumerate() {
+            for &cell in &group.cells {
+                of_cells[cell * width..][counts[cell]..width].fill(index as u16);
+                counts[cell] += 1;
+            }
+        }
+        Self { groups, of_cells, width, side }
+    }
+
+    fn of(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.of_cells[cell * self.width..][..self.width].iter().map(|&group| usize::from(group))
+    }
+
+    /// The digits given in each group, digit `d` as bit `d`.
+    fn given(&self, clues: &[u8]) -> impl Iterator<Item = u64> {
+        self.groups.iter().map(|group| group.cells.iter().fold(1, |set, &cell| set | 1 << clues[cell]))
+    }
+
+    /// Whether the other clues plainly put a clue back: as the cell's last digit, or the digit's last cell.
+    fn force(&self, cell: usize, clues: &[u8], given: &[u64]) -> bool {
+        let seen = self.of(cell).fold(0, |seen, group| seen | given[group]);
+        let takes = |&other: &usize| {
+            (clues[other] == 0)
+                & (self.of(other).fold(0, |seen, group| seen | given[group]) >> clues[cell] & 1 == 0)
+        };
+        let is_last_cell = |cells: &[usize]| {
+            cells.len() == self.side && cells.iter().filter(|other| takes(other)).count() == 0
+        };
+        seen.count_ones() as usize == self.side
+            || self.of(cell).any(|group| is_last_cell(&self.groups[group].cells))
+    }
+
+    /// Enters a clue in its groups, or strikes it from them.
+    fn mark(&self, cell: usize, digit: u8, is_given: bool, given: &mut [u64]) {
+        self.of(cell)
+            .for_each(|group| given[group] = given[group] & !(1 << digit) | u64::from(is_given) << digit);
     }
 }
 
 impl Solver<'_> {
-    fn peers(&self) -> Peers {
-        let mut peers = vec![Vec::new(); self.rules.cell_count()];
-        for group in self.groups() {
-            for &cell in &group.cells {
-                peers[cell].extend(group.cells.iter().filter(|&&peer| peer != cell).map(|&peer| peer as u16));
-            }
-        }
-        for list in &mut peers {
-            list.sort_unstable();
-            list.dedup();
-        }
-        Peers(peers)
-    }
-
     /// Whether each trial keeps its solution unique; `None` if stopped.
     fn harmless(&self, trials: &[Trial]) -> Option<Vec<bool>> {
         self.budget.check().ok()?;
@@ -64,9 +94,14 @@ impl Solver<'_> {
             grids.extend_from_slice(trial.clues);
             trial.cells.iter().for_each(|&cell| grids[start + cell] = 0);
         }
-        let tallies = self.tallies(&grids, &mut [], 2);
+        // With one cell emptied, it is quicker to look for a rival than to count to two.
+        let ban =
+            |trial: &Trial| (trial.cells.len() == 1).then(|| (trial.cells[0], trial.clues[trial.cells[0]]));
+        let bans: Vec<_> = trials.iter().map(ban).collect::<Option<_>>().unwrap_or_default();
+        let limit = if bans.is_empty() { 2 } else { 1 };
+        let tallies = self.tallies(&grids, &mut [], limit, &bans);
         let judge = |((tally, trial), grid): ((super::lanes::Tally, &Trial), &[u8])| match tally.complete {
-            true => Some(tally.found == 1),
+            true => Some(tally.found < limit),
             false => self.has_rival(grid, trial.clues, trial.cells).ok().map(|rival| !rival),
         };
         tallies.into_iter().zip(trials).zip(grids.chunks(size)).map(judge).collect()
@@ -94,17 +129,20 @@ impl Solver<'_> {
 
     /// Thins puzzles that have one solution each. Returns false if stopped; they have one still.
     pub(super) fn thin(&self, grids: &mut [u8], plans: &mut [Thinning]) -> bool {
-        let (size, side, peers) = (self.rules.cell_count(), self.rules.side(), self.peers());
+        let (size, groups) = (self.rules.cell_count(), Memberships::new(self.groups(), self.rules.side()));
+        let mut given: Vec<u64> = grids.chunks(size).flat_map(|grid| groups.given(grid)).collect();
+        let mut given: Vec<&mut [u64]> = given.chunks_mut(self.groups().len()).collect();
+        let mut tried = Vec::with_capacity(plans.len());
         loop {
-            let mut tried = Vec::new();
             for (index, (grid, plan)) in grids.chunks_mut(size).zip(plans.iter_mut()).enumerate() {
                 let mut left = if plan.floor == 0 { size } else { clue_count(grid) };
                 while let Some(cells) = plan.untried.pop() {
                     if grid[cells[0]] == 0 || left < plan.floor + cells.len() {
                         continue;
                     }
+                    cells.iter().for_each(|&cell| groups.mark(cell, grid[cell], false, given[index]));
                     if let &[cell] = cells
-                        && peers.force(cell, grid, side)
+                        && groups.force(cell, grid, given[index])
                     {
                         (grid[cell], left) = (0, left - 1);
                     } else {
@@ -120,8 +158,12 @@ impl Solver<'_> {
             let Some(harmless) = self.harmless(&tried.iter().map(trial).collect::<Vec<_>>()) else {
                 return false;
             };
-            for ((index, cells), _) in tried.into_iter().zip(harmless).filter(|&(_, harmless)| harmless) {
-                cells.iter().for_each(|&cell| grids[index * size + cell] = 0);
+            for ((index, cells), harmless) in tried.drain(..).zip(harmless) {
+                for &cell in cells {
+                    let clue = &mut grids[index * size + cell];
+                    groups.mark(cell, *clue, !harmless, given[index]);
+                    *clue *= u8::from(!harmless);
+                }
             }
         }
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::layout::Template;
 use super::line::{Kind, characters, side_of};
+use super::plain;
 use super::rows::{Drawing, are_rows, take_grid};
-use super::source::{Line, Source, push_plain};
+use super::source::{Line, Source};
 use super::symbols::Symbols;
 use super::variant::Variant;
 use crate::error::{Blame, bail};
@@ -74,11 +75,6 @@ pub(in crate::sudoku) struct Reader<R> {
     held: Option<Chunk>,
 }
 
-/// The blank of a plain line.
-fn plain_form(text: &[u8; 81]) -> Form {
-    Form::Plain(if text.iter().fold(false, |any, &b| any | (b == b'0')) { b'0' } else { b'.' })
-}
-
 impl<R: BufRead> Reader<R> {
     /// `given` applies to every puzzle. `keep_text` keeps titles, ids and ratings.
     pub(in crate::sudoku) fn new(input: R, given: Variant, keep_text: bool) -> Self {
@@ -96,23 +92,32 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The next puzzles: as many as share their rules, up to `size` of those rules.
-    pub(in crate::sudoku) fn chunk(&mut self, size: impl Fn(&Rules) -> usize) -> Result<Option<Chunk>> {
+    /// The next puzzles: as many as share their rules, up to `size` of those rules. Their cells go
+    /// into the empty vector `room`.
+    pub(in crate::sudoku) fn chunk(
+        &mut self,
+        size: impl Fn(&Rules) -> usize,
+        room: Vec<u8>,
+    ) -> Result<Option<Chunk>> {
         let first = match self.held.take() {
             Some(held) => Some(held),
             None => self.puzzle()?,
         };
         let Some(mut chunk) = first else { return Ok(None) };
         let size = size(&chunk.rules);
+        let first_cells = std::mem::replace(&mut chunk.cells, room);
         chunk.cells.reserve(size * chunk.rules.cell_count());
+        chunk.cells.extend(first_cells);
         chunk.records.reserve(size);
         while chunk.records.len() < size {
             if self.one_line_before == Some(81)
                 && self.rules.1
                 && self.variant().is_ok_and(|v| v.symbols.is_none())
             {
-                self.source.take_plain(size - chunk.records.len(), &mut chunk.cells, |line, text| {
-                    chunk.records.push(Record { line, form: plain_form(text) });
+                self.source.take_plain(size - chunk.records.len(), self.keep_text, |line, text| {
+                    chunk
+                        .records
+                        .push(Record { line, form: Form::Plain(plain::push(text, &mut chunk.cells)) });
                 })?;
                 if chunk.records.len() == size {
                     break;
@@ -221,7 +226,9 @@ impl<R: BufRead> Reader<R> {
     /// A count, a date or a label such as `A1` above a puzzle reads as a few cells, or a line of dashes as many.
     fn is_short_title(&mut self, line: &Line, length: usize) -> Result<bool> {
         let dashes = line.text.trim().chars().all(|c| c == '-') && length <= *SIDES.end();
-        if self.one_line_before.is_some() || !dashes && (length > 10 || line.text.contains("..")) {
+        if self.one_line_before.is_some()
+            || !dashes && (length > 10 || line.text.contains("..") || line.text.contains(['|', '│']))
+        {
             return Ok(false);
         }
         Ok(match self.source.peek(1)?.map(|next| &next.kind) {
@@ -272,18 +279,15 @@ impl<R: BufRead> Reader<R> {
                         after += line.text[word.end..].trim_end();
                     }
                     let text = line.text[word.clone()].to_owned();
-                    let mut cells = Vec::new();
                     if let Ok(plain) = text.as_bytes().try_into()
                         && before.len() + after.len() == 0
                         && self.variant().is_ok_and(|variant| variant.symbols.is_none())
-                        && push_plain(plain, &mut cells)
+                        && plain::is_plain(plain)
                         && let Ok(rules) = self.rules_for(9)
                     {
-                        return Ok(Chunk {
-                            rules,
-                            cells,
-                            records: vec![Record { line: line.number, form: plain_form(plain) }],
-                        });
+                        let mut cells = Vec::new();
+                        let form = Form::Plain(plain::push(plain, &mut cells));
+                        return Ok(Chunk { rules, cells, records: vec![Record { line: line.number, form }] });
                     }
                     Ok(Drawing { slots: characters(&text, 0..text.len()).collect(), text })
                 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::BufRead;
 
 use super::line::{Kind, classify};
+use super::plain::{self, Plain};
 use super::symbols::Symbols;
 use crate::{Error, Result};
 
@@ -24,16 +25,6 @@ pub(super) struct Source<R> {
     after_carriage_return: bool,
     /// The symbols that the user named.
     pub(super) symbols: Option<Symbols>,
-}
-
-/// Appends the digits of a 9x9 puzzle in `1-9`, `.` and `0`, if that is what the text is.
-#[inline]
-pub(super) fn push_plain(text: &[u8; 81], cells: &mut Vec<u8>) -> bool {
-    let plain = text.iter().fold(true, |all, &b| all & (b.is_ascii_digit() | (b == b'.')));
-    if plain {
-        cells.extend(text.iter().map(|b| b.saturating_sub(b'0')));
-    }
-    plain
 }
 
 impl<R: BufRead> Source<R> {
@@ -57,13 +48,13 @@ impl<R: BufRead> Source<R> {
         Ok(self.ahead.pop_front())
     }
 
-    /// Takes up to `most` lines that are a plain 9x9 puzzle and nothing else, straight from the buffer.
-    /// Calls `each` with the line's number and text.
+    /// Takes up to `most` lines that hold a plain 9x9 puzzle, straight from the buffer, and calls `each` with
+    /// the line's number and the puzzle. If `bare`, a line must hold nothing else.
     pub(super) fn take_plain(
         &mut self,
         most: usize,
-        cells: &mut Vec<u8>,
-        mut each: impl FnMut(usize, &[u8; 81]),
+        bare: bool,
+        mut each: impl FnMut(usize, &Plain),
     ) -> Result<()> {
         if !self.ahead.is_empty() {
             return Ok(());
@@ -72,13 +63,8 @@ impl<R: BufRead> Source<R> {
         let buffer = self.input.fill_buf().map_err(Error::new)?;
         let mut rest = buffer;
         for _ in 0..most {
-            let Some((text, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) = rest.split_first_chunk()
-            else {
-                break;
-            };
-            if !push_plain(text, cells) {
-                break;
-            }
+            let among_fields = || if bare { None } else { plain::line_of_fields(rest) };
+            let Some((text, after)) = plain::bare_line(rest).or_else(among_fields) else { break };
             self.lines_read += 1;
             each(self.lines_read, text);
             rest = after;
