@@ -76,8 +76,8 @@ impl Map {
         let mut stop = None;
         while bound < best.gap() && stop.is_none() {
             // The bound is itself the gap of a key city, so there is always one to try.
-            let mut gaps: Vec<f64> =
-                self.gaps(&key_cities).filter(|gap| (bound..best.gap()).contains(gap)).collect();
+            let open = bound..best.gap();
+            let mut gaps: Vec<f64> = self.gaps(&key_cities).filter(|gap| open.contains(gap)).collect();
             let middle = (gaps.len() - 1) / 2;
             let gap = *gaps.select_nth_unstable_by(middle, f64::total_cmp).1;
             let problem = self.model(&key_cities, gap)?;
