@@ -8,7 +8,7 @@ use pavane::{BigUint, OptionId, Outcome, Problem, Settings};
 use super::area::reachable;
 use super::model::Model;
 use super::placements::Placements;
-use super::symmetry::{Symmetry, leads_its_class, symmetries};
+use super::symmetry::{Classes, symmetries};
 use super::{Grid, Need, Packing, Puzzle};
 use crate::Result;
 use crate::budget::Budget;
@@ -18,7 +18,7 @@ pub struct Packer<'a> {
     puzzle: &'a Puzzle,
     placements: Placements,
     model: Model,
-    symmetries: OnceLock<Vec<Symmetry>>,
+    classes: OnceLock<Classes>,
 }
 
 impl<'a> Packer<'a> {
@@ -26,7 +26,7 @@ impl<'a> Packer<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
         let mut placements = Placements::new(puzzle)?;
         let model = Model::new(puzzle, &mut placements)?;
-        Ok(Self { puzzle, placements, model, symmetries: OnceLock::new() })
+        Ok(Self { puzzle, placements, model, classes: OnceLock::new() })
     }
 
     /// Why there is no packing, where that is plain without a search.
@@ -47,8 +47,8 @@ impl<'a> Packer<'a> {
         self.model.problem.search().settings(settings)
     }
 
-    fn symmetries(&self) -> &[Symmetry] {
-        self.symmetries.get_or_init(|| symmetries(self.puzzle, &self.placements))
+    fn classes(&self) -> &Classes {
+        self.classes.get_or_init(|| Classes::new(symmetries(self.puzzle, &self.placements), &self.model))
     }
 
     /// One packing.
@@ -72,6 +72,9 @@ impl<'a> Packer<'a> {
 
     /// The number of packings that differ by more than a rotation or reflection of the board.
     pub fn count_distinct(&self, settings: &Settings) -> Outcome<BigUint> {
+        if self.classes().are_the_groups() {
+            return self.search(settings).count_distinct(&self.classes().group);
+        }
         self.for_each_class(settings, |_| ControlFlow::Continue(())).map(Into::into)
     }
 
@@ -90,8 +93,8 @@ impl<'a> Packer<'a> {
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>,
     ) -> Outcome<u64> {
         let mut seen = 0;
-        let outcome = self.search(settings).for_each(|options| {
-            if !leads_its_class(self.symmetries(), &self.placements, options) {
+        let outcome = self.search(settings).for_each_distinct(&self.classes().group, |options| {
+            if !self.classes().leads(&self.placements, options) {
                 return ControlFlow::Continue(());
             }
             seen += 1;
@@ -116,7 +119,7 @@ impl<'a> Packer<'a> {
 
     /// A sentence on the symmetries that distinct packings differ by.
     pub fn symmetries_assumed(&self) -> String {
-        let all = self.symmetries();
+        let all: Vec<_> = self.classes().all().collect();
         let reflections = all.iter().filter(|symmetry| symmetry.reflects).count();
         let plural =
             |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });

@@ -5,8 +5,10 @@
 //! tried on each packing that the search finds.
 
 use foldhash::{HashMap, HashSet};
+use pavane::{Group, GroupError, OptionId};
 
 use super::grid::{Motion, Shape, add, bounds, is_even, subtract};
+use super::model::Model;
 use super::placements::Placements;
 use super::{Grid, Puzzle};
 
@@ -107,6 +109,17 @@ fn move_kinds(grid: Grid, placements: &Placements, motion: Motion) -> (Vec<usize
 }
 
 impl Symmetry {
+    /// The image of each of the model's options, for a total symmetry.
+    fn options(&self, model: &Model) -> Vec<OptionId> {
+        let hole_at: HashMap<usize, usize> =
+            model.holes.iter().copied().zip(self.placements.len()..).collect();
+        let placements = self.placements.iter().flatten().map(|&placement| placement as usize);
+        placements
+            .chain(model.holes.iter().map(|&site| hole_at[&self.sites[site]]))
+            .map(OptionId::new)
+            .collect()
+    }
+
     /// The image of a packing, sorted, if it is a packing too.
     fn image(&self, placements: &Placements, packing: &[usize]) -> Option<Vec<u32>> {
         let mut image: Vec<u32> =
@@ -123,14 +136,55 @@ impl Symmetry {
     }
 }
 
-/// Whether a packing is the least of its class.
-pub(super) fn leads_its_class(
-    symmetries: &[Symmetry],
-    placements: &Placements,
-    options: &[pavane::OptionId],
-) -> bool {
-    let packing: Vec<usize> =
-        options.iter().map(|option| option.index()).filter(|&index| index < placements.all.len()).collect();
-    let mut images = symmetries.iter().filter_map(|symmetry| symmetry.image(placements, &packing));
-    images.next().is_none_or(|own| images.all(|image| own <= image))
+/// A puzzle's symmetries, parted into a group that the search uses and the rest.
+pub(super) struct Classes {
+    pub(super) group: Group,
+    searched: Vec<Symmetry>,
+    tried: Vec<Symmetry>,
+}
+
+impl Classes {
+    pub(super) fn new(symmetries: Vec<Symmetry>, model: &Model) -> Self {
+        let (mut searched, mut tried): (Vec<_>, Vec<_>) = symmetries.into_iter().partition(|it| it.total);
+        let mut images: Vec<Vec<OptionId>> = searched.iter().map(|it| it.options(model)).collect();
+        loop {
+            // The identity is first, and needs no check.
+            match Group::new(&model.problem, images.get(1..).unwrap_or_default()) {
+                Ok(group) => return Self { group, searched, tried },
+                // The model may leave out a bound that the areas imply, and keep that of the mirror image.
+                Err(GroupError::NotASymmetry(index)) => {
+                    images.remove(index + 1);
+                    tried.push(searched.remove(index + 1));
+                }
+                Err(_) => {
+                    images.truncate(1);
+                    tried.extend(searched.drain(1..));
+                }
+            }
+        }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Symmetry> + Clone {
+        self.searched.iter().chain(&self.tried)
+    }
+
+    /// Whether the group's classes are the puzzle's.
+    pub(super) fn are_the_groups(&self) -> bool {
+        self.tried.is_empty()
+    }
+
+    /// Whether the group takes a packing to the least of its class. Of the group's classes, just one in each of
+    /// the puzzle's does.
+    pub(super) fn leads(&self, placements: &Placements, options: &[OptionId]) -> bool {
+        if self.are_the_groups() {
+            return true;
+        }
+        let packing: Vec<usize> = options
+            .iter()
+            .map(|option| option.index())
+            .filter(|&index| index < placements.all.len())
+            .collect();
+        let least = |among: &[Symmetry]| among.iter().filter_map(|it| it.image(placements, &packing)).min();
+        least(&self.tried).is_none_or(|other| least(&self.searched) <= Some(other))
+    }
 }
