@@ -5,7 +5,7 @@
 //! tried on each packing that the search finds.
 
 use foldhash::{HashMap, HashSet};
-use pavane::{Group, GroupError, OptionId};
+use pavane::{Group, OptionId};
 
 use super::grid::{Motion, Shape, add, bounds, is_even, subtract};
 use super::model::Model;
@@ -136,6 +136,20 @@ impl Symmetry {
     }
 }
 
+/// Adds every product of `elements` and `generators`.
+fn close(elements: &mut Vec<Vec<OptionId>>, generators: &[Vec<OptionId>]) {
+    let mut done = 0;
+    while done < elements.len() {
+        for generator in generators {
+            let product = elements[done].iter().map(|option| generator[option.index()]).collect();
+            if !elements.contains(&product) {
+                elements.push(product);
+            }
+        }
+        done += 1;
+    }
+}
+
 /// A puzzle's symmetries, parted into a group that the search uses and the rest.
 pub(super) struct Classes {
     pub(super) group: Group,
@@ -145,23 +159,29 @@ pub(super) struct Classes {
 
 impl Classes {
     pub(super) fn new(symmetries: Vec<Symmetry>, model: &Model) -> Self {
-        let (mut searched, mut tried): (Vec<_>, Vec<_>) = symmetries.into_iter().partition(|it| it.total);
-        let mut images: Vec<Vec<OptionId>> = searched.iter().map(|it| it.options(model)).collect();
-        loop {
-            // The identity is first, and needs no check.
-            match Group::new(&model.problem, images.get(1..).unwrap_or_default()) {
-                Ok(group) => return Self { group, searched, tried },
-                // The model may leave out a bound that the areas imply, and keep that of the mirror image.
-                Err(GroupError::NotASymmetry(index)) => {
-                    images.remove(index + 1);
-                    tried.push(searched.remove(index + 1));
-                }
-                Err(_) => {
-                    images.truncate(1);
-                    tried.extend(searched.drain(1..));
-                }
+        let (total, mut tried): (Vec<_>, Vec<_>) = symmetries.into_iter().partition(|it| it.total);
+        let (mut group, mut generators) =
+            (Group::new(&model.problem, &[]).expect("the identity is a symmetry"), Vec::new());
+        let mut elements: Vec<Vec<OptionId>> = vec![model.problem.options().collect()];
+        let images: Vec<Vec<OptionId>> = total.iter().map(|symmetry| symmetry.options(model)).collect();
+        for image in &images {
+            if elements.contains(image) {
+                continue;
             }
+            generators.push(image.clone());
+            // A model may leave out a bound that the areas imply, and keep that of the mirror image.
+            let Ok(larger) = Group::new(&model.problem, &generators) else {
+                generators.pop();
+                continue;
+            };
+            group = larger;
+            close(&mut elements, &generators);
         }
+        let mut searched = Vec::new();
+        for (symmetry, image) in total.into_iter().zip(&images) {
+            if elements.contains(image) { searched.push(symmetry) } else { tried.push(symmetry) }
+        }
+        Self { group, searched, tried }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Symmetry> + Clone {

@@ -126,7 +126,11 @@ impl Recipe {
         let may_fail = self.clues.is_some() || self.minimal && self.symmetry != Symmetry::None;
         let (threads, budget) =
             Budget::new(settings).share(if may_fail { usize::MAX } else { count.div_ceil(batch) });
-        let patience = if batch > 100 { 500_000 } else { 200_000 / self.rules.cell_count() };
+        let patience = if self.rules.plain_boxes() == Some((3, 3)) {
+            500_000
+        } else {
+            200_000 / self.rules.cell_count()
+        };
         let mut next = 0;
         let attempts = || {
             let size = if next < count { batch.min(count - next) } else { batch.min(next) };

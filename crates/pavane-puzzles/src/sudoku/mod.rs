@@ -12,12 +12,15 @@
 //!
 //! Every variant becomes an exact cover ([`Sudoku::problem`]) for the general engines. Classic 9x9 and 16x16
 //! grids go to a vector kernel that is fastest on many puzzles at once: see [`solve_all`] and [`stream`].
+//! Other grids up to 11x11 without cages get a short search on bit planes first.
 
+mod effort;
 mod generate;
 mod lanes;
 mod model;
 mod picture;
 mod pipeline;
+mod planes;
 mod rules;
 mod shuffle;
 mod solver;

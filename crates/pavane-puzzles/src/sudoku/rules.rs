@@ -204,7 +204,9 @@ impl Rules {
         let region = if self.boxes.is_some() { "box" } else { "region" };
         let mut groups: Vec<Group> = ["row", "column", region]
             .into_iter()
-            .flat_map(|kind| (1..=side).map(move |number| Group { kind, number, cells: Vec::new() }))
+            .flat_map(|kind| {
+                (1..=side).map(move |number| Group { kind, number, cells: Vec::with_capacity(side) })
+            })
             .collect();
         for (cell, &region) in self.regions.iter().enumerate() {
             for index in [cell / side, side + cell % side, 2 * side + region] {

@@ -1,4 +1,4 @@
-//! Gives each puzzle to the vector kernel where that fits, and else to the general engines.
+//! Gives each puzzle to a kernel where one fits, and else to the general engines.
 
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
@@ -7,8 +7,10 @@ use fastrand::Rng;
 use fearless_simd::Level;
 use pavane::{Engine, OptionId, Stop, Uniqueness};
 
-use super::lanes::{self, Effort, Tally};
+use super::effort::{Effort, Tally};
+use super::lanes;
 use super::model::Model;
+use super::planes::Planes;
 use super::rules::Group;
 use super::{Count, Rules};
 use crate::Result;
@@ -55,7 +57,8 @@ pub(super) fn batch_size(rules: &Rules) -> usize {
     match rules.plain_boxes() {
         Some((3, 3)) => 1024,
         Some((4, 4)) => 64,
-        _ if rules.side() <= 9 => 32,
+        _ if Planes::fit(rules) => 256,
+        _ if rules.side() <= 12 => 16,
         _ => 1,
     }
 }
@@ -65,18 +68,19 @@ pub(super) struct Solver<'a> {
     pub(super) rules: &'a Rules,
     pub(super) budget: &'a Budget,
     groups: OnceCell<Vec<Group>>,
+    planes: OnceCell<Planes>,
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
-        Self { rules, budget, groups: OnceCell::new() }
+        Self { rules, budget, groups: OnceCell::new(), planes: OnceCell::new() }
     }
 
     pub(super) fn groups(&self) -> &[Group] {
         self.groups.get_or_init(|| self.rules.groups())
     }
 
-    /// What the kernel finds of each grid. Where it does not fit, every tally is incomplete.
+    /// What a kernel finds of each grid. Where none fits, every tally is incomplete.
     pub(super) fn tallies(
         &self,
         clues: &[u8],
@@ -93,6 +97,10 @@ impl<'a> Solver<'a> {
         match (level, self.rules.plain_boxes()) {
             (Some(level), Some((3, 3))) => lanes::search::<3>(level, clues, solutions, effort(20_000)),
             (Some(level), Some((4, 4))) => lanes::search::<4>(level, clues, solutions, effort(50_000)),
+            (Some(_), _) if Planes::fit(self.rules) => {
+                let planes = self.planes.get_or_init(|| Planes::new(self.rules.side(), self.groups()));
+                planes.search(clues, solutions, effort(2000))
+            }
             _ => vec![Tally::default(); clues.len() / self.rules.cell_count()],
         }
     }

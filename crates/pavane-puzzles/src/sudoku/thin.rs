@@ -4,6 +4,7 @@
 
 use fastrand::Rng;
 
+use super::effort::Tally;
 use super::rules::Group;
 use super::solver::{Solver, Verdict, clue_count};
 
@@ -100,7 +101,7 @@ impl Solver<'_> {
         let bans: Vec<_> = trials.iter().map(ban).collect::<Option<_>>().unwrap_or_default();
         let limit = if bans.is_empty() { 2 } else { 1 };
         let tallies = self.tallies(&grids, &mut [], limit, &bans);
-        let judge = |((tally, trial), grid): ((super::lanes::Tally, &Trial), &[u8])| match tally.complete {
+        let judge = |((tally, trial), grid): ((Tally, &Trial), &[u8])| match tally.complete {
             true => Some(tally.found < limit),
             false => self.has_rival(grid, trial.clues, trial.cells).ok().map(|rival| !rival),
         };

@@ -15,7 +15,7 @@ mod revise;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::budget::Budget;
+use super::effort::{Effort, Tally};
 use crowd::{Crowd, LANES};
 pub(super) use node::has_clash;
 use node::{Guess, Node};
@@ -26,32 +26,17 @@ const FEW: usize = 4;
 /// The nodes that a lone search visits before it shares the rest among the lanes.
 const LONE_NODES: usize = 32;
 
-/// What a search found of one puzzle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tally {
-    /// Solutions met, up to the limit.
-    pub(super) found: u64,
+/// How far the search of one puzzle has come.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    found: u64,
     /// Guesses since the last solution.
     guesses: u32,
     /// Lanes at work on the puzzle.
     workers: u8,
     /// It was shared before a solution was met, so that may not be the first in order.
     scattered: bool,
-    /// The search met the limit or ran to its end.
-    pub(super) complete: bool,
-}
-
-/// What to search for in each puzzle, and how far.
-#[derive(Clone, Copy)]
-pub(super) struct Effort<'a> {
-    /// Solutions after which a puzzle is done.
-    pub(super) limit: u64,
-    /// Nothing, or for each puzzle a cell and the digit that it must not hold.
-    pub(super) bans: &'a [(usize, u8)],
-    /// Guesses without a new solution after which a puzzle is left incomplete.
-    pub(super) patience: u32,
-    /// Once it is spent, all remaining puzzles are left incomplete.
-    pub(super) budget: &'a Budget,
+    complete: bool,
 }
 
 /// Searches the grids that lie end to end in `clues`, and writes their first solutions to `solutions`,
@@ -67,13 +52,13 @@ pub(super) fn search<const B: usize>(
         puzzle: [0; LANES],
         busy: 0,
         started: 0,
-        tallies: vec![Tally::default(); clues.len() / B.pow(4)],
+        tallies: vec![Progress::default(); clues.len() / B.pow(4)],
         clues,
         solutions,
         effort,
     };
     dispatch!(level, simd => batch.run(simd));
-    batch.tallies
+    batch.tallies.into_iter().map(|Progress { found, complete, .. }| Tally { found, complete }).collect()
 }
 
 struct Batch<'a, const B: usize> {
@@ -83,7 +68,7 @@ struct Batch<'a, const B: usize> {
     puzzle: [usize; LANES],
     busy: u32,
     started: usize,
-    tallies: Vec<Tally>,
+    tallies: Vec<Progress>,
     clues: &'a [u8],
     solutions: &'a mut [u8],
     effort: Effort<'a>,
@@ -119,7 +104,7 @@ impl<const B: usize> Batch<'_, B> {
         for puzzle in 0..puzzles {
             let tally = self.tallies[puzzle];
             if tally.scattered && tally.found > 1 && self.effort.budget.check().is_ok() {
-                (self.tallies[puzzle], self.effort.limit) = (Tally::default(), 1);
+                (self.tallies[puzzle], self.effort.limit) = (Progress::default(), 1);
                 let root = self.start(0, puzzle);
                 self.walk_alone(simd, 0, root, usize::MAX);
                 self.tallies[puzzle] = tally;
@@ -230,7 +215,7 @@ impl<const B: usize> Batch<'_, B> {
     }
 
     #[inline(always)]
-    fn is_over(&self, tally: &Tally) -> bool {
+    fn is_over(&self, tally: &Progress) -> bool {
         tally.complete || tally.guesses > self.effort.patience
     }
 
@@ -286,6 +271,7 @@ mod tests {
     use pavane::Settings;
 
     use super::*;
+    use crate::budget::Budget;
     use crate::sudoku::shuffle::random_grid;
 
     /// The public interface reaches only the widest and the narrowest vectors of a processor.
