@@ -226,3 +226,26 @@ fn a_line_of_fields_reads_the_same_first_or_later_in_a_file() {
         assert_eq!(read(PUZZLE)[1..], read("# a comment"), "{line}");
     }
 }
+
+#[test]
+fn a_grid_from_a_spreadsheet_may_have_points_and_spare_rows() {
+    let table = |ending: &str| -> Vec<String> {
+        let field =
+            |&byte: &u8| if byte == b'.' { String::new() } else { format!("{}{ending}", byte as char) };
+        PUZZLE
+            .as_bytes()
+            .chunks(9)
+            .map(|row| row.iter().map(field).collect::<Vec<_>>().join(",") + "\n")
+            .collect()
+    };
+    let rows = table("");
+    for text in [
+        table(".0").concat(),
+        format!("Monday,,,,,,,,\n,,,,,,,,\n{}", rows.concat()),
+        format!("```\n{} \n{}```", rows[0], rows[1..].concat()),
+    ] {
+        assert_eq!(text.parse::<Sudoku>(), PUZZLE.parse(), "{text}");
+    }
+    let error = rows.concat().replacen('3', "NaN", 1).parse::<Sudoku>().unwrap_err();
+    assert!(error.to_string().starts_with("line 1: `NaN` at r1c4"), "{error}");
+}

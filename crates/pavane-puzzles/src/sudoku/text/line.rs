@@ -63,7 +63,7 @@ pub(super) fn characters(text: &str, word: Range<usize>) -> impl Iterator<Item =
 /// Classifies a line. `symbols` are those that the user named.
 pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     let trimmed = text.trim();
-    if ["#", "//", "%"].iter().any(|mark| trimmed.starts_with(mark)) {
+    if ["#", "//", "%", "```"].iter().any(|mark| trimmed.starts_with(mark)) {
         return Kind::Comment;
     }
     let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
@@ -76,7 +76,13 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     if let Some(word) = puzzle_word(&words) {
         return Kind::Word(span(text, word));
     }
-    let cells = fields(text).unwrap_or_else(|| {
+    // A row of a table with one odd field is still a row, so that the field can be named.
+    if let Some(cells) = fields(text, 1).filter(|cells| cells.len() >= 9 && fields(text, 0).is_none())
+        && cells.iter().any(|cell| text[cell.clone()].parse::<u8>().is_ok())
+    {
+        return Kind::Cells(cells);
+    }
+    let cells = fields(text, 0).unwrap_or_else(|| {
         let spans = words.iter().map(|word| span(text, word));
         if words.len() >= 9 && words.iter().all(|word| is_one_cell(word)) {
             spans.collect()
@@ -109,7 +115,7 @@ fn is_one_cell(word: &str) -> bool {
 
 /// The word that holds a whole puzzle, or is a damaged one.
 fn puzzle_word<'a>(words: &[&'a str]) -> Option<&'a str> {
-    let longest = words.iter().map(|word| word.len()).max()?;
+    let longest = words.iter().map(|word| word.chars().count()).max()?;
     // Up to this length a word may be a row, unless something else stands on its line.
     if longest <= *SIDES.end() && (words.len() == 1 || side_of(longest).is_none() || longest == 25) {
         return None;
@@ -126,19 +132,26 @@ fn puzzle_word<'a>(words: &[&'a str]) -> Option<&'a str> {
     plausible.then_some(word)
 }
 
-/// The cells of a delimited row, where an empty field is a blank.
-fn fields(text: &str) -> Option<Vec<Range<usize>>> {
+/// A table with empty fields often comes with its whole numbers written as `6.0`.
+fn without_point(field: &str) -> &str {
+    field.strip_suffix(".0").filter(|whole| whole.parse::<u8>().is_ok()).unwrap_or(field)
+}
+
+/// The cells of a delimited row, where an empty field is a blank. Just `odd` of them may be no cell.
+fn fields(text: &str, odd: usize) -> Option<Vec<Range<usize>>> {
     if text.contains(['[', ']', '{', '}']) {
         return None;
     }
     [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
         let row = if delimiter == '|' { text.trim().strip_prefix('|')?.strip_suffix('|')? } else { text };
         let fields: Vec<&str> =
-            row.split(delimiter).map(|field| field.trim().trim_matches('"').trim()).collect();
+            row.split(delimiter).map(|field| without_point(field.trim().trim_matches('"').trim())).collect();
         let fits =
             |field: &&str| field.is_empty() || is_one_cell(field) && (field.len() != 2 || fields.len() >= 9);
         // Tabs round a row that spaces divide are only white space.
-        let cells = fields.len() >= *SIDES.start() && fields.iter().all(fits) && !fields.contains(&"|");
+        let cells = fields.len() >= *SIDES.start()
+            && fields.iter().filter(|field| !fits(field)).count() <= odd
+            && !fields.contains(&"|");
         cells.then(|| fields.iter().map(|field| span(text, field)).collect())
     })
 }

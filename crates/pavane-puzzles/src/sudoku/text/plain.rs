@@ -54,7 +54,7 @@ pub(super) fn line_of_fields(buffer: &[u8]) -> Option<(&Plain, &[u8])> {
         let (solution, rating) = tail[gap..].split_first_chunk()?;
         tail = is_within(solution, b'1', b'9').then_some(rating)?;
     }
-    let may_be_remark = id.iter().any(|byte| matches!(byte, b'#' | b'/' | b'%' | b':'));
+    let may_be_remark = id.iter().any(|byte| matches!(byte, b'#' | b'/' | b'%' | b'`' | b':'));
     let fits = tail.len() <= SHORT && tail.first().is_none_or(divides) && line.is_ascii();
     Some((text, next_line(rest).filter(|_| fits && !may_be_remark && is_plain(text))?))
 }

@@ -25,6 +25,12 @@ struct Row {
     open_end: bool,
 }
 
+impl Row {
+    fn is_void(&self) -> bool {
+        self.cells.iter().all(Range::is_empty)
+    }
+}
+
 /// The text of a grid, and the place of each cell in it.
 pub(super) struct Drawing {
     pub(super) text: String,
@@ -107,7 +113,16 @@ pub(super) fn take_grid<R: BufRead>(
     let bottom_ruling = rulings_only.then(|| rows[together - 1].index);
     rows.retain(|row| !row.dashes || !rulings_only && row.cells.len() == side);
     let band = known_band.or(usual_box(side).map(|(rows, _)| rows)).unwrap_or(side.max(1));
-    cut_at_gap(&mut rows, side, band);
+    // A spreadsheet saves an empty line as a row of empty fields.
+    if rows.iter().filter(|row| !row.is_void()).count() == side
+        && rows.iter().all(|row| !row.after_gap)
+        && rows.len() < 2 * side
+    {
+        rows.retain(|row| !row.is_void());
+    }
+    if rows.len() != side {
+        cut_at_gap(&mut rows, side, band);
+    }
     if rows.len() == side + 1 && rows[0].counts {
         rows.remove(0);
     } else if rows.len() >= 2 * side {
