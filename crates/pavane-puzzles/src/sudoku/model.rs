@@ -53,7 +53,6 @@ pub(super) fn digit_sets(
 impl Model {
     pub(super) fn new(rules: &Rules, groups: &[Group], clues: &[u8]) -> Self {
         let side = rules.side();
-        let first_cage = groups.len() - rules.cages().len();
         let mut model = Self { problem: Problem::new(), moves: Vec::new(), labels: Vec::new() };
         if rules.clash(groups, clues).is_some() {
             model.item(ItemKind::ONCE, Label::Cell(clues.iter().position(|&clue| clue != 0).unwrap_or(0)));
@@ -64,15 +63,27 @@ impl Model {
             empty.map(|cell| (cell, model.item(ItemKind::ONCE, Label::Cell(cell)))).collect();
 
         let mut groups_of = vec![Vec::new(); clues.len()];
-        let mut lacking: Vec<Vec<Option<ItemId>>> = Vec::new();
-        for (index, Group { cells, .. }) in groups.iter().enumerate() {
+        let (mut lacking, mut sets_of): (Vec<Vec<Option<ItemId>>>, Vec<Vec<u64>>) = (Vec::new(), Vec::new());
+        for (index, Group { cells, sum, .. }) in groups.iter().enumerate() {
             cells.iter().for_each(|&cell| groups_of[cell].push(index));
             let given = cells.iter().fold(1u64, |set, &cell| set | 1 << clues[cell]);
+            let mut sets = Vec::new();
+            if let Some(sum) =
+                sum.and_then(|sum| sum.checked_sub(cells.iter().map(|&cell| usize::from(clues[cell])).sum()))
+            {
+                let empty = cells.iter().filter(|&&cell| clues[cell] == 0).count();
+                digit_sets(sum, empty, side, !given, 0, &mut |set| {
+                    sets.push(set);
+                    true
+                });
+            }
+            let wanted = if sum.is_some() { sets.iter().fold(0, |all, set| all | set) } else { !given };
             let kind =
-                if cells.len() == side || index >= first_cage { ItemKind::ONCE } else { ItemKind::Secondary };
+                if cells.len() == side || sum.is_some() { ItemKind::ONCE } else { ItemKind::Secondary };
             let item =
-                |digit: u8| (given >> digit & 1 == 0).then(|| model.item(kind, Label::Digit(index, digit)));
+                |digit: u8| (wanted >> digit & 1 == 1).then(|| model.item(kind, Label::Digit(index, digit)));
             lacking.push((0..=side as u8).map(item).collect());
+            sets_of.push(sets);
         }
 
         for (cell, cell_item) in cell_items {
@@ -85,18 +96,14 @@ impl Model {
             }
         }
 
-        for (index, (cage, items)) in rules.cages().iter().zip(&lacking[first_cage..]).enumerate() {
+        for index in (0..groups.len()).filter(|&index| groups[index].sum.is_some()) {
             let sum_item = model.item(ItemKind::ONCE, Label::Sum(index));
-            let given = cage.cells.iter().map(|&cell| usize::from(clues[cell]));
-            let Some(sum) = cage.sum.checked_sub(given.clone().sum()) else { continue };
-            let allowed =
-                (1..=side).filter(|&digit| items[digit].is_some()).fold(0, |set, digit| set | 1 << digit);
-            digit_sets(sum, given.filter(|&clue| clue == 0).count(), side, allowed, 0, &mut |set| {
-                let outside =
-                    (1..=side).filter(|digit| set >> digit & 1 == 0).filter_map(|digit| items[digit]);
+            for set in &sets_of[index] {
+                let outside = (1..=side)
+                    .filter(|digit| set >> digit & 1 == 0)
+                    .filter_map(|digit| lacking[index][digit]);
                 model.problem.add_option(std::iter::once(sum_item).chain(outside)).expect(FITS);
-                true
-            });
+            }
         }
         model
     }
@@ -142,7 +149,7 @@ impl Model {
                 Label::Digit(group, digit) => {
                     format!("{}{}={digit}", groups[group].kind, groups[group].number)
                 }
-                Label::Sum(cage) => format!("cage{}", cage + 1),
+                Label::Sum(group) => format!("{}{}", groups[group].kind, groups[group].number),
             };
             self.problem.name_item(item, &name);
         }

@@ -198,14 +198,19 @@ impl Rules {
         self.boxes.filter(|_| self.extras.is_empty() && self.cages.is_empty())
     }
 
-    /// Every group of cells whose digits differ, the cages last.
+    /// Every group of cells whose digits differ.
     pub(super) fn groups(&self) -> Vec<Group> {
         let side = self.side;
         let region = if self.boxes.is_some() { "box" } else { "region" };
         let mut groups: Vec<Group> = ["row", "column", region]
             .into_iter()
             .flat_map(|kind| {
-                (1..=side).map(move |number| Group { kind, number, cells: Vec::with_capacity(side) })
+                (1..=side).map(move |number| Group {
+                    kind,
+                    number,
+                    cells: Vec::with_capacity(side),
+                    sum: None,
+                })
             })
             .collect();
         for (cell, &region) in self.regions.iter().enumerate() {
@@ -213,16 +218,34 @@ impl Rules {
                 groups[index].cells.push(cell);
             }
         }
-        let group =
-            |kind, (cells, number): (&Vec<usize>, usize)| Group { kind, number, cells: cells.clone() };
-        groups.extend(self.extras.iter().zip(1..).map(|extra| group("extra", extra)));
-        groups.extend(self.cages.iter().map(|cage| &cage.cells).zip(1..).map(|cage| group("cage", cage)));
+        let group = |kind, number, cells: &[usize], sum| Group { kind, number, cells: cells.to_vec(), sum };
+        groups.extend(self.extras.iter().zip(1..).map(|(cells, number)| group("extra", number, cells, None)));
+        let rests: Vec<Cage> = groups.iter().filter_map(|house| self.rest_of(&house.cells)).collect();
+        for (kind, cages) in [("cage", &self.cages), ("rest", &rests)] {
+            groups.extend(
+                cages.iter().zip(1..).map(|(cage, number)| group(kind, number, &cage.cells, Some(cage.sum))),
+            );
+        }
         groups
+    }
+
+    /// What the cages within a row, column or region leave of it is a cage too, for its whole sum is known.
+    fn rest_of(&self, house: &[usize]) -> Option<Cage> {
+        // On a larger grid the rest could make its sum in too many ways.
+        if self.cages.is_empty() || house.len() != self.side || self.side > 16 {
+            return None;
+        }
+        let mut rest = Cage { sum: self.side * (self.side + 1) / 2, cells: house.to_vec() };
+        for cage in self.cages.iter().filter(|cage| cage.cells.iter().all(|cell| house.contains(cell))) {
+            rest.sum = rest.sum.saturating_sub(cage.sum);
+            rest.cells.retain(|cell| !cage.cells.contains(cell));
+        }
+        (1..self.side).contains(&rest.cells.len()).then_some(rest)
     }
 
     /// Names the first two clues that break a rule.
     pub(super) fn clash(&self, groups: &[Group], clues: &[u8]) -> Option<String> {
-        groups.iter().find_map(|Group { kind, number, cells }| {
+        groups.iter().find_map(|Group { kind, number, cells, .. }| {
             let mut seen = [None; *SIDES.end() + 1];
             let (first, second) = cells
                 .iter()
@@ -274,6 +297,8 @@ pub(super) struct Group {
     pub(super) kind: &'static str,
     pub(super) number: usize,
     pub(super) cells: Vec<usize>,
+    /// What the digits add up to, in a cage.
+    pub(super) sum: Option<usize>,
 }
 
 /// The cells of each label, labels in order of first use.
