@@ -240,6 +240,11 @@ fn an_impossible_area_is_explained_without_a_search() {
             "the pieces have 210 cells, and the board needs 250000 covered",
         ),
         ("pieces: dominoes any\nboard: 99x99", "no choice of the pieces has the 9801 cells"),
+        (
+            "pieces: dominoes any\nboard: 20x20\nblock: r1c1 r20c20",
+            "coloured like a chessboard, the board has 198",
+        ),
+        ("pieces: hexominoes\nboard: 14x15", "coloured like a chessboard"),
         ("pieces: pentominoes\nboard: 2x30", "piece F fits nowhere"),
     ] {
         let puzzle: Puzzle = text.parse().unwrap();

@@ -1,6 +1,7 @@
 //! What counting cells says before any search.
 
-use super::placements::Kind;
+use super::placements::{Kind, Placements};
+use super::{Cell, Grid, Puzzle};
 
 /// The areas that the pieces can cover together and that suit the board.
 pub(super) struct Areas {
@@ -52,4 +53,36 @@ pub(super) fn areas(kinds: &[Kind], need: usize, room: usize) -> Result<Areas, S
         return Err(format!("no choice of the pieces has the {wanted} cells that the board needs"));
     };
     Ok(Areas { least, most: fitting.next_back().unwrap_or(least) })
+}
+
+/// Why the pieces cannot fill the open cells, if colouring those like a chessboard shows it.
+///
+/// However a piece lies, it covers the same surplus of one colour or the other.
+pub(super) fn colours_rule_out(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
+    fn surplus(cells: impl Iterator<Item = Cell>) -> usize {
+        cells.map(|cell| if cell.iter().sum::<i32>() % 2 == 0 { 1 } else { -1 }).sum::<isize>().unsigned_abs()
+    }
+    let board = surplus(placements.open.iter().map(|&site| puzzle.board[site].cell));
+    // The pieces' surplus is at most `most`, and differs from `base` by a multiple of `step`.
+    let (mut most, mut base, mut step) = (0, 0, 0);
+    for kind in &placements.kinds {
+        let each = surplus(placements.shapes[kind.shapes.start].cells());
+        let copies = kind.most.min(placements.open.len() / kind.size);
+        (most, base) = (most + each * copies, base + each * kind.least);
+        let mut other = if copies == 0 {
+            0
+        } else if kind.least < copies {
+            each
+        } else {
+            2 * each
+        };
+        while other > 0 {
+            (step, other) = (other, step % other);
+        }
+    }
+    let is_met = board <= most && board.abs_diff(base).is_multiple_of(step);
+    (puzzle.grid != Grid::Hexagon && !is_met).then(|| {
+        let fewer = (placements.open.len() - board) / 2;
+        format!("coloured like a chessboard, the board has {fewer} cells of one colour and {} of the other, and the pieces cannot match that", fewer + board)
+    })
 }

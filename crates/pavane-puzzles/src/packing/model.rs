@@ -6,7 +6,7 @@
 
 use pavane::{ItemId, ItemKind, Problem};
 
-use super::area::{Areas, areas, span};
+use super::area::{Areas, areas, colours_rule_out, span};
 use super::placements::Placements;
 use super::{Need, Puzzle};
 use crate::{Error, Result};
@@ -29,7 +29,7 @@ enum Label {
 }
 
 impl Model {
-    /// Lists the placements and builds the problem, unless the areas rule out any packing.
+    /// Lists the placements and builds the problem, unless areas or colours rule out any packing.
     pub(super) fn new(puzzle: &Puzzle, placements: &mut Placements) -> Result<Self> {
         let mut model =
             Self { problem: Problem::new(), holes: Vec::new(), obstacle: None, labels: Vec::new() };
@@ -37,7 +37,11 @@ impl Model {
         let optional =
             placements.open.iter().filter(|&&site| puzzle.board[site].need == Need::Optional).count();
         let most_holes = puzzle.most_holes.map_or(optional, |most| most.min(optional));
-        match areas(&placements.kinds, room - most_holes, room) {
+        let areas = areas(&placements.kinds, room - most_holes, room).and_then(|areas| {
+            let by_colours = if areas.least == room { colours_rule_out(puzzle, placements) } else { None };
+            by_colours.map_or(Ok(areas), Err)
+        });
+        match areas {
             Ok(areas) => {
                 placements.list(puzzle)?;
                 model.obstacle = placements.misfit(puzzle);

@@ -149,6 +149,13 @@ impl Puzzle {
         placements.list(&loose)?;
         let mut best =
             Packing { pieces: placements.placed(placements.greedy(loose.board.len()).into_iter()) };
+        for kind in placements.misfits() {
+            placements.kinds[kind].most = 0;
+            for &(piece, ..) in &placements.kinds[kind].members {
+                let fixed = *loose.pieces[piece].copies.start();
+                loose.pieces[piece].copies = fixed..=fixed;
+            }
+        }
         let room = placements.open.len();
         let areas = reachable(&placements.kinds, room);
         let cells = loose.board.iter().filter(|site| site.need != Need::Blocked).count();

@@ -134,12 +134,20 @@ impl Placements {
         Ok(())
     }
 
+    /// The kinds that fit nowhere.
+    pub(super) fn misfits(&self) -> Vec<usize> {
+        let mut fits = vec![false; self.kinds.len()];
+        self.all.iter().for_each(|placement| fits[placement.kind] = true);
+        (0..fits.len()).filter(|&kind| !fits[kind]).collect()
+    }
+
     /// Names a piece that fits nowhere, or a required cell that no piece can cover.
     pub(super) fn misfit(&self, puzzle: &Puzzle) -> Option<String> {
-        let (mut fits, mut covered) = (vec![false; self.kinds.len()], vec![false; puzzle.board.len()]);
-        self.all.iter().for_each(|placement| fits[placement.kind] = true);
+        let mut covered = vec![false; puzzle.board.len()];
         self.sites.iter().for_each(|&site| covered[site as usize] = true);
-        if let Some((kind, _)) = self.kinds.iter().zip(fits).find(|(kind, fits)| kind.least > 0 && !fits) {
+        if let Some(kind) =
+            self.misfits().into_iter().map(|kind| &self.kinds[kind]).find(|kind| kind.least > 0)
+        {
             return Some(format!("piece {} fits nowhere on the board", puzzle.piece_name(kind.members[0].0)));
         }
         let &bare =
