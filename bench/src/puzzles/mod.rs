@@ -1,8 +1,14 @@
 //! The tables for puzzles.
 
+mod classics;
+mod packing;
 mod sudoku;
 
-use crate::runner::Runner;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::runner::{Run, Runner};
 
 #[derive(clap::Subcommand)]
 pub enum Table {
@@ -12,6 +18,15 @@ pub enum Table {
     LargeSudoku,
     /// Generating minimal 9x9 puzzles against the `sudoku` crate
     Generate,
+    /// Pentominoes, Soma and hexominoes in their classic boxes
+    Packing,
+    /// BurrTools' examples against its burrTxt
+    Burrs,
+    /// The judges' problems, matches, queens and radar
+    Classics {
+        /// The folder that holds ID/open.in and ID/open.out for each judge's problem
+        judges: PathBuf,
+    },
 }
 
 impl Table {
@@ -20,8 +35,22 @@ impl Table {
             Self::Sudoku => sudoku::classic(runner),
             Self::LargeSudoku => sudoku::large(runner),
             Self::Generate => sudoku::generate(runner),
+            Self::Packing => packing::boxes(runner),
+            Self::Burrs => packing::burrs(runner),
+            Self::Classics { judges } => classics::print(runner, &judges),
         }
     }
+}
+
+/// The best run of the command on one thread, which must end within the limit.
+fn time_command<'a>(
+    runner: &Runner,
+    arguments: impl IntoIterator<Item = &'a str>,
+    stdin: Option<&Path>,
+) -> anyhow::Result<Run> {
+    let mut command = runner.pavane()?;
+    let run = runner.best(command.args(arguments).args(["--threads", "1"]), stdin)?;
+    run.filter(|run| run.code == Some(0)).with_context(|| format!("{command:?} failed or passed the limit"))
 }
 
 /// A table cell for a figure that may be missing.

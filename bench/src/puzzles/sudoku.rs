@@ -11,7 +11,7 @@ use pavane::Settings;
 use pavane::format::Target;
 use pavane_puzzles::sudoku::{Layout, Sudoku, Variant, Verdict, solve_in_place};
 
-use super::cell;
+use super::{cell, time_command};
 use crate::runner::{Run, Runner, geometric_mean};
 
 /// Each set, how many puzzles to draw from it, and what they all are.
@@ -87,8 +87,8 @@ fn solve_file(runner: &Runner, file: &tempfile::NamedTempFile) -> anyhow::Result
 
 pub fn classic(runner: &Runner) -> anyhow::Result<()> {
     println!("Microseconds a puzzle.\n");
-    println!("| set | library | command | tdoku | `sudoku` | Schoku | fastest peer / command |");
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("| set | library | one by one | command | tdoku | `sudoku` | Schoku | fastest peer / command |");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let (mut ratios, mut overheads) = (Vec::new(), Vec::new());
     for (name, count, expected) in SETS.into_iter().filter(|set| set.0.contains(&runner.only)) {
         let puzzles = draw(runner, name, count)?;
@@ -106,6 +106,9 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
             library = library.min(each(started.elapsed().as_secs_f64()));
             ensure!(verdicts.iter().all(|&verdict| verdict == expected), "{name}: a verdict is wrong");
         }
+        let (started, settings) = (Instant::now(), Settings::default());
+        puzzles.iter().step_by(10).for_each(|puzzle| _ = std::hint::black_box(puzzle.solve(&settings)));
+        let alone = 10.0 * each(started.elapsed().as_secs_f64());
         let run = solve_file(runner, &file)?.context("the command passed the limit")?;
         verify(&puzzles, expected, &run.stdout)?;
         let mut peers = Vec::new();
@@ -123,7 +126,7 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
         overheads.push(command / library);
         let (name, peers) = (name.split('.').next().unwrap_or(name), peers.iter().map(|&time| cell(time, 2)));
         println!(
-            "| {name} | {library:.2} | {command:.2} | {} | {} |",
+            "| {name} | {library:.2} | {alone:.2} | {command:.2} | {} | {} |",
             peers.collect::<Vec<_>>().join(" | "),
             cell(ratio, 1)
         );
@@ -174,8 +177,7 @@ pub fn large(runner: &Runner) -> anyhow::Result<()> {
 pub fn generate(runner: &Runner) -> anyhow::Result<()> {
     const COUNT: usize = 5000;
     let (count, each) = (COUNT.to_string(), |run: &Run| run.seconds * 1e6 / COUNT as f64);
-    let arguments = ["sudoku", "generate", "--minimal", "--threads", "1", "-n", &count];
-    let run = runner.best(runner.pavane()?.args(arguments), None)?.context("the command passed the limit")?;
+    let run = time_command(runner, ["sudoku", "generate", "--minimal", "-n", &count], None)?;
     for line in run.stdout.lines().take(200) {
         ensure!(line.parse::<Sudoku>()?.spare_clues(&Settings::default())?.is_empty(), "not minimal: {line}");
     }

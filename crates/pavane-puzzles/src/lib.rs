@@ -16,3 +16,11 @@ mod svg;
 
 pub use error::{Error, Result};
 pub use fewest::Fewest;
+
+/// Runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/classics.md")]
+#[doc = include_str!("../../../docs/modelling.md")]
+#[doc = include_str!("../../../docs/packing.md")]
+#[doc = include_str!("../../../docs/sudoku.md")]
+struct Manual;
