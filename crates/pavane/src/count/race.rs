@@ -29,8 +29,8 @@ pub(super) trait Contender {
     fn work(&self) -> u64;
     /// Works for about `budget`.
     fn advance(&mut self, budget: u64) -> Result<Turn, Stop>;
-    /// A cautious guess at the work that is left.
-    fn forecast(&mut self) -> f64 {
+    /// Spends about `budget` on a guess at the work that is left.
+    fn forecast(&mut self, _budget: u64) -> f64 {
         f64::INFINITY
     }
 }
@@ -51,9 +51,10 @@ impl Entrant<'_> {
         if work as f64 <= self.credit + self.share * listing {
             return true;
         }
-        let promises =
-            self.refused_at != work && (work as f64) < listing && self.contender.forecast() < 0.7 * listing;
-        (self.credit, self.refused_at) = if promises { (1.5 * work as f64, 0) } else { (self.credit, work) };
+        let promises = self.refused_at != work
+            && (work as f64) < listing
+            && self.contender.forecast(work / 3) < 0.7 * listing;
+        (self.credit, self.refused_at) = if promises { (3.0 * work as f64, 0) } else { (self.credit, work) };
         promises
     }
 }

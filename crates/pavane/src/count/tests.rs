@@ -18,7 +18,7 @@ type Method = fn(&Instance, Question, &Watch) -> Option<Tally>;
 fn to_the_end(mut contender: impl Contender) -> Option<Tally> {
     loop {
         match contender.advance(1000).unwrap() {
-            Turn::Paused => assert!(contender.forecast() >= 0.0),
+            Turn::Paused => assert!(contender.forecast(100_000) >= 0.0),
             Turn::Answered(tally) => return Some(tally),
             Turn::Retired => return None,
         }

@@ -3,20 +3,20 @@
 //! When the states outgrow the memory limit they are shelved, and swept on a few at a time. That loses
 //! merges but no solutions.
 
-use foldhash::HashMap;
 use parking_lot::Mutex;
 
+use super::forecast::{SAMPLE_COST, forecast};
 use super::log::{Log, merge, shard_of, widened};
-use super::steps::{NO_OPTION, State, Steps};
+use super::retrace::retrace;
+use super::steps::Steps;
 use super::worker::{Layout, Worker, entry_cost, expand, state_cost};
 use crate::count::census::{Question, Tally};
-use crate::count::diagram::{Diagram, push_branch};
 use crate::count::race::{Contender, Turn};
 use crate::search::Watch;
 use crate::{BigUint, Stop};
 
 /// The entries in a shard: few enough for the cache.
-const SHARD: usize = 1 << 14;
+const SHARD: usize = 1 << 16;
 const MAX_SHARDS: usize = 1 << 10;
 /// A turn with this much work, at a step with several shards, uses all threads.
 const PARALLEL_WORK: u64 = 2_000_000;
@@ -36,23 +36,13 @@ pub(super) struct Front<'a, const W: usize> {
     layout: Layout,
     /// The shards of the present step that are not yet expanded, as each thread sent them.
     present: Vec<Vec<Vec<u64>>>,
-    workers: Vec<Worker>,
+    workers: Vec<Worker<W>>,
     shelf: Vec<Shelved>,
     count: BigUint,
     /// Each step's states, if a diagram is to be made.
     history: Vec<Vec<u64>>,
     history_bytes: usize,
-    /// Entries and states of the last few steps, the latest weighted most.
-    recent: (f64, f64),
     work: u64,
-    /// The options of the steps that are done.
-    passed: usize,
-}
-
-/// A sweep, whatever its width.
-pub(super) trait Sweep: Contender {
-    /// The share of the options that it has passed.
-    fn progress(&self) -> f64;
 }
 
 impl<'a, const W: usize> Front<'a, W> {
@@ -69,9 +59,7 @@ impl<'a, const W: usize> Front<'a, W> {
             count: BigUint::ZERO,
             history: Vec::new(),
             history_bytes: 0,
-            recent: (1.0, 1.0),
             work: 0,
-            passed: 0,
         };
         front.hire(1);
         front.begin_step(vec![vec![[&[0; W][..], &[1]].concat()]], 1);
@@ -104,17 +92,18 @@ impl<'a, const W: usize> Front<'a, W> {
         if waiting + u128::from(mass) * step.options.len() as u128 >= 1 << 63 {
             shards.iter_mut().flatten().for_each(|words| *words = widened(words, stride, stride + 1));
             for bucket in self.workers.iter_mut().flat_map(|worker| &mut worker.ahead) {
-                bucket.shards.iter_mut().for_each(|log| log.words = widened(&log.words, stride, stride + 1));
+                let pages =
+                    bucket.shards.iter_mut().flat_map(|log| log.full.iter_mut().chain([&mut log.last]));
+                pages.for_each(|words| *words = widened(words, stride, stride + 1));
                 bucket.mass = 1;
             }
             self.layout.limbs += 1;
         }
-        self.passed += step.options.iter().filter(|&&option| option != NO_OPTION).count();
         let entries = shards.iter().flatten().map(Vec::len).sum::<usize>() / self.stride();
         let per_shard = (self.watch.memory() / (256 * self.stride() * step.options.len())).clamp(16, SHARD);
         let wanted = (entries / per_shard).next_power_of_two().min(MAX_SHARDS);
         if wanted > 2 * self.layout.shards || 16 * wanted <= self.layout.shards {
-            self.layout.shards = (2 * wanted).min(MAX_SHARDS);
+            self.layout.shards = wanted;
             let Layout { limbs, shards: count, .. } = self.layout;
             shards = reshard::<W>(shards.into_iter().flatten(), limbs, count)
                 .into_iter()
@@ -123,9 +112,9 @@ impl<'a, const W: usize> Front<'a, W> {
             for bucket in
                 self.workers.iter_mut().flat_map(|it| &mut it.ahead).filter(|it| !it.shards.is_empty())
             {
-                let old = std::mem::take(&mut bucket.shards).into_iter().map(|log| log.words);
+                let old = std::mem::take(&mut bucket.shards).into_iter().flat_map(Log::into_pages);
                 let new = reshard::<W>(old, limbs, count).into_iter();
-                bucket.shards = new.map(|words| Log { words, merged: 0 }).collect();
+                bucket.shards = new.map(|words| Log { full: vec![words], ..Log::default() }).collect();
             }
         }
         self.present = shards;
@@ -133,13 +122,11 @@ impl<'a, const W: usize> Front<'a, W> {
 
     /// Moves on to the next step. Returns false when no state is left.
     fn next_step(&mut self) -> bool {
-        let (mut entries, mut states, mut kept) = (0, 0, Vec::new());
+        let (mut states, mut kept) = (0, Vec::new());
         for worker in &mut self.workers {
-            entries += std::mem::take(&mut worker.entries);
             states += std::mem::take(&mut worker.states);
             worker.kept.iter_mut().for_each(|own| kept.append(own));
         }
-        self.recent = (0.5 * self.recent.0 + entries as f64, 0.5 * self.recent.1 + states as f64);
         self.watch.update(|progress| progress.nodes += states);
         self.history_bytes += 8 * kept.capacity();
         self.history.extend((self.question != Question::Count).then_some(kept));
@@ -150,7 +137,7 @@ impl<'a, const W: usize> Front<'a, W> {
         let (mut shards, mut mass) = (vec![Vec::new(); self.layout.shards], 0);
         for bucket in self.workers.iter_mut().filter_map(|worker| worker.ahead.pop_front()) {
             mass += bucket.mass;
-            shards.iter_mut().zip(bucket.shards).for_each(|(shard, log)| shard.push(log.words));
+            shards.iter_mut().zip(bucket.shards).for_each(|(shard, log)| shard.extend(log.into_pages()));
         }
         shards.retain(|shard| !shard.is_empty());
         self.layout.step += 1;
@@ -162,9 +149,9 @@ impl<'a, const W: usize> Front<'a, W> {
         self.shelf.iter().map(|shelved| 48 + 8 * shelved.words.capacity()).sum()
     }
 
-    /// The bytes that the moving states may take. Growing and resharding need as much again.
+    /// The bytes that the moving states may take. Resharding and merging need the rest.
     fn room(&self) -> usize {
-        ((self.watch.memory() / 4 * 3).saturating_sub(self.shelf_bytes()) / 2).max(1 << 16)
+        ((self.watch.memory() / 8 * 7).saturating_sub(self.shelf_bytes()) / 3 * 2).max(1 << 16)
     }
 
     fn moving_bytes(&self) -> usize {
@@ -176,10 +163,10 @@ impl<'a, const W: usize> Front<'a, W> {
     fn shelve(&mut self) {
         let Layout { step, limbs, .. } = self.layout;
         let mut all: Vec<(usize, Vec<u64>)> =
-            self.present.drain(..).flatten().map(|words| (step, words)).collect();
+            self.present.drain(..).map(|pages| (step, pages.concat())).collect();
         for worker in &mut self.workers {
             for (bucket, step) in worker.ahead.drain(..).zip(step + 1..) {
-                all.extend(bucket.shards.into_iter().map(|log| (step, log.words)));
+                all.extend(bucket.shards.into_iter().map(|log| (step, log.into_pages().concat())));
             }
             worker.release();
         }
@@ -223,12 +210,8 @@ impl<'a, const W: usize> Front<'a, W> {
             (by_work as usize).min(room / (16 * shard_words * options.min(16))).clamp(1, self.present.len());
         let shards = Mutex::new(self.present.split_off(self.present.len() - taken));
         let (steps, layout) = (&self.steps, self.layout);
-        let run = |worker: &mut Worker| {
-            while let Some(mut parts) = { shards.lock().pop() } {
-                let mut words = parts.pop().unwrap_or_default();
-                parts.into_iter().for_each(|part| words.extend(part));
-                expand(worker, steps, layout, words);
-            }
+        let run = |worker: &mut Worker<W>| {
+            std::iter::from_fn(|| shards.lock().pop()).for_each(|pages| expand(worker, steps, layout, pages));
         };
         let (own, others) = self.workers[..threads.min(taken)].split_first_mut().expect("a worker");
         if others.is_empty() {
@@ -241,46 +224,6 @@ impl<'a, const W: usize> Front<'a, W> {
             });
         }
         self.work += self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.work)).sum::<u64>();
-    }
-
-    /// Goes back through the states, and links each to those of its children that lead to solutions.
-    fn diagram(&mut self) -> Result<Option<Diagram>, Stop> {
-        let (mut diagram, mut words) = (Diagram::default(), Vec::new());
-        let mut nodes: Vec<HashMap<State<W>, u32>> = vec![HashMap::default(); self.steps.steps.len()];
-        let (mut live, reach) =
-            (nodes.len(), self.workers.iter().map(|it| it.ahead.capacity()).max().unwrap_or(0));
-        self.history.truncate(nodes.len());
-        while let Some(states) = self.history.pop() {
-            let step = self.history.len();
-            for (number, state) in states.as_chunks::<W>().0.iter().enumerate() {
-                words.clear();
-                self.steps.children(step, state, |place, next, child| {
-                    let option = &self.steps.steps[step].options[place..=place];
-                    let option = if option == [NO_OPTION] { &[] } else { option };
-                    match nodes.get(next).map(|nodes| nodes.get(&child)) {
-                        None => push_branch(&mut words, option, &[]),
-                        Some(Some(&node)) => push_branch(&mut words, option, &[node]),
-                        Some(None) => {}
-                    }
-                });
-                if !words.is_empty() || step == 0 {
-                    nodes[step].insert(*state, diagram.add(&words));
-                }
-                if number % 4096 == 0 {
-                    self.watch.poll()?;
-                    if diagram.bytes() + self.history_bytes > (self.watch.memory() / 4 * 3).max(1 << 16) {
-                        return Ok(None);
-                    }
-                }
-            }
-            self.history_bytes -= 8 * states.capacity();
-            // No state leaps further than the queues of buckets ever reached.
-            while live > step + reach {
-                live -= 1;
-                nodes[live] = HashMap::default();
-            }
-        }
-        Ok(Some(diagram))
     }
 }
 
@@ -296,12 +239,6 @@ fn reshard<const W: usize>(
             .for_each(|entry| shards[shard_of(&entry[..W], count)].extend_from_slice(entry));
     }
     shards
-}
-
-impl<const W: usize> Sweep for Front<'_, W> {
-    fn progress(&self) -> f64 {
-        if self.shelf.is_empty() { self.passed as f64 / self.options as f64 } else { 0.0 }
-    }
 }
 
 impl<const W: usize> Contender for Front<'_, W> {
@@ -320,7 +257,11 @@ impl<const W: usize> Contender for Front<'_, W> {
                 if self.question == Question::Count {
                     return Ok(Turn::Answered(Tally::of(std::mem::take(&mut self.count))));
                 }
-                let Some(diagram) = self.diagram()? else { return Ok(Turn::Retired) };
+                let reach = self.workers.iter().map(|worker| worker.ahead.capacity()).max().unwrap_or(0);
+                let history = std::mem::take(&mut self.history);
+                let Some(diagram) = retrace(&self.steps, history, reach, self.watch)? else {
+                    return Ok(Turn::Retired);
+                };
                 return diagram.answer(self.question, self.options, self.watch).map(Turn::Answered);
             }
             let room = self.room().saturating_sub(self.history_bytes);
@@ -335,36 +276,20 @@ impl<const W: usize> Contender for Front<'_, W> {
         Ok(Turn::Paused)
     }
 
-    /// Follows random states to the end, as if every later step merged as much as the last ones did.
-    fn forecast(&mut self) -> f64 {
-        const WALKS: usize = 300;
-        let (stride, step) = (self.stride(), self.layout.step);
+    fn forecast(&mut self, budget: u64) -> f64 {
+        let step = self.layout.step;
         let mut logs: Vec<(usize, &[u64])> =
             self.present.iter().flatten().map(|words| (step, &words[..])).collect();
         for (bucket, step) in self.workers.iter().flat_map(|worker| worker.ahead.iter().zip(step + 1..)) {
-            logs.extend(bucket.shards.iter().map(|log| (step, &log.words[..])));
+            logs.extend(bucket.shards.iter().flat_map(Log::pages).map(|words| (step, &words[..])));
         }
-        let entries: usize = logs.iter().map(|log| log.1.len() / stride).sum();
-        if entries == 0 || !self.shelf.is_empty() {
-            return if self.shelf.is_empty() { 0.0 } else { f64::INFINITY };
+        let width = budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - step) as u64);
+        if width < 16 || self.shelf.iter().any(|shelved| shelved.limbs != self.layout.limbs) {
+            return f64::INFINITY;
         }
-        let (survival, gap) = (self.recent.1 / self.recent.0, entries.div_ceil(WALKS));
-        let (mut random, mut children, mut work) = (fastrand::Rng::with_seed(2), Vec::new(), 0.0);
-        let all =
-            logs.iter().flat_map(|&(step, words)| words.chunks_exact(stride).map(move |entry| (step, entry)));
-        for (mut step, entry) in all.step_by(gap) {
-            let (mut state, mut weight): (State<W>, _) =
-                (std::array::from_fn(|word| entry[word]), gap as f64);
-            while let Some(own) = self.steps.steps.get(step) {
-                work +=
-                    weight * (entry_cost(stride) as f64 + survival * state_cost(own.options.len(), W) as f64);
-                children.clear();
-                self.steps.children(step, &state, |_, next, child| children.push((next, child)));
-                weight *= survival * children.len() as f64;
-                let Some(child) = random.choice(&children) else { break };
-                (step, state) = *child;
-            }
-        }
-        work
+        logs.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
+        // Shelved states go on in batches, which do not merge with each other.
+        let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
+        batches.sqrt() * forecast(&self.steps, &logs, self.stride(), width.min(1 << 15) as usize)
     }
 }

@@ -3,12 +3,27 @@
 //! An entry is `W` words of state, then the count in `limbs` words, lowest first. Appending touches
 //! memory in order, and merging one shard at a time keeps its hash table in the cache.
 
+/// The words in a page. Pages are all alike so that they can be reused, because fresh memory is slow.
+pub(super) const PAGE: usize = 1 << 12;
+
 /// The states that wait at one step, in one shard.
 #[derive(Clone, Default)]
 pub(super) struct Log {
-    pub words: Vec<u64>,
-    /// Its length after the last merge.
+    pub full: Vec<Vec<u64>>,
+    pub last: Vec<u64>,
+    /// The words that the last merge left.
     pub merged: usize,
+}
+
+impl Log {
+    pub fn pages(&self) -> impl Iterator<Item = &Vec<u64>> {
+        self.full.iter().chain([&self.last])
+    }
+
+    pub fn into_pages(mut self) -> Vec<Vec<u64>> {
+        self.full.push(self.last);
+        self.full
+    }
 }
 
 #[inline(always)]
@@ -29,27 +44,30 @@ pub(super) fn shard_of(state: &[u64], shards: usize) -> usize {
 #[inline(always)]
 pub(super) fn merge<const W: usize>(words: &mut Vec<u64>, limbs: usize, table: &mut Vec<u32>) {
     let stride = W + limbs;
-    let size = (2 * words.len() / stride).next_power_of_two().max(2);
+    let size = (4 * words.len() / stride).next_power_of_two().max(2);
     table.clear();
     table.resize(size, u32::MAX);
     let (shift, mut kept) = (64 - size.ilog2(), 0);
-    for from in (0..words.len()).step_by(stride) {
-        let state: [u64; W] = std::array::from_fn(|word| words[from + word]);
+    let (entries, table) = (&mut words[..], &mut table[..]);
+    for from in (0..entries.len()).step_by(stride) {
+        let state: [u64; W] = std::array::from_fn(|word| entries[from + word]);
+        // An empty slot leads to the state itself at the end of the list, so new and old take one path.
+        entries[kept..kept + W].copy_from_slice(&state);
         let mut slot = (hash(&state) >> shift) as usize;
-        while table[slot] != u32::MAX && words[table[slot] as usize..][..W] != state {
+        let mut to = (table[slot] as usize).min(kept);
+        while (0..W).any(|word| entries[to + word] != state[word]) {
             slot = (slot + 1) & (size - 1);
+            to = (table[slot] as usize).min(kept);
         }
-        if table[slot] == u32::MAX {
-            table[slot] = kept as u32;
-            (0..stride).for_each(|word| words[kept + word] = words[from + word]);
-            kept += stride;
-        } else {
-            let (to, mut carry) = (table[slot] as usize, 0);
-            for limb in W..stride {
-                let sum = u128::from(words[to + limb]) + u128::from(words[from + limb]) + carry;
-                (words[to + limb], carry) = (sum as u64, sum >> 64);
-            }
+        table[slot] = to as u32;
+        let (is_new, mut carry) = (u64::from(to == kept), 0);
+        for limb in W..stride {
+            let sum = u128::from(entries[to + limb] & is_new.wrapping_sub(1))
+                + u128::from(entries[from + limb])
+                + carry;
+            (entries[to + limb], carry) = (sum as u64, sum >> 64);
         }
+        kept += stride * is_new as usize;
     }
     words.truncate(kept);
 }

@@ -8,15 +8,17 @@
 //! . . . .      . . . .
 //! ```
 //!
-//! The order decides everything, so the most promising few run side by side until one is ahead.
+//! The order decides everything, so from time to time samples compare the most promising few.
 
+mod forecast;
 mod front;
 mod log;
 mod orders;
+mod retrace;
 mod steps;
 mod worker;
 
-use front::{Front, Sweep};
+use front::Front;
 use steps::Steps;
 
 use super::census::Question;
@@ -25,40 +27,69 @@ use crate::Stop;
 use crate::search::Watch;
 use crate::search::instance::Instance;
 
-const RIVALS: usize = 3;
-/// Past this much work, the order that is ahead goes on alone.
-const TRIAL_WORK: u64 = 30_000_000;
+/// The most orders that are compared.
+const RIVALS: usize = 5;
 
 pub(super) struct Sweeps<'a> {
     instance: &'a Instance,
     question: Question,
     watch: &'a Watch,
-    /// The orders that have not started, the best last. None before the first turn.
+    /// The orders that have not started, the narrowest last. None before the first turn.
     waiting: Option<Vec<Vec<u32>>>,
-    /// The leader first.
-    running: Vec<Box<dyn Sweep + 'a>>,
+    /// Only the first moves. The others wait in case they look better later.
+    started: Vec<Box<dyn Contender + 'a>>,
     work: u64,
+    /// The work at which orders are next compared.
+    review: u64,
 }
 
 impl<'a> Sweeps<'a> {
     pub fn new(instance: &'a Instance, question: Question, watch: &'a Watch) -> Self {
-        Self { instance, question, watch, waiting: None, running: Vec::new(), work: orders::cost(instance) }
+        let work = orders::cost(instance);
+        Self {
+            instance,
+            question,
+            watch,
+            waiting: None,
+            started: Vec::new(),
+            work,
+            review: 8_000_000 + 20 * work,
+        }
     }
 
-    fn start<const W: usize>(&self, order: &[u32]) -> Option<Box<dyn Sweep + 'a>> {
+    fn start<const W: usize>(&self, order: &[u32]) -> Option<Box<dyn Contender + 'a>> {
         let steps = Steps::<W>::new(self.instance, order)?;
         Some(Box::new(Front::new(steps, self.question, self.instance.option_count(), self.watch)))
     }
 
-    fn start_next(&mut self) {
+    /// Returns false if no order is left.
+    fn start_next(&mut self) -> bool {
         let waiting = self.waiting.get_or_insert_with(|| {
-            let orders = orders::candidates(self.instance);
-            orders.into_iter().take(RIVALS).rev().map(|scored| scored.1).collect()
+            orders::candidates(self.instance).into_iter().take(RIVALS).rev().collect()
         });
-        let Some(order) = waiting.pop() else { return };
+        let Some(order) = waiting.pop() else { return false };
         self.work += 10 * self.instance.size();
         let sweep = self.start::<1>(&order).or_else(|| self.start::<2>(&order));
-        self.running.extend(sweep.or_else(|| self.start::<4>(&order)).or_else(|| self.start::<8>(&order)));
+        self.started.extend(sweep.or_else(|| self.start::<4>(&order)).or_else(|| self.start::<8>(&order)));
+        true
+    }
+
+    /// Puts the order with the least work left in front.
+    fn compare(&mut self) {
+        while self.start_next() {}
+        let budget = (self.work / 12).min(50_000_000);
+        let forecasts: Vec<f64> = self.started.iter_mut().map(|sweep| sweep.forecast(budget)).collect();
+        let best = (0..forecasts.len()).min_by(|&a, &b| forecasts[a].total_cmp(&forecasts[b]));
+        if let Some(best) = best.filter(|&best| forecasts[best] < 0.7 * forecasts[0]) {
+            self.started.swap(0, best);
+        }
+        self.work += budget * forecasts.len() as u64;
+        self.review = 3 * self.work;
+        // Waiting sweeps hold memory, and by now the samples are as wide as they get.
+        if self.work > 200_000_000 || self.work as usize > 8 * self.watch.memory().min(1 << 28) {
+            self.started.truncate(1);
+            self.review = u64::MAX;
+        }
     }
 }
 
@@ -68,36 +99,23 @@ impl Contender for Sweeps<'_> {
     }
 
     fn advance(&mut self, budget: u64) -> Result<Turn, Stop> {
-        let lead = self.running.first().map_or(u64::MAX, |leader| leader.work());
-        if lead > 2_000_000 + 100 * self.instance.size() {
-            self.start_next();
+        if self.work > self.review {
+            self.compare();
         }
-        // A rival has an eighth of the leader's time, and takes over if it is further even so.
-        let lags = |sweep: &dyn Sweep| 8 * sweep.work() < lead;
-        let turn = (1..self.running.len()).find(|&rival| lags(&*self.running[rival])).unwrap_or(0);
-        let Some(sweep) = self.running.get_mut(turn) else {
-            return Ok(if self.waiting.as_ref().is_some_and(Vec::is_empty) {
-                Turn::Retired
-            } else {
-                Turn::Paused
-            });
+        let Some(sweep) = self.started.first_mut() else {
+            return Ok(if self.start_next() { Turn::Paused } else { Turn::Retired });
         };
         let before = sweep.work();
-        let ending = sweep.advance(if turn == 0 { budget } else { budget / 4 })?;
+        let turn = sweep.advance(budget)?;
         self.work += sweep.work() - before;
-        match ending {
-            Turn::Answered(_) => return Ok(ending),
-            Turn::Retired => drop(self.running.remove(turn)),
-            Turn::Paused if self.running[turn].progress() > self.running[0].progress() => {
-                self.running.swap(0, turn)
-            }
-            Turn::Paused if lead > TRIAL_WORK && lead < u64::MAX => self.running.truncate(1),
-            Turn::Paused => {}
+        if matches!(turn, Turn::Retired) {
+            self.started.remove(0);
+            return Ok(Turn::Paused);
         }
-        Ok(Turn::Paused)
+        Ok(turn)
     }
 
-    fn forecast(&mut self) -> f64 {
-        self.running.first_mut().map_or(f64::INFINITY, |leader| leader.forecast())
+    fn forecast(&mut self, budget: u64) -> f64 {
+        self.started.first_mut().map_or(f64::INFINITY, |leader| leader.forecast(budget))
     }
 }

@@ -36,8 +36,8 @@ pub(super) fn cost(instance: &Instance) -> u64 {
     pairs + 15 * instance.size() + 600 * instance.item_count() as u64
 }
 
-/// Orders of the pivots, from the narrowest, each with the logarithm of a rough count of its states.
-pub(super) fn candidates(instance: &Instance) -> Vec<(f64, Vec<u32>)> {
+/// Orders of the pivots, from the narrowest.
+pub(super) fn candidates(instance: &Instance) -> Vec<Vec<u32>> {
     let Some(planner) = Planner::new(instance) else { return Vec::new() };
     let written: Vec<u32> =
         (0..instance.item_count() as u32).filter(|&item| planner.is_pivot[item as usize]).collect();
@@ -55,7 +55,7 @@ pub(super) fn candidates(instance: &Instance) -> Vec<(f64, Vec<u32>)> {
     let mut scored: Vec<_> = orders.into_iter().map(|order| (planner.breadth(&order), order)).collect();
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.dedup_by(|a, b| a.0 == b.0);
-    scored
+    scored.into_iter().map(|scored| scored.1).collect()
 }
 
 impl<'a> Planner<'a> {
@@ -120,7 +120,7 @@ impl<'a> Planner<'a> {
     }
 
     /// An item that options on both sides of the sweep hold is in doubt, the more so the more even
-    /// the sides are. This adds up, over the steps, 2 to the entropy of all such items.
+    /// the sides are. This is the logarithm of the sum, over the steps, of 2 to the entropy of all such items.
     fn breadth(&self, order: &[u32]) -> f64 {
         let (mut filed, mut is_filed) =
             (vec![0u32; self.columns.len()], vec![false; self.instance.option_count()]);

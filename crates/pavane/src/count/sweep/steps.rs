@@ -4,6 +4,7 @@
 //! item has bits in the state only from the first step that can cover it to the last.
 
 use crate::search::instance::{Bounds, Instance, PLAIN};
+use crate::search::walker::set_bits;
 
 /// Stands for choosing nothing at a step.
 pub(super) const NO_OPTION: u32 = u32::MAX;
@@ -39,8 +40,8 @@ enum Field {
 #[derive(Clone)]
 pub(super) struct Step<const W: usize> {
     pub options: Vec<u32>,
-    /// Word by word, for each option, the bits that rule it out.
-    clashes: [Vec<u64>; W],
+    /// For each option, the bits that rule it out.
+    clashes: Vec<State<W>>,
     sets: Vec<State<W>>,
     /// For each option, if any has some.
     counters: Vec<Vec<Counter>>,
@@ -62,7 +63,25 @@ pub(super) struct Steps<const W: usize> {
     pub steps: Vec<Step<W>>,
     /// One more than the steps: the last stops every state.
     gates: Vec<Gate<W>>,
-    has_counters: bool,
+}
+
+/// A state after a choice.
+#[derive(Clone, Copy)]
+pub(super) struct Child<const W: usize> {
+    pub state: State<W>,
+    /// Which of the states it comes from, and which of the step's options was chosen.
+    pub source: u32,
+    pub place: u32,
+}
+
+/// Children are passed on when there are this many.
+const BROOD: usize = 512;
+
+/// Room for the children of some states.
+#[derive(Default)]
+pub(super) struct Brood<const W: usize> {
+    moving: Vec<Child<W>>,
+    stopped: Vec<Child<W>>,
 }
 
 #[inline(always)]
@@ -110,7 +129,7 @@ impl<const W: usize> Steps<W> {
         }
         instance.needy_items().all(|item| left[item as usize] > 0).then_some(())?;
         let (mut fields, mut taken): (Vec<Option<Field>>, State<W>) = (vec![None; left.len()], [0; W]);
-        let mut all = Self { steps: Vec::new(), gates: Vec::new(), has_counters: false };
+        let mut all = Self { steps: Vec::new(), gates: Vec::new() };
         for (mut options, may_pass) in file_options(instance, order) {
             let (mut clashes, mut sets, mut counters) = (Vec::new(), Vec::new(), Vec::new());
             let (mut gate, mut ended) =
@@ -141,7 +160,6 @@ impl<const W: usize> Steps<W> {
                     ended.extend((left[item] == 0).then_some(item));
                 }
                 (0..W).for_each(|word| gate.skip[word] &= clash[word]);
-                all.has_counters |= !own_counters.is_empty();
                 clashes.push(clash);
                 sets.push(set);
                 counters.push(own_counters);
@@ -167,7 +185,6 @@ impl<const W: usize> Steps<W> {
             }
             (0..W).for_each(|word| taken[word] &= gate.keep[word]);
             counters.truncate(counters.iter().rposition(|own| !own.is_empty()).map_or(0, |last| last + 1));
-            let clashes = std::array::from_fn(|word| clashes.iter().map(|clash| clash[word]).collect());
             all.steps.push(Step { options, clashes, sets, counters, closing });
             all.gates.push(gate);
         }
@@ -175,47 +192,75 @@ impl<const W: usize> Steps<W> {
         (!all.steps.is_empty()).then_some(all)
     }
 
-    /// Shows `visit` each choice at `step` that fits `state`: its place in the step, the next step
-    /// that has a choice to make, and the state there.
+    /// Makes every choice at `step` in up to 64 states. `visit` sees the children in runs, each with the
+    /// next step at which they have a choice to make.
+    ///
+    /// Each pass writes a child first and then decides whether to keep it, because a jump that depends
+    /// on a state is mispredicted half the time.
     #[inline(always)]
-    pub fn children(&self, step: usize, state: &State<W>, mut visit: impl FnMut(usize, usize, State<W>)) {
-        let own = &self.steps[step];
-        for first in (0..own.sets.len()).step_by(64) {
-            let (len, mut fitting) = ((own.sets.len() - first).min(64), 0u64);
-            let clashes: [&[u64]; W] = std::array::from_fn(|word| &own.clashes[word][first..][..len]);
-            for place in 0..len {
-                let clash = (0..W).fold(0, |any, word| any | clashes[word][place] & state[word]);
-                fitting |= u64::from(clash == 0) << place;
+    pub fn children(
+        &self,
+        step: usize,
+        states: impl Iterator<Item = State<W>>,
+        brood: &mut Brood<W>,
+        mut visit: impl FnMut(usize, &[Child<W>]),
+    ) {
+        let (own, mut lanes, mut len) = (&self.steps[step], [[0; 64]; W], 0);
+        for state in states {
+            (0..W).for_each(|word| lanes[word][len] = state[word]);
+            len += 1;
+        }
+        let blank = Child { state: [0; W], source: 0, place: 0 };
+        brood.moving.resize(BROOD + 64, blank);
+        brood.stopped.resize(BROOD + 64, blank);
+        let mut born = 0;
+        for (place, (clash, set)) in own.clashes.iter().zip(&own.sets).enumerate() {
+            let fits = |lane: usize| {
+                u64::from((0..W).fold(0, |any, word| any | lanes[word][lane] & clash[word]) == 0) << lane
+            };
+            let mut fitting = 0;
+            if len <= 8 {
+                (0..8).for_each(|lane| fitting |= fits(lane));
+            } else {
+                (0..64).for_each(|lane| fitting |= fits(lane));
             }
-            while fitting != 0 {
-                let place = first + fitting.trailing_zeros() as usize;
-                fitting &= fitting - 1;
-                let mut child = std::array::from_fn(|word| state[word] | own.sets[place][word]);
+            for lane in set_bits(fitting & u64::MAX >> (64 - len)) {
+                let mut state = std::array::from_fn(|word| lanes[word][lane] | set[word]);
                 let counts =
-                    || own.counters.get(place).is_none_or(|all| all.iter().all(|it| it.raise(&mut child)));
-                if (!self.has_counters || { counts }())
-                    && let Some(next) = self.pass_on(step, &mut child)
-                {
-                    visit(place, next, child);
-                }
+                    own.counters.get(place).is_none_or(|all| all.iter().all(|it| it.raise(&mut state)));
+                brood.moving[born] = Child { state, source: lane as u32, place: place as u32 };
+                born += usize::from(counts);
+            }
+            if born >= BROOD || place + 1 == own.sets.len() {
+                self.pass_on(step, std::mem::take(&mut born), brood, &mut visit);
             }
         }
     }
 
     #[inline(always)]
-    fn pass_on(&self, mut step: usize, state: &mut State<W>) -> Option<usize> {
-        loop {
-            let Gate { need, keep, .. } = &self.gates[step];
-            let falls_short =
-                || self.steps[step].closing.iter().any(|counter| counter.value(state) < counter.min);
-            if meets(need, &std::array::from_fn(|word| !state[word])) || (self.has_counters && falls_short())
-            {
-                return None;
+    fn pass_on(
+        &self,
+        mut step: usize,
+        mut moving: usize,
+        brood: &mut Brood<W>,
+        visit: &mut impl FnMut(usize, &[Child<W>]),
+    ) {
+        while moving > 0 {
+            let (Gate { need, keep, .. }, closing) = (self.gates[step], &self.steps[step].closing);
+            let (skip, mut stopped) = (self.gates[step + 1].skip, 0);
+            for place in 0..std::mem::take(&mut moving) {
+                let mut child = brood.moving[place];
+                let is_alive = !meets(&need, &std::array::from_fn(|word| !child.state[word]))
+                    & closing.iter().all(|counter| counter.value(&child.state) >= counter.min);
+                (0..W).for_each(|word| child.state[word] &= keep[word]);
+                let skips = meets(&skip, &child.state);
+                (brood.moving[moving], brood.stopped[stopped]) = (child, child);
+                moving += usize::from(is_alive & skips);
+                stopped += usize::from(is_alive & !skips);
             }
-            (0..W).for_each(|word| state[word] &= keep[word]);
             step += 1;
-            if !meets(&self.gates[step].skip, state) {
-                return Some(step);
+            if stopped > 0 {
+                visit(step, &brood.stopped[..stopped]);
             }
         }
     }

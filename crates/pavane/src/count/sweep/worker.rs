@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::log::{Log, merge, shard_of};
-use super::steps::Steps;
+use super::log::{Log, PAGE, merge, shard_of};
+use super::steps::{Brood, Child, Steps};
 
-/// A log is merged early once it has this many words, and four times what the last merge left.
-const EARLY_MERGE: usize = 1 << 17;
+/// A log is merged early once it has this many words, and three times what the last merge left.
+const EARLY_MERGE: usize = 1 << 18;
 
 /// The states that one thread has sent to one step.
 #[derive(Default)]
@@ -17,15 +17,15 @@ pub(super) struct Bucket {
 }
 
 #[derive(Default)]
-pub(super) struct Worker {
+pub(super) struct Worker<const W: usize> {
     /// For the steps after the present one.
     pub ahead: VecDeque<Bucket>,
-    table: Vec<u32>,
-    /// Emptied buffers, which are warm and need no growing.
-    spare: Vec<Vec<u64>>,
+    store: Store,
+    /// The shard that is being expanded.
+    words: Vec<u64>,
+    brood: Brood<W>,
     pub work: u64,
-    /// Entries read, and the distinct states among them.
-    pub entries: u64,
+    /// The distinct states that it has expanded.
     pub states: u64,
     /// Those states, if a diagram is to be made.
     pub kept: Option<Vec<u64>>,
@@ -39,89 +39,103 @@ pub(super) struct Layout {
     pub shards: usize,
 }
 
-impl Worker {
-    #[inline(always)]
-    pub fn bucket(&mut self, distance: usize, shards: usize) -> &mut Bucket {
-        if self.ahead.get(distance).is_none_or(|bucket| bucket.shards.is_empty()) {
-            self.open_bucket(distance, shards);
-        }
-        &mut self.ahead[distance]
-    }
-
-    #[cold]
-    fn open_bucket(&mut self, distance: usize, shards: usize) {
-        self.ahead.resize_with(self.ahead.len().max(distance + 1), Bucket::default);
-        let log = |_| Log { words: self.spare.pop().unwrap_or_default(), merged: 0 };
-        self.ahead[distance].shards = (0..shards).map(log).collect();
-    }
-
+impl<const W: usize> Worker<W> {
     pub fn bytes(&self) -> usize {
-        let logs = self.ahead.iter().flat_map(|bucket| &bucket.shards).map(|log| &log.words);
-        logs.chain(&self.spare).map(|words| 32 + 8 * words.capacity()).sum()
+        let logs = self.ahead.iter().flat_map(|bucket| &bucket.shards).flat_map(Log::pages);
+        logs.chain(&self.store.spare).map(|words| 32 + 8 * words.capacity()).sum()
     }
 
     pub fn release(&mut self) {
-        (self.spare, self.table) = Default::default();
+        (self.store, self.words) = Default::default();
     }
 
     #[inline(always)]
-    fn expand_with<const W: usize>(
-        &mut self,
-        steps: &Steps<W>,
-        layout: Layout,
-        limbs: usize,
-        mut words: Vec<u64>,
-    ) {
-        let (stride, Layout { step, shards, .. }) = (W + limbs, layout);
+    fn expand_with(&mut self, steps: &Steps<W>, layout: Layout, limbs: usize, pages: Vec<Vec<u64>>) {
+        let (stride, step, mut words) = (W + limbs, layout.step, std::mem::take(&mut self.words));
+        self.store.gather(pages, &mut words);
         let entries = (words.len() / stride) as u64;
-        merge::<W>(&mut words, limbs, &mut self.table);
-        let states = (words.len() / stride) as u64;
-        for entry in words.chunks_exact(stride) {
-            let (state, count) = entry.split_first_chunk::<W>().expect("a whole entry");
+        merge::<W>(&mut words, limbs, &mut self.store.table);
+        let (states, mut brood) = ((words.len() / stride) as u64, std::mem::take(&mut self.brood));
+        for block in words.chunks(64 * stride) {
+            let states = block.chunks_exact(stride).map(|entry| std::array::from_fn(|word| entry[word]));
             steps.children(
                 step,
-                state,
+                states,
+                &mut brood,
                 #[inline(always)]
-                |_, next, child| {
-                    let bucket = self.bucket(next - step - 1, shards);
-                    bucket.mass += count[limbs - 1] + 1;
-                    let log = &mut bucket.shards[if shards == 1 { 0 } else { shard_of(&child, shards) }];
-                    if log.words.capacity() - log.words.len() < stride {
-                        let mut log = std::mem::take(log);
-                        self.make_room::<W>(&mut log, limbs);
-                        log.words.extend_from_slice(&child);
-                        log.words.extend_from_slice(count);
-                        self.ahead[next - step - 1].shards[shard_of(&child, shards)] = log;
-                    } else {
-                        log.words.extend_from_slice(&child);
-                        log.words.extend_from_slice(count);
-                    }
-                },
+                |next, children| self.file(next - step - 1, layout.shards, limbs, block, children),
             );
         }
+        self.brood = brood;
         if let Some(kept) = &mut self.kept {
             kept.extend(words.chunks_exact(stride).flat_map(|entry| &entry[..W]));
         }
-        (self.entries, self.states) = (self.entries + entries, self.states + states);
+        self.states += states;
         self.work +=
             100 + entries * entry_cost(stride) + states * state_cost(steps.steps[step].options.len(), W);
-        if self.spare.len() < 4 {
-            words.clear();
-            self.spare.push(words);
+        words.clear();
+        self.words = words;
+    }
+
+    /// Appends children, with the counts that their sources have in `block`.
+    #[inline(always)]
+    fn file(&mut self, distance: usize, shards: usize, limbs: usize, block: &[u64], children: &[Child<W>]) {
+        if self.ahead.get(distance).is_none_or(|bucket| bucket.shards.is_empty()) {
+            self.ahead.resize_with(self.ahead.len().max(distance + 1), Bucket::default);
+            self.ahead[distance].shards = vec![Log::default(); shards];
+        }
+        let (bucket, stride, mut mass) = (&mut self.ahead[distance], W + limbs, 0);
+        for child in children {
+            let count = &block[child.source as usize * stride + W..][..limbs];
+            mass += count[limbs - 1] + 1;
+            let log = &mut bucket.shards[shard_of(&child.state, shards)];
+            if log.last.capacity() - log.last.len() < stride {
+                self.work += self.store.turn_page::<W>(log, limbs) * entry_cost(stride);
+            }
+            log.last.extend_from_slice(&child.state);
+            log.last.extend_from_slice(count);
+        }
+        bucket.mass += mass;
+    }
+}
+
+/// Buffers that outlive a shard.
+#[derive(Default)]
+struct Store {
+    table: Vec<u32>,
+    spare: Vec<Vec<u64>>,
+}
+
+impl Store {
+    /// Moves the entries of `pages` to the end of `words`.
+    fn gather(&mut self, pages: Vec<Vec<u64>>, words: &mut Vec<u64>) {
+        for mut page in pages {
+            words.append(&mut page);
+            self.spare.extend((page.capacity() == PAGE).then_some(page));
         }
     }
 
+    /// Makes room for one more entry. Returns the number of entries that were merged away.
     #[cold]
-    fn make_room<const W: usize>(&mut self, log: &mut Log, limbs: usize) {
-        if log.words.len() >= EARLY_MERGE.max(4 * log.merged) {
-            let before = log.words.len();
-            merge::<W>(&mut log.words, limbs, &mut self.table);
-            log.merged = log.words.len();
-            let gone = ((before - log.merged) / (W + limbs)) as u64;
-            self.entries += gone;
-            self.work += gone * entry_cost(W + limbs);
+    fn turn_page<const W: usize>(&mut self, log: &mut Log, limbs: usize) -> u64 {
+        let (stride, mut gone) = (W + limbs, 0);
+        if log.full.is_empty() && log.last.len() + stride <= PAGE / 4 {
+            log.last.reserve(8 * stride);
+            return 0;
         }
-        log.words.reserve(8 * (W + limbs) + log.merged.min(log.words.len()));
+        log.full.push(std::mem::take(&mut log.last));
+        if log.full.len() * PAGE >= EARLY_MERGE.max(3 * log.merged) {
+            let mut words = Vec::new();
+            self.gather(std::mem::take(&mut log.full), &mut words);
+            let before = words.len();
+            merge::<W>(&mut words, limbs, &mut self.table);
+            words.shrink_to_fit();
+            (log.merged, gone) = (words.len(), (before - words.len()) / stride);
+            log.full.push(words);
+        }
+        log.last = self.spare.pop().unwrap_or_else(|| Vec::with_capacity(PAGE));
+        log.last.reserve(stride);
+        gone as u64
     }
 }
 
@@ -140,11 +154,16 @@ pub(super) fn state_cost(options: usize, words: usize) -> u64 {
     "x86_64+avx512f+avx512vl+avx512bw+avx512dq+bmi1+bmi2",
     "x86_64+avx2+bmi1+bmi2"
 ))]
-pub(super) fn expand<const W: usize>(worker: &mut Worker, steps: &Steps<W>, layout: Layout, words: Vec<u64>) {
+pub(super) fn expand<const W: usize>(
+    worker: &mut Worker<W>,
+    steps: &Steps<W>,
+    layout: Layout,
+    pages: Vec<Vec<u64>>,
+) {
     // Constant lengths turn the copies into single moves.
     match layout.limbs {
-        1 if W <= 2 => worker.expand_with(steps, layout, 1, words),
-        2 if W == 1 => worker.expand_with(steps, layout, 2, words),
-        limbs => worker.expand_with(steps, layout, limbs, words),
+        1 if W <= 2 => worker.expand_with(steps, layout, 1, pages),
+        2 if W == 1 => worker.expand_with(steps, layout, 2, pages),
+        limbs => worker.expand_with(steps, layout, limbs, pages),
     }
 }
