@@ -28,11 +28,19 @@ pub enum Grid {
 }
 
 /// A rotation or a reflection about the origin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Motion {
     axes: [usize; 3],
     signs: [i32; 3],
     pub(super) reflects: bool,
+}
+
+impl Motion {
+    /// The motion that does `first`, and then this one.
+    pub(super) fn after(self, first: Self) -> Self {
+        let signs = [0, 1, 2].map(|axis| self.signs[axis] * first.signs[self.axes[axis]]);
+        Self { axes: self.axes.map(|axis| first.axes[axis]), signs, reflects: self.reflects != first.reflects }
+    }
 }
 
 impl Grid {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt};
 
 use super::Placed;
-use super::grid::{Cell, Grid, Shape, add, is_even, subtract};
+use super::grid::{Cell, Grid, Shape, add, bounds, is_even, subtract};
 use super::puzzle::{MOST_CELLS, Need, Puzzle};
 use crate::Result;
 use crate::error::bail;
@@ -105,14 +105,17 @@ impl Placements {
                 open.len()
             );
         }
+        let (least, most) = bounds(open.keys().copied());
         let may_meet =
             |piece: u8, board: u8| piece == 0 || board == 0 || puzzle.colours.contains(&(piece, board));
         for (index, kind) in self.kinds.iter().enumerate().filter(|(_, kind)| kind.most > 0) {
             for shape in kind.shapes.clone() {
                 let cells = &self.shapes[shape].0;
+                let (low, high) = bounds(self.shapes[shape].cells());
                 for &anchor in &self.open {
                     let shift = subtract(puzzle.board[anchor].cell, cells[0].0);
-                    if puzzle.grid == Grid::Triangle && !is_even(shift) {
+                    let sticks_out = |axis: usize| low[axis] + shift[axis] < least[axis] || high[axis] + shift[axis] > most[axis];
+                    if (0..3).any(sticks_out) || puzzle.grid == Grid::Triangle && !is_even(shift) {
                         continue;
                     }
                     let start = self.sites.len();
@@ -178,6 +181,11 @@ impl Placements {
     /// The sites under a placement, in reading order.
     pub(super) fn sites(&self, placement: &Placement) -> impl Iterator<Item = usize> + Clone {
         self.sites[placement.sites.clone()].iter().map(|&site| site as usize)
+    }
+
+    /// One of [`Self::sites`].
+    pub(super) fn site(&self, placement: &Placement, index: usize) -> usize {
+        self.sites[placement.sites.start + index] as usize
     }
 
     /// Names the pieces of a solution. Equal pieces are used up in the order listed.

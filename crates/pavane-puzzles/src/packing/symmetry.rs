@@ -5,7 +5,7 @@
 //! tried on each packing that the search finds.
 
 use foldhash::{HashMap, HashSet};
-use pavane::{Group, OptionId};
+use pavane::{Group, GroupError, OptionId};
 
 use super::grid::{Motion, Shape, add, bounds, is_even, subtract};
 use super::model::Model;
@@ -25,21 +25,21 @@ pub(super) struct Symmetry {
 
 /// The symmetries that may take some packing to a packing, each once, the identity first.
 pub(super) fn symmetries(puzzle: &Puzzle, placements: &Placements) -> Vec<Symmetry> {
-    let first_site = |placement| placements.sites(placement).next().unwrap_or_default();
     let index: HashMap<(usize, usize), u32> =
-        placements.all.iter().map(|placement| (placement.shape, first_site(placement))).zip(0..).collect();
-    let mut found: Vec<Symmetry> = Vec::new();
+        placements.all.iter().map(|placement| (placement.shape, placements.site(placement, 0))).zip(0..).collect();
+    let (poses, mut found) = (Poses::new(puzzle.grid, placements), Vec::<Symmetry>::new());
     for motion in puzzle.grid.motions() {
         let Some(sites) = move_board(puzzle, placements, motion) else { continue };
-        let (kinds, shapes) = move_kinds(puzzle.grid, placements, motion);
-        let image = |placement: &super::placements::Placement| {
-            let anchor = placements
-                .sites(placement)
-                .map(|site| sites[site])
-                .min_by_key(|&site| puzzle.board[site].cell)?;
-            index.get(&(shapes[placement.shape]?, anchor)).copied()
-        };
-        let images: Vec<Option<u32>> = placements.all.iter().map(image).collect();
+        let (kinds, shapes) = poses.moved(placements, motion);
+        let mut images: Vec<Option<u32>> = Vec::with_capacity(placements.all.len());
+        for copies in placements.all.chunk_by(|a, b| a.shape == b.shape) {
+            // The same cell of a shape comes first after the motion, wherever the shape lies.
+            let moved = placements.sites(&copies[0]).map(|site| puzzle.board[sites[site]].cell).enumerate();
+            let first = moved.min_by_key(|&(_, cell)| cell).map_or(0, |(first, _)| first);
+            images.extend(copies.iter().map(|placement| {
+                index.get(&(shapes[placement.shape]?, sites[placements.site(placement, first)])).copied()
+            }));
+        }
         let mut movable = vec![false; kinds.len()];
         placements
             .all
@@ -86,26 +86,64 @@ fn move_board(puzzle: &Puzzle, placements: &Placements, motion: Motion) -> Optio
     (patches(&|site| site) == patches(&|site| sites[site])).then_some(sites)
 }
 
-/// The kind that a motion makes of each kind, and the shape that it makes of each shape.
-fn move_kinds(grid: Grid, placements: &Placements, motion: Motion) -> (Vec<usize>, Vec<Option<usize>>) {
-    let own = |kind: usize| &placements.shapes[placements.kinds[kind].shapes.clone()];
-    let mut alike: HashMap<&[Shape], Vec<usize>> = HashMap::default();
-    (0..placements.kinds.len()).for_each(|kind| alike.entry(own(kind)).or_default().push(kind));
-    let (mut kinds, mut shapes) = (Vec::new(), Vec::new());
-    for kind in 0..placements.kinds.len() {
-        let moved: Vec<Shape> = own(kind).iter().map(|shape| shape.moved(grid, motion)).collect();
-        let mut sorted = moved.clone();
-        sorted.sort_unstable();
-        // Pieces of one shape that are told apart pair off with their mirror images in order.
-        let rank = alike[own(kind)].iter().position(|&other| other == kind).unwrap_or(0);
-        let image = alike.get(&sorted[..]).and_then(|others| others.get(rank)).copied().unwrap_or(kind);
-        let start = placements.kinds[image].shapes.start;
-        shapes.extend(
-            moved.iter().map(|shape| own(image).binary_search(shape).ok().map(|index| start + index)),
-        );
-        kinds.push(image);
+/// The shapes that motions make of the pieces, by number. Equal shapes have one number.
+struct Poses {
+    motions: Vec<Motion>,
+    /// For each kind, what each motion makes of its first shape.
+    images: Vec<Vec<usize>>,
+    /// For each of the kinds' shapes, its number and a motion that makes it of the first.
+    own: Vec<(usize, Motion)>,
+    /// The kinds that have just these shapes.
+    alike: HashMap<Vec<usize>, Vec<usize>>,
+}
+
+impl Poses {
+    fn new(grid: Grid, placements: &Placements) -> Self {
+        let mut poses = Self { motions: grid.motions(), images: Vec::new(), own: Vec::new(), alike: HashMap::default() };
+        let mut numbers: HashMap<Shape, usize> = HashMap::default();
+        let mut number = |shape: Shape| {
+            let next = numbers.len();
+            *numbers.entry(shape).or_insert(next)
+        };
+        for (index, kind) in placements.kinds.iter().enumerate() {
+            let shapes = &placements.shapes[kind.shapes.clone()];
+            let images: Vec<usize> = poses.motions.iter().map(|&motion| number(shapes[0].moved(grid, motion))).collect();
+            let mut own: Vec<usize> = shapes.iter().cloned().map(&mut number).collect();
+            for &shape in &own {
+                let motion = images.iter().position(|&image| image == shape).expect("a piece lies only as it can move");
+                poses.own.push((shape, poses.motions[motion]));
+            }
+            own.sort_unstable();
+            poses.alike.entry(own).or_default().push(index);
+            poses.images.push(images);
+        }
+        poses
     }
-    (kinds, shapes)
+
+    /// The kind that a motion makes of each kind, and the shape that it makes of each shape.
+    fn moved(&self, placements: &Placements, motion: Motion) -> (Vec<usize>, Vec<Option<usize>>) {
+        let (mut kinds, mut shapes) = (Vec::new(), Vec::new());
+        let kinds_with = |shapes: &mut dyn Iterator<Item = usize>| {
+            let mut shapes: Vec<usize> = shapes.collect();
+            shapes.sort_unstable();
+            self.alike.get(&shapes).map_or(&[][..], Vec::as_slice)
+        };
+        for (kind, images) in self.images.iter().enumerate() {
+            let own = &self.own[placements.kinds[kind].shapes.clone()];
+            let turned = |&(_, first): &(usize, Motion)| {
+                let both = motion.after(first);
+                images[self.motions.iter().position(|&other| other == both).expect("the motions are a group")]
+            };
+            let moved: Vec<usize> = own.iter().map(turned).collect();
+            // Pieces of one shape that are told apart pair off with their mirror images in order.
+            let rank = kinds_with(&mut own.iter().map(|pose| pose.0)).iter().position(|&other| other == kind);
+            let image = kinds_with(&mut moved.iter().copied()).get(rank.unwrap_or(0)).copied().unwrap_or(kind);
+            let find = |&shape: &usize| placements.kinds[image].shapes.clone().find(|&at| self.own[at].0 == shape);
+            shapes.extend(moved.iter().map(find));
+            kinds.push(image);
+        }
+        (kinds, shapes)
+    }
 }
 
 impl Symmetry {
@@ -160,23 +198,23 @@ pub(super) struct Classes {
 impl Classes {
     pub(super) fn new(symmetries: Vec<Symmetry>, model: &Model) -> Self {
         let (total, mut tried): (Vec<_>, Vec<_>) = symmetries.into_iter().partition(|it| it.total);
-        let (mut group, mut generators) =
-            (Group::new(&model.problem, &[]).expect("the identity is a symmetry"), Vec::new());
-        let mut elements: Vec<Vec<OptionId>> = vec![model.problem.options().collect()];
         let images: Vec<Vec<OptionId>> = total.iter().map(|symmetry| symmetry.options(model)).collect();
-        for image in &images {
-            if elements.contains(image) {
-                continue;
+        let mut trusted: Vec<&Vec<OptionId>> = images.iter().collect();
+        let (group, elements) = loop {
+            let (mut elements, mut generators) = (vec![model.problem.options().collect()], Vec::new());
+            for &image in &trusted {
+                if !elements.contains(image) {
+                    generators.push(image.clone());
+                    close(&mut elements, &generators);
+                }
             }
-            generators.push(image.clone());
-            // A model may leave out a bound that the areas imply, and keep that of the mirror image.
-            let Ok(larger) = Group::new(&model.problem, &generators) else {
-                generators.pop();
-                continue;
-            };
-            group = larger;
-            close(&mut elements, &generators);
-        }
+            match Group::new(&model.problem, &generators) {
+                Ok(group) => break (group, elements),
+                // A model may leave out a bound that the areas imply, and keep that of the mirror image.
+                Err(GroupError::NotASymmetry(index)) => trusted.retain(|&image| *image != generators[index]),
+                Err(_) => trusted.clear(),
+            }
+        };
         let mut searched = Vec::new();
         for (symmetry, image) in total.into_iter().zip(&images) {
             if elements.contains(image) { searched.push(symmetry) } else { tried.push(symmetry) }
