@@ -79,7 +79,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, ReadError> {
 }
 
 /// Reads the whole of what [`open`] gives, up to [`MAX_TEXT`].
-pub fn read_text(path: &Path) -> Result<String, ReadError> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     let fail = |error: ReadError| error.in_file(path);
     let too_long = || fail(ReadError::new("the input passes the limit of 1 GiB of text"));
     let size = std::fs::metadata(path).map_or(0, |file| file.len());
@@ -94,9 +94,19 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
     if take(MAX_TEXT as u64, &mut bytes)? == MAX_TEXT && take(1, &mut Vec::new())? > 0 {
         return Err(too_long());
     }
+    Ok(bytes)
+}
+
+/// Like [`read_bytes`], for a file that must be text.
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    into_text(read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+/// Checks that bytes are UTF-8 text.
+pub fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
     let not_text = |bytes: &[u8], at: usize| {
         let line = 1 + memchr::memchr_iter(b'\n', &bytes[..at]).count();
-        fail(ReadError::at(line, "this is not UTF-8 text; save the file as UTF-8"))
+        ReadError::at(line, "this is not UTF-8 text; save the file as UTF-8")
     };
     if let Some(at) = memchr::memchr(0, &bytes) {
         return Err(not_text(&bytes, at));
