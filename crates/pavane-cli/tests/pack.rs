@@ -55,6 +55,18 @@ fn the_examples_are_packed() {
 
 #[test]
 fn a_time_limit_is_no_proof() {
-    let (code, out, _) = pavane("pack --pieces hexominoes --board 14x15 --count --time-limit 0.05", "");
-    assert_eq!((code, &out[..]), (3, "at least 0\n"));
+    let (code, out, _) =
+        pavane("pack --pieces hexominoes --board 15x15 --block r7-9c6-10 --count --time-limit 0.05", "");
+    assert!(code == 3 && out.starts_with("at least "), "{out}");
+}
+
+#[test]
+fn a_burrtools_comment_need_not_be_utf_8() {
+    let shapes = r#"<shapes><voxel x="2" y="1" z="1">##</voxel></shapes>"#;
+    let problem =
+        r#"<problems><problem><shapes><shape id="0"/></shapes><result id="0"/></problem></problems>"#;
+    let start = format!("<puzzle>{shapes}{problem}<comment>");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [start.as_bytes(), b"G\xf6tz</comment></puzzle>"].concat()).unwrap();
+    assert_eq!(output(&format!("pack --count {}", file.path().display()), ""), "1\n");
 }

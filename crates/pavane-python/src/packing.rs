@@ -123,7 +123,7 @@ impl Puzzle {
     /// A file's text, unzipped and decoded.
     #[staticmethod]
     fn read_text(py: Python, path: std::path::PathBuf) -> PyResult<String> {
-        py.detach(|| pavane::input::read_text(&path)).map_err(value_error)
+        py.detach(|| packing::read_text(&path)).map_err(value_error)
     }
 
     /// The name of each piece, and the coordinates of each cell of the board.

@@ -101,7 +101,7 @@ struct Changes {
 impl Changes {
     fn read(&self, path: &Path) -> anyhow::Result<Puzzle> {
         let in_file = |error: input::ReadError| error.in_file(path);
-        let mut puzzles = packing::parse(&input::read_text(path)?).map_err(in_file)?;
+        let mut puzzles = packing::parse(&packing::read_text(path)?).map_err(in_file)?;
         let (count, number) = (puzzles.len(), self.problem.unwrap_or(1));
         if !(1..=count).contains(&number) {
             bail!(in_file(input::ReadError::new(format!(

@@ -39,7 +39,11 @@ impl Motion {
     /// The motion that does `first`, and then this one.
     pub(super) fn after(self, first: Self) -> Self {
         let signs = [0, 1, 2].map(|axis| self.signs[axis] * first.signs[self.axes[axis]]);
-        Self { axes: self.axes.map(|axis| first.axes[axis]), signs, reflects: self.reflects != first.reflects }
+        Self {
+            axes: self.axes.map(|axis| first.axes[axis]),
+            signs,
+            reflects: self.reflects != first.reflects,
+        }
     }
 }
 

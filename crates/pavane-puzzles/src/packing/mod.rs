@@ -25,6 +25,10 @@ mod puzzle;
 mod sets;
 mod symmetry;
 
+use std::path::Path;
+
+use pavane::input;
+
 pub use grid::{Cell, Grid};
 pub use packer::Packer;
 pub use paint::Painter;
@@ -61,6 +65,16 @@ impl Packing {
 pub fn parse(text: &str) -> Result<Vec<Result<Puzzle>>> {
     let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('<') { burrtools::read(text) } else { Ok(vec![Ok(text.parse()?)]) }
+}
+
+/// The text of a file for [`parse`]. It may be gzipped, and `-` is standard input.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = input::read_bytes(path)?;
+    // BurrTools keeps names and comments in whatever encoding they were typed in.
+    if bytes.trim_ascii_start().starts_with(b"<") {
+        return Ok(String::from_utf8_lossy(&bytes).into());
+    }
+    input::into_text(bytes).map_err(|error| error.in_file(path))
 }
 
 /// The marks for pieces that have no one-letter name.

@@ -114,7 +114,9 @@ impl Placements {
                 let (low, high) = bounds(self.shapes[shape].cells());
                 for &anchor in &self.open {
                     let shift = subtract(puzzle.board[anchor].cell, cells[0].0);
-                    let sticks_out = |axis: usize| low[axis] + shift[axis] < least[axis] || high[axis] + shift[axis] > most[axis];
+                    let sticks_out = |axis: usize| {
+                        low[axis] + shift[axis] < least[axis] || high[axis] + shift[axis] > most[axis]
+                    };
                     if (0..3).any(sticks_out) || puzzle.grid == Grid::Triangle && !is_even(shift) {
                         continue;
                     }

@@ -25,8 +25,12 @@ pub(super) struct Symmetry {
 
 /// The symmetries that may take some packing to a packing, each once, the identity first.
 pub(super) fn symmetries(puzzle: &Puzzle, placements: &Placements) -> Vec<Symmetry> {
-    let index: HashMap<(usize, usize), u32> =
-        placements.all.iter().map(|placement| (placement.shape, placements.site(placement, 0))).zip(0..).collect();
+    let index: HashMap<(usize, usize), u32> = placements
+        .all
+        .iter()
+        .map(|placement| (placement.shape, placements.site(placement, 0)))
+        .zip(0..)
+        .collect();
     let (poses, mut found) = (Poses::new(puzzle.grid, placements), Vec::<Symmetry>::new());
     for motion in puzzle.grid.motions() {
         let Some(sites) = move_board(puzzle, placements, motion) else { continue };
@@ -99,7 +103,8 @@ struct Poses {
 
 impl Poses {
     fn new(grid: Grid, placements: &Placements) -> Self {
-        let mut poses = Self { motions: grid.motions(), images: Vec::new(), own: Vec::new(), alike: HashMap::default() };
+        let mut poses =
+            Self { motions: grid.motions(), images: Vec::new(), own: Vec::new(), alike: HashMap::default() };
         let mut numbers: HashMap<Shape, usize> = HashMap::default();
         let mut number = |shape: Shape| {
             let next = numbers.len();
@@ -107,10 +112,14 @@ impl Poses {
         };
         for (index, kind) in placements.kinds.iter().enumerate() {
             let shapes = &placements.shapes[kind.shapes.clone()];
-            let images: Vec<usize> = poses.motions.iter().map(|&motion| number(shapes[0].moved(grid, motion))).collect();
+            let images: Vec<usize> =
+                poses.motions.iter().map(|&motion| number(shapes[0].moved(grid, motion))).collect();
             let mut own: Vec<usize> = shapes.iter().cloned().map(&mut number).collect();
             for &shape in &own {
-                let motion = images.iter().position(|&image| image == shape).expect("a piece lies only as it can move");
+                let motion = images
+                    .iter()
+                    .position(|&image| image == shape)
+                    .expect("a piece lies only as it can move");
                 poses.own.push((shape, poses.motions[motion]));
             }
             own.sort_unstable();
@@ -137,8 +146,10 @@ impl Poses {
             let moved: Vec<usize> = own.iter().map(turned).collect();
             // Pieces of one shape that are told apart pair off with their mirror images in order.
             let rank = kinds_with(&mut own.iter().map(|pose| pose.0)).iter().position(|&other| other == kind);
-            let image = kinds_with(&mut moved.iter().copied()).get(rank.unwrap_or(0)).copied().unwrap_or(kind);
-            let find = |&shape: &usize| placements.kinds[image].shapes.clone().find(|&at| self.own[at].0 == shape);
+            let image =
+                kinds_with(&mut moved.iter().copied()).get(rank.unwrap_or(0)).copied().unwrap_or(kind);
+            let find =
+                |&shape: &usize| placements.kinds[image].shapes.clone().find(|&at| self.own[at].0 == shape);
             shapes.extend(moved.iter().map(find));
             kinds.push(image);
         }
