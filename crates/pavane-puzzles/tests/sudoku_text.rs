@@ -211,8 +211,20 @@ fn damaged_text_never_panics() {
 
 #[test]
 fn a_line_of_fields_reads_the_same_first_or_later_in_a_file() {
-    let fields =
-        [PUZZLE, SOLUTION, &PUZZLE.replace('.', "0"), "", "17", "9.2", "#", "boxes:", &"0".repeat(41)];
+    let fields = [
+        PUZZLE,
+        SOLUTION,
+        &PUZZLE.replace('.', "0"),
+        &PUZZLE.replace('.', "-"),
+        &"-".repeat(81),
+        "+",
+        "",
+        "17",
+        "9.2",
+        "#",
+        "boxes:",
+        &"0".repeat(41),
+    ];
     let mut rng = Rng::with_seed(1);
     for _ in 0..3000 {
         let gap = ["", ",", " ", "\t", "\",\""][rng.usize(..5)];

@@ -27,13 +27,20 @@ impl Template {
     pub(in crate::sudoku) fn fill(&self, clues: &[u8], cells: &[u8]) -> String {
         let first_blank = clues.iter().position(|&clue| clue == 0);
         let blank = first_blank.map_or(".", |cell| &self.text[self.slots[cell].clone()]);
+        let side = clues.len().isqrt() as u8;
+        let symbols: Vec<String> = (1..=side).map(|digit| self.symbols.write(digit)).collect();
         let mut filled = String::with_capacity(self.text.len());
         let mut done = 0;
         for ((slot, &clue), &digit) in self.slots.iter().zip(clues).zip(cells) {
             if digit == clue {
                 continue;
             }
-            let symbol = if digit == 0 { blank.to_owned() } else { self.symbols.write(digit) };
+            let symbol = if digit == 0 { blank } else { &symbols[usize::from(digit) - 1] };
+            if slot.len() == 1 && symbol.len() == 1 {
+                filled.extend([&self.text[done..slot.start], symbol]);
+                done = slot.end;
+                continue;
+            }
             // A wider symbol takes a spare space before it, so that columns stay in line.
             let before = &self.text[..slot.start];
             let spare = before.strip_suffix(' ').is_some_and(|b| b.is_empty() || b.ends_with([' ', '\n']));
@@ -42,7 +49,7 @@ impl Template {
             let aligned = before.is_empty() || before.ends_with([' ', '\n']);
             let width = if aligned { self.text[start..slot.end].chars().count() } else { 0 };
             filled.extend(std::iter::repeat_n(' ', width.saturating_sub(symbol.chars().count())));
-            filled.push_str(&symbol);
+            filled.push_str(symbol);
             done = slot.end;
         }
         filled + &self.text[done..]

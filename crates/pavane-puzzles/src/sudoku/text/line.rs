@@ -66,7 +66,8 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     if ["#", "//", "%", "```"].iter().any(|mark| trimmed.starts_with(mark)) {
         return Kind::Comment;
     }
-    let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let mut words = Vec::with_capacity(*SIDES.end());
+    words.extend(text.split(is_separator).filter(|word| !word.is_empty()));
     if directive(trimmed).is_some() {
         return Kind::Directive;
     }
@@ -139,7 +140,7 @@ fn without_point(field: &str) -> &str {
 
 /// The cells of a delimited row, where an empty field is a blank. Just `odd` of them may be no cell.
 fn fields(text: &str, odd: usize) -> Option<Vec<Range<usize>>> {
-    if text.contains(['[', ']', '{', '}']) {
+    if !text.bytes().any(|byte| b",;\t|".contains(&byte)) || text.contains(['[', ']', '{', '}']) {
         return None;
     }
     [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {

@@ -1,4 +1,4 @@
-//! The short cut for large files: a 9x9 puzzle a line in `1-9`, `.` and `0`, perhaps among a few other fields.
+//! The short cut for large files: a 9x9 puzzle a line, perhaps among a few other fields.
 //!
 //! It takes only lines that [`super::line::classify`] would read the same way, and leaves the rest to that.
 
@@ -8,55 +8,64 @@ use fearless_simd::{Level, dispatch, u8x16};
 /// A word of this length or less is too short to be mistaken for the puzzle.
 const SHORT: usize = 40;
 
-pub(super) type Plain = [u8; 81];
+type Word = [u8; 81];
 
-/// Whether every byte is from `least` to `9`, or else is `blank`.
+/// Whether every byte is from `1` to `9`, or else is `blank`.
 #[inline(always)]
-fn is_within(text: &Plain, least: u8, blank: u8) -> bool {
+fn is_digits_and(text: &Word, blank: u8) -> bool {
     dispatch!(Level::baseline(), simd => {
         let mut worst = u8x16::splat(simd, 0);
         for at in [0, 16, 32, 48, 64, 65] {
             let bytes = u8x16::from_slice(simd, &text[at..at + 16]);
-            worst = worst.max(bytes.simd_eq(blank).select(worst, bytes - least));
+            worst = worst.max(bytes.simd_eq(blank).select(worst, bytes - b'1'));
         }
-        worst.simd_le(b'9' - least).all_true()
+        worst.simd_le(8).all_true()
     })
 }
 
-#[inline(always)]
-pub(super) fn is_plain(text: &Plain) -> bool {
-    is_within(text, b'0', b'.')
+/// A 9x9 puzzle in `1-9` and one kind of blank.
+#[derive(Clone, Copy)]
+pub(super) struct Plain<'a> {
+    text: &'a Word,
+    pub(super) blank: u8,
 }
 
-/// Appends the puzzle's digits, and returns its blank.
-#[inline(always)]
-pub(super) fn push(text: &Plain, cells: &mut Vec<u8>) -> u8 {
-    cells.extend(text.iter().map(|byte| byte.saturating_sub(b'0')));
-    if is_within(text, b'1', b'.') { b'.' } else { b'0' }
+impl<'a> Plain<'a> {
+    #[inline(always)]
+    pub(super) fn new(text: &'a Word) -> Option<Self> {
+        let blank = (*b".0-_*").into_iter().find(|&blank| is_digits_and(text, blank))?;
+        Some(Self { text, blank })
+    }
+
+    #[inline(always)]
+    pub(super) fn digits(self) -> impl Iterator<Item = u8> {
+        self.text.iter().map(move |&byte| if byte == self.blank { 0 } else { byte - b'0' })
+    }
 }
 
 /// The puzzle on the first line of `buffer` and what follows that line, if the line holds nothing else.
-#[inline]
-pub(super) fn bare_line(buffer: &[u8]) -> Option<(&Plain, &[u8])> {
+#[inline(always)]
+pub(super) fn bare_line(buffer: &[u8]) -> Option<(Plain<'_>, &[u8])> {
     let (text, rest) = buffer.split_first_chunk()?;
-    Some((text, next_line(rest).filter(|_| is_plain(text))?))
+    let rest = next_line(rest)?;
+    Some((Plain::new(text)?, rest))
 }
 
 /// The same for a line that may also hold an id, a solution after the puzzle, and a rating.
-pub(super) fn line_of_fields(buffer: &[u8]) -> Option<(&Plain, &[u8])> {
+pub(super) fn line_of_fields(buffer: &[u8]) -> Option<(Plain<'_>, &[u8])> {
     let (line, rest) = buffer.split_at(memchr::memchr2(b'\n', b'\r', buffer)?);
     let divides = |byte: &u8| matches!(byte, b',' | b';' | b' ' | b'\t' | b'"');
-    let starts_plain = line.first_chunk().is_some_and(is_plain);
-    let start = if starts_plain { 0 } else { line.get(..=SHORT)?.iter().rposition(divides)? + 1 };
+    let start = line.get(..=SHORT)?.iter().rposition(divides).map_or(0, |gap| gap + 1);
     let (id, (text, mut tail)) = (&line[..start], line[start..].split_first_chunk()?);
     if tail.len() > SHORT {
         let gap = tail.iter().position(|byte| !divides(byte)).filter(|&gap| gap > 0)?;
         let (solution, rating) = tail[gap..].split_first_chunk()?;
-        tail = is_within(solution, b'1', b'9').then_some(rating)?;
+        tail = is_digits_and(solution, b'1').then_some(rating)?;
     }
     let may_be_remark = id.iter().any(|byte| matches!(byte, b'#' | b'/' | b'%' | b'`' | b':'));
+    let has_digit = text.iter().any(u8::is_ascii_digit);
     let fits = tail.len() <= SHORT && tail.first().is_none_or(divides) && line.is_ascii();
-    Some((text, next_line(rest).filter(|_| fits && !may_be_remark && is_plain(text))?))
+    Some((Plain::new(text)?, next_line(rest).filter(|_| fits && has_digit && !may_be_remark)?))
 }
 
 #[inline]

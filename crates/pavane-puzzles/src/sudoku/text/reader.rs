@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::layout::Template;
 use super::line::{Kind, characters, side_of};
-use super::plain;
+use super::plain::Plain;
 use super::rows::{Drawing, are_rows, take_grid};
 use super::source::{Line, Source};
 use super::symbols::Symbols;
@@ -114,10 +114,9 @@ impl<R: BufRead> Reader<R> {
                 && self.rules.1
                 && self.variant().is_ok_and(|v| v.symbols.is_none())
             {
-                self.source.take_plain(size - chunk.records.len(), self.keep_text, |line, text| {
-                    chunk
-                        .records
-                        .push(Record { line, form: Form::Plain(plain::push(text, &mut chunk.cells)) });
+                self.source.take_plain(size - chunk.records.len(), self.keep_text, |line, puzzle| {
+                    chunk.cells.extend(puzzle.digits());
+                    chunk.records.push(Record { line, form: Form::Plain(puzzle.blank) });
                 })?;
                 if chunk.records.len() == size {
                     break;
@@ -279,14 +278,12 @@ impl<R: BufRead> Reader<R> {
                         after += line.text[word.end..].trim_end();
                     }
                     let text = line.text[word.clone()].to_owned();
-                    if let Ok(plain) = text.as_bytes().try_into()
+                    if let Some(puzzle) = text.as_bytes().try_into().ok().and_then(Plain::new)
                         && before.len() + after.len() == 0
                         && self.variant().is_ok_and(|variant| variant.symbols.is_none())
-                        && plain::is_plain(plain)
                         && let Ok(rules) = self.rules_for(9)
                     {
-                        let mut cells = Vec::new();
-                        let form = Form::Plain(plain::push(plain, &mut cells));
+                        let (cells, form) = (puzzle.digits().collect(), Form::Plain(puzzle.blank));
                         return Ok(Chunk { rules, cells, records: vec![Record { line: line.number, form }] });
                     }
                     Ok(Drawing { slots: characters(&text, 0..text.len()).collect(), text })
@@ -333,8 +330,14 @@ impl<R: BufRead> Reader<R> {
         let texts: Vec<&str> = slots.iter().map(|slot| &text[slot.clone()]).collect();
         let named = self.variant()?.symbols.clone();
         let symbols = named.unwrap_or_else(|| Symbols::detect(&texts, side, Template::is_spaced(&slots)));
+        let mut known = [None; 256];
         let digit = |(cell, symbol): (usize, &&str)| {
-            symbols.read(symbol, side).ok_or_else(|| {
+            let read = || symbols.read(symbol, side);
+            let digit = match symbol.as_bytes() {
+                &[byte] => *known[usize::from(byte)].get_or_insert_with(read),
+                _ => read(),
+            };
+            digit.ok_or_else(|| {
                 let (name, all) = (rules.cell_name(cell), symbols.describe(side));
                 let line = first_line + text[..slots[cell].start].matches('\n').count();
                 Error::new(format!(

@@ -54,7 +54,7 @@ impl<R: BufRead> Source<R> {
         &mut self,
         most: usize,
         bare: bool,
-        mut each: impl FnMut(usize, &Plain),
+        mut each: impl FnMut(usize, Plain),
     ) -> Result<()> {
         if !self.ahead.is_empty() {
             return Ok(());
@@ -64,9 +64,9 @@ impl<R: BufRead> Source<R> {
         let mut rest = buffer;
         for _ in 0..most {
             let among_fields = || if bare { None } else { plain::line_of_fields(rest) };
-            let Some((text, after)) = plain::bare_line(rest).or_else(among_fields) else { break };
+            let Some((puzzle, after)) = plain::bare_line(rest).or_else(among_fields) else { break };
             self.lines_read += 1;
-            each(self.lines_read, text);
+            each(self.lines_read, puzzle);
             rest = after;
         }
         let used = buffer.len() - rest.len();
