@@ -10,6 +10,7 @@ use super::branching::Record;
 use super::lagrange::Volume;
 use super::local::LocalSearch;
 use super::piece::Piece;
+use super::program::Heritage;
 use super::tree::{Node, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,9 @@ const METHODS: [Method; 6] = [CheapTree, Price, Local, Plunge, Region, LinearTre
 /// The most work in one turn, unless setting up takes longer.
 const LONGEST_SLICE: u64 = 30_000_000;
 
+/// After this much work with no tree begun, a proof is taken to be far off.
+const LONG: u64 = 1_000_000_000;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Account {
     pub enabled: bool,
@@ -46,6 +50,8 @@ pub(super) struct Account {
     succeeded_at: u64,
     /// Its own work by then.
     spent_to_succeed: u64,
+    /// A tree's work and searched weight at two earlier times. They move on whenever its work has doubled.
+    milestones: [(u64, f64); 2],
 }
 
 pub(super) struct Turn {
@@ -58,12 +64,17 @@ pub(super) struct Turn {
 #[derive(Default)]
 pub(super) struct Agenda {
     accounts: [Account; METHODS.len()],
-    spent: u64,
+    pub spent: u64,
+    has_solution: bool,
+    /// Whether the cheap tree runs on bit sets.
+    pub has_bits: bool,
     cheap_tree: Tree,
     linear_tree: Tree,
     /// A bound on the whole component, from outside the trees.
     pub floor: u128,
     pub prices: Arc<Vec<f64>>,
+    /// How far the root's linear program has come. It has no cuts, so it suits any node.
+    pub heritage: Option<Arc<Heritage>>,
     pub volume: Option<Volume>,
     /// Searches that no thread is running, each with its core of options.
     pub locals: Vec<(Piece, LocalSearch)>,
@@ -72,6 +83,10 @@ pub(super) struct Agenda {
     pub region_size: f64,
     /// Rises when cuts help and falls when they do not. Below zero they are no longer tried.
     pub cut_credit: i64,
+    /// The gap at which they were last tried. Against a much smaller one they deserve another try.
+    pub cut_gap: u128,
+    /// Whether they were raising the bound when their turn ended.
+    pub is_cutting: bool,
 }
 
 impl Agenda {
@@ -104,9 +119,12 @@ impl Agenda {
         self.trees().map(|(_, tree)| tree.bound()).fold(self.floor, u128::max)
     }
 
-    /// A guess at the work that a whole tree takes.
+    /// A guess at the work that a tree has left, at its recent pace. Early weights flatter a tree.
     fn forecast(&self, method: Method, tree: &Tree) -> f64 {
-        (self.accounts[method as usize].spent + 1) as f64 / tree.searched.max(1e-12)
+        let account = &self.accounts[method as usize];
+        let (spent, searched) = account.milestones[0];
+        let pace = (tree.searched - searched).max(1e-12) / (account.spent - spent + 1) as f64;
+        (1.0 - tree.searched).max(1e-9) / pace + 0.3 * account.spent as f64
     }
 
     /// The tree that looks closest to its end, and the forecast for it.
@@ -118,22 +136,31 @@ impl Agenda {
     fn share(&self, method: Method) -> f64 {
         let account = &self.accounts[method as usize];
         let (_, nearest) = self.leader();
-        let is_far = nearest > 300.0 * self.spent as f64;
+        let has_tried = self.accounts[LinearTree as usize].finished > 0 || self.spent > LONG;
+        let is_far = has_tried && nearest > 300.0 * self.spent as f64;
         match method {
+            LinearTree if self.is_cutting => 1.0,
             CheapTree | LinearTree => {
                 let tree = if method == CheapTree { &self.cheap_tree } else { &self.linear_tree };
-                (nearest / self.forecast(method, tree)).powf(0.7).max(0.03)
+                let share = (nearest / self.forecast(method, tree)).powf(0.7).max(0.03);
+                // A distant forecast is a poor guess, and then it is the linear programs that raise the bound.
+                match method {
+                    _ if nearest < 3.0 * self.spent as f64 => share,
+                    LinearTree => share.max(if self.has_bits { 0.15 } else { 1.0 }),
+                    _ => share.min(if self.has_bits { 1.0 } else { 0.2 }),
+                }
             }
-            Price | Plunge => 0.5,
+            Price => 0.5,
+            Plunge => 1.0,
             Local | Region => {
-                let is_fruitful = 4 * account.succeeded_at > self.spent;
+                let is_fruitful = !self.has_solution || 4 * account.succeeded_at > self.spent;
                 let keenness = if is_fruitful { 0.4 } else { 0.1 };
                 keenness + if is_far { 0.8 } else { 0.0 }
             }
         }
     }
 
-    fn is_ready(&self, method: Method, cutoff: u128, has_solution: bool) -> bool {
+    fn is_ready(&self, method: Method, cutoff: u128) -> bool {
         let account = &self.accounts[method as usize];
         let is_past = |method: Method| {
             let account = &self.accounts[method as usize];
@@ -145,9 +172,14 @@ impl Agenda {
                 Price => account.running == 0,
                 Local => is_past(Price),
                 Plunge => is_past(Price) && account.running == 0,
-                Region => is_past(Price) && is_past(Plunge) && has_solution,
+                Region => {
+                    is_past(Price)
+                        && is_past(Plunge)
+                        && (self.has_solution || !self.accounts[Plunge as usize].enabled)
+                }
                 LinearTree => {
-                    let may_start = is_past(Price) && is_past(Plunge) && self.has_local_search_stalled();
+                    let is_priced = is_past(Price) && !self.accounts[Plunge as usize].enabled;
+                    let may_start = is_priced && self.has_local_search_stalled();
                     (may_start || account.spent > 0) && self.linear_tree.has_work(cutoff)
                 }
             }
@@ -156,13 +188,14 @@ impl Agenda {
     /// The first dive of the linear tree is long, and far shorter under a good solution, so it waits for this.
     fn has_local_search_stalled(&self) -> bool {
         let (local, plunge) = (&self.accounts[Local as usize], &self.accounts[Plunge as usize]);
-        !local.enabled || local.spent >= 2 * local.spent_to_succeed + plunge.spent
+        !local.enabled || local.spent >= 2 * local.spent_to_succeed + 2 * plunge.spent / 5
     }
 
     /// Gives a turn to the method that is furthest behind its share. `least` is the shortest useful slice.
     pub fn begin(&mut self, cutoff: u128, has_solution: bool, least: u64) -> Option<Turn> {
+        self.has_solution = has_solution;
         let clock = |method: &Method| self.accounts[*method as usize].clock;
-        let ready = METHODS.into_iter().filter(|&method| self.is_ready(method, cutoff, has_solution));
+        let ready = METHODS.into_iter().filter(|&method| self.is_ready(method, cutoff));
         let method = ready.min_by(|a, b| clock(a).total_cmp(&clock(b)))?;
         let share = self.share(method);
         let slice = ((self.spent as f64 * share.min(1.0) / 4.0) as u64).max(least).min(LONGEST_SLICE);
@@ -180,6 +213,11 @@ impl Agenda {
         if found_better {
             let account = &mut self.accounts[turn.method as usize];
             (account.succeeded_at, account.spent_to_succeed) = (self.spent, account.spent);
+        }
+        let searched = self.tree(turn.method).searched;
+        let Account { spent, milestones, .. } = self.account(turn.method);
+        if *spent >= 2 * milestones[1].0 {
+            *milestones = [milestones[1], (*spent, searched)];
         }
         // By now more is known of what the method deserves.
         let share = self.share(turn.method);

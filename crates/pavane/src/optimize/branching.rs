@@ -81,7 +81,7 @@ impl Branching {
     ) -> (usize, f64) {
         let (objective, ceiling) = (relaxation.simplex.objective(), relaxation.ceiling(cutoff));
         let gap = (ceiling - objective).max(0.0) * relaxation.scale;
-        let floor = 1e-6 * objective.abs() * relaxation.scale + 1e-9;
+        let floor = 1e-6 * relaxation.ledger.estimate().abs() + 1e-9;
         let rate = |&(column, value): &(usize, f64)| {
             (merit(self.expected(relaxation.options[column], value), floor), column, value)
         };
@@ -96,7 +96,7 @@ impl Branching {
                 for take in [true, false] {
                     let simplex = &mut relaxation.simplex;
                     simplex.set_range(column, f64::from(take), f64::from(take));
-                    let status = simplex.solve(ceiling, TRIAL_PIVOTS, meter);
+                    let status = simplex.solve(ceiling, TRIAL_PIVOTS, u64::MAX, meter);
                     let closes = matches!(status, Status::TooDear | Status::Infeasible);
                     let gain =
                         if closes { gap } else { (simplex.objective() - objective) * relaxation.scale };

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cutting::Cut;
+use super::cut::Cut;
 use super::matrix::Matrix;
 use super::meter::Meter;
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::job::Job;
+use super::program::Heritage;
 use super::tree::Node;
 
 /// The most work in a dive's budget, beyond as much again as it took to set up.
@@ -39,6 +40,9 @@ pub(super) trait Engine {
 pub(super) trait Pool {
     /// Everything that the dive has yet to search costs at least this.
     fn raise(&self, bound: u128);
+
+    /// Offers what the nodes that the dive hands back can start from.
+    fn bequeath(&self, heritage: &dyn Fn() -> Heritage);
 
     /// Whether the dive should hand back a node, given whether it has used its budget.
     fn wants_node(&self, overdue: bool) -> bool;
@@ -99,7 +103,8 @@ pub(super) fn dive<E: Engine>(
         }
         if set_up == 0 {
             set_up = work.max(1);
-            deadline = work + budget.slice.max(budget.patience * set_up).min(set_up + LONGEST_DIVE);
+            deadline = work
+                + budget.slice.max(budget.patience * set_up).min(set_up + LONGEST_DIVE).max(budget.slice);
         }
         next_look = work + (deadline / 16).min(set_up).max(20_000);
         let least = stack.front().map_or(bound, |oldest| oldest.1);

@@ -1,6 +1,6 @@
 //! The turns that look for cheap solutions and good prices, outside the trees.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -17,11 +17,12 @@ use super::local::LocalSearch;
 use super::meter::Meter;
 use super::partial::Partial;
 use super::piece::Piece;
-use super::relaxation::inverse_bytes;
+use super::program::Heritage;
 use super::tree::Node;
 
-/// Steps of the volume algorithm that make prices good enough to choose a core.
-const FIRST_STEPS: u64 = 60;
+/// Steps of the volume algorithm that make prices good enough to choose a core, for partitioning and for
+/// covering.
+const FIRST_STEPS: [u64; 2] = [150, 60];
 /// The most work that those steps may take.
 const FIRST_WORK: u64 = 200_000_000;
 
@@ -29,11 +30,17 @@ const FIRST_WORK: u64 = 200_000_000;
 #[derive(Default)]
 struct Trial {
     bound: Cell<u128>,
+    /// `None` if it is not wanted.
+    heritage: Option<OnceCell<Heritage>>,
 }
 
 impl Pool for Trial {
     fn raise(&self, bound: u128) {
-        self.bound.set(bound);
+        self.bound.set(bound.max(self.bound.get()));
+    }
+
+    fn bequeath(&self, heritage: &dyn Fn() -> Heritage) {
+        self.heritage.as_ref().map(|kept| kept.get_or_init(heritage));
     }
 
     fn wants_node(&self, overdue: bool) -> bool {
@@ -52,7 +59,7 @@ impl Component<'_> {
         let steps = if paused.is_some() {
             slice / matrix.size() + 5
         } else {
-            FIRST_STEPS.min(FIRST_WORK / matrix.size())
+            FIRST_STEPS[usize::from(matrix.is_covering())].min(FIRST_WORK / matrix.size())
         };
         let mut volume = paused.unwrap_or_else(|| Volume::new(matrix, None, meter));
         volume.improve(matrix, self.best.cutoff() as f64, steps, meter);
@@ -62,30 +69,42 @@ impl Component<'_> {
         {
             let mut agenda = self.agenda.lock();
             agenda.floor = agenda.floor.max(ledger.bound());
-            agenda.prices = Arc::clone(&prices);
-            // Where the simplex method can take over, it does better.
-            let is_needed = inverse_bytes(matrix) > self.resources.memory / 2;
-            agenda.account(Method::Price).enabled = is_needed && !volume.has_converged();
-            agenda.account(Method::Plunge).enabled &= !is_needed;
-            agenda.volume = is_needed.then_some(volume);
+            if agenda.account(Method::Plunge).enabled {
+                agenda.prices = Arc::clone(&prices);
+            }
+            // The simplex method does better, if it ends soon.
+            agenda.account(Method::Price).enabled = false;
+            agenda.volume = Some(volume).filter(|volume| !volume.has_converged());
         }
         if matrix.is_covering() && ledger.bound() < self.best.cutoff() && !meter.stopped() {
             self.best.offer(matrix, greedy(matrix, &prices, meter));
         }
     }
 
+    fn root(&self) -> Node {
+        let heritage = self.agenda.lock().heritage.clone();
+        Node { heritage, ..Node::new(Vec::new(), self.matrix.options(), self.matrix.option_count()) }
+    }
+
     pub fn plunge(&self, slice: u64, meter: &mut Meter) {
-        let root = Node::new(Vec::new(), self.matrix.options(), self.matrix.option_count());
-        let (trial, cutoff) = (Trial::default(), self.best.cutoff());
-        let report = self.explore(&root, Some(Aim::Find), &trial, Budget { slice, patience: 1 }, meter);
+        let (trial, cutoff) =
+            (Trial { heritage: Some(OnceCell::new()), ..Trial::default() }, self.best.cutoff());
+        let slice = slice.max(self.agenda.lock().account(Method::Plunge).spent);
+        let report =
+            self.explore(&self.root(), Some(Aim::Find(0)), &trial, Budget { slice, patience: 1 }, meter);
         let mut agenda = self.agenda.lock();
         let bound = if report.searched.is_some() { u128::MAX } else { trial.bound.get().min(cutoff) };
         agenda.floor = agenda.floor.max(bound);
-        agenda.account(Method::Plunge).enabled = false;
+        let heritage = trial.heritage.and_then(OnceCell::into_inner).map(Arc::new);
+        let is_solved = report.prices.is_some();
+        agenda.account(Method::Plunge).enabled = !is_solved;
+        agenda.account(Method::Price).enabled = !is_solved && agenda.volume.is_some();
         if let Some(prices) = report.prices {
             agenda.prices = Arc::new(prices);
             agenda.locals.clear();
+            agenda.tree(Method::LinearTree).endow_root(heritage.clone());
         }
+        agenda.heritage = heritage;
     }
 
     pub fn search_locally(&self, slice: u64, seed: u64, meter: &mut Meter) {
@@ -118,7 +137,18 @@ impl Component<'_> {
     /// Large-neighbourhood search: keeps most of the best solution and solves the rest again. Regions grow
     /// while they are solved in time.
     pub fn solve_region(&self, slice: u64, seed: u64, meter: &mut Meter) {
-        let Some(solution) = self.best.cheapest() else { return };
+        let Some(solution) = self.best.cheapest() else {
+            // With nothing to keep, the region is everything, and each dive takes another way.
+            let slice = slice.max(self.agenda.lock().account(Method::Plunge).spent / 2);
+            self.explore(
+                &self.root(),
+                Some(Aim::Find(seed | 1)),
+                &Trial::default(),
+                Budget { slice, patience: 10 },
+                meter,
+            );
+            return;
+        };
         let size = self.agenda.lock().region_size.max(4.0 + (solution.len() as f64).sqrt());
         let kept = self.outside_region(&solution, size as usize, &mut Rng::with_seed(seed));
         let free = self.matrix.options().filter(|option| kept.binary_search(option).is_err());
@@ -126,7 +156,7 @@ impl Component<'_> {
         meter.spend(10 * self.matrix.option_count() as u64 + 2000 * size as u64);
         let report = self.explore(
             &node,
-            Some(Aim::Find),
+            Some(Aim::Find(0)),
             &Trial::default(),
             Budget { slice: slice / 4, patience: 3 },
             meter,

@@ -1,5 +1,7 @@
 //! Branch and bound on the linear relaxation, with reduced-cost fixing at every node.
 
+use fastrand::Rng;
+
 use super::branching::Branching;
 use super::dive::{Engine, Step};
 use super::job::Job;
@@ -12,8 +14,9 @@ use super::simplex::Basis;
 pub(super) enum Aim {
     /// Branch so that the tree is small.
     Prove,
-    /// Take what the relaxation likes best, to reach solutions soon.
-    Find,
+    /// Take what the relaxation likes best, to reach solutions soon. A seed other than 0 blurs its
+    /// likes, so that dives differ.
+    Find(u64),
 }
 
 pub(super) struct Linear<'a> {
@@ -27,8 +30,7 @@ pub(super) struct Linear<'a> {
     /// Saved bases that are not in use, and how many more bytes new ones may take.
     spare_bases: Vec<Basis>,
     memory: usize,
-    /// The prices at the first node.
-    pub root_prices: Option<Vec<f64>>,
+    is_first: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,8 +56,8 @@ impl<'a> Linear<'a> {
         memory: usize,
     ) -> Self {
         let is_covering = partial.matrix.is_covering();
-        let (latest, spare_bases, root_prices) = (None, Vec::new(), None);
-        Self { partial, relaxation, branching, aim, is_covering, latest, spare_bases, memory, root_prices }
+        let (latest, spare_bases) = (None, Vec::new());
+        Self { partial, relaxation, branching, aim, is_covering, latest, spare_bases, memory, is_first: true }
     }
 
     /// Solves and tightens the node until nothing changes. Gives the free columns in the relaxed solution,
@@ -65,7 +67,7 @@ impl<'a> Linear<'a> {
             let cutoff = job.cutoff();
             let is_open = self.partial.propagate()
                 && self.partial.cost() < cutoff
-                && self.relaxation.solve(&self.partial, cutoff, job.meter);
+                && self.relaxation.solve(&self.partial, cutoff, u64::MAX, job.meter);
             self.learn(is_open, cutoff);
             (is_open && !job.meter.stopped()).then_some(())?;
             let (mut support, solved_at) = (self.relaxation.support(), self.partial.mark());
@@ -138,8 +140,7 @@ impl Engine for &mut Linear<'_> {
 
     fn step(&mut self, job: &mut Job) -> Step<Open> {
         let Some(mut support) = self.bound(job) else { return Step::Closed };
-        if self.root_prices.is_none() {
-            self.root_prices = Some(self.relaxation.prices().collect());
+        if std::mem::take(&mut self.is_first) {
             self.relaxation.prune(&self.partial);
             let Some(renumbered) = self.bound(job) else { return Step::Closed };
             support = renumbered;
@@ -157,7 +158,15 @@ impl Engine for &mut Linear<'_> {
         } else {
             self.relaxation.follow(&self.partial);
             let (column, value) = match self.aim {
-                Aim::Find => fractional.iter().copied().fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a }),
+                Aim::Find(seed) => {
+                    let blur =
+                        |column| if seed == 0 { 0.0 } else { Rng::with_seed(seed ^ column << 32).f64() };
+                    let liking = |&(column, value): &(usize, f64)| value + 0.25 * blur(column as u64);
+                    *fractional
+                        .iter()
+                        .min_by(|a, b| liking(b).total_cmp(&liking(a)))
+                        .expect("one is fractional")
+                }
                 Aim::Prove => self.branching.choose(
                     &mut self.relaxation,
                     &fractional,

@@ -12,9 +12,16 @@ const ABSENT: u32 = u32::MAX;
 /// Values this close to 0 or 1 count as whole.
 pub(super) const WHOLE: f64 = 1e-6;
 
-/// The most bytes that the inverse of a basis can take.
-pub(super) fn inverse_bytes(matrix: &Matrix) -> usize {
-    matrix.item_count().saturating_mul(8 * matrix.item_count().min(matrix.option_count()))
+/// An inverse of more bytes falls out of the cache.
+const LARGEST_INVERSE: usize = 4_000_000;
+
+/// Whether sparse factors will beat an explicit inverse whose rows have about `fill` non-zeros.
+fn suits_sparse(matrix: &Matrix, fill: Option<f64>, memory: usize) -> bool {
+    let rows = matrix.item_count();
+    // The bases of graphs are trees, but for one cycle each.
+    let is_graph = matrix.items_of.values().len() <= 2 * matrix.option_count();
+    let is_thin = fill.map_or(is_graph || rows > 1000, |fill| fill < rows as f64 / 25.0);
+    8 * rows * rows.min(matrix.option_count()) > memory.min(LARGEST_INVERSE) || (rows > 200 && is_thin)
 }
 
 pub(super) struct Relaxation {
@@ -27,54 +34,84 @@ pub(super) struct Relaxation {
     pub scale: f64,
     /// Costs shrink by a random share of up to this much, which breaks ties between pivots.
     jitter: f64,
-    rng: fastrand::Rng,
+    /// What each option is paid in advance for each item, and the sum over the items. For an item that is
+    /// covered a fixed number of times this changes no solution, and lets the prices start from a good guess.
+    advances: Vec<f64>,
+    advanced: f64,
 }
 
 impl Relaxation {
-    fn with_options(matrix: &Matrix, options: &[u32]) -> Self {
+    fn with_options(matrix: &Matrix, options: &[u32], prices: &[f64], is_sparse: bool) -> Self {
         let scale = matrix.costs.iter().copied().max().unwrap_or(0).max(1) as f64;
         let jitter = (0.01 / (scale * matrix.item_count() as f64)).clamp(1e-10, 1e-5);
         let lower = matrix.low.iter().map(|&low| f64::from(low)).collect();
         let limit = |item: u32| matrix.high[item as usize].min(matrix.options_of(item).len() as u32 + 1);
-        let upper = matrix.items().map(|item| f64::from(limit(item))).collect();
+        let upper =
+            matrix.items().map(|item| f64::from(limit(item).max(matrix.low[item as usize]))).collect();
+        let advance = |item: usize| prices.get(item).filter(|_| matrix.low[item] == matrix.high[item]);
+        let advances: Vec<f64> =
+            (0..matrix.item_count()).map(|item| advance(item).map_or(0.0, |price| price / scale)).collect();
         let mut relaxation = Self {
-            simplex: Simplex::new(lower, upper, (1e-3 * jitter).clamp(1e-12, 1e-9)),
+            advanced: advances.iter().zip(&matrix.low).map(|(advance, &low)| advance * f64::from(low)).sum(),
+            advances,
+            simplex: Simplex::new(lower, upper, (1e-3 * jitter).clamp(1e-12, 1e-9), is_sparse),
             ledger: Ledger::new(matrix),
             options: Vec::new(),
             columns: vec![ABSENT; matrix.option_count()],
             scale,
             jitter,
-            rng: fastrand::Rng::with_seed(1),
         };
         options.iter().for_each(|&option| relaxation.admit(matrix, option));
         relaxation
     }
 
     /// Starts with the options that look best at `prices`.
-    pub fn new(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Self {
+    pub fn new(matrix: &Matrix, prices: &[f64], memory: usize, meter: &mut Meter) -> Self {
         let first = if matrix.option_count() <= 2 * matrix.item_count() + 50 {
             matrix.options().collect()
         } else {
             meter.spend(4 * matrix.size());
             core(matrix, &reduced_costs(matrix, prices), if matrix.is_covering() { 3 } else { 12 })
         };
-        Self::with_options(matrix, &first)
+        Self::with_options(matrix, &first, prices, suits_sparse(matrix, None, memory))
     }
 
-    /// The relaxation of a matrix with the same options and other items, from the same basis. `tight` gives
-    /// the tight items their new numbers.
-    pub fn carry_over(&self, matrix: &Matrix, tight: Vec<u32>, meter: &mut Meter) -> Self {
-        let mut next = Self::with_options(matrix, &self.options);
-        let basic = (0..self.options.len()).filter(|&column| self.simplex.is_basic(column));
-        next.simplex.install(tight, basic, meter);
-        next
+    /// Starts from the basis with these tight items and basic options, as far as they make one.
+    pub fn resume(
+        matrix: &Matrix,
+        tight: &[u32],
+        basic: &[u32],
+        others: &[u32],
+        prices: &[f64],
+        fill: f64,
+        memory: usize,
+        meter: &mut Meter,
+    ) -> Self {
+        let mut relaxation = Self::with_options(
+            matrix,
+            &[basic, others].concat(),
+            prices,
+            suits_sparse(matrix, Some(fill), memory),
+        );
+        relaxation.simplex.install(tight, 0..basic.len(), fill, meter);
+        relaxation
+    }
+
+    /// The options that have columns: the basic ones, and the others.
+    pub fn basic_and_others(&self) -> (Vec<u32>, Vec<u32>) {
+        self.options
+            .iter()
+            .partition(|&&option| self.simplex.is_basic(self.columns[option as usize] as usize))
     }
 
     fn admit(&mut self, matrix: &Matrix, option: u32) {
         let cost = matrix.costs[option as usize] as f64 / self.scale;
         self.columns[option as usize] = self.options.len() as u32;
         self.options.push(option);
-        self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * self.rng.f64()));
+        // By the option alone, so that a basis stays optimal when its program is built again.
+        let share = fastrand::Rng::with_seed(option.into()).f64();
+        let advance: f64 = matrix.items_of(option).iter().map(|&item| self.advances[item as usize]).sum();
+        self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * share) - advance);
     }
 
     /// Drops the columns that are unlikely to be of use again. Bases saved before become void.
@@ -82,7 +119,7 @@ impl Relaxation {
         let reduced = |option: u32| self.ledger.reduced[option as usize];
         let mut costs: Vec<i64> =
             self.options.iter().filter(|&&o| partial.is_free(o)).map(|&o| reduced(o)).collect();
-        let wanted = 3 * self.simplex.tight_rows().len() + 50;
+        let wanted = 3 * self.simplex.tight_rows().count() + 50;
         let limit = if costs.len() > wanted { *costs.select_nth_unstable(wanted).1 } else { i64::MAX };
         let is_kept = |(column, &option): (usize, &u32)| {
             self.simplex.is_basic(column) || (partial.is_free(option) && reduced(option) <= limit)
@@ -110,22 +147,26 @@ impl Relaxation {
 
     /// The objective above which no solution is cheaper than `cutoff`.
     pub fn ceiling(&self, cutoff: u128) -> f64 {
-        (cutoff as f64 - 0.999) / self.scale * (1.0 + 1e-10)
+        (cutoff as f64 - 0.999) / self.scale * (1.0 + 1e-10) - self.advanced
     }
 
     /// In the matrix's own costs.
     pub fn prices(&self) -> impl Iterator<Item = f64> {
-        self.simplex.prices().iter().map(|price| price * self.scale)
+        self.simplex
+            .prices()
+            .iter()
+            .zip(&self.advances)
+            .map(|(price, advance)| (price + advance) * self.scale)
     }
 
     /// Solves the relaxation of `partial` and leaves its bound in the ledger. Gives `false` if that proves
-    /// that no completion is cheaper than `cutoff`.
-    pub fn solve(&mut self, partial: &Partial, cutoff: u128, meter: &mut Meter) -> bool {
+    /// that no completion is cheaper than `cutoff`. It gives up once the meter passes `deadline`.
+    pub fn solve(&mut self, partial: &Partial, cutoff: u128, deadline: u64, meter: &mut Meter) -> bool {
         self.follow(partial);
         let mut ceiling = self.ceiling(cutoff);
         let pivots = 1000 + 30 * partial.matrix.item_count();
         loop {
-            let status = self.simplex.solve(ceiling, pivots, meter);
+            let status = self.simplex.solve(ceiling, pivots, deadline, meter);
             let mut rescuers = Vec::new();
             if status == Status::Infeasible {
                 meter.spend(partial.matrix.size());
@@ -134,8 +175,8 @@ impl Relaxation {
                 }
                 rescuers = self.outsiders(partial, -1000);
             }
-            let prices = self.simplex.prices().iter().map(|price| price * self.scale);
-            let running = meter.spend(self.ledger.evaluate(partial, prices));
+            let prices: Vec<f64> = self.prices().collect();
+            let running = meter.spend(self.ledger.evaluate(partial, prices.into_iter()));
             if self.ledger.bound() >= cutoff {
                 return false;
             }

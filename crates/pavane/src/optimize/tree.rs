@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
+use super::program::Heritage;
+
 /// A subproblem: the solutions that hold `chosen` and otherwise only `free` options.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Node {
@@ -20,13 +22,15 @@ pub(super) struct Node {
     pub bound: u128,
     /// A guess at its share of the whole tree.
     pub weight: f64,
+    #[serde(skip)]
+    pub heritage: Option<Arc<Heritage>>,
 }
 
 impl Node {
     pub fn new(chosen: Vec<u32>, free: impl Iterator<Item = u32>, options: usize) -> Self {
         let mut set = FixedBitSet::with_capacity(options);
         set.extend(free.map(|option| option as usize));
-        Self { chosen, free: set, bound: 0, weight: 1.0 }
+        Self { chosen, free: set, bound: 0, weight: 1.0, heritage: None }
     }
 
     pub fn free(&self) -> impl Iterator<Item = u32> {
@@ -34,7 +38,9 @@ impl Node {
     }
 
     fn bytes(&self) -> usize {
-        size_of::<Self>() + 4 * self.chosen.len() + self.free.len() / 8
+        // A few nodes share each heritage.
+        let shared = self.heritage.as_ref().map_or(0, |heritage| heritage.bytes() / 4);
+        size_of::<Self>() + 4 * self.chosen.len() + self.free.len() / 8 + shared
     }
 }
 
@@ -89,6 +95,15 @@ impl Tree {
     pub fn push(&mut self, node: Node) {
         self.bytes += node.bytes();
         self.waiting.push(node);
+    }
+
+    /// Lets the root, if nothing has been done under it, start from a solved program.
+    pub fn endow_root(&mut self, heritage: Option<Arc<Heritage>>) {
+        if self.waiting.len() == 1 && self.claimed.is_empty() && self.searched == 0.0 {
+            let root = self.waiting.pop().expect("one node waits");
+            self.bytes = 0;
+            self.push(Node { heritage, ..root });
+        }
     }
 
     /// Whether a node is waiting that may hold something cheaper than `cutoff`.

@@ -1,14 +1,13 @@
 //! Finds {0, ½}-cuts by Gaussian elimination modulo 2 (Koster, Zymolka and Kutschka).
 //!
 //! Add some items' constraints, make every coefficient even with `x ≥ 0` or `x ≤ 1`, and halve. If the
-//! right side was odd it rounds up: three items `ab`, `bc` and `ca` give `a + b + c ≥ 2`. The arithmetic is
-//! in whole numbers, so the relaxed solution only guides which valid cuts are found.
+//! right side was odd it rounds up: three items `ab`, `bc` and `ca` give `a + b + c ≥ 2`.
 
 use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
-use super::cutting::Cut;
+use super::cut::Cut;
 use super::matrix::Matrix;
 use super::meter::Meter;
 use super::relaxation::WHOLE;
@@ -27,7 +26,7 @@ struct Sum {
     slack: f64,
 }
 
-/// Cuts that `values`, one for each option, violate, the deepest first.
+/// Cuts that `values`, one for each option, are likely to violate.
 pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Vec<Cut> {
     let distance = |option: u32| values[option as usize].min(1.0 - values[option as usize]);
     let mut fractional: Vec<u32> = matrix.options().filter(|&option| distance(option) > WHOLE).collect();
@@ -70,18 +69,10 @@ pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Ve
             break;
         }
     }
-    let mut cuts: Vec<(f64, Cut)> = Vec::new();
-    for (_, items) in found.into_iter().take(matrix.item_count() + 50) {
-        let cut = halve(matrix, &items, values);
-        meter.spend(40 * cut.options.len() as u64);
-        let violation =
-            f64::from(cut.low) - cut.options.iter().map(|&option| values[option as usize]).sum::<f64>();
-        let squares: usize = cut.options.chunk_by(|a, b| a == b).map(|run| run.len().pow(2)).sum();
-        cuts.extend((violation > 0.01).then(|| (violation / (squares as f64).sqrt(), cut)));
-    }
-    cuts.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-    cuts.dedup_by(|a, b| a.1 == b.1);
-    cuts.into_iter().map(|(_, cut)| cut).collect()
+    let halve = |(_, items): (usize, Vec<u32>)| {
+        Cut::rounded(matrix, items.into_iter().map(|item| (item, 1)), 2, values, meter)
+    };
+    found.into_iter().take(matrix.item_count() + 50).map(halve).collect()
 }
 
 /// A sum for each item that is nearly tight.
@@ -101,16 +92,4 @@ fn single_items(matrix: &Matrix, values: &[f64], fractional: &[u32]) -> Vec<Sum>
         })
     };
     matrix.items().filter_map(sum_of).collect()
-}
-
-/// Half the sum of the items' constraints, with each odd coefficient rounded the way that costs less.
-fn halve(matrix: &Matrix, items: &[u32], values: &[f64]) -> Cut {
-    let mut entries: Vec<u32> = items.iter().flat_map(|&item| matrix.options_of(item)).copied().collect();
-    entries.sort();
-    let runs = || entries.chunk_by(|a, b| a == b);
-    let rounds_down = |run: &[u32]| run.len() % 2 == 1 && values[run[0] as usize] > 0.5;
-    let low: usize = items.iter().map(|&item| matrix.low[item as usize] as usize).sum();
-    let low = low.saturating_sub(runs().filter(|run| rounds_down(run)).count()).div_ceil(2);
-    let coefficient = |run: &[u32]| (run.len() - usize::from(rounds_down(run))).div_ceil(2).min(low);
-    Cut { options: runs().flat_map(|run| &run[..coefficient(run)]).copied().collect(), low: low as u32 }
 }

@@ -108,6 +108,52 @@ fn all_minimum_dominating_sets_of_grids_are_listed() {
     }
 }
 
+/// Each option holds a few items that lie close together in a long row, so that a sweep finds the optimum.
+fn banded_problem(items: usize, reach: usize, dearest: u64, rng: &mut Rng) -> Problem {
+    let option = |number: usize| {
+        let (first, length) = (number % items, if number < items { 0 } else { rng.usize(1..4) });
+        let others = rng.choose_multiple(first + 1..items.min(first + reach), length);
+        ([vec![first], others].concat(), rng.u64(dearest.div_ceil(2)..=dearest))
+    };
+    problem_of(items, (0..4 * items).map(option))
+}
+
+/// The cheapest cost, for options whose first item is their least and within `reach` of the others.
+fn by_sweep(problem: &Problem, reach: usize, overlaps: bool) -> Cost {
+    let mut cheapest = vec![u64::MAX; 1 << reach];
+    cheapest[0] = 0;
+    for item in problem.items() {
+        for option in problem.options().filter(|&option| problem.items_of(option)[0] == item) {
+            let mask: usize =
+                problem.items_of(option).iter().map(|other| 1 << (other.index() - item.index())).sum();
+            let cost = problem.cost(option).to_f64() as u64;
+            for set in (0..cheapest.len()).filter(|set| overlaps || set & mask == 0) {
+                cheapest[set | mask] = cheapest[set | mask].min(cheapest[set].saturating_add(cost));
+            }
+        }
+        cheapest =
+            (0..cheapest.len()).map(|set| cheapest.get(2 * set + 1).map_or(u64::MAX, |&cost| cost)).collect();
+    }
+    cheapest[0].into()
+}
+
+#[test]
+fn sparse_factors_and_cuts_match_a_sweep() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let (items, dearest) =
+            (if seed < 4 { 1200 } else { rng.usize(20..300) }, [1000, 9][seed as usize % 2]);
+        let problem = banded_problem(items, 6, dearest, rng);
+        // So little memory rules out an explicit inverse.
+        let memory_limit = (seed % 3 == 0).then_some(200_000);
+        let search = problem.search().settings(&Settings { memory_limit, ..Settings::default() });
+        for overlaps in [false, true] {
+            let found = search.cheapest(&Goal { overlaps, ..Goal::default() }).complete().unwrap();
+            assert_eq!(found.bound, Some(by_sweep(&problem, 6, overlaps)), "seed {seed}");
+        }
+    }
+}
+
 #[test]
 fn a_limit_leaves_a_cover_and_a_true_bound() {
     let problem = grid_domination(30, &mut Rng::with_seed(0));

@@ -4,9 +4,8 @@
 //! columns of the other, *tight*, rows are stored. Covering problems have few of those, and a pivot is then a
 //! short run of vector operations with no factors to maintain.
 
-pub(super) const NOWHERE: u32 = u32::MAX;
-/// Smaller entries of a pivot row are rounding noise.
-const NOISE: f64 = 1e-11;
+use super::NOWHERE;
+use super::vector::NOISE;
 
 #[derive(Default)]
 pub(super) struct Inverse {
@@ -14,7 +13,7 @@ pub(super) struct Inverse {
     /// One column of `rows` numbers for each tight row.
     columns: Vec<f64>,
     /// The row that each stored column belongs to.
-    pub tight: Vec<u32>,
+    tight: Vec<u32>,
     /// Where each row's column is stored, if it is.
     stored_at: Vec<u32>,
 }

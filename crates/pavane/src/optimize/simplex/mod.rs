@@ -6,13 +6,68 @@
 //!
 //! Nothing here is trusted: its prices only feed the exact sums of the ledger.
 
+mod dense;
+mod elimination;
+mod factors;
 mod inverse;
 mod pivot;
 mod ratio;
+mod sparse;
+mod vector;
 
-use self::inverse::{Inverse, NOWHERE};
+use self::dense::Dense;
+use self::factors::Factors;
+use self::inverse::Inverse;
+use self::sparse::{Desk, Sparse};
 use super::meter::Meter;
 use crate::lists::Lists;
+
+const NOWHERE: u32 = u32::MAX;
+/// A basic variable may pass its bound by this much.
+const FEASIBILITY: f64 = 1e-7;
+
+/// The steps of a pivot that depend on how the basis is stored, in the order in which they are taken.
+trait Form {
+    /// Starts from the basis of these variables, or of as many of them as are independent.
+    fn invert(simplex: &mut Simplex, heads: Vec<u32>, meter: &mut Meter);
+    /// Whether inverting again would pay, in a solve with so many pivots made and left.
+    fn is_stale(simplex: &Simplex, made: usize, left: usize) -> bool;
+    /// Sets the basic variables, from zero, to make up for the sums in `scratch`. Gives the work done.
+    fn set_values(simplex: &mut Simplex) -> usize;
+    /// The place with the greatest [`merit`].
+    fn choose_leaving(simplex: &mut Simplex) -> Option<usize>;
+    fn read_pivot_row(simplex: &mut Simplex, place: usize);
+    /// Fills `candidates` and counts them. `sign` is 1 if the leaving variable is too low, and else -1.
+    fn gather_candidates(simplex: &mut Simplex, sign: f64) -> usize;
+    /// Finds the variable's column in terms of the basis, and gives the term at `place`.
+    fn express(simplex: &mut Simplex, variable: usize, place: usize) -> f64;
+    fn move_prices(simplex: &mut Simplex, step: f64);
+    /// Moves the basic variables to make up for `flips`.
+    fn flip(simplex: &mut Simplex);
+    /// Moves `variable` by `change` to `value`, and updates the inverse. Gives the work of the whole pivot.
+    fn exchange(
+        simplex: &mut Simplex,
+        variable: usize,
+        place: usize,
+        pivot: f64,
+        change: f64,
+        value: f64,
+    ) -> usize;
+}
+
+/// The squared violation of a basic variable along its edge.
+#[inline(always)]
+fn merit(value: f64, floor: f64, ceiling: f64, weight: f64) -> f64 {
+    let violation = if value < floor { floor - value } else { value - ceiling };
+    if violation > FEASIBILITY { violation * violation / weight } else { 0.0 }
+}
+
+/// Updates the squared length of a row of the inverse that loses `ratio` times the pivot row.
+#[inline(always)]
+fn reweigh(weight: &mut f64, ratio: f64, pivot_weight: f64, overlap: f64) {
+    let updated = *weight + ratio * (ratio * pivot_weight - 2.0 * overlap);
+    *weight = if updated > 1e-4 { updated } else { 1e-4 };
+}
 
 /// Why a solve ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +84,9 @@ pub(super) enum Status {
 /// All that a later solve needs to carry on from an earlier one.
 #[derive(Default)]
 pub(super) struct Basis {
+    /// Only one of these two is in use.
     inverse: Inverse,
+    factors: Option<Factors>,
     /// The variable at each place.
     heads: Vec<u32>,
     /// The squared length of each row of the inverse.
@@ -42,11 +99,12 @@ pub(super) struct Basis {
 impl Basis {
     fn of_rows(rows: usize) -> Self {
         let (heads, weights) = ((0..rows as u32).collect(), vec![1.0; rows]);
-        Self { inverse: Inverse::new(rows), heads, weights, prices: vec![0.0; rows], age: 0 }
+        Self { inverse: Inverse::new(rows), factors: None, heads, weights, prices: vec![0.0; rows], age: 0 }
     }
 
     fn copy_from(&mut self, other: &Self) {
         self.inverse.copy_from(&other.inverse);
+        self.factors.clone_from(&other.factors);
         self.heads.clone_from(&other.heads);
         self.weights.clone_from(&other.weights);
         self.prices.clone_from(&other.prices);
@@ -56,6 +114,8 @@ impl Basis {
 
 pub(super) struct Simplex {
     rows: usize,
+    is_sparse: bool,
+    desk: Desk,
     rows_of: Lists<u32>,
     /// Each row's columns, as variables.
     variables_of: Vec<Vec<u32>>,
@@ -63,6 +123,7 @@ pub(super) struct Simplex {
     tolerance: f64,
     basis: Basis,
     objective: f64,
+    fill: f64,
 
     // By variable.
     costs: Vec<f64>,
@@ -91,16 +152,19 @@ pub(super) struct Simplex {
 
 impl Simplex {
     /// A program with no columns yet, whose rows' sums lie in these ranges.
-    pub fn new(lower: Vec<f64>, upper: Vec<f64>, tolerance: f64) -> Self {
+    pub fn new(lower: Vec<f64>, upper: Vec<f64>, tolerance: f64, is_sparse: bool) -> Self {
         let rows = lower.len();
         let zeros = || vec![0.0; rows];
         Self {
             rows,
+            is_sparse,
+            desk: Desk::default(),
             rows_of: Lists::with_capacity(0, 0),
             variables_of: vec![Vec::new(); rows],
             tolerance,
             basis: Basis::of_rows(rows),
             objective: 0.0,
+            fill: 1.0,
             costs: zeros(),
             lower,
             upper,
@@ -137,7 +201,14 @@ impl Simplex {
     /// Bases saved before are of no more use.
     pub fn retain_columns(&mut self, kept: &[bool]) {
         let rows = self.rows;
-        let mut smaller = Self::new(self.lower[..rows].to_vec(), self.upper[..rows].to_vec(), self.tolerance);
+        let mut smaller = Self::new(
+            self.lower[..rows].to_vec(),
+            self.upper[..rows].to_vec(),
+            self.tolerance,
+            self.is_sparse,
+        );
+        smaller.desk = std::mem::take(&mut self.desk);
+        smaller.places.fill(NOWHERE);
         smaller.basis = std::mem::take(&mut self.basis);
         for column in (0..kept.len()).filter(|&column| kept[column]) {
             if let Some(head) = smaller.basis.heads.get_mut(self.places[rows + column] as usize) {
@@ -145,6 +216,7 @@ impl Simplex {
             }
             smaller.add_column(&self.rows_of[column], self.costs[rows + column]);
         }
+        (0..).zip(&smaller.basis.heads).for_each(|(place, &head)| smaller.places[head as usize] = place);
         *self = smaller;
     }
 
@@ -174,6 +246,11 @@ impl Simplex {
         self.objective
     }
 
+    /// The mean non-zeros in the latest pivot rows of the inverse.
+    pub fn fill(&self) -> f64 {
+        self.fill
+    }
+
     pub fn prices(&self) -> &[f64] {
         &self.basis.prices
     }
@@ -189,19 +266,39 @@ impl Simplex {
     }
 
     /// The rows that press on a bound. There are as many as there are basic columns.
-    pub fn tight_rows(&self) -> &[u32] {
-        &self.basis.inverse.tight
+    pub fn tight_rows(&self) -> impl Iterator<Item = u32> {
+        (0..self.rows as u32).filter(|&row| self.places[row as usize] == NOWHERE)
     }
 
-    /// Starts from the basis with these tight rows and basic columns.
-    pub fn install(&mut self, tight: Vec<u32>, columns: impl Iterator<Item = usize>, meter: &mut Meter) {
-        let variables = columns.map(|column| (self.rows + column) as u32).collect();
-        pivot::invert(self, tight, variables, meter);
+    /// Starts from the basis with these tight rows, ascending, and basic columns, as far as they make one.
+    pub fn install(
+        &mut self,
+        tight: &[u32],
+        columns: impl Iterator<Item = usize>,
+        fill: f64,
+        meter: &mut Meter,
+    ) {
+        self.fill = fill;
+        let loose = (0..self.rows as u32).filter(|row| tight.binary_search(row).is_err());
+        let heads = loose.chain(columns.map(|column| (self.rows + column) as u32)).collect();
+        if self.is_sparse { Sparse::invert(self, heads, meter) } else { Dense::invert(self, heads, meter) }
+    }
+
+    /// The row of the inverse that gives a basic column's value.
+    pub fn inverse_row(&mut self, column: usize) -> &[(u32, f64)] {
+        let place = self.places[self.rows + column] as usize;
+        if self.is_sparse {
+            Sparse::read_pivot_row(self, place)
+        } else {
+            Dense::read_pivot_row(self, place)
+        }
+        &self.pivot_row
     }
 
     /// The bytes that a saved basis takes.
     pub fn basis_bytes(&self) -> usize {
         8 * (self.basis.inverse.size() + 4 * self.rows)
+            + self.basis.factors.as_ref().map_or(0, Factors::bytes)
     }
 
     pub fn save(&self, basis: &mut Basis) {
@@ -212,9 +309,10 @@ impl Simplex {
         self.basis.copy_from(basis);
     }
 
-    /// Pivots until the objective is optimal or above `ceiling`, at most `pivots` times.
-    pub fn solve(&mut self, ceiling: f64, pivots: usize, meter: &mut Meter) -> Status {
-        let status = pivot::run(self, ceiling, pivots, meter);
+    /// Pivots until the objective is optimal or above `ceiling`, at most `pivots` times, and until the
+    /// meter reads `deadline`.
+    pub fn solve(&mut self, ceiling: f64, pivots: usize, deadline: u64, meter: &mut Meter) -> Status {
+        let status = pivot::run(self, ceiling, pivots, deadline, meter);
         self.basis.prices.copy_from_slice(&self.reduced[..self.rows]);
         status
     }

@@ -15,12 +15,27 @@ pub(super) struct Candidate {
     pub distance: f64,
 }
 
+impl Candidate {
+    /// `alpha` is how fast the reduced cost grows.
+    #[inline(always)]
+    pub fn new(variable: u32, alpha: f64, direction: f64, reduced: f64) -> Self {
+        let distance = reduced * direction;
+        Self { variable, rate: -alpha * direction, distance: if distance > 0.0 { distance } else { 0.0 } }
+    }
+
+    /// It is written every time and kept or not, since a branch here would be a coin toss.
+    #[inline(always)]
+    pub fn join(self, candidates: &mut [Self], count: &mut usize) {
+        candidates[*count] = self;
+        *count += usize::from(self.rate > LEAST_PIVOT);
+    }
+}
+
 impl Simplex {
-    /// `sign` is 1 if the leaving variable is too low and -1 if too high, by `violation`. Variables that the
+    /// Picks among the first `count` candidates, for a variable that is out of range by `violation`. Variables that the
     /// step passes are left in `self.flips`. `None` means that the step has no end.
     #[inline(always)]
-    pub(super) fn ratio_test(&mut self, sign: f64, violation: f64) -> Option<Candidate> {
-        let mut count = self.gather_candidates(sign);
+    pub(super) fn ratio_test(&mut self, mut count: usize, violation: f64) -> Option<Candidate> {
         let mut slope = violation;
         self.flips.clear();
         while count > 0 {
@@ -54,21 +69,5 @@ impl Simplex {
             }
         }
         None
-    }
-
-    #[inline(always)]
-    fn gather_candidates(&mut self, sign: f64) -> usize {
-        self.candidates.resize(self.alphas.len(), Candidate::default());
-        let mut count = 0;
-        let variables = self.alphas.iter().zip(&self.directions).zip(&self.reduced);
-        for (variable, ((alpha, direction), reduced)) in variables.enumerate() {
-            let rate = -sign * alpha * direction;
-            let distance = reduced * direction;
-            let distance = if distance > 0.0 { distance } else { 0.0 };
-            // Written every time and kept or not, since a branch here would be a coin toss.
-            self.candidates[count] = Candidate { variable: variable as u32, rate, distance };
-            count += usize::from(rate > LEAST_PIVOT);
-        }
-        count
     }
 }
