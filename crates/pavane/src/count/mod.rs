@@ -8,7 +8,7 @@ mod leaves;
 mod memo;
 mod orbits;
 mod race;
-mod sweep;
+pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
 

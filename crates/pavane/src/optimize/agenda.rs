@@ -11,6 +11,7 @@ use super::lagrange::Volume;
 use super::local::LocalSearch;
 use super::piece::Piece;
 use super::program::Heritage;
+use super::sweep;
 use super::tree::{Node, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub(super) enum Method {
     /// Lagrangian prices, and greedy covers from them.
     Price,
     Local,
+    /// Dynamic programming, where the problem is narrow.
+    Sweep,
     /// The root's linear program, and a dive from it.
     Plunge,
     /// Solves a region of the best solution again.
@@ -27,10 +30,10 @@ pub(super) enum Method {
     LinearTree,
 }
 
-use Method::{CheapTree, LinearTree, Local, Plunge, Price, Region};
+use Method::{CheapTree, LinearTree, Local, Plunge, Price, Region, Sweep};
 
 /// In the order of their first turns.
-const METHODS: [Method; 6] = [CheapTree, Price, Local, Plunge, Region, LinearTree];
+const METHODS: [Method; 7] = [CheapTree, Price, Local, Sweep, Plunge, Region, LinearTree];
 
 /// The most work in one turn, unless setting up takes longer.
 const LONGEST_SLICE: u64 = 30_000_000;
@@ -78,6 +81,9 @@ pub(super) struct Agenda {
     pub volume: Option<Volume>,
     /// Searches that no thread is running, each with its core of options.
     pub locals: Vec<(Piece, LocalSearch)>,
+    pub sweep: Option<sweep::Sweep>,
+    /// The bound from its last pass.
+    pub sweep_bound: u128,
     pub records: Vec<Record>,
     /// How many options of the best solution a region frees.
     pub region_size: f64,
@@ -152,6 +158,8 @@ impl Agenda {
             }
             Price => 0.5,
             Plunge => 1.0,
+            Sweep if self.sweep_bound >= self.bound() => 0.6,
+            Sweep => 0.15,
             Local | Region => {
                 let is_fruitful = !self.has_solution || 4 * account.succeeded_at > self.spent;
                 let keenness = if is_fruitful { 0.4 } else { 0.1 };
@@ -171,7 +179,7 @@ impl Agenda {
                 CheapTree => self.cheap_tree.has_work(cutoff),
                 Price => account.running == 0,
                 Local => is_past(Price),
-                Plunge => is_past(Price) && account.running == 0,
+                Sweep | Plunge => is_past(Price) && account.running == 0,
                 Region => {
                     is_past(Price)
                         && is_past(Plunge)

@@ -15,6 +15,7 @@ use super::linear::Aim;
 use super::matrix::Matrix;
 use super::meter::Meter;
 use super::program::Heritage;
+use super::reduce::Keep;
 use super::tree::Node;
 
 /// Up to this size, cheap nodes may well finish before anything else has set up.
@@ -55,6 +56,7 @@ impl<'a> Component<'a> {
             }
             agenda.account(Method::Price).enabled = true;
             agenda.account(Method::Local).enabled = is_covering;
+            agenda.account(Method::Sweep).enabled = best.keep == Keep::Cheapest;
             agenda.account(Method::Plunge).enabled = true;
             agenda.account(Method::Region).enabled = true;
         }
@@ -90,6 +92,7 @@ impl<'a> Component<'a> {
             (method, Some(node)) => self.grow(method, &node, turn.slice, meter),
             (Method::Price, _) => self.price(turn.slice, meter),
             (Method::Local, _) => self.search_locally(turn.slice, seed, meter),
+            (Method::Sweep, _) => self.sweep(turn.slice, meter),
             (Method::Plunge, _) => self.plunge(turn.slice, meter),
             _ => self.solve_region(turn.slice, seed, meter),
         }

@@ -18,6 +18,7 @@ use super::meter::Meter;
 use super::partial::Partial;
 use super::piece::Piece;
 use super::program::Heritage;
+use super::sweep::{Sweep, may_suit};
 use super::tree::Node;
 
 /// Steps of the volume algorithm that make prices good enough to choose a core, for partitioning and for
@@ -105,6 +106,22 @@ impl Component<'_> {
             agenda.tree(Method::LinearTree).endow_root(heritage.clone());
         }
         agenda.heritage = heritage;
+    }
+
+    pub fn sweep(&self, slice: u64, meter: &mut Meter) {
+        let paused = self.agenda.lock().sweep.take();
+        let mut sweep =
+            paused.or_else(|| Sweep::new(Some(self.matrix).filter(|matrix| may_suit(matrix))?, meter));
+        let prices = Arc::clone(&self.agenda.lock().prices);
+        let bound =
+            sweep.as_mut().and_then(|sweep| sweep.run(self.matrix, &prices, &self.best, 4 * slice, meter));
+        let mut agenda = self.agenda.lock();
+        if let Some(bound) = bound {
+            agenda.sweep_bound = bound;
+            agenda.floor = agenda.floor.max(bound);
+        }
+        agenda.sweep = sweep.filter(|sweep| sweep.fits(self.resources.memory));
+        agenda.account(Method::Sweep).enabled = agenda.sweep.is_some();
     }
 
     pub fn search_locally(&self, slice: u64, seed: u64, meter: &mut Meter) {

@@ -45,6 +45,7 @@ mod schedule;
 mod simplex;
 mod snapshot;
 mod sparse_set;
+mod sweep;
 pub(crate) mod textbook;
 mod translate;
 mod tree;

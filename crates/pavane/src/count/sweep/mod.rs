@@ -13,7 +13,7 @@
 mod forecast;
 mod front;
 mod log;
-mod orders;
+pub(crate) mod orders;
 mod retrace;
 mod steps;
 mod worker;

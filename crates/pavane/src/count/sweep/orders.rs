@@ -31,13 +31,13 @@ struct Planner<'a> {
 }
 
 /// The work of [`candidates`].
-pub(super) fn cost(instance: &Instance) -> u64 {
+pub(crate) fn cost(instance: &Instance) -> u64 {
     let pairs: u64 = instance.options.iter().map(|entries| (entries.len() as u64).pow(2)).sum();
     pairs + 15 * instance.size() + 600 * instance.item_count() as u64
 }
 
 /// Orders of the pivots, from the narrowest.
-pub(super) fn candidates(instance: &Instance) -> Vec<Vec<u32>> {
+pub(crate) fn candidates(instance: &Instance) -> Vec<Vec<u32>> {
     let Some(planner) = Planner::new(instance) else { return Vec::new() };
     let written: Vec<u32> =
         (0..instance.item_count() as u32).filter(|&item| planner.is_pivot[item as usize]).collect();
