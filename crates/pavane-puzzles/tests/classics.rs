@@ -236,3 +236,22 @@ fn a_judge_names_the_line_of_bad_input() {
     assert_eq!(judge("hdu3529", "1 1 .\n1 2\n#*").unwrap_err(), "line 2: case 2 has no solution");
     assert!(judge("poj1084", "1\n2 0\n3 0").unwrap_err().starts_with("line 3: more follows"));
 }
+
+#[test]
+fn the_fewest_sites_for_many_cities_are_a_minimum_cover() {
+    let (mut rng, settings) = (Rng::with_seed(7), Settings::default());
+    for radius in [20.0, 35.0, 40.0, 45.0, 55.0, 70.0, 200.0] {
+        let mut places = |count| {
+            (0..count)
+                .map(|_| Place { name: String::new(), x: rng.f64() * 100.0, y: rng.f64() * 100.0 })
+                .collect()
+        };
+        let map = Map::new(Surface::Plane, places(1500), places(30)).unwrap();
+        let fewest = map.fewest_sites(radius, &settings).unwrap().complete().unwrap();
+        let least = map.problem(radius).unwrap().cover().map(|cover| cover.options.len());
+        assert_eq!(fewest.as_ref().map(|fewest| (fewest.chosen.len(), fewest.bound)), least.zip(least));
+        let reached =
+            |city| fewest.iter().all(|it| it.chosen.iter().any(|&site| map.distance(city, site) <= radius));
+        assert!((0..1500).all(reached));
+    }
+}

@@ -16,11 +16,10 @@ mod picture;
 mod search;
 mod table;
 
-use pavane::{ItemId, Outcome, Problem, Settings};
+use pavane::{ItemId, Problem};
 
 use crate::error::bail;
-use crate::fewest::fewest;
-use crate::{Error, Fewest, Result};
+use crate::{Error, Result};
 
 /// The mean radius of the Earth, in kilometres.
 const EARTH_RADIUS: f64 = 6371.0088;
@@ -148,8 +147,8 @@ impl Map {
         Ok(problem)
     }
 
-    /// Reaching every city with `radius`, as a minimum cover with an option for each site in order.
-    pub fn problem(&self, radius: f64) -> Result<Problem> {
+    /// The greatest [`Self::gap`] within `radius`.
+    fn reach(&self, radius: f64) -> Result<f64> {
         if radius.is_nan() || radius < 0.0 {
             bail!("a radius is a number from 0 up, not {radius}");
         }
@@ -160,15 +159,15 @@ impl Map {
         // A city on the very edge is reached, though decimals such as 0.3 are rounded in binary.
         let largest =
             self.points.iter().flatten().flatten().fold(straight, |most, axis| most.max(axis.abs()));
+        Ok((straight + 4.0 * f64::EPSILON * largest).powi(2))
+    }
+
+    /// Reaching every city with `radius`, as a minimum cover with an option for each site in order.
+    pub fn problem(&self, radius: f64) -> Result<Problem> {
         let cities: Vec<usize> = (0..self.cities.len()).collect();
-        let mut problem = self.model(&cities, (straight + 4.0 * f64::EPSILON * largest).powi(2))?;
+        let mut problem = self.model(&cities, self.reach(radius)?)?;
         problem.items().zip(&self.cities).for_each(|(item, city)| problem.name_item(item, &city.name));
         problem.options().zip(&self.sites).for_each(|(option, site)| problem.name_option(option, &site.name));
         Ok(problem)
-    }
-
-    /// The fewest sites that reach every city with `radius`; none if some city is beyond them all.
-    pub fn fewest_sites(&self, radius: f64, settings: &Settings) -> Result<Outcome<Option<Fewest<usize>>>> {
-        Ok(fewest(&self.problem(radius)?, settings, |site| site))
     }
 }
