@@ -1,7 +1,7 @@
 //! Sudoku as people write it.
 
 use fastrand::Rng;
-use pavane::Settings;
+use pavane::{Interrupt, Settings};
 use pavane_puzzles::sudoku::{Job, Layout, Recipe, Rules, Sudoku, Task, Variant, stream};
 
 const PUZZLE: &str = "1..3.2.4......5....5....1283....9.87..8...5..47.5....9587....3....9......3.8.6..4";
@@ -260,4 +260,15 @@ fn a_grid_from_a_spreadsheet_may_have_points_and_spare_rows() {
     }
     let error = rows.concat().replacen('3', "NaN", 1).parse::<Sudoku>().unwrap_err();
     assert!(error.to_string().starts_with("line 1: `NaN` at r1c4"), "{error}");
+}
+
+#[test]
+fn an_interrupt_ends_a_stream_of_easy_puzzles() {
+    let (text, interrupt) = (format!("{PUZZLE}\n").repeat(9999), Interrupt::default());
+    let settings = Settings { threads: 1, interrupt: Some(interrupt.clone()), ..Settings::default() };
+    let text = format!("{PUZZLE}\n123\n{text}");
+    let summary =
+        stream(text.as_bytes(), &mut Vec::new(), &Job::default(), &settings, |_| interrupt.trigger())
+            .unwrap();
+    assert!(summary.stopped.is_some() && summary.puzzles < 9999, "{summary:?}");
 }

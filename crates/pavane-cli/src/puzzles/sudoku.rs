@@ -1,7 +1,7 @@
 //! `pavane sudoku`
 
 use std::fs::File;
-use std::io::{BufReader, BufWriter, IsTerminal, Write};
+use std::io::{BufReader, BufWriter, Cursor, IsTerminal, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -197,10 +197,14 @@ impl FileArgs {
             return emit(&puzzle.map_err(|error| error.in_file(&self.file))?.problem());
         }
         keep_input(&self.file, look.output.as_deref())?;
-        if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
+        let puzzles = if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
             note("reading puzzles from standard input");
-        }
-        let puzzles = BufReader::with_capacity(1 << 18, input::open(&self.file)?);
+            // Typing ends before the clock starts and before Ctrl-C is caught.
+            Box::new(Cursor::new(input::read_text(&self.file)?))
+        } else {
+            input::open(&self.file)?
+        };
+        let puzzles = BufReader::with_capacity(1 << 18, puzzles);
         let keep_grids = if look.picture().is_some() { MOST_DRAWN } else { 0 };
         let job = Job {
             task,

@@ -87,11 +87,11 @@ impl Model {
         }
 
         for (cell, cell_item) in cell_items {
-            for digit in 1..=side {
-                let items = groups_of[cell].iter().map(|&group| lacking[group][digit]);
+            for digit in 1..=side as u8 {
+                let items = groups_of[cell].iter().map(|&group| lacking[group][usize::from(digit)]);
                 if items.clone().all(|item| item.is_some()) {
                     model.problem.add_option(std::iter::once(cell_item).chain(items.flatten())).expect(FITS);
-                    model.moves.push((cell, digit as u8));
+                    model.moves.push((cell, digit));
                 }
             }
         }

@@ -145,9 +145,9 @@ impl Planes {
                 continue;
             }
             let mut has_moved = false;
-            for digit in 0..self.side {
+            for (digit, examined) in examined[..self.side].iter_mut().enumerate() {
                 let (plane, mut hidden, mut is_homeless) = (node.digits[digit], 0, false);
-                if std::mem::replace(&mut examined[digit], plane) == plane
+                if std::mem::replace(examined, plane) == plane
                     || plane & node.open == 0 && plane.count_ones() as usize == self.side
                 {
                     continue;

@@ -17,9 +17,6 @@ use crate::Result;
 use crate::budget::Budget;
 use crate::error::bail;
 
-/// The solutions that the kernel visits before a count goes to the general engines, which need not visit them.
-const WORTH_VISITING: u64 = 50_000_000;
-
 /// How many solutions a puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -89,6 +86,8 @@ impl<'a> Solver<'a> {
         bans: &[(usize, u8)],
     ) -> Vec<Tally> {
         let level = match self.budget.engine() {
+            // A batch of easy puzzles ends before the kernel first looks at the clock.
+            _ if self.budget.check().is_err() => None,
             Engine::Auto => Some(Level::new()),
             Engine::Portable => Some(Level::baseline()),
             _ => None,
@@ -176,10 +175,12 @@ impl<'a> Solver<'a> {
                 clues.len() / self.rules.cell_count()
             ];
         }
-        let tallies = self.tallies(clues, &mut [], limit.unwrap_or(WORTH_VISITING), &[]);
+        // Past this many solutions a count goes to the general engines, which need not visit them.
+        let worth_visiting = if self.rules.plain_boxes() == Some((3, 3)) { 10_000_000 } else { 100_000 };
+        let tallies = self.tallies(clues, &mut [], limit.unwrap_or(worth_visiting), &[]);
         let count = |(tally, clues): (Tally, &[u8])| {
             let visited = Count { solutions: tally.found.into(), exact: Some(tally.found) != limit };
-            if tally.complete && (limit.is_some() || tally.found < WORTH_VISITING) {
+            if tally.complete && (limit.is_some() || tally.found < worth_visiting) {
                 return visited;
             }
             let count = self.general_count(clues, limit);

@@ -96,15 +96,17 @@ pub fn stream(
     let alone = reader.is_done().unwrap_or(false);
     let (threads, budget) = Budget::new(settings).share(if alone { 1 } else { usize::MAX });
 
-    let (mut read_error, mut grids_wanted) = (None, job.keep_grids);
+    let (mut read_error, mut stopped, mut grids_wanted) = (None, None, job.keep_grids);
     let next = || {
+        let is_first = first.is_some();
         let chunk = first.take().unwrap_or_else(|| {
             if read_error.is_some() { Ok(None) } else { reader.chunk(size, spares.take()) }
         });
         let chunk = chunk.map_err(|error| read_error = Some(error)).ok()??;
+        stopped = budget.check().err().filter(|_| !is_first);
         let grids = grids_wanted.min(chunk.cells.len() / chunk.rules.cell_count());
         grids_wanted -= grids;
-        Some((chunk, grids))
+        stopped.is_none().then_some((chunk, grids))
     };
     let (mut total, mut written, mut last_tall) = (Summary::default(), Ok(()), None);
     pipeline::in_order(
@@ -129,7 +131,7 @@ pub fn stream(
             if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         },
     );
-    written.map(|()| Summary { read_error, ..total })
+    written.map(|()| Summary { read_error, stopped: total.stopped.or(stopped), ..total })
 }
 
 fn answer(own: Chunk, job: &Job, grids_wanted: usize, budget: &Budget, spares: &Spares) -> Page {

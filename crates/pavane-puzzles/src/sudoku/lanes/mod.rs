@@ -8,6 +8,11 @@
 //! Invariant: the solution given is the first in depth-first order, so it does not depend on the other
 //! puzzles in the batch.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "indexed loops over small arrays are what unrolls into vector code"
+)]
+
 mod crowd;
 mod lone;
 mod node;

@@ -106,7 +106,7 @@ pub(super) fn take_grid<R: BufRead>(
         known_side.map_or(together + 1 == length || usual_box(length).is_none(), |side| side + 1 == length);
     if one_too_long && rows[..together].iter().all(|row| row.open_end) {
         side = length - 1;
-        rows.iter_mut().filter(|row| row.open_end).for_each(|row| drop(row.cells.pop()));
+        rows.iter_mut().filter(|row| row.open_end).for_each(|row| _ = row.cells.pop());
     }
     let dashed = rows[..together].iter().filter(|row| row.dashes).count();
     let rulings_only = together - dashed == side && !together.is_multiple_of(side);
