@@ -19,6 +19,7 @@
 mod named_enum;
 
 mod count;
+mod find;
 pub mod format;
 pub mod input;
 pub mod jobs;
@@ -32,6 +33,7 @@ mod symmetry;
 pub mod trace;
 
 pub use count::{Estimate, Guess, OptionCounts};
+pub use find::{Flaw, Refutation};
 pub use named_enum::UnknownName;
 pub use num_bigint::BigUint;
 pub use problem::{

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use pavane::{format, input};
 
+use super::Forced;
 use crate::exit::Exit;
 use crate::source::Source;
 
@@ -16,7 +17,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Option numbers or names, or what `solve` printed; `-` is standard input
+    /// Option numbers or names, or what `solve` or `solve --explain` printed; `-` is standard input
     #[arg(default_value = "-")]
     solution: PathBuf,
     /// Allow overlaps, as `pavane cover` does
@@ -25,6 +26,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    forced: Forced,
 }
 
 impl Args {
@@ -33,18 +36,31 @@ impl Args {
         anyhow::ensure!(!both_piped, "name the problem or the solution: only one can be standard input");
         let problem = self.source.read()?;
         let text = input::read_text(&self.solution)?;
-        let options =
-            format::parse_solution(&problem, &text).map_err(|error| error.in_file(&self.solution))?;
-        let verdict = if self.cover { problem.check_cover(&options) } else { problem.check(&options) };
-        let fault = verdict.err().map(|violation| violation.to_string());
+        let in_file = |error: input::ReadError| error.in_file(&self.solution);
+        let (fault, detail) = if let Some(refutation) =
+            format::parse_refutation(&problem, &text).map_err(in_file)?
+        {
+            anyhow::ensure!(!self.cover, "an explanation speaks of exact covers; leave out --cover");
+            let search = self.forced.search(&problem, &Default::default())?;
+            (search.verify(&refutation)?.err().map(|flaw| flaw.to_string()), ", there is no solution".into())
+        } else {
+            anyhow::ensure!(
+                self.forced.is_empty(),
+                "--include and --exclude go with an explanation, not a solution"
+            );
+            let options = format::parse_solution(&problem, &text).map_err(in_file)?;
+            let verdict = if self.cover { problem.check_cover(&options) } else { problem.check(&options) };
+            let cost = (problem.has_costs() && verdict.is_ok())
+                .then(|| format!(", cost {}", problem.total_cost(&options)));
+            (verdict.err().map(|violation| violation.to_string()), cost.unwrap_or_default())
+        };
         let mut out = std::io::stdout();
         match &fault {
             _ if self.json => {
                 writeln!(out, "{}", serde_json::json!({"valid": fault.is_none(), "reason": fault}))
             }
             Some(fault) => writeln!(out, "invalid: {fault}"),
-            None if problem.has_costs() => writeln!(out, "valid, cost {}", problem.total_cost(&options)),
-            None => writeln!(out, "valid"),
+            None => writeln!(out, "valid{detail}"),
         }?;
         Ok(if fault.is_none() { Exit::Done } else { Exit::NoSolution })
     }

@@ -22,7 +22,7 @@ pub enum Command {
     Sample(sample::Args),
     /// Estimate the number of solutions, and the time to list them
     Estimate(estimate::Args),
-    /// Check a solution
+    /// Check a solution, or an explanation of why there is none
     Check(check::Args),
     /// Write the problem in another format
     Convert(convert::Args),
@@ -72,6 +72,10 @@ impl std::fmt::Display for Forced {
 }
 
 impl Forced {
+    fn is_empty(&self) -> bool {
+        self.include.is_empty() && self.exclude.is_empty()
+    }
+
     pub fn search<'a>(&self, problem: &'a Problem, settings: &Settings) -> anyhow::Result<Search<'a>> {
         let options = |lists: &[String], flag: &str| -> anyhow::Result<Vec<OptionId>> {
             if lists.is_empty() {

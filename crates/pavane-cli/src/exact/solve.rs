@@ -14,11 +14,15 @@ use crate::output::{self, Layout, Printer, note};
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
 
+/// Up to this many solutions are sought with every strategy. More are listed as they come.
+const FEW: u64 = 10;
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   pavane solve problem.dlx
   pavane solve problem.dlx --all --numbers
+  pavane solve impossible.dlx --explain > reason.txt
   pavane solve problem.dlx --include 3,17 --limit 2")]
 pub struct Args {
     #[command(flatten)]
@@ -32,6 +36,9 @@ pub struct Args {
     /// Of solutions that a symmetry of the problem maps to each other, print one
     #[arg(long, conflicts_with = "checkpoint")]
     distinct: bool,
+    /// If there is no solution, print why, in a form that `pavane check` verifies
+    #[arg(long, conflicts_with_all = ["all", "limit", "checkpoint"])]
+    explain: bool,
     /// Print each solution as a line of option numbers
     #[arg(long)]
     numbers: bool,
@@ -74,11 +81,18 @@ impl Args {
             stop
         } else {
             let (solution, stop) = search.solve().into_parts();
+            let wants_reason = self.explain && solution.is_none() && stop.is_none();
+            let reason = wants_reason.then(|| explanation(&problem, &search)).flatten();
             session.finish();
             out.write_all(if self.json { b"{\"options\": " } else { b"" })?;
             match solution {
                 Some(solution) => printer.print(&solution, &mut out)?,
                 None => out.write_all(if self.json { b"null" } else { b"" })?,
+            }
+            match reason {
+                Some(text) if self.json => write!(out, ", \"explanation\": {}", serde_json::json!(text))?,
+                Some(text) => out.write_all(text.as_bytes())?,
+                None => {}
             }
             stop
         };
@@ -125,10 +139,23 @@ impl Args {
         };
         let outcome = match group {
             Some(group) => search.for_each_distinct(group, visit),
-            None => search.for_each(visit),
+            None => match self.limit {
+                Some(limit @ ..=FEW) => search.first(limit as usize).map(|found| {
+                    _ = found.iter().map(Vec::as_slice).try_for_each(visit);
+                    found.len() as u64
+                }),
+                _ => search.for_each(visit),
+            },
         };
         written.map(|()| outcome)
     }
+}
+
+/// A stop here loses only the reason: that there is no solution is proved already.
+fn explanation(problem: &pavane::Problem, search: &Search) -> Option<String> {
+    let refutation =
+        search.explain().inspect_err(|stop| note(format_args!("{stop} before a reason was found")));
+    Some(pavane::format::write_refutation(problem, &refutation.ok()??))
 }
 
 pub(super) fn exit(problem: &pavane::Problem, stop: Option<Stop>, printed: u64) -> Exit {

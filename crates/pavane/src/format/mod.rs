@@ -19,6 +19,7 @@ mod matrix;
 mod orlib;
 mod pace;
 mod pairs;
+mod refutation;
 mod sets;
 mod solution;
 mod words;
@@ -26,6 +27,7 @@ mod words;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use refutation::{parse_refutation, write_refutation};
 pub use solution::{parse_solution, write_option};
 
 use crate::Problem;

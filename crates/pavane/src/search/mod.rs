@@ -127,30 +127,6 @@ impl Search<'_> {
         self
     }
 
-    /// One solution. `Complete(None)` proves that there is none.
-    pub fn solve(&self) -> Outcome<Option<Solution>> {
-        self.first(1).map(|mut found| found.pop())
-    }
-
-    /// Whether there is no solution, one, or more.
-    pub fn uniqueness(&self) -> Result<Uniqueness, Stop> {
-        let mut found = self.first(2).complete()?.into_iter();
-        Ok(match (found.next(), found.next()) {
-            (Some(first), Some(second)) => Uniqueness::Several(first, second),
-            (Some(only), None) => Uniqueness::One(only),
-            _ => Uniqueness::None,
-        })
-    }
-
-    fn first(&self, wanted: usize) -> Outcome<Vec<Solution>> {
-        let mut found = Vec::new();
-        let outcome = self.for_each(|solution| {
-            found.push(solution.to_vec());
-            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        outcome.map(|_| found)
-    }
-
     /// Every solution, found on the calling thread as it is asked for.
     pub fn solutions(&self) -> Solutions {
         Solutions::new(self)

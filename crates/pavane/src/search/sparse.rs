@@ -13,7 +13,7 @@ use super::walker::Walker;
 use crate::lists::Lists;
 
 /// With more open items than this, only some are looked at when none is forced.
-const FULL_SCAN: usize = 4096;
+pub(crate) const FULL_SCAN: usize = 4096;
 /// Keeps the slack of an item that needs nothing far from zero.
 const CLOSED: i32 = 1 << 30;
 
@@ -93,6 +93,22 @@ impl Sparse {
 
     pub fn live_options(&self, item: u32) -> impl Iterator<Item = u32> + Clone {
         self.columns[item as usize].iter().copied().filter(|&option| self.live[option as usize])
+    }
+
+    pub fn is_open(&self, item: u32) -> bool {
+        self.slack[item as usize] < CLOSED
+    }
+
+    /// The options that are chosen or dead, in that order of events.
+    pub fn killed(&self) -> &[u32] {
+        &self.trail[..self.killed]
+    }
+
+    /// A live option, if any is left. The search goes on from the last move's, where it last ended.
+    pub fn spare_option(&self, work: &mut u64) -> Option<u32> {
+        let last = self.marks.last().map_or(0, |mark| self.trail[mark.0 as usize]);
+        let mut options = (last..self.live.len() as u32).chain(0..last).inspect(|_| *work += 1);
+        (self.killed < self.live.len()).then(|| options.find(|&option| self.live[option as usize]))?
     }
 
     /// An item with no branch or one, if any is known.

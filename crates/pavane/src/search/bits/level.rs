@@ -114,6 +114,20 @@ impl Level {
         self.pivot(lane).map(|open| open.item as usize)
     }
 
+    /// How many options each of the first `nodes` nodes has left.
+    #[inline(always)]
+    pub fn count_live(&self, nodes: usize, matrix: &Matrix, counts: &mut Vec<f32>) {
+        counts.clear();
+        for chunk in self.state.chunks_exact(self.slots).take(nodes.div_ceil(LANES)) {
+            let mut sums = [0; LANES];
+            for &(slot, _) in self.used.iter().filter(|used| (used.1 as usize) < matrix.open_start) {
+                (0..LANES).for_each(|lane| sums[lane] += chunk[slot as usize].0[lane].count_ones());
+            }
+            counts.extend(sums.map(|sum| sum as f32));
+        }
+        counts.truncate(nodes);
+    }
+
     /// Becomes the nodes that `batch` leads to. Returns the work that it took.
     #[inline(always)]
     pub fn grow(

@@ -13,9 +13,11 @@
 //! The search is depth-first by batches: up to a few hundred cousins go down together, each in its own
 //! lane. Invariant: the unsearched nodes are exactly those below the branches that no level has taken.
 
+mod beam;
 mod level;
 mod matrix;
 
+pub(crate) use beam::Beam;
 use level::{Branch, LANES, Level, Scratch};
 use matrix::Matrix;
 
@@ -160,30 +162,6 @@ impl Bits {
         false
     }
 
-    /// Goes down with an even sample of each level's branches, which varies far less than one path.
-    fn random_batches(&mut self, random: &mut fastrand::Rng) -> Probe {
-        let (mut probe, mut weight, mut batch) = (Probe::default(), 1.0, Vec::new());
-        let (mut above, mut below) = (None::<Level>, Level::default());
-        loop {
-            let parent = above.as_ref().unwrap_or(&self.stages[0].level);
-            let (total, taken) = (parent.branches.len(), parent.branches.len().min(2 * LANES));
-            if total == 0 {
-                return probe;
-            }
-            let offset = random.usize(..total);
-            batch.clear();
-            batch.extend((0..taken).map(|place| parent.branches[(offset + place * total) / taken]));
-            weight *= total as f64 / taken as f64;
-            let work = (self.grow)(&mut below, parent, &batch, &mut self.matrix, &mut self.scratch);
-            probe.cost += work;
-            // Distant cousins share less than the nodes of a real batch do.
-            probe.work += weight * work as f64 * 0.7;
-            probe.nodes += weight * taken as f64;
-            probe.solutions += if below.solved.is_empty() { 0.0 } else { weight * below.solved.len() as f64 };
-            below = above.replace(below).unwrap_or_default();
-        }
-    }
-
     /// What lies below `branch` and its later siblings.
     fn rest_from(&self, depth: usize, branch: Branch) -> Vec<Subproblem> {
         let Matrix { instance, columns, live_start, has_overlaps, .. } = &self.matrix;
@@ -293,6 +271,8 @@ impl Walker for Bits {
     }
 
     fn probe(&mut self, random: &mut fastrand::Rng) -> Probe {
-        self.random_batches(random)
+        let mut beam = Beam::new(2 * LANES, None);
+        while beam.descend(self, random) {}
+        beam.probe
     }
 }

@@ -1,0 +1,123 @@
+//! Chooses the option that belief propagation thinks most likely to be in a solution.
+//!
+//! Each option tells each of its items its odds, were that item not there. An item that needs one
+//! option gives each the odds of 1 to the sum of the others'. Where constraints overlap little, as in
+//! Latin squares, the fixed point comes close to the true shares of all solutions.
+
+use fastrand::Rng;
+
+use super::dives::Guide;
+use crate::search::instance::{Bounds, Instance, PLAIN};
+use crate::search::sparse::Sparse;
+
+pub(super) struct Beliefs {
+    /// Beside the columns: what the item holds against the option, 1 to its odds.
+    doubts: Vec<f64>,
+    /// For each option, 1 to the product of its doubts.
+    odds: Vec<f64>,
+    is_coloured: Vec<bool>,
+    /// The live ones of the items that take part, item by item.
+    links: Vec<Link>,
+    items: Vec<Item>,
+    is_fresh: bool,
+    /// At 1 this is belief propagation proper, which hardens its guesses too early; at 0, matrix scaling.
+    trust: f64,
+    /// How far odds are scattered. Each run draws this and `trust` anew.
+    noise: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Link {
+    option: u32,
+    /// Its place in the columns.
+    place: u32,
+    doubt: f64,
+}
+
+struct Item {
+    /// Where its links end.
+    end: usize,
+    /// The odds of staying uncovered, and 1 to the number of options that it needs.
+    idle: f64,
+    scale: f64,
+}
+
+impl Beliefs {
+    pub fn new(instance: &Instance) -> Self {
+        let (entries, mut is_coloured) = (instance.options.values(), vec![false; instance.item_count()]);
+        entries.iter().for_each(|entry| is_coloured[entry.item as usize] |= entry.shade != PLAIN);
+        let (links, odds) = (vec![Link::default(); entries.len() + 1], vec![1.0; instance.option_count()]);
+        Self {
+            doubts: vec![1.0; entries.len()],
+            odds,
+            is_coloured,
+            links,
+            items: Vec::new(),
+            is_fresh: true,
+            trust: 0.85,
+            noise: 0.3,
+        }
+    }
+
+    /// Returns the number of links. Colours and loose upper bounds are left to propagation.
+    fn gather(&mut self, state: &Sparse) -> usize {
+        self.items.clear();
+        self.odds.fill(1.0);
+        let mut end = 0;
+        for (item, (&Bounds { min, max }, &used)) in state.instance.bounds.iter().zip(&state.used).enumerate()
+        {
+            if self.is_coloured[item] || used >= max || (used >= min && max - used > 1) {
+                continue;
+            }
+            for (place, &option) in state.columns.span(item).zip(&state.columns[item]) {
+                self.links[end] = Link { option, place: place as u32, doubt: self.doubts[place] };
+                end += usize::from(state.live[option as usize]);
+            }
+            self.items.push(Item {
+                end,
+                idle: f64::from(used >= min),
+                scale: 1.0 / f64::from(min.saturating_sub(used).max(1)),
+            });
+        }
+        self.links[..end].iter().for_each(|link| self.odds[link.option as usize] /= link.doubt);
+        end
+    }
+
+    /// Item by item, as in matrix scaling: updating all at once would oscillate.
+    fn sweep(&mut self) {
+        let mut start = 0;
+        for &Item { end, idle, scale } in &self.items {
+            let links = &mut self.links[std::mem::replace(&mut start, end)..end];
+            let sum =
+                idle + links.iter().map(|link| self.odds[link.option as usize] * link.doubt).sum::<f64>();
+            for link in links {
+                let message = self.odds[link.option as usize] * link.doubt;
+                link.doubt = ((sum - self.trust * message) * scale).clamp(1e-12, 1e12);
+                self.odds[link.option as usize] = message / link.doubt;
+            }
+        }
+    }
+}
+
+impl Guide for Beliefs {
+    const PATIENCE: u64 = 30;
+
+    fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
+        let sweeps = if std::mem::take(&mut self.is_fresh) { 15 } else { 2 };
+        let links = self.gather(state);
+        (0..sweeps).for_each(|_| self.sweep());
+        self.links[..links].iter().for_each(|link| self.doubts[link.place as usize] = link.doubt);
+        *work +=
+            (self.odds.len() + self.links.len() / 2 + links * (2 + sweeps) + 5 * sweeps * self.items.len())
+                as u64;
+        let live = (0..).zip(&self.odds).filter(|pair| state.live[pair.0 as usize]);
+        let scores = live.map(|(option, odds)| (odds * (1.0 + self.noise * random.f64()), option));
+        scores.max_by(|a, b| a.0.total_cmp(&b.0)).expect("an open item has options").1
+    }
+
+    fn restarted(&mut self, random: &mut Rng) {
+        (self.trust, self.noise) = (0.7 + 0.22 * random.f64(), 0.2 + 1.5 * random.f64().powi(2));
+        self.doubts.fill(1.0);
+        self.is_fresh = true;
+    }
+}

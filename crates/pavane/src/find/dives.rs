@@ -1,0 +1,105 @@
+//! Backtracking that starts afresh after a number of failures, which grows by Luby's sequence.
+//!
+//! An early mistake costs plain backtracking a whole subtree; here it costs one short run. A run that
+//! ends by itself has seen every solution.
+
+use fastrand::Rng;
+
+use super::{Seeker, Step};
+use crate::search::backtrack::Moves;
+use crate::search::instance::Instance;
+use crate::search::sparse::Sparse;
+
+/// Chooses the moves of a dive.
+pub(super) trait Guide: Send {
+    /// The failures in the shortest run.
+    const PATIENCE: u64;
+    /// A live option to try, where some item is open and none is forced.
+    fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32;
+    fn failed(&mut self, _item: u32) {}
+    fn restarted(&mut self, _random: &mut Rng) {}
+}
+
+/// 1, 1, 2, 1, 1, 2, 4, ... from `index` 1.
+pub(super) fn luby(mut index: u64) -> u64 {
+    while !(index + 1).is_power_of_two() {
+        index -= (1 << index.ilog2()) - 1;
+    }
+    index.div_ceil(2)
+}
+
+pub(super) struct Dives<G> {
+    state: Sparse,
+    guide: G,
+    random: Rng,
+    /// Each move's option, and whether it is included.
+    moves: Vec<(u32, bool)>,
+    /// The places in `moves` of the choices whose other branch is untried.
+    choices: Vec<usize>,
+    forced: Vec<u32>,
+    runs: u64,
+    failures: u64,
+    is_over: bool,
+}
+
+impl<G: Guide> Dives<G> {
+    pub fn new(instance: &Instance, guide: G, seed: u64) -> Self {
+        let (state, random) = (Sparse::new(instance.clone(), None), Rng::with_seed(seed));
+        let (moves, choices, forced) = Default::default();
+        Self { state, guide, random, moves, choices, forced, runs: 1, failures: 0, is_over: false }
+    }
+
+    fn undo_to(&mut self, len: usize) {
+        self.moves.drain(len..).rev().for_each(|(option, included)| self.state.unmake(option, included));
+    }
+
+    fn make(&mut self, option: u32, included: bool) {
+        self.state.make(option, included);
+        self.moves.push((option, included));
+    }
+
+    fn backtrack(&mut self) {
+        let Some(place) = self.choices.pop() else { return self.is_over = true };
+        let (option, _) = self.moves[place];
+        self.undo_to(place);
+        self.make(option, false);
+    }
+}
+
+impl<G: Guide> Seeker for Dives<G> {
+    fn advance(&mut self, work: &mut u64, until: u64) -> Step {
+        while *work < until && !self.is_over {
+            let starved = self.state.propagate(&mut self.forced);
+            self.moves.extend(self.forced.drain(..).map(|option| (option, true)));
+            *work += 20 + self.state.take_work();
+            if let Err(item) = starved {
+                self.guide.failed(item);
+                self.backtrack();
+                self.failures += 1;
+                continue;
+            }
+            // What was excluded before the first choice is proved, and stays.
+            if let Some(&first) =
+                self.choices.first().filter(|_| self.failures >= G::PATIENCE * luby(self.runs))
+            {
+                self.undo_to(first);
+                self.choices.clear();
+                (self.runs, self.failures) = (self.runs + 1, 0);
+                self.guide.restarted(&mut self.random);
+                continue;
+            }
+            let option = match self.state.open_items() {
+                [] => self.state.spare_option(work),
+                _ => Some(self.guide.choose(&mut self.state, &mut self.random, work)),
+            };
+            let Some(option) = option else {
+                let solution = self.moves.iter().filter(|it| it.1).map(|it| it.0).collect();
+                self.backtrack();
+                return Step::Found(solution);
+            };
+            self.choices.push(self.moves.len());
+            self.make(option, true);
+        }
+        if self.is_over { Step::Exhausted } else { Step::Paused }
+    }
+}

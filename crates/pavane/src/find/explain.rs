@@ -1,0 +1,99 @@
+//! Explains why there is no solution: by a weighting if there is one, or else by few items that conflict.
+
+use super::modular::Modular;
+use super::relaxation::Relaxation;
+use super::{Refutation, Seeker, Step, portfolio};
+use crate::search::Watch;
+use crate::search::instance::{Instance, Whole};
+use crate::{ItemId, OptionId, Problem, Search, Stop, Subproblem};
+
+/// The work allowed for each kind of weighting, for one trial of a set of items, and for all trials.
+const WEIGHTING_WORK: u64 = 1_000_000_000;
+const TRIAL_WORK: u64 = 20_000_000;
+const CORE_WORK: u64 = 1_500_000_000;
+
+impl Search<'_> {
+    /// Why there is no solution, or `None` if there is one.
+    pub fn explain(&self) -> Result<Option<Refutation>, Stop> {
+        let (watch, mut found) = (Watch::start(&self.settings), Vec::new());
+        portfolio::find(self.problem, &self.subproblem, 1, u64::MAX, &watch, &mut found)?;
+        let refutation =
+            found.is_empty().then(|| refute(self.problem, &self.subproblem, &watch)).transpose()?;
+        watch.finish(refutation, Ok(())).complete()
+    }
+}
+
+fn refute(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<Refutation, Stop> {
+    if let Some(item) = problem.starved_item() {
+        return Ok(Refutation::Conflict(vec![item]));
+    }
+    let named = |weights: Vec<(u32, i64)>| {
+        weights.into_iter().map(|(item, it)| (ItemId::new(item as usize), it)).collect()
+    };
+    let succeeds = |seeker: &mut dyn Seeker| {
+        let mut work = 0;
+        while work < WEIGHTING_WORK {
+            watch.poll()?;
+            let until = work + 1_000_000;
+            match seeker.advance(&mut work, until) {
+                Step::Paused => {}
+                step => return Ok(matches!(step, Step::Exhausted)),
+            }
+        }
+        Ok(false)
+    };
+    let instance = unforced(problem, subproblem);
+    let mut relaxation = Relaxation::new(&instance);
+    if succeeds(&mut relaxation)? {
+        relaxation.simplify();
+    }
+    let mut modular = Modular::new(&instance, &Modular::ASCENDING);
+    let is_plain = |weights: &Vec<(u32, i64)>| weights.iter().all(|pair| pair.1.abs() < 32);
+    if !relaxation.proof.as_ref().is_some_and(is_plain) {
+        succeeds(&mut modular)?;
+    }
+    Ok(match (modular.proof, relaxation.proof) {
+        (Some((modulus, weights)), _) => Refutation::Residues { modulus, weights: named(weights) },
+        (_, Some(weights)) => Refutation::Shortage(named(weights)),
+        _ => Refutation::Conflict(conflict(problem, subproblem, watch)?),
+    })
+}
+
+/// The problem without its forced options, in its own item numbers. Nothing follows from them but lower bounds.
+fn unforced(problem: &Problem, subproblem: &Subproblem) -> Instance {
+    let whole = Instance::verbatim(problem);
+    let (free, bounds) = super::refutation::after_forcing(problem, subproblem);
+    let options = free.iter().map(|option: &OptionId| option.index() as u32);
+    let mut instance = whole.select(0..whole.item_count() as u32, options);
+    instance.bounds.iter_mut().zip(bounds).for_each(|(own, bounds)| (own.min, own.max) = bounds);
+    instance
+}
+
+/// The problem in which only `items` need be covered. Upper bounds all stay.
+pub(super) fn relaxed(problem: &Problem, items: &[ItemId]) -> Problem {
+    let (mut relaxed, mut kept) = (problem.clone(), vec![false; problem.item_count()]);
+    items.iter().for_each(|item| kept[item.index()] = true);
+    for item in problem.items().filter(|&item| !kept[item.index()] && problem.kind(item).is_primary()) {
+        relaxed.set_bounds(item, 0, problem.kind(item).bounds().1);
+    }
+    relaxed
+}
+
+/// Drops runs of items, ever shorter, as long as a brief search proves that the rest still conflict.
+fn conflict(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<Vec<ItemId>, Stop> {
+    let mut items: Vec<ItemId> = problem.items().filter(|&item| problem.kind(item).bounds().0 > 0).collect();
+    let (mut run, mut spent) = (items.len(), 0);
+    while run > 0 {
+        let mut start = 0;
+        while start < items.len() && spent < CORE_WORK {
+            let (rest, mut found) =
+                ([&items[..start], &items[(start + run).min(items.len())..]].concat(), Vec::new());
+            let is_settled =
+                portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, watch, &mut found)?;
+            spent += 2 * problem.part_cost() + if is_settled { TRIAL_WORK / 50 } else { TRIAL_WORK };
+            if is_settled && found.is_empty() { items = rest } else { start += run }
+        }
+        run = if run == 1 { 0 } else { run.min(items.len()).div_ceil(2) };
+    }
+    Ok(items)
+}

@@ -1,0 +1,68 @@
+//! Finds one solution, or two, without stalling: several strategies take turns, and the first to finish answers.
+
+mod beams;
+mod beliefs;
+mod clauses;
+
+mod dives;
+mod explain;
+mod learning;
+mod modular;
+mod portfolio;
+mod refutation;
+mod relaxation;
+mod systematic;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use refutation::{Flaw, Refutation};
+
+use crate::search::Watch;
+use crate::{Outcome, Search, Solution, Stop, Uniqueness};
+
+/// How a strategy's turn ended.
+enum Step {
+    Paused,
+    /// A solution, which it may have reported before. It can go on from there.
+    Found(Vec<u32>),
+    /// It has reported every solution.
+    Exhausted,
+    /// It can say nothing more.
+    Retired,
+}
+
+/// One strategy.
+trait Seeker: Send {
+    /// Searches until `work`, which it adds to, reaches `until`.
+    fn advance(&mut self, work: &mut u64, until: u64) -> Step;
+
+    /// What its share of the time is multiplied by, for how it is doing.
+    fn promise(&mut self) -> f64 {
+        1.0
+    }
+}
+
+impl Search<'_> {
+    /// One solution. `Complete(None)` proves that there is none.
+    pub fn solve(&self) -> Outcome<Option<Solution>> {
+        self.first(1).map(|mut found| found.pop())
+    }
+
+    /// Whether there is no solution, one, or more.
+    pub fn uniqueness(&self) -> Result<Uniqueness, Stop> {
+        let mut found = self.first(2).complete()?.into_iter();
+        Ok(match (found.next(), found.next()) {
+            (Some(first), Some(second)) => Uniqueness::Several(first, second),
+            (Some(only), None) => Uniqueness::One(only),
+            _ => Uniqueness::None,
+        })
+    }
+
+    /// `wanted` different solutions, or all if there are fewer. It suits a small number; for many, list them.
+    pub fn first(&self, wanted: usize) -> Outcome<Vec<Solution>> {
+        let (watch, mut found) = (Watch::start(&self.settings), Vec::new());
+        let ending = portfolio::find(self.problem, &self.subproblem, wanted, u64::MAX, &watch, &mut found);
+        watch.finish(found, ending.map(drop))
+    }
+}

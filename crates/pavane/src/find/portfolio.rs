@@ -1,0 +1,241 @@
+//! Shares the time among the strategies.
+//!
+//! Plain search runs first and alone, so easy problems pay nothing. Then whichever strategy is furthest
+//! behind its share takes the next turn, on one thread at first and later on all. Once plain search
+//! looks like finishing within a few times the work so far, it gets every thread.
+
+use std::ops::ControlFlow;
+
+use parking_lot::Mutex;
+
+use super::beams::Beams;
+use super::beliefs::Beliefs;
+use super::dives::Dives;
+use super::learning::Learning;
+use super::modular::Modular;
+use super::relaxation::Relaxation;
+use super::systematic::Systematic;
+use super::weights::Weights;
+use super::{Seeker, Step};
+use crate::search::Watch;
+use crate::search::instance::{Instance, Whole};
+use crate::search::sparse::Sparse;
+use crate::{Engine, OptionId, Solution, Stop, Subproblem};
+
+/// The work before threads start.
+const SOLO_WORK: u64 = 4_000_000;
+/// Plain search gets everything once it seems to need no more than this many times the work so far.
+const SPRINT: f64 = 10.0;
+
+#[derive(Clone, Copy)]
+enum Strategy {
+    Systematic,
+    Beams,
+    Restarts,
+    Beliefs,
+    Learning,
+    Modular,
+    Relaxation,
+}
+
+/// Each strategy's name, and its share of the work.
+const STRATEGIES: [(Strategy, &str, f64); 7] = [
+    (Strategy::Restarts, "restarts", 1.0),
+    (Strategy::Systematic, "", 0.5),
+    (Strategy::Modular, "residues", 0.3),
+    (Strategy::Beams, "beams", 1.0),
+    (Strategy::Beliefs, "beliefs", 1.0),
+    (Strategy::Learning, "learning", 1.0),
+    (Strategy::Relaxation, "relaxation", 0.15),
+];
+
+struct Entrant {
+    strategy: Strategy,
+    name: &'static str,
+    share: f64,
+    seed: u64,
+    work: u64,
+    /// Its work, weighed by its share at the time.
+    debt: f64,
+    /// Made at its first turn.
+    seeker: Option<Box<dyn Seeker>>,
+}
+
+struct Race<'a> {
+    /// What is left after the forced moves.
+    instance: Instance,
+    wanted: usize,
+    watch: &'a Watch,
+    systematic: Mutex<Systematic<'a>>,
+    board: Mutex<Board<'a>>,
+}
+
+struct Board<'a> {
+    found: &'a mut Vec<Solution>,
+    is_over: bool,
+    /// The entrants that no thread is running.
+    idle: Vec<Entrant>,
+    work: u64,
+}
+
+fn offer(found: &mut Vec<Solution>, wanted: usize, solution: &[OptionId]) -> ControlFlow<()> {
+    if found.len() < wanted && !found.iter().any(|known| known == solution) {
+        found.push(solution.to_vec());
+    }
+    if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+/// Adds solutions to `found` until there are `wanted`. Returns false if it gave up at `budget`.
+pub(super) fn find(
+    problem: &dyn Whole,
+    subproblem: &Subproblem,
+    wanted: usize,
+    budget: u64,
+    watch: &Watch,
+    found: &mut Vec<Solution>,
+) -> Result<bool, Stop> {
+    let mut systematic = Systematic::new(problem, subproblem, watch, watch.settings.engine);
+    if watch.settings.engine != Engine::Auto {
+        systematic.sprint(budget, |solution| offer(found, wanted, solution))?;
+        return Ok(found.len() >= wanted || systematic.is_over());
+    }
+    // The sparse engine has the least to set up, and that is most of the time of an easy problem.
+    let (mut first, opening) =
+        (Systematic::new(problem, subproblem, watch, Engine::Sparse), 100_000 + problem.part_cost());
+    while first.work < opening {
+        first.advance((opening - first.work).min(1 << 22), |solution| offer(found, wanted, solution));
+        if found.len() >= wanted || first.is_over() {
+            return Ok(true);
+        }
+        watch.poll()?;
+    }
+    drop(first);
+    let (mut state, mut forced) = (Sparse::new(problem.part(subproblem), None), Vec::new());
+    if state.propagate(&mut forced).is_err() {
+        return Ok(true);
+    }
+    let instance =
+        Instance { fixed: state.instance.in_problem(forced.into_iter()).collect(), ..state.remainder() };
+    let mut seeds = fastrand::Rng::with_seed(watch.settings.seed);
+    let mut entrant = |&(strategy, name, share)| Entrant {
+        strategy,
+        name,
+        share,
+        seed: seeds.u64(..),
+        work: 0,
+        debt: 0.0,
+        seeker: None,
+    };
+    let idle: Vec<Entrant> = STRATEGIES.iter().map(&mut entrant).collect();
+    let board = Mutex::new(Board { found, is_over: false, idle, work: opening });
+    let race = Race { instance, wanted, watch, systematic: Mutex::new(systematic), board };
+    let (mut until, mut threads, mut doubt) = (12 * opening, 1, 1.0);
+    loop {
+        race.run(threads, until.min(budget))?;
+        let mut board = race.board.lock();
+        if board.is_over || board.work >= budget {
+            return Ok(board.is_over);
+        }
+        let mut systematic = race.systematic.lock();
+        let estimate = doubt * systematic.estimate((board.work / 100).min(20_000_000));
+        if estimate < SPRINT * board.work as f64 {
+            let sprint = ((2.0 * estimate) as u64).max(board.work).min(budget);
+            systematic.sprint(sprint, |solution| offer(board.found, wanted, solution))?;
+            board.is_over = board.found.len() >= wanted || systematic.is_over();
+            doubt *= 8.0;
+        }
+        if threads == 1 && board.work >= SOLO_WORK {
+            threads = watch.threads();
+            let copies = STRATEGIES.iter().filter(|it| it.2 >= 1.0).cycle().take(threads.saturating_sub(4));
+            let debt = board.idle.first().map_or(0.0, |first| first.debt);
+            board.idle.extend(copies.map(|strategy| Entrant { debt, ..entrant(strategy) }));
+            watch.update(|progress| progress.threads = threads);
+        }
+        until = 2 * board.work;
+    }
+}
+
+impl Race<'_> {
+    fn run(&self, threads: usize, until: u64) -> Result<(), Stop> {
+        std::thread::scope(|scope| {
+            (1..threads).for_each(|_| _ = scope.spawn(|| self.take_turns(until, Watch::check)));
+            self.take_turns(until, Watch::poll)
+        })
+    }
+
+    fn take_turns(&self, until: u64, look: fn(&Watch) -> Result<(), Stop>) -> Result<(), Stop> {
+        loop {
+            let mut board = self.board.lock();
+            let debts = board.idle.iter().map(|entrant| entrant.debt).enumerate();
+            let Some((place, _)) =
+                debts.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !board.is_over && board.work < until)
+            else {
+                return Ok(());
+            };
+            let (mut entrant, turn) = (board.idle.remove(place), (board.work / 10).min(1_500_000));
+            drop(board);
+            let before = entrant.work;
+            let turn = (turn as f64 * 1f64.min(2.0 * entrant.share)) as u64;
+            let step = self.advance(&mut entrant, turn);
+            let promise = entrant.seeker.as_mut().map_or(1.0, |seeker| seeker.promise());
+            entrant.debt += (entrant.work - before) as f64 / (entrant.share * promise);
+            let mut board = self.board.lock();
+            board.work += entrant.work - before;
+            let was_over = board.is_over;
+            board.is_over |= match &step {
+                Step::Found(chosen) => {
+                    let mut solution: Solution = self.instance.in_problem(chosen.iter().copied()).collect();
+                    solution.sort_unstable();
+                    offer(board.found, self.wanted, &solution).is_break()
+                }
+                Step::Exhausted => true,
+                Step::Paused | Step::Retired => false,
+            };
+            if board.is_over && !was_over && !entrant.name.is_empty() {
+                self.watch.update(|progress| progress.method = entrant.name);
+            }
+            board.idle.extend((!matches!(step, Step::Retired)).then_some(entrant));
+            if !board.is_over {
+                drop(board);
+                look(self.watch)?;
+            }
+        }
+    }
+
+    fn advance(&self, entrant: &mut Entrant, turn: u64) -> Step {
+        let (instance, seed) = (&self.instance, entrant.seed);
+        if entrant.work == 0 {
+            // The first turn only books the cost of setting up, so that cheap strategies start first.
+            entrant.work =
+                if matches!(entrant.strategy, Strategy::Systematic | Strategy::Beams) { 20 } else { 4 }
+                    * instance.size()
+                    + 1;
+            return Step::Paused;
+        }
+        if entrant.seeker.is_none() {
+            entrant.seeker = Some(match entrant.strategy {
+                Strategy::Beams => Box::new(Beams::new(instance, seed)),
+                Strategy::Restarts => Box::new(Dives::new(instance, Weights::new(instance), seed)),
+                Strategy::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
+                Strategy::Learning => Box::new(Learning::new(instance, seed)),
+                Strategy::Modular => Box::new(Modular::new(instance, &Modular::POWERS)),
+                Strategy::Relaxation => Box::new(Relaxation::new(instance)),
+                Strategy::Systematic => {
+                    let (mut systematic, mut flow) = (self.systematic.lock(), ControlFlow::Continue(()));
+                    systematic.advance(turn, |solution| {
+                        flow = offer(self.board.lock().found, self.wanted, solution);
+                        flow
+                    });
+                    entrant.work += turn;
+                    return if flow.is_break() || systematic.is_over() {
+                        Step::Exhausted
+                    } else {
+                        Step::Paused
+                    };
+                }
+            });
+        }
+        let until = entrant.work + turn;
+        entrant.seeker.as_mut().map_or(Step::Retired, |seeker| seeker.advance(&mut entrant.work, until))
+    }
+}

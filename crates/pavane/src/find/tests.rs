@@ -1,0 +1,195 @@
+//! Each strategy against brute force, and explanations against their checker.
+
+use std::collections::BTreeSet;
+
+use super::beams::Beams;
+use super::beliefs::Beliefs;
+use super::dives::{Dives, luby};
+use super::learning::Learning;
+use super::modular::Modular;
+use super::relaxation::Relaxation;
+use super::weights::Weights;
+use super::{Seeker, Step};
+use crate::oracle::{self, board, dominoes, from_options, langford, queens, shuffled, steiner};
+use crate::search::instance::Instance;
+use crate::{Flaw, ItemId, ItemKind, OptionId, Problem, Refutation, Solution, Stop, Uniqueness, format};
+
+/// What it reports within `budget`, and whether it claims that to be all.
+fn run(mut seeker: impl Seeker, budget: u64) -> (Vec<Solution>, bool) {
+    let (mut found, mut work) = (BTreeSet::new(), 0);
+    loop {
+        match seeker.advance(&mut work, budget) {
+            Step::Found(mut options) => {
+                options.sort_unstable();
+                found.insert(options.into_iter().map(|option| OptionId::new(option as usize)).collect());
+            }
+            step => return (found.into_iter().collect(), matches!(step, Step::Exhausted)),
+        }
+    }
+}
+
+fn assert_complete_strategies_find(instance: &Instance, solutions: Vec<Solution>, seed: u64) {
+    let all = (solutions, true);
+    assert!(run(Dives::new(instance, Weights::new(instance), seed), u64::MAX) == all, "seed {seed}");
+    assert!(run(Dives::new(instance, Beliefs::new(instance), seed), u64::MAX) == all, "seed {seed}");
+    assert!(run(Learning::new(instance, seed), u64::MAX) == all, "seed {seed}");
+}
+
+#[test]
+fn strategies_agree_with_brute_force() {
+    let mut refuted = [0, 0];
+    for seed in 0..1500 {
+        let (instance, solutions) = oracle::instance_and_solutions(&oracle::random_problem(seed, 14));
+        let (beamed, _) = run(Beams::new(&instance, seed), 30_000);
+        assert!(
+            beamed.iter().all(|it| solutions.contains(it)) && beamed.is_empty() == solutions.is_empty(),
+            "seed {seed}"
+        );
+        let claims = [
+            run(Modular::new(&instance, &Modular::POWERS), u64::MAX).1,
+            run(Relaxation::new(&instance), 500_000).1,
+        ];
+        assert!(solutions.is_empty() || claims == [false, false], "seed {seed}");
+        (0..2).for_each(|kind| refuted[kind] += usize::from(claims[kind]));
+        assert_complete_strategies_find(&instance, solutions, seed);
+    }
+    assert!(refuted[0] > 50 && refuted[1] > 50, "{refuted:?}");
+}
+
+#[test]
+fn strategies_stay_complete_through_restarts_and_forgetting() {
+    let two_per_line = {
+        let mut problem = queens(5);
+        problem.items().for_each(|item| problem.set_bounds(item, if item.index() < 10 { 2 } else { 0 }, 2));
+        problem
+    };
+    let larger = (0..60).map(|seed| oracle::random_problem(seed, 70));
+    for (problem, seed) in
+        [langford(9), langford(8), queens(9), two_per_line].into_iter().chain(larger).zip(0..)
+    {
+        let mut solutions: Vec<Solution> = problem.solutions().take(400).collect();
+        let mut instance = Instance::new(&problem, &Default::default());
+        let origin = instance.detach();
+        solutions
+            .iter_mut()
+            .flatten()
+            .for_each(|option| *option = OptionId::new(origin.binary_search(option).unwrap()));
+        solutions.sort();
+        if solutions.len() < 400 {
+            assert_complete_strategies_find(&instance, solutions, seed);
+        }
+    }
+}
+
+#[test]
+fn runs_grow_by_lubys_sequence() {
+    assert_eq!((1..=15).map(luby).collect::<Vec<_>>(), [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
+}
+
+fn explained(problem: &Problem) -> Refutation {
+    let refutation = problem.search().explain().unwrap().expect("no solution");
+    assert_eq!(problem.search().verify(&refutation), Ok(Ok(())));
+    let text = format::write_refutation(problem, &refutation);
+    assert_eq!(format::parse_refutation(problem, &text).unwrap().as_ref(), Some(&refutation));
+    refutation
+}
+
+#[test]
+fn verdicts_and_explanations_agree_with_brute_force() {
+    for seed in 0..600 {
+        let problem = oracle::random_problem(seed, 14);
+        let solutions = oracle::solutions(&problem);
+        match problem.uniqueness() {
+            Uniqueness::None => {
+                assert!(solutions.is_empty() && problem.search().verify(&explained(&problem)).is_ok())
+            }
+            Uniqueness::One(only) => assert_eq!(solutions, [only]),
+            Uniqueness::Several(a, b) => assert!(a != b && solutions.contains(&a) && solutions.contains(&b)),
+        }
+        let forced = problem.search().include([OptionId::new(0)]).exclude([OptionId::new(1)]);
+        let exists =
+            solutions.iter().any(|it| it.contains(&OptionId::new(0)) && !it.contains(&OptionId::new(1)));
+        assert_eq!(
+            forced.explain().unwrap().map(|it| forced.verify(&it)),
+            (!exists).then_some(Ok(Ok(()))),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn no_false_claim_passes_the_checker() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for problem in (0..400).map(|seed| oracle::random_problem(seed, 8)).filter(|it| it.solve().is_some()) {
+        for _ in 0..30 {
+            let weights: Vec<_> = problem.items().map(|item| (item, random.i64(-2..3))).collect();
+            let residues = Refutation::Residues { modulus: random.u32(2..5), weights: weights.clone() };
+            for claim in
+                [residues, Refutation::Shortage(weights), Refutation::Conflict(problem.items().collect())]
+            {
+                assert!(problem.search().verify(&claim).unwrap().is_err());
+            }
+        }
+    }
+    let stranger = Refutation::Conflict(vec![ItemId::new(99)]);
+    assert_eq!(queens(3).search().verify(&stranger), Ok(Err(Flaw::UnknownItem(100))));
+}
+
+#[test]
+fn colouring_and_counting_arguments_end_hopeless_searches() {
+    assert!(matches!(explained(&langford(22)), Refutation::Residues { modulus: 2, .. }));
+    assert!(matches!(explained(&steiner(17)), Refutation::Residues { modulus: 3, .. }));
+    explained(&dominoes(&board(20, 20)[1..399]));
+    let mut pigeons = Problem::with_items(21).unwrap();
+    for _ in 0..20 {
+        let hole = pigeons.add_item(ItemKind::Secondary).unwrap();
+        (0..21).for_each(|pigeon| _ = pigeons.add_option([ItemId::new(pigeon), hole]).unwrap());
+    }
+    assert!(matches!(explained(&pigeons), Refutation::Shortage(_)));
+}
+
+#[test]
+fn a_conflict_names_only_the_items_to_blame() {
+    let mut problem = queens(3);
+    for _ in 0..40 {
+        let item = problem.add_item(ItemKind::ONCE).unwrap();
+        (0..2).for_each(|_| _ = problem.add_option([item]).unwrap());
+    }
+    let Refutation::Conflict(items) = explained(&problem) else { panic!("no weighting exists") };
+    assert!(items.len() <= 3 && items.iter().all(|item| item.index() < 6), "{items:?}");
+}
+
+#[test]
+fn heavy_tails_are_cut_on_any_number_of_threads() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let holes: Vec<_> = board(24, 24).into_iter().filter(|_| random.u8(..100) < 42).collect();
+    let rank = |key: &dyn Fn(&(usize, usize)) -> (usize, usize), wanted| {
+        holes.iter().position(|hole| key(hole) == wanted)
+    };
+    let options = holes.iter().enumerate().flat_map(|(cell, &(x, y))| {
+        let (rank, count) = (&rank, holes.len());
+        (0..24).filter_map(move |value| {
+            let row = rank(&|&(x, y)| (y, (x + y) % 24), (y, value))?;
+            Some(vec![cell, count + row, 2 * count + rank(&|&(x, y)| (x, (x + y) % 24), (x, value))?])
+        })
+    });
+    for problem in [from_options(3 * holes.len(), options), queens(100), langford(47), steiner(31)] {
+        for (threads, seed) in [(1, 0), (6, 1)] {
+            let problem = shuffled(&problem, seed);
+            assert_eq!(
+                problem.check(&problem.search().threads(threads).solve().complete().unwrap().unwrap()),
+                Ok(())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stopped_search_is_not_a_refutation() {
+    let (interrupt, problem) = (crate::Interrupt::default(), langford(21));
+    interrupt.trigger();
+    let search =
+        problem.search().settings(&crate::Settings { interrupt: Some(interrupt), ..Default::default() });
+    assert_eq!(search.solve().complete(), Err(Stop::Interrupted));
+    assert_eq!(search.uniqueness(), Err(Stop::Interrupted));
+}

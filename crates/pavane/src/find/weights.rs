@@ -1,0 +1,76 @@
+//! Branches on the item with the fewest options for the failures that it has caused (Boussemart et al., 2004).
+
+use fastrand::Rng;
+
+use super::dives::Guide;
+use crate::search::backtrack::{Choice, Moves};
+use crate::search::instance::Instance;
+use crate::search::sparse::{FULL_SCAN, Sparse};
+
+pub(super) struct Weights {
+    weights: Vec<f32>,
+    /// What the next failure adds. It grows, so that old failures fade.
+    bump: f32,
+    /// Where too many items are open to look at all: the last ones to fail.
+    culprits: [u32; 32],
+    failures: usize,
+}
+
+impl Weights {
+    pub fn new(instance: &Instance) -> Self {
+        Self { weights: vec![1.0; instance.item_count()], bump: 1.0, culprits: [0; 32], failures: 0 }
+    }
+
+    pub fn blame(&mut self, item: u32) {
+        self.weights[item as usize] += self.bump;
+        self.culprits[self.failures % 32] = item;
+        self.failures += 1;
+    }
+
+    pub fn fade(&mut self, rate: f32) {
+        self.bump *= rate;
+        if self.bump > 1e20 {
+            self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.bump).max(1e-12));
+            self.bump = 1.0;
+        }
+    }
+
+    /// An item's branches for each unit of its weight.
+    pub fn ease(&self, state: &Sparse, item: u32) -> f32 {
+        (state.slack[item as usize] + 1) as f32 / self.weights[item as usize]
+    }
+
+    /// An open item. There must be one.
+    pub fn item(&self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
+        let mut few = Vec::new();
+        if state.open_items().len() > FULL_SCAN {
+            few.extend(self.culprits.iter().filter(|&&item| state.is_open(item)));
+            if let Choice::Item(item) = state.choose() {
+                few.push(item);
+            }
+        }
+        let items = if few.is_empty() { state.open_items() } else { &few };
+        *work += items.len() as u64 / 2;
+        // A positive float orders as its bits do. The lower half breaks ties at random.
+        let salt = random.u32(..);
+        let key = |&item: &u32| u64::from(self.ease(state, item).to_bits()) << 32 | u64::from(item ^ salt);
+        items.iter().map(key).min().expect("an open item") as u32 ^ salt
+    }
+}
+
+impl Guide for Weights {
+    const PATIENCE: u64 = 100;
+
+    fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
+        let item = self.item(state, random, work);
+        *work += state.columns[item as usize].len() as u64 / 2;
+        state
+            .live_options(item)
+            .nth(random.usize(..=state.slack[item as usize] as usize))
+            .expect("an option for each branch")
+    }
+
+    fn failed(&mut self, item: u32) {
+        self.blame(item);
+    }
+}

@@ -1,0 +1,90 @@
+//! Goes down the tree with only some of each level's branches.
+//!
+//! An even sample estimates the size of the search, and varies far less than one path would. A sample
+//! that favours the nodes with the most live options finds solutions where backtracking stalls.
+
+use super::Bits;
+use super::level::{Branch, Level};
+use super::matrix::Matrix;
+use crate::search::walker::Probe;
+
+pub(crate) struct Beam {
+    width: usize,
+    /// How much chance weighs beside live options, in their standard deviations. None for an even sample.
+    noise: Option<f32>,
+    /// The branches that were taken from each level, and the last two levels.
+    batches: Vec<Vec<Branch>>,
+    level: Option<Level>,
+    spare: Level,
+    /// The nodes that each of this level's stands for.
+    weight: f64,
+    pub probe: Probe,
+    live: Vec<f32>,
+    ranked: Vec<u64>,
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512vpopcntdq", "x86_64+avx2+popcnt"))]
+fn count_live(level: &Level, nodes: usize, matrix: &Matrix, counts: &mut Vec<f32>) {
+    level.count_live(nodes, matrix, counts);
+}
+
+impl Beam {
+    pub fn new(width: usize, noise: Option<f32>) -> Self {
+        let (batches, level, spare, probe, live, ranked) = Default::default();
+        Self { width, noise, batches, level, spare, weight: 1.0, probe, live, ranked }
+    }
+
+    /// Goes one level down. Returns false if no branch is left.
+    pub fn descend(&mut self, bits: &mut Bits, random: &mut fastrand::Rng) -> bool {
+        let parent = self.level.as_ref().unwrap_or(&bits.stages[0].level);
+        let (total, taken) = (parent.branches.len(), parent.branches.len().min(self.width));
+        if total == 0 {
+            return false;
+        }
+        let batch: Vec<Branch> = if let Some(noise) = self.noise.filter(|_| taken < total) {
+            count_live(parent, self.batches.last().map_or(0, Vec::len), &bits.matrix, &mut self.live);
+            let mean = parent.branches.iter().map(|it| self.live[it.lane()]).sum::<f32>() / total as f32;
+            let variance =
+                parent.branches.iter().map(|it| (self.live[it.lane()] - mean).powi(2)).sum::<f32>()
+                    / total as f32;
+            let spread = 0.5 + noise * variance.sqrt();
+            // A positive float orders as its bits do.
+            let key = |(branch, place): (&Branch, u64)| {
+                u64::from(!(self.live[branch.lane()] + spread * random.f32()).to_bits()) << 32 | place
+            };
+            self.ranked.clear();
+            self.ranked.extend(parent.branches.iter().zip(0..).map(key));
+            self.probe.cost += 4 * total as u64;
+            self.ranked
+                .select_nth_unstable(taken)
+                .0
+                .iter()
+                .map(|&key| parent.branches[key as u32 as usize])
+                .collect()
+        } else {
+            let offset = random.usize(..total);
+            (0..taken).map(|place| parent.branches[(offset + place * total) / taken]).collect()
+        };
+        self.weight *= total as f64 / taken as f64;
+        let work = (bits.grow)(&mut self.spare, parent, &batch, &mut bits.matrix, &mut bits.scratch);
+        self.probe.cost += work;
+        // Distant cousins share less than the nodes of a real batch do.
+        self.probe.work += self.weight * work as f64 * 0.7;
+        self.probe.nodes += self.weight * taken as f64;
+        self.probe.solutions += self.spare.solved.iter().map(|_| self.weight).sum::<f64>();
+        self.batches.push(batch);
+        self.spare = self.level.replace(std::mem::take(&mut self.spare)).unwrap_or_default();
+        true
+    }
+
+    /// Takes a solution of the present level, as the origins of its options.
+    pub fn take_solution(&mut self, bits: &Bits) -> Option<Vec<u32>> {
+        let mut lane = self.level.as_mut()?.solved.pop()? as usize;
+        let path = self.batches[1..].iter().rev().map(|batch| {
+            let branch = batch[lane];
+            lane = branch.lane();
+            bits.matrix.instance.origin[branch.option()].index() as u32
+        });
+        Some(path.collect())
+    }
+}
