@@ -7,6 +7,7 @@ import itertools
 import multiprocessing
 import os
 import random
+import re
 import signal
 import statistics
 import threading
@@ -133,7 +134,7 @@ def listing(arguments: argparse.Namespace) -> None:
     ratios = []
     for row in (arguments.corpus / "dlx/expected.tsv").read_text().splitlines():
         file, answer = row.split("\t")[:2]
-        if not file.startswith("list/") or arguments.only not in file:
+        if not file.startswith("list/") or not re.search(arguments.only, file):
             continue
         lists = read_lists((arguments.corpus / "dlx" / file).read_text())
         count, seconds = in_a_process(with_pavane, lists, 600) or (None, 0)
@@ -213,9 +214,8 @@ def replay(arguments: argparse.Namespace) -> None:
     workers = [0.0] * arguments.workers
     for seconds in times:
         heapq.heapreplace(workers, workers[0] + seconds)
-    print(
-        f"parts: {sum(times):.1f} s in all, the longest {max(times) / statistics.mean(times):.2f} times the mean"
-    )
+    longest = max(times) / statistics.mean(times)
+    print(f"parts: {sum(times):.1f} s in all, the longest {longest:.2f} times the mean")
     print(f"efficiency on {len(workers)} workers: {statistics.mean(workers) / max(workers):.0%}")
 
 
@@ -227,7 +227,7 @@ def main() -> None:
         parsers[table] = tables.add_parser(table.__name__, help=table.__doc__)
         parsers[table].set_defaults(table=table)
     parsers[listing].add_argument("corpus", type=Path)
-    parsers[listing].add_argument("--only", default="", help="only the files whose name holds this")
+    parsers[listing].add_argument("--only", default="", help="only the files whose name matches this")
     parsers[listing].add_argument("--limit", type=float, default=30, help="seconds for a peer")
     parsers[replay].add_argument("--side", type=int, default=16)
     parsers[replay].add_argument("--workers", type=int, default=1000)

@@ -155,7 +155,7 @@ fn huge(runner: &Runner) -> anyhow::Result<()> {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut options = vec![Vec::new(); OPTIONS];
     for item in 1..=ITEMS {
-        let frequency = (5.0 * (1.0 - rng.f64()).powf(-0.8)).min(OPTIONS as f64) as usize;
+        let frequency = (5.2 * (1.0 - rng.f64()).powf(-0.8)).min(OPTIONS as f64) as usize;
         (0..frequency.max(4) - 3)
             .for_each(|_| options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item));
     }

@@ -11,12 +11,13 @@ covers every item as often as it should.
 from ._native import VERSION as __version__
 from ._packing import Packing, Puzzle
 from ._problem import Problem, parse, read
-from ._results import Cheapest, LimitError, Priced, Progress, Trace
+from ._results import Cheapest, Estimate, LimitError, Priced, Progress, Trace
 from ._settings import Search, Settings
 from ._sudoku import Sudoku
 
 __all__ = [
     "Cheapest",
+    "Estimate",
     "LimitError",
     "Packing",
     "Priced",

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._matrix import compress, is_matrix
-from ._results import Cheapest, Priced, Trace
+from ._results import Cheapest, Estimate, Priced, Trace
+from ._settings import seeded
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -195,6 +196,7 @@ class Problem:
         self,
         *,
         enumerate: bool = False,
+        distinct: bool = False,
         checkpoint: StrPath | None = None,
         checkpoint_every: float = 60,
         **search: Unpack[Search],
@@ -203,11 +205,33 @@ class Problem:
 
         Args:
             enumerate: Visit every solution, with no shortcuts.
+            distinct: Count solutions that a symmetry of the problem maps to each other once.
             checkpoint: A file to save progress in, and to resume from if it exists.
             checkpoint_every: The seconds between saves.
         """
+        if distinct:
+            if enumerate or checkpoint is not None:
+                raise ValueError("distinct goes with neither enumerate nor checkpoint")
+            return self._core.count_distinct(self._forced(search), search)
         saving = None if checkpoint is None else (checkpoint, checkpoint_every)
         return self._core.count(enumerate, saving, self._forced(search), search)
+
+    def count_by_option(self, **search: Unpack[Search]) -> dict[Any, int]:
+        """The number of solutions that hold each option."""
+        return dict(zip(self.options, self._core.count_by_option(self._forced(search), search), strict=True))
+
+    def sample(self, n: int = 1, **search: Unpack[Search]) -> list[list[Any]]:
+        """`n` solutions, drawn uniformly and independently; none if there are none.
+
+        They differ from call to call unless `seed` is given.
+        """
+        if not 0 <= n <= 100_000_000:
+            raise ValueError(f"n must be from 0 to 100000000, not {n}")
+        return self._core.sample(self._names, n, self._forced(search), seeded(search))
+
+    def estimate(self, **search: Unpack[Search]) -> Estimate:
+        """A quick guess at the number of solutions, and at the time to visit them on one thread."""
+        return Estimate(*self._core.estimate(self._forced(search), search))
 
     def optimize(
         self,

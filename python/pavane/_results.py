@@ -33,6 +33,15 @@ class Progress(NamedTuple):
     bound: float | None
 
 
+class Estimate(NamedTuple):
+    """Guesses, each with its standard error."""
+
+    solutions: float
+    solutions_error: float
+    seconds: float
+    seconds_error: float
+
+
 class Priced(NamedTuple):
     """A solution and its cost."""
 

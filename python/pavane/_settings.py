@@ -1,6 +1,7 @@
 """The keywords that searches take."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
 from ._results import Progress
@@ -30,3 +31,10 @@ class Search(Settings, total=False):
     """Options, by name, that every solution must hold."""
     exclude: Iterable[Any]
     """Options that no solution may hold."""
+
+
+def seeded(settings: Settings) -> Mapping[str, object]:
+    """The settings, with a random seed if they have none."""
+    if settings.get("seed") is None:
+        return {**settings, "seed": int.from_bytes(os.urandom(8), "little")}
+    return settings

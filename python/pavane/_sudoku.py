@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._native import Grid
 from ._problem import Problem, _readable
+from ._settings import seeded
 
 if TYPE_CHECKING:
     from _typeshed import StrPath
@@ -73,13 +74,10 @@ class Sudoku:
         **settings: Unpack[Settings],
     ) -> list[Sudoku]:
         """New puzzles with one solution each. They differ from call to call unless `seed` is given."""
-        if settings.get("seed") is None:
-            from random import getrandbits
-
-            settings["seed"] = getrandbits(64)
         clues = (clues, clues) if isinstance(clues, int) else clues
         return [
-            cls._of(grid) for grid in Grid.generate(count, side, rules, symmetry, clues, minimal, settings)
+            cls._of(grid)
+            for grid in Grid.generate(count, side, rules, symmetry, clues, minimal, seeded(settings))
         ]
 
     @property

@@ -155,7 +155,7 @@ def _answers(
                 if answer is None and not smaller:
                     raise LimitError("stopped by the time limit")
                 # Patience grows with depth, so that a part that cannot be divided still ends.
-                patience = max(split_after, _FIRST_TRY) * 1.5 ** len(job.path)
+                patience = max(split_after, _FIRST_TRY) * 2 ** len(job.path)
                 waiting.extendleft(_Job((*job.path, part), patience) for part in smaller)
                 if not smaller:
                     done += 1

@@ -49,6 +49,13 @@ def test_a_count_passes_64_bits() -> None:
     assert Problem([[item] for item in range(65)] * 2).count(time_limit=20) == 2**65
 
 
+def test_symmetry_samples_and_estimates() -> None:
+    problem = queens(8)
+    assert problem.count(distinct=True) == 12
+    assert problem.sample(20, seed=1) == problem.sample(20, seed=1) != problem.sample(20)
+    assert problem.estimate().solutions == pytest.approx(92, rel=0.5)
+
+
 def test_colours_and_bounds() -> None:
     words = [text.split() for text in ["A B X:0 Y:0", "A C X:1 Y:1", "C X:0", "B X:1", "C Y:1"]]
     dicts = [{word[0]: word[2:] or None for word in option} for option in words]
@@ -74,6 +81,8 @@ def test_every_question_agrees_with_brute_force(seed: int) -> None:
 
     assert sorted(problem.solutions()) == sorted(problem.solutions(threads=2)) == exact
     assert problem.count() == problem.count(enumerate=True) == len(exact)
+    assert problem.count_by_option() == {name: sum(name in found for found in exact) for name in options}
+    assert {tuple(found) for found in problem.sample(500, seed=seed)} == set(map(tuple, exact))
     assert problem.count(include=["a"], exclude=["b"]) == sum("a" in s and "b" not in s for s in exact)
     assert sorted(found for part in problem.split(3) for found in part.solutions()) == exact
     assert [found.cost for found in problem.optimize(best=3).solutions] == sorted(map(cost, exact))[:3]

@@ -16,6 +16,7 @@ import pavane
 
 ENDLESS: dict[str, Callable[..., object]] = {
     "count": lambda **settings: queens(24).count(**settings),
+    "sample": lambda **settings: queens(24).sample(**settings),
     "list": lambda **settings: collections.deque(queens(24).solutions(**settings), 0),
     "list on threads": lambda **settings: collections.deque(queens(24).solutions(threads=2, **settings), 0),
     "covers": lambda **settings: list(random_cover(400, 900, 9).covers(**settings)),

@@ -178,6 +178,11 @@ pub fn stopped<'py>(py: Python<'py>, stop: Stop, partial: impl IntoPyObject<'py>
     }
 }
 
+/// The value of a search that has nothing to show if it is cut short.
+pub fn whole<T>(py: Python, result: Result<T, Stop>) -> PyResult<T> {
+    result.map_err(|stop| stopped(py, stop, py.None()))
+}
+
 /// The value of a complete search.
 pub fn complete<'py>(
     py: Python<'py>,

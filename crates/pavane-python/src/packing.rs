@@ -8,7 +8,7 @@ use pavane_puzzles::packing::{self, Cell, Grid, Need, Packer, Packing, Painter, 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::call::{Call, complete, stopped, value_error};
+use crate::call::{Call, complete, value_error, whole};
 use crate::feed::Feed;
 use crate::problem::Core;
 
@@ -151,7 +151,7 @@ impl Puzzle {
 
     fn solve(&self, py: Python, keywords: &Bound<PyDict>) -> PyResult<Option<Layout>> {
         let found = self.run(py, Some(keywords), |packer, settings| packer.solve(settings))?;
-        Ok(found.complete().map_err(|stop| stopped(py, stop, py.None()))?.map(layout))
+        Ok(whole(py, found.complete())?.map(layout))
     }
 
     fn count<'py>(&self, distinct: bool, keywords: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {

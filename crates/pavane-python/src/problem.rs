@@ -7,13 +7,15 @@ use pavane::format::{self, Parsed};
 use pavane::jobs::{self, Balance, Checkpoint, JobError, Part};
 use pavane::optimize::{Goal, Priced};
 use pavane::trace::{Mode, Trace};
-use pavane::{BigUint, Colour, Cost, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem};
+use pavane::{
+    BigUint, Colour, Cost, Estimate, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::build::cost;
-use crate::call::{Call, complete, seconds, value_error};
+use crate::call::{Call, complete, seconds, value_error, whole};
 use crate::feed::Feed;
 use crate::solutions::{Solutions, Source, named};
 
@@ -233,6 +235,46 @@ impl Core {
         complete(py, outcome)
     }
 
+    fn count_distinct<'py>(
+        &self,
+        forced: Forced,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let count = self.search(keywords.py(), forced, keywords, |search| match search.automorphisms() {
+            Ok(group) => search.count_distinct(&group),
+            Err(reason) => Outcome::Stopped { reason, partial: BigUint::ZERO },
+        });
+        complete(keywords.py(), count?)
+    }
+
+    fn count_by_option(
+        &self,
+        py: Python,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Vec<BigUint>> {
+        Ok(whole(py, self.search(py, forced, keywords, |search| search.count_by_option())?)?.options)
+    }
+
+    fn sample<'py>(
+        &self,
+        names: Names<'_, 'py>,
+        draws: usize,
+        forced: Forced,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<Vec<Bound<'py, PyList>>> {
+        let py = keywords.py();
+        let drawn = whole(py, self.search(py, forced, keywords, move |search| search.sample(draws))?)?;
+        drawn.iter().map(|options| named(py, names, options)).collect()
+    }
+
+    /// The solutions and the seconds, each with its standard error.
+    fn estimate(&self, py: Python, forced: Forced, keywords: &Bound<PyDict>) -> PyResult<[f64; 4]> {
+        let Estimate { solutions, seconds, .. } =
+            whole(py, self.search(py, forced, keywords, |search| search.estimate())?)?;
+        Ok([solutions.mean, solutions.error, seconds.mean, seconds.error])
+    }
+
     fn cheapest<'py>(
         &self,
         names: Names<'_, 'py>,
@@ -260,15 +302,14 @@ impl Core {
             return Err(value_error(format!("the number of parts must be from 1 to {}", jobs::MAX_PARTS)));
         }
         let balance = if is_cover { Balance::Covers } else { Balance::Solutions };
-        let whole = Arc::clone(&self.0);
+        let problem = Arc::clone(&self.0);
         let parts =
-            Call::new(None)?.aside(py, move |settings| jobs::split(&whole, count, balance, settings))?;
-        let parts = parts.map_err(|stop| crate::call::stopped(py, stop, py.None()))?;
-        parts.iter().map(|part| serde_json::to_string(part).map_err(value_error)).collect()
+            Call::new(None)?.aside(py, move |settings| jobs::split(&problem, count, balance, settings))?;
+        whole(py, parts)?.iter().map(|part| serde_json::to_string(part).map_err(value_error)).collect()
     }
 
     fn part(&self, py: Python, description: &str) -> PyResult<Self> {
         let part: Part = serde_json::from_str(description).map_err(value_error)?;
-        self.run(py, None, move |whole, _| part.of(whole).into())
+        self.run(py, None, move |problem, _| part.of(problem).into())
     }
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
-use crate::call::{Raised, stopped};
+use crate::call::{Raised, whole};
 use crate::feed::Feed;
 
 /// The `names` of some options, or without names their numbers.
@@ -67,7 +67,7 @@ impl Solutions {
                     raised.check()?;
                     next
                 };
-                next.map(|next| list(next.map_err(|stop| stopped(py, stop, py.None()))?)).transpose()
+                next.map(|next| list(whole(py, next)?)).transpose()
             }
         }
     }

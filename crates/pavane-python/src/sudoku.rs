@@ -7,7 +7,7 @@ use pavane_puzzles::sudoku::{self, Answer, Layout, NotUnique, Recipe, Rules, Sud
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::call::{Call, complete, stopped, value_error};
+use crate::call::{Call, complete, stopped, value_error, whole};
 use crate::problem::Core;
 
 /// Up to this many cells of plain 9x9 grids are solved too soon to hold up Ctrl-C.
@@ -194,7 +194,7 @@ impl Grid {
         };
         let py = keywords.py();
         let made = Call::new(Some(keywords))?.aside(py, move |settings| recipe.generate(count, settings))?;
-        let made = made.map_err(value_error)?.complete().map_err(|stop| stopped(py, stop, py.None()))?;
+        let made = whole(py, made.map_err(value_error)?.complete())?;
         Ok(made.into_iter().map(Self::from).collect())
     }
 }
