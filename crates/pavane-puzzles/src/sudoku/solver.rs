@@ -209,7 +209,7 @@ impl<'a> Solver<'a> {
 
     /// Names two clues that break a rule.
     pub(super) fn clash(&self, clues: &[u8]) -> Option<String> {
-        let ruled_out = self.rules.plain_boxes() == Some((3, 3)) && !lanes::has_clash::<3>(clues);
+        let ruled_out = self.rules.plain_boxes() == Some((3, 3)) && !lanes::has_clash(clues);
         if ruled_out { None } else { self.rules.clash(self.groups(), clues) }
     }
 

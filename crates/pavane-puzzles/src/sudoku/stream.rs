@@ -7,8 +7,8 @@ use pavane::{Settings, Stop};
 
 use super::pipeline::Spares;
 use super::solver::{Solver, Verdict, batch_size};
-use super::text::layout;
 use super::text::reader::{Chunk, Form, Reader, Record};
+use super::text::{layout, plain};
 use super::{Layout, Sudoku, Variant, pipeline};
 use crate::Error;
 use crate::budget::Budget;
@@ -174,7 +174,7 @@ fn answer(own: Chunk, job: &Job, grids_wanted: usize, budget: &Budget, spares: &
             && matches!(record.form, Form::Plain(_))
         {
             match grids.get(index * size..).and_then(<[u8]>::first_chunk::<81>) {
-                Some(grid) => page.text.extend(grid.iter().map(|digit| b'0' + digit)),
+                Some(grid) => plain::write_full(grid, &mut page.text),
                 None => page.text.extend_from_slice(b"unique"),
             }
             page.text.push(b'\n');

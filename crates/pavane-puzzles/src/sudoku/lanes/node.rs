@@ -58,23 +58,33 @@ fn clues_by_triad<const B: usize>(clues: &[u8], band: usize, stack: usize) -> [[
     triads
 }
 
-/// Whether a digit is given twice in some row, column or box.
-#[inline(always)]
-pub(in crate::sudoku) fn has_clash<const B: usize>(clues: &[u8]) -> bool {
-    let clues = &clues[..B * B * B * B];
-    let mut units = [[[0u16; B]; B]; 3];
-    for band in 0..B {
-        for stack in 0..B {
-            let [rows, columns] = clues_by_triad::<B>(clues, band, stack);
-            for i in 0..B {
-                units[0][band][i] |= rows[i];
-                units[1][stack][i] |= columns[i];
-                units[2][band][stack] |= rows[i];
-            }
+/// Whether a digit is given twice in some row, column or box of a 9x9 grid.
+pub(in crate::sudoku) fn has_clash(clues: &[u8]) -> bool {
+    // Each digit has four bits of a word, in which a sum counts it.
+    static COUNTERS: [u64; 16] = {
+        let (mut counters, mut digit) = ([0; 16], 1);
+        while digit < 16 {
+            counters[digit] = 1 << (4 * digit);
+            digit += 1;
         }
+        counters
+    };
+    let (mut columns, mut all) = ([0; 9], 0);
+    for band in clues[..81].as_chunks::<27>().0 {
+        let mut boxes = [0; 3];
+        for row in band.as_chunks::<9>().0 {
+            let mut line = 0;
+            for column in 0..9 {
+                let counter = COUNTERS[usize::from(row[column] % 16)];
+                line += counter;
+                columns[column] += counter;
+                boxes[column / 3] += counter;
+            }
+            all |= line;
+        }
+        all |= boxes[0] | boxes[1] | boxes[2];
     }
-    let distinct: u16 = units.as_flattened().as_flattened().iter().map(|set| set.count_ones() as u16).sum();
-    distinct != 3 * clues.iter().map(|&clue| u16::from(clue != 0)).sum::<u16>()
+    columns.iter().fold(all, |all, column| all | column) & 0xeeee_eeee_eeee_eeee != 0
 }
 
 impl<const B: usize> Node<B> {

@@ -6,7 +6,7 @@
 
 pub(super) mod layout;
 mod line;
-mod plain;
+pub(super) mod plain;
 pub(super) mod reader;
 mod rows;
 mod source;

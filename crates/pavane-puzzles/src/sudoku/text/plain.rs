@@ -10,12 +10,15 @@ const SHORT: usize = 40;
 
 type Word = [u8; 81];
 
+/// Where the vectors that cover a word start.
+const BLOCKS: [usize; 6] = [0, 16, 32, 48, 64, 65];
+
 /// Whether every byte is from `1` to `9`, or else is `blank`.
 #[inline(always)]
 fn is_digits_and(text: &Word, blank: u8) -> bool {
     dispatch!(Level::baseline(), simd => {
         let mut worst = u8x16::splat(simd, 0);
-        for at in [0, 16, 32, 48, 64, 65] {
+        for at in BLOCKS {
             let bytes = u8x16::from_slice(simd, &text[at..at + 16]);
             worst = worst.max(bytes.simd_eq(blank).select(worst, bytes - b'1'));
         }
@@ -38,8 +41,26 @@ impl<'a> Plain<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn digits(self) -> impl Iterator<Item = u8> {
-        self.text.iter().map(move |&byte| if byte == self.blank { 0 } else { byte - b'0' })
+    pub(super) fn push_digits(self, cells: &mut Vec<u8>) {
+        dispatch!(Level::baseline(), simd => push_mapped(simd, self.text, cells, |bytes| {
+            bytes.simd_eq(self.blank).select(u8x16::splat(simd, 0), bytes - b'0')
+        }));
+    }
+}
+
+/// Appends a full 9x9 grid.
+#[inline(always)]
+pub(in crate::sudoku) fn write_full(grid: &Word, text: &mut Vec<u8>) {
+    dispatch!(Level::baseline(), simd => push_mapped(simd, grid, text, |digits| digits + b'0'));
+}
+
+#[inline(always)]
+fn push_mapped<S: Simd>(simd: S, from: &Word, to: &mut Vec<u8>, map: impl Fn(u8x16<S>) -> u8x16<S>) {
+    let start = to.len();
+    to.extend_from_slice(&[0; 81]);
+    let to = &mut to[start..][..81];
+    for at in BLOCKS {
+        map(u8x16::from_slice(simd, &from[at..at + 16])).store_slice(&mut to[at..at + 16]);
     }
 }
 

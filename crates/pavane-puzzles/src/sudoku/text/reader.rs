@@ -115,7 +115,7 @@ impl<R: BufRead> Reader<R> {
                 && self.variant().is_ok_and(|v| v.symbols.is_none())
             {
                 self.source.take_plain(size - chunk.records.len(), self.keep_text, |line, puzzle| {
-                    chunk.cells.extend(puzzle.digits());
+                    puzzle.push_digits(&mut chunk.cells);
                     chunk.records.push(Record { line, form: Form::Plain(puzzle.blank) });
                 })?;
                 if chunk.records.len() == size {
@@ -283,7 +283,8 @@ impl<R: BufRead> Reader<R> {
                         && self.variant().is_ok_and(|variant| variant.symbols.is_none())
                         && let Ok(rules) = self.rules_for(9)
                     {
-                        let (cells, form) = (puzzle.digits().collect(), Form::Plain(puzzle.blank));
+                        let (mut cells, form) = (Vec::new(), Form::Plain(puzzle.blank));
+                        puzzle.push_digits(&mut cells);
                         return Ok(Chunk { rules, cells, records: vec![Record { line: line.number, form }] });
                     }
                     Ok(Drawing { slots: characters(&text, 0..text.len()).collect(), text })
