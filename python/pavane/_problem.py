@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ._native import Forced, Times
     from ._results import Cost
-    from ._settings import Search
+    from ._settings import Search, Settings
 
     Bounds = Mapping[Any, int | tuple[int, int | None] | range]
 
@@ -331,13 +331,13 @@ class Problem:
         """A page that steps through Dancing Links on this problem, or through a search for a cover."""
         return Trace(self._labelled(numbered=True).trace(cover, steps, title))
 
-    def split(self, parts: int, *, cover: bool = False) -> list[Problem]:
+    def split(self, parts: int, *, cover: bool = False, **settings: Unpack[Settings]) -> list[Problem]:
         """Problems of about equal work that share out the solutions, and the covers, under the same names.
 
         With `cover`, it is the work of `cover` that is evened out.
         """
         problems = []
-        for description in self._core.split(parts, cover):
+        for description in self._core.split(parts, cover, settings):
             part = Problem._of(self._core.part(description))
             part._names, part._items, part._colours = self._names, self.items, self._colours
             part._has_floats = self._has_floats

@@ -91,7 +91,7 @@ def _attempt(
     try:
         return ask(core, {"threads": 1, "progress": watch, "time_limit": left}), []
     except _Overdue as overdue:
-        return None, core.split(max(overdue.args[0], 2), is_cover)
+        return None, core.split(max(overdue.args[0], 2), is_cover, {"threads": 1})
     except LimitError:
         return None, []
 

@@ -297,14 +297,20 @@ impl Core {
     }
 
     /// Short descriptions of parts, for [`Self::part`].
-    fn split(&self, py: Python, count: usize, is_cover: bool) -> PyResult<Vec<String>> {
+    fn split(
+        &self,
+        py: Python,
+        count: usize,
+        is_cover: bool,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Vec<String>> {
         if !(1..=jobs::MAX_PARTS).contains(&count) {
             return Err(value_error(format!("the number of parts must be from 1 to {}", jobs::MAX_PARTS)));
         }
         let balance = if is_cover { Balance::Covers } else { Balance::Solutions };
         let problem = Arc::clone(&self.0);
-        let parts =
-            Call::new(None)?.aside(py, move |settings| jobs::split(&problem, count, balance, settings))?;
+        let parts = Call::new(Some(keywords))?
+            .aside(py, move |settings| jobs::split(&problem, count, balance, settings))?;
         whole(py, parts)?.iter().map(|part| serde_json::to_string(part).map_err(value_error)).collect()
     }
 

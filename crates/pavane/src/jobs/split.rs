@@ -19,8 +19,9 @@ use crate::{OptionId, Problem, Settings, Stop, Subproblem};
 
 /// The most parts that [`split`] makes.
 pub const MAX_PARTS: usize = 1_000_000;
-/// Random paths for a cut between two parts. Higher cuts take more, since their errors reach further.
-const PATHS: usize = 300;
+/// Random paths for each part under a cut. Higher cuts take more, since their errors reach further.
+const PATHS: usize = 40;
+const LEAST_PATHS: usize = 120;
 const MOST_PATHS: usize = 20_000;
 /// The most work for each of those paths, so that a large problem takes fewer.
 const PATH_WORK: u64 = 100_000;
@@ -47,7 +48,7 @@ struct Cut {
 
 /// Makes `count` parts, at least 1 and at most [`MAX_PARTS`], the same on every run. Each solution and each
 /// cover is in exactly one. Where there is too little to share, some are empty. Of the `settings`, only the
-/// time limit and the interrupt apply.
+/// threads, the time limit and the interrupt apply.
 pub fn split(
     problem: &Problem,
     count: usize,
@@ -63,30 +64,44 @@ pub fn split(
     let cutoff =
         first.map(|cover| cover.options.iter().map(|&option| problem.cost_units(option)).sum::<u128>() + 1);
 
-    let (mut shares, mut pending) = (Vec::new(), vec![(Share::default(), count)]);
-    let mut rng = Rng::with_seed(0);
-    while let Some((share, count)) = pending.pop() {
+    let divide = |(share, count): &(Share, usize)| {
         watch.check()?;
-        let cut = (count > 1).then(|| {
+        let cut = (*count > 1).then(|| {
             let instance =
                 Instance::new(&share.of(relaxed.as_ref().unwrap_or(problem)), &Subproblem::default());
             let cost = |option| problem.cost_units(OptionId::new(option));
             match cutoff {
-                Some(cutoff) => {
-                    Scout::new(Bounded::new(instance, cost, || cutoff, true), &mut rng).cut(count)
-                }
-                None => Scout::new(Links::new(instance), &mut rng).cut(count),
+                Some(cutoff) => Scout::new(Bounded::new(instance, cost, || cutoff, true)).cut(*count),
+                None => Scout::new(Links::new(instance)).cut(*count),
             }
         });
-        if let Some(cut) = cut.flatten() {
-            let [some, none] = share.divide(cut.group, cut.is_exclusive);
-            pending.extend([(none, count - cut.parts), (some, cut.parts)]);
-        } else {
-            let [nothing, _] = Share::default().divide(Vec::new(), true);
-            shares.push(share);
-            shares.resize(shares.len() + count - 1, nothing);
-        }
+        Ok(match cut.flatten() {
+            Some(cut) => {
+                let [some, none] = share.clone().divide(cut.group, cut.is_exclusive);
+                vec![(some, cut.parts), (none, count - cut.parts)]
+            }
+            None => {
+                let [nothing, _] = Share::default().divide(Vec::new(), true);
+                std::iter::once((share.clone(), 1))
+                    .chain(std::iter::repeat_n((nothing, 1), count - 1))
+                    .collect()
+            }
+        })
+    };
+    let mut level = vec![(Share::default(), count)];
+    while level.len() < count {
+        let divided: Result<Vec<Vec<_>>, Stop> = std::thread::scope(|scope| {
+            let batches = level.chunks(level.len().div_ceil(watch.threads()));
+            let work = |batch: &[(Share, usize)]| batch.iter().map(divide).collect::<Vec<_>>();
+            let workers: Vec<_> = batches.map(|batch| scope.spawn(move || work(batch))).collect();
+            let join = |worker: std::thread::ScopedJoinHandle<_>| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            workers.into_iter().flat_map(join).collect()
+        });
+        level = divided?.into_iter().flatten().collect();
     }
+    let shares: Vec<Share> = level.into_iter().map(|(share, _)| share).collect();
     let identity = serde_json::json!([fingerprint(problem), shares]).to_string();
     let split = format!("{:016x}", xxh3_64(identity.as_bytes()));
     let items = problem.place().map_or(problem.item_count(), |place| place.items);
@@ -95,15 +110,15 @@ pub fn split(
 }
 
 /// Explores one share of the search.
-struct Scout<'a, M> {
+struct Scout<M> {
     moves: M,
     columns: crate::lists::Lists<u32>,
-    rng: &'a mut Rng,
+    rng: Rng,
 }
 
-impl<'a, M: Moves> Scout<'a, M> {
-    fn new(moves: M, rng: &'a mut Rng) -> Self {
-        Self { columns: moves.instance().columns(), moves, rng }
+impl<M: Moves> Scout<M> {
+    fn new(moves: M) -> Self {
+        Self { columns: moves.instance().columns(), moves, rng: Rng::with_seed(0) }
     }
 
     fn live_options(&self, item: u32) -> Vec<u32> {
@@ -139,7 +154,7 @@ impl<'a, M: Moves> Scout<'a, M> {
 
     fn cut_at(&mut self, item: u32, count: usize) -> Cut {
         let options = self.live_options(item);
-        let paths = ((PATHS * count).min(MOST_PATHS) / options.len()).max(4);
+        let paths = ((PATHS * count).clamp(LEAST_PATHS, MOST_PATHS) / options.len()).max(4);
         let mut weighed = Vec::new();
         for &option in &options {
             self.moves.include(option);

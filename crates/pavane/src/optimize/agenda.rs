@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::branching::Record;
+use super::census;
 use super::lagrange::Volume;
 use super::local::LocalSearch;
 use super::piece::Piece;
@@ -28,12 +29,14 @@ pub(super) enum Method {
     /// Solves a region of the best solution again.
     Region,
     LinearTree,
+    /// Visits every solution.
+    Census,
 }
 
-use Method::{CheapTree, LinearTree, Local, Plunge, Price, Region, Sweep};
+use Method::{Census, CheapTree, LinearTree, Local, Plunge, Price, Region, Sweep};
 
 /// In the order of their first turns.
-const METHODS: [Method; 7] = [CheapTree, Price, Local, Sweep, Plunge, Region, LinearTree];
+const METHODS: [Method; 8] = [CheapTree, Price, Local, Sweep, Plunge, Region, LinearTree, Census];
 
 /// The most work in one turn, unless setting up takes longer.
 const LONGEST_SLICE: u64 = 30_000_000;
@@ -84,6 +87,9 @@ pub(super) struct Agenda {
     pub sweep: Option<sweep::Sweep>,
     /// The bound from its last pass.
     pub sweep_bound: u128,
+    pub census: Option<census::Census>,
+    /// The share of its search that is left.
+    pub census_left: f64,
     pub records: Vec<Record>,
     /// How many options of the best solution a region frees.
     pub region_size: f64,
@@ -158,6 +164,13 @@ impl Agenda {
             }
             Price => 0.5,
             Plunge => 1.0,
+            Census
+                if account.spent as f64 * self.census_left < self.spent as f64 * (1.0 - self.census_left) =>
+            {
+                1.0
+            }
+            Census if !self.has_solution => 0.3,
+            Census => 0.02,
             Sweep if self.sweep_bound >= self.bound() => 0.6,
             Sweep => 0.15,
             Local | Region => {
@@ -177,6 +190,7 @@ impl Agenda {
         account.enabled
             && match method {
                 CheapTree => self.cheap_tree.has_work(cutoff),
+                Census => is_past(LinearTree) && account.running == 0,
                 Price => account.running == 0,
                 Local => is_past(Price),
                 Sweep | Plunge => is_past(Price) && account.running == 0,

@@ -57,6 +57,9 @@ impl<'a> Component<'a> {
             agenda.account(Method::Price).enabled = true;
             agenda.account(Method::Local).enabled = is_covering;
             agenda.account(Method::Sweep).enabled = best.keep == Keep::Cheapest;
+            agenda.account(Method::Census).enabled = best.keep == Keep::Cheapest && matrix.high.contains(&1);
+            agenda.postpone(Method::Census, 500 * matrix.size());
+            agenda.census_left = 1.0;
             agenda.account(Method::Plunge).enabled = true;
             agenda.account(Method::Region).enabled = true;
         }
@@ -93,6 +96,7 @@ impl<'a> Component<'a> {
             (Method::Price, _) => self.price(turn.slice, meter),
             (Method::Local, _) => self.search_locally(turn.slice, seed, meter),
             (Method::Sweep, _) => self.sweep(turn.slice, meter),
+            (Method::Census, _) => self.take_census(turn.slice, meter),
             (Method::Plunge, _) => self.plunge(turn.slice, meter),
             _ => self.solve_region(turn.slice, seed, meter),
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::agenda::Method;
+use super::census::Census;
 use super::component::Component;
 use super::dive::{Budget, Pool};
 use super::greedy::greedy;
@@ -122,6 +123,18 @@ impl Component<'_> {
         }
         agenda.sweep = sweep.filter(|sweep| sweep.fits(self.resources.memory));
         agenda.account(Method::Sweep).enabled = agenda.sweep.is_some();
+    }
+
+    pub fn take_census(&self, slice: u64, meter: &mut Meter) {
+        let paused = self.agenda.lock().census.take();
+        let mut census = paused.unwrap_or_else(|| Census::new(self.matrix, meter));
+        let is_over = census.run(self.matrix, &self.best, slice, meter);
+        let mut agenda = self.agenda.lock();
+        if is_over {
+            (agenda.floor, agenda.account(Method::Census).enabled) = (u128::MAX, false);
+        } else {
+            (agenda.census_left, agenda.census) = (census.share_left(), Some(census));
+        }
     }
 
     pub fn search_locally(&self, slice: u64, seed: u64, meter: &mut Meter) {

@@ -86,7 +86,7 @@ impl<'a> Host<'a> {
 
     /// The number of threads that a long search uses.
     pub fn start_threads(&self) -> usize {
-        let threads = self.settings().thread_count();
+        let threads = self.watch.threads();
         self.watch.update(|progress| progress.threads = threads);
         threads
     }

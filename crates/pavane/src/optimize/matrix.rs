@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use crate::OptionId;
 use crate::lists::Lists;
+use crate::search::instance::{Bounds, Entry, Instance, PLAIN};
 
 /// The upper end of a range that never binds.
 pub(super) const UNBOUNDED: u32 = u32::MAX;
@@ -70,6 +72,24 @@ impl Matrix {
     #[inline(always)]
     pub fn wearers(&self, item: u32) -> &[(u32, u32)] {
         &self.wearers[item as usize]
+    }
+
+    /// The same problem, without its costs, as the engines that list solutions take it.
+    pub fn to_instance(&self) -> Instance {
+        let (mut instance, mut shades) = (Instance::default(), foldhash::HashMap::default());
+        let ranges = self.low.iter().zip(&self.high).map(|(&min, &max)| Bounds { min, max });
+        instance.bounds.extend(ranges.chain(self.wearers.iter().map(|_| Bounds { min: 0, max: 1 })));
+        for option in self.options() {
+            let coloured = self.colours_of(option).iter().map(|&(item, colour)| {
+                let next = shades.len() as u32 + 1;
+                Entry { item: self.items().end + item, shade: *shades.entry((item, colour)).or_insert(next) }
+            });
+            instance
+                .options
+                .push(self.items_of(option).iter().map(|&item| Entry { item, shade: PLAIN }).chain(coloured));
+            instance.origin.push(OptionId::new(option as usize));
+        }
+        Instance { shades: shades.len() as u32, ..instance }
     }
 
     pub fn item_count(&self) -> usize {

@@ -9,14 +9,15 @@
 //! # Ok::<(), pavane::ProblemError>(())
 //! ```
 //!
-//! The problem is translated to a matrix, reduced, and split into components. On each, heuristics and two
-//! search trees take turns. Floating point only steers: every bound is summed again in whole numbers.
+//! The problem is translated to a matrix, reduced, and split into components. On each, heuristics, two
+//! search trees and a sweep take turns. Floating point only steers: every bound is summed again in whole numbers.
 
 mod agenda;
 mod best;
 mod bits;
 mod bitset;
 mod branching;
+mod census;
 mod clique;
 mod component;
 mod cut;

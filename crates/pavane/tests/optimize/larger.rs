@@ -172,6 +172,18 @@ fn a_limit_leaves_a_cover_and_a_true_bound() {
 }
 
 #[test]
+fn the_cheapest_of_rare_solutions_matches_a_list_of_all() {
+    // Langford's pairings: each number's two places are that far apart. There is none for 9 or 10.
+    for pairs in [9, 10, 11] {
+        let rng = &mut Rng::with_seed(0);
+        let starts = (0..pairs).flat_map(|n| (pairs..3 * pairs - n - 2).map(move |place| (n, place)));
+        let problem = problem_of(3 * pairs, starts.map(|(n, at)| (vec![n, at, at + n + 2], rng.u64(1..100))));
+        let cheapest = problem.solutions().map(|options| problem.total_cost(&options)).min();
+        assert_eq!(problem.optimize().map(|best| best.cost), cheapest);
+    }
+}
+
+#[test]
 fn a_long_chain_takes_no_stack_and_little_time() {
     let items = 60_000;
     let problem = problem_of(items, (1..items).map(|item| (vec![item - 1, item], 1)));

@@ -1,7 +1,7 @@
 //! The inverse of the basis, kept explicitly.
 //!
 //! A row whose own variable is basic has a negated unit vector for its column of the inverse. Only the
-//! columns of the other, *tight*, rows are stored. Covering problems have few of those, and a pivot is then a
+//! columns of the other, *tight*, rows are stored. Small covering problems have few of those, and a pivot is then a
 //! short run of vector operations with no factors to maintain.
 
 use super::NOWHERE;

@@ -4,6 +4,8 @@
 //! any basis becomes dual feasible once each nonbasic variable moves to the bound that its reduced cost
 //! favours. Bounds can therefore change, and columns be added, between any two solves.
 //!
+//! The basis is an explicit inverse while that fits the cache and is mostly full, and sparse factors otherwise.
+//!
 //! Nothing here is trusted: its prices only feed the exact sums of the ledger.
 
 mod dense;

@@ -6,7 +6,6 @@ use crate::count::sweep::orders;
 use crate::lists::Lists;
 use crate::optimize::matrix::{Matrix, UNBOUNDED};
 use crate::optimize::meter::Meter;
-use crate::search::instance::{Bounds, Entry, Instance, PLAIN};
 
 /// The most items in doubt at once.
 pub(super) const BITS: usize = 64;
@@ -69,12 +68,7 @@ fn farthest(matrix: &Matrix, start: u32, limit: usize) -> Option<u32> {
 impl Course {
     /// `None` if no order that was tried leaves few enough items in doubt.
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Option<Self> {
-        let mut instance = Instance::default();
-        instance.bounds.extend(matrix.low.iter().zip(&matrix.high).map(|(&min, &max)| Bounds { min, max }));
-        for (option, items) in matrix.items_of.iter().enumerate() {
-            instance.options.push(items.iter().map(|&item| Entry { item, shade: PLAIN }));
-            instance.origin.push(crate::OptionId::new(option));
-        }
+        let instance = matrix.to_instance();
         meter.spend(orders::cost(&instance)).then_some(())?;
         // With most items in doubt at once, states hardly ever merge.
         let bits = BITS.min(matrix.item_count() / 3);
