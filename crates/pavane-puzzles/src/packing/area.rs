@@ -65,13 +65,16 @@ pub(super) fn colours_rule_out(puzzle: &Puzzle, placements: &Placements) -> Opti
     let board = surplus(placements.open.iter().map(|&site| puzzle.board[site].cell));
     // The pieces' surplus is at most `most`, and differs from `base` by a multiple of `step`.
     let (mut most, mut base, mut step) = (0, 0, 0);
+    let room = placements.open.len();
+    let needs_all = span(placements.kinds.iter().map(|kind| (kind.size, 0, kind.most))).1 == room;
     for kind in &placements.kinds {
+        let least = if needs_all { kind.most } else { kind.least };
         let each = surplus(placements.shapes[kind.shapes.start].cells());
-        let copies = kind.most.min(placements.open.len() / kind.size);
-        (most, base) = (most + each * copies, base + each * kind.least);
+        let copies = kind.most.min(room / kind.size);
+        (most, base) = (most + each * copies, base + each * least);
         let mut other = if copies == 0 {
             0
-        } else if kind.least < copies {
+        } else if least < copies {
             each
         } else {
             2 * each
@@ -82,7 +85,7 @@ pub(super) fn colours_rule_out(puzzle: &Puzzle, placements: &Placements) -> Opti
     }
     let is_met = board <= most && board.abs_diff(base).is_multiple_of(step);
     (puzzle.grid != Grid::Hexagon && !is_met).then(|| {
-        let fewer = (placements.open.len() - board) / 2;
+        let fewer = (room - board) / 2;
         format!("coloured like a chessboard, the board has {fewer} cells of one colour and {} of the other, and the pieces cannot match that", fewer + board)
     })
 }

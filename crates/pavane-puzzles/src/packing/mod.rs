@@ -15,6 +15,7 @@ mod area;
 mod burrtools;
 mod drawing;
 mod format;
+mod fullest;
 mod grid;
 mod model;
 mod packer;

@@ -93,6 +93,7 @@ impl Model {
             by_area = by_area.or(implied.then_some(index));
             let kind = match (least, most) {
                 _ if sites_are_primary && (free || implied) || most == 0 => None,
+                (0, 1) if must_have == 1 => Some(ItemKind::ONCE),
                 (0, 1) if sites_are_primary => Some(ItemKind::Secondary),
                 _ if most >= room / size && least < most => {
                     Some(ItemKind::Primary { min: least as u32, max: ItemKind::UNBOUNDED })

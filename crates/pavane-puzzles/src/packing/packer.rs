@@ -5,13 +5,11 @@ use std::sync::OnceLock;
 
 use pavane::{BigUint, OptionId, Outcome, Problem, Settings};
 
-use super::area::reachable;
 use super::model::Model;
 use super::placements::Placements;
 use super::symmetry::{Classes, symmetries};
-use super::{Grid, Need, Packing, Puzzle};
+use super::{Grid, Packing, Puzzle};
 use crate::Result;
-use crate::budget::Budget;
 
 /// A puzzle with its placements listed, ready to be searched any number of times.
 pub struct Packer<'a> {
@@ -131,49 +129,6 @@ impl<'a> Packer<'a> {
             _ => format!(
                 "distinct up to {rotations} and {reflections} of the board, where the pieces can build the image"
             ),
-        }
-    }
-}
-
-impl Puzzle {
-    /// A packing that covers as many cells as can be, where pieces may be left out and any cell left empty.
-    /// A stopped search gives the fullest that it found.
-    pub fn fullest(&self, settings: &Settings) -> Result<Outcome<Packing>> {
-        let budget = Budget::new(settings);
-        let mut loose = Self { most_holes: None, ..self.clone() };
-        loose.allow_holes();
-        for piece in &mut loose.pieces {
-            piece.copies = usize::from(piece.fixed.is_some()).min(*piece.copies.end())..=*piece.copies.end();
-        }
-        let mut placements = Placements::new(&loose)?;
-        placements.list(&loose)?;
-        let mut best =
-            Packing { pieces: placements.placed(placements.greedy(loose.board.len()).into_iter()) };
-        for kind in placements.misfits() {
-            placements.kinds[kind].most = 0;
-            for &(piece, ..) in &placements.kinds[kind].members {
-                let fixed = *loose.pieces[piece].copies.start();
-                loose.pieces[piece].copies = fixed..=fixed;
-            }
-        }
-        let room = placements.open.len();
-        let areas = reachable(&placements.kinds, room);
-        let cells = loose.board.iter().filter(|site| site.need != Need::Blocked).count();
-        // A perfect packing is tried first, as the likeliest; then each search must beat the best so far.
-        let mut tries_top = true;
-        let mut top = (0..=room).rfind(|&area| areas[area]).unwrap_or(0);
-        loop {
-            let covered = room - (cells - best.area());
-            let Some(next) = (covered + 1..=top).find(|&area| areas[area]) else {
-                return Ok(Outcome::Complete(best));
-            };
-            let wanted = if std::mem::take(&mut tries_top) { top } else { next };
-            loose.most_holes = Some(room - wanted);
-            match budget.check().and(Packer::new(&loose)?.solve(&budget.rest()).complete()) {
-                Ok(Some(packing)) => best = packing,
-                Ok(None) => top = wanted - 1,
-                Err(reason) => return Ok(Outcome::Stopped { reason, partial: best }),
-            }
         }
     }
 }
