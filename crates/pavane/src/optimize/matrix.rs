@@ -115,7 +115,7 @@ impl Matrix {
 
     /// Whether adding an option to a solution always gives a solution.
     pub fn is_covering(&self) -> bool {
-        self.wearers.values().len() == 0 && self.high.iter().all(|&high| high == UNBOUNDED)
+        self.wearers.values().is_empty() && self.high.iter().all(|&high| high == UNBOUNDED)
     }
 
     pub fn has_equal_costs(&self) -> bool {

@@ -73,8 +73,7 @@ impl<'a> Program<'a> {
         let relaxation = Relaxation::resume(
             &matrix,
             &tight,
-            &basic,
-            &others,
+            (basic, others),
             &prices.unwrap_or_default(),
             heritage.fill,
             memory,
@@ -107,7 +106,7 @@ impl<'a> Program<'a> {
         let (basic, others) = self.relaxation.basic_and_others();
         let prices: Vec<f64> = self.relaxation.prices().take(own.item_count()).collect();
         let fill = self.relaxation.simplex.fill();
-        let relaxation = Relaxation::resume(&matrix, &tight, &basic, &others, &prices, fill, memory, meter);
+        let relaxation = Relaxation::resume(&matrix, &tight, (basic, others), &prices, fill, memory, meter);
         Self { matrix: Cow::Owned(matrix), cuts, relaxation }
     }
 

@@ -76,12 +76,12 @@ impl Relaxation {
         Self::with_options(matrix, &first, prices, suits_sparse(matrix, None, memory))
     }
 
-    /// Starts from the basis with these tight items and basic options, as far as they make one.
+    /// Starts from the basis with these tight items and basic options, as far as they make one, and shows the
+    /// simplex method the others too.
     pub fn resume(
         matrix: &Matrix,
         tight: &[u32],
-        basic: &[u32],
-        others: &[u32],
+        (basic, others): (Vec<u32>, Vec<u32>),
         prices: &[f64],
         fill: f64,
         memory: usize,
@@ -89,7 +89,7 @@ impl Relaxation {
     ) -> Self {
         let mut relaxation = Self::with_options(
             matrix,
-            &[basic, others].concat(),
+            &[&basic[..], &others].concat(),
             prices,
             suits_sparse(matrix, Some(fill), memory),
         );

@@ -48,7 +48,7 @@ pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Ve
         }
     };
     sums.iter().for_each(&mut consider);
-    for place in 0..fractional.len() {
+    for (place, distance) in distances.iter().enumerate() {
         let holders: Vec<usize> = (0..sums.len()).filter(|&index| sums[index].odd.contains(place)).collect();
         let fitness = |&index: &usize| ((sums[index].slack * 1e3) as u32, sums[index].items.count_ones(..));
         let Some(pivot) = holders.iter().copied().min_by_key(fitness) else { continue };
@@ -63,7 +63,7 @@ pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Ve
         }
         // The pivot keeps the option, and pays for it from here on.
         sums[pivot].odd.remove(place);
-        sums[pivot].slack += distances[place];
+        sums[pivot].slack += distance;
         sums.retain(|sum| sum.slack < MOST_SLACK);
         if !meter.spend((3 * sums.len() + holders.len() * (60 + matrix.item_count() / 32)) as u64) {
             break;

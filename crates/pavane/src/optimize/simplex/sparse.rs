@@ -91,7 +91,7 @@ impl Form for Sparse {
         match made {
             // A short solve is a trial, whose basis is thrown away.
             0 => left > SHORT && factors.is_stale(factors.work() / 2),
-            ..SHORT => false,
+            1..SHORT => false,
             _ => factors
                 .is_stale(factors.work() + 5 * simplex.costs.len() + simplex.rows_of.values().len() / 2),
         }
