@@ -135,9 +135,7 @@ impl Pool for Shedding<'_> {
     }
 
     fn wants_node(&self, overdue: bool) -> bool {
-        let resources = self.component.resources;
-        resources.idle.load(Ordering::Relaxed) > 0
-            || (overdue && self.component.agenda.lock().tree(self.method).bytes < resources.memory)
+        overdue || self.component.resources.idle.load(Ordering::Relaxed) > 0
     }
 
     fn take(&self, chosen: Vec<u32>, free: &mut dyn Iterator<Item = u32>, bound: u128, weight: f64) -> bool {
@@ -147,7 +145,7 @@ impl Pool for Shedding<'_> {
             heritage: self.heritage.get().cloned(),
             ..Node::new(chosen, free, self.component.matrix.option_count())
         };
-        self.component.agenda.lock().tree(self.method).push(node);
+        self.component.agenda.lock().tree(self.method).push_within(node, self.component.resources.memory);
         true
     }
 }

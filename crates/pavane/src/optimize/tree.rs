@@ -84,9 +84,11 @@ impl Eq for Node {}
 #[derive(Default)]
 pub(super) struct Tree {
     waiting: BinaryHeap<Node>,
+    /// Nodes that came while memory was short. They go first and last in, first out, so they stay few.
+    overflow: Vec<Node>,
     /// Nodes that threads are diving under, each with the least bound of what its dive has left.
     claimed: Vec<(Arc<Node>, u128)>,
-    pub bytes: usize,
+    bytes: usize,
     /// The weight of what has been searched.
     pub searched: f64,
 }
@@ -97,9 +99,18 @@ impl Tree {
         self.waiting.push(node);
     }
 
+    /// As [`Self::push`], but past `memory` bytes the search turns depth-first.
+    pub fn push_within(&mut self, node: Node, memory: usize) {
+        if self.bytes < memory { self.push(node) } else { self.overflow.push(node) }
+    }
+
     /// Lets the root, if nothing has been done under it, start from a solved program.
     pub fn endow_root(&mut self, heritage: Option<Arc<Heritage>>) {
-        if self.waiting.len() == 1 && self.claimed.is_empty() && self.searched == 0.0 {
+        if self.waiting.len() == 1
+            && self.claimed.is_empty()
+            && self.overflow.is_empty()
+            && self.searched == 0.0
+        {
             let root = self.waiting.pop().expect("one node waits");
             self.bytes = 0;
             self.push(Node { heritage, ..root });
@@ -108,13 +119,14 @@ impl Tree {
 
     /// Whether a node is waiting that may hold something cheaper than `cutoff`.
     pub fn has_work(&self, cutoff: u128) -> bool {
-        self.waiting.peek().is_some_and(|node| node.bound < cutoff)
+        self.overflow.iter().chain(self.waiting.peek()).any(|node| node.bound < cutoff)
     }
 
     /// Takes the best node. It counts as open until it is released.
     pub fn claim(&mut self) -> Option<Arc<Node>> {
-        let node = Arc::new(self.waiting.pop()?);
-        self.bytes -= node.bytes();
+        let node =
+            self.overflow.pop().or_else(|| self.waiting.pop().inspect(|node| self.bytes -= node.bytes()));
+        let node = Arc::new(node?);
         self.claimed.push((Arc::clone(&node), node.bound));
         Some(node)
     }
@@ -132,12 +144,15 @@ impl Tree {
     /// The nodes that are waiting or claimed.
     pub fn open_nodes(&self) -> impl Iterator<Item = Node> {
         let claimed = self.claimed.iter().map(|(node, bound)| Node { bound: *bound, ..Node::clone(node) });
-        self.waiting.iter().cloned().chain(claimed)
+        self.waiting.iter().chain(&self.overflow).cloned().chain(claimed)
     }
 
     /// No solution that is still to be found costs less.
     pub fn bound(&self) -> u128 {
         let claimed = self.claimed.iter().map(|&(_, bound)| bound);
-        claimed.chain(self.waiting.peek().map(|node| node.bound)).min().unwrap_or(u128::MAX)
+        claimed
+            .chain(self.overflow.iter().chain(self.waiting.peek()).map(|node| node.bound))
+            .min()
+            .unwrap_or(u128::MAX)
     }
 }
