@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Seeker, Step};
-use crate::search::bits::{Beam, Bits, Shape};
+use crate::search::bits::{Beam, Bits, Kernel, Shape};
 use crate::search::instance::Instance;
 
 const MAX_WIDTH: usize = 2048;
@@ -13,6 +13,7 @@ pub(super) struct Beams {
     bits: Option<Bits>,
     beam: Beam,
     width: usize,
+    depth: usize,
     random: Rng,
 }
 
@@ -21,13 +22,17 @@ impl Beams {
         let bits = Shape::of(instance).suits_bits().then(|| {
             let mut instance = instance.clone();
             instance.detach();
-            Bits::new(&instance, false)
+            Bits::new(&instance, Kernel::best())
         });
-        Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, random: Rng::with_seed(seed) }
+        Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, depth: 0, random: Rng::with_seed(seed) }
     }
 }
 
 impl Seeker for Beams {
+    fn depth(&self) -> usize {
+        self.depth
+    }
+
     fn advance(&mut self, work: &mut u64, until: u64) -> Step {
         let Some(bits) = &mut self.bits else { return Step::Retired };
         while *work < until {
@@ -36,6 +41,7 @@ impl Seeker for Beams {
                 return Step::Found(solution);
             }
             if !self.beam.descend(bits, &mut self.random) {
+                self.depth = self.depth.max(self.beam.depth());
                 self.width = (self.width * 3 / 2).min(MAX_WIDTH);
                 self.beam = Beam::new(self.width.next_multiple_of(32), Some(3.0 + 12.0 * self.random.f32()));
             }

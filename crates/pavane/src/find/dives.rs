@@ -39,6 +39,7 @@ pub(super) struct Dives<G> {
     forced: Vec<u32>,
     runs: u64,
     failures: u64,
+    depth: usize,
     is_over: bool,
 }
 
@@ -46,7 +47,7 @@ impl<G: Guide> Dives<G> {
     pub fn new(instance: &Instance, guide: G, seed: u64) -> Self {
         let (state, random) = (Sparse::new(instance.clone(), None), Rng::with_seed(seed));
         let (moves, choices, forced) = Default::default();
-        Self { state, guide, random, moves, choices, forced, runs: 1, failures: 0, is_over: false }
+        Self { state, guide, random, moves, choices, forced, runs: 1, failures: 0, depth: 0, is_over: false }
     }
 
     fn undo_to(&mut self, len: usize) {
@@ -67,12 +68,17 @@ impl<G: Guide> Dives<G> {
 }
 
 impl<G: Guide> Seeker for Dives<G> {
+    fn depth(&self) -> usize {
+        self.depth
+    }
+
     fn advance(&mut self, work: &mut u64, until: u64) -> Step {
         while *work < until && !self.is_over {
             let starved = self.state.propagate(&mut self.forced);
             self.moves.extend(self.forced.drain(..).map(|option| (option, true)));
             *work += 20 + self.state.take_work();
             if let Err(item) = starved {
+                self.depth = self.depth.max(self.moves.iter().filter(|it| it.1).count());
                 self.guide.failed(item);
                 self.backtrack();
                 self.failures += 1;

@@ -37,6 +37,11 @@ trait Seeker: Send {
     /// Searches until `work`, which it adds to, reaches `until`.
     fn advance(&mut self, work: &mut u64, until: u64) -> Step;
 
+    /// The most options that it has had chosen at a dead end.
+    fn depth(&self) -> usize {
+        0
+    }
+
     /// What its share of the time is multiplied by, for how it is doing.
     fn promise(&mut self) -> f64 {
         1.0

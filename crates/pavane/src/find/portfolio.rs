@@ -78,6 +78,18 @@ struct Board<'a> {
     work: u64,
 }
 
+impl Board<'_> {
+    /// Favours the strategy that has come closest to a solution.
+    fn standing(&self, entrant: &Entrant) -> f64 {
+        let depth = |entrant: &Entrant| entrant.seeker.as_ref().map_or(0, |seeker| seeker.depth()) as f64;
+        match depth(entrant) / self.idle.iter().map(depth).fold(0.0, f64::max) {
+            1.03..f64::INFINITY => 5.0,
+            0.01..0.97 => 0.5,
+            _ => 1.0,
+        }
+    }
+}
+
 fn offer(found: &mut Vec<Solution>, wanted: usize, solution: &[OptionId]) -> ControlFlow<()> {
     if found.len() < wanted && !found.iter().any(|known| known == solution) {
         found.push(solution.to_vec());
@@ -178,8 +190,8 @@ impl Race<'_> {
             let turn = (turn as f64 * 1f64.min(2.0 * entrant.share)) as u64;
             let step = self.advance(&mut entrant, turn);
             let promise = entrant.seeker.as_mut().map_or(1.0, |seeker| seeker.promise());
-            entrant.debt += (entrant.work - before) as f64 / (entrant.share * promise);
             let mut board = self.board.lock();
+            entrant.debt += (entrant.work - before) as f64 / (entrant.share * promise * board.standing(&entrant));
             board.work += entrant.work - before;
             let was_over = board.is_over;
             board.is_over |= match &step {

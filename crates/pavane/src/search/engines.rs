@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::backtrack::Backtrack;
-use super::bits::{Bits, Shape};
+use super::bits::{Bits, Kernel, Shape};
 use super::instance::Instance;
 use super::links::Links;
 use super::sparse::Sparse;
@@ -13,12 +13,12 @@ const TINY: usize = 16;
 
 /// A search through `instance`, and the name of its method.
 pub(crate) fn walker(instance: Instance, engine: Engine) -> (Box<dyn Walker>, &'static str) {
-    let portable = engine == Engine::Portable;
+    let kernel = if engine == Engine::Portable { Kernel::PORTABLE } else { Kernel::best() };
     match engine {
         Engine::Links => (Box::new(Backtrack::new(Links::new(instance))), "links"),
         Engine::Auto if instance.option_count() <= TINY => walker(instance, Engine::Links),
         Engine::Sparse => (Box::new(Backtrack::new(Sparse::new(instance, None))), "sparse"),
-        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(&instance, portable)), "bits"),
-        _ => (Box::new(Backtrack::new(Sparse::new(instance, Some(portable)))), "sparse, then bits"),
+        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(&instance, kernel)), "bits"),
+        _ => (Box::new(Backtrack::new(Sparse::new(instance, Some(kernel)))), "sparse, then bits"),
     }
 }

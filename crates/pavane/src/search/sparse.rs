@@ -7,7 +7,7 @@
 //! Invariant: an item's size is the number of its live options.
 
 use super::backtrack::{Choice, Moves};
-use super::bits::{Bits, Shape};
+use super::bits::{Bits, Kernel, Shape};
 use super::instance::{Entry, Instance, PLAIN};
 use super::walker::Walker;
 use crate::lists::Lists;
@@ -40,13 +40,13 @@ pub(crate) struct Sparse {
     /// Items that were seen with at most one branch. Those from `handled` on may still be so.
     urgent: Vec<u32>,
     handled: usize,
-    /// Whether small subproblems go to [`Bits`], and if so whether on the portable path.
-    hand_over: Option<bool>,
+    /// Whether small subproblems go to [`Bits`], and if so with which instructions.
+    hand_over: Option<Kernel>,
     work: u64,
 }
 
 impl Sparse {
-    pub fn new(instance: Instance, hand_over: Option<bool>) -> Self {
+    pub fn new(instance: Instance, hand_over: Option<Kernel>) -> Self {
         let (columns, items) = (instance.columns(), instance.item_count());
         let column_shades = match instance.shades {
             0 => Vec::new(),
@@ -235,7 +235,7 @@ impl Moves for Sparse {
     }
 
     fn delegate(&mut self, chosen: impl Iterator<Item = u32>, likely_work: u64) -> Option<Box<dyn Walker>> {
-        let (portable, cost) = (self.hand_over?, 20_000 + 4 * self.instance.size());
+        let (kernel, cost) = (self.hand_over?, 20_000 + 4 * self.instance.size());
         let least =
             Shape { options: self.live.len() - self.killed, needy: self.open_count, ones: 0, depth: 0 };
         if likely_work < cost || !least.suits_bits() {
@@ -244,7 +244,7 @@ impl Moves for Sparse {
         let mut rest = self.remainder();
         rest.fixed = self.instance.in_problem(chosen).collect();
         self.work += cost / 2;
-        Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(&rest, portable)) as _)
+        Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(&rest, kernel)) as _)
     }
 
     fn candidate(&mut self, item: u32) -> Option<(u32, u32)> {

@@ -5,33 +5,35 @@
 
 use super::Bits;
 use super::level::{Branch, Level};
-use super::matrix::Matrix;
+use super::vector::with_simd;
 use crate::search::walker::Probe;
 
 pub(crate) struct Beam {
     width: usize,
     /// How much chance weighs beside live options, in their standard deviations. None for an even sample.
     noise: Option<f32>,
-    /// The branches that were taken from each level, and the last two levels.
-    batches: Vec<Vec<Branch>>,
+    /// The branches that were taken from each level, with the forced moves that went with them.
+    batches: Vec<(Vec<Branch>, Vec<Branch>)>,
     level: Option<Level>,
     spare: Level,
     /// The nodes that each of this level's stands for.
     weight: f64,
     pub probe: Probe,
-    live: Vec<f32>,
+    live: Vec<u64>,
+    /// The solutions of the present level that were taken.
+    taken: usize,
     ranked: Vec<u64>,
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512vpopcntdq", "x86_64+avx2+popcnt"))]
-fn count_live(level: &Level, nodes: usize, matrix: &Matrix, counts: &mut Vec<f32>) {
-    level.count_live(nodes, matrix, counts);
 }
 
 impl Beam {
     pub fn new(width: usize, noise: Option<f32>) -> Self {
         let (batches, level, spare, probe, live, ranked) = Default::default();
-        Self { width, noise, batches, level, spare, weight: 1.0, probe, live, ranked }
+        Self { width, noise, batches, level, spare, weight: 1.0, probe, live, taken: 0, ranked }
+    }
+
+    /// About the options that each node of the present level has chosen.
+    pub fn depth(&self) -> usize {
+        self.batches.iter().skip(1).map(|(batch, forced)| 1.0 + forced.len() as f32 / batch.len() as f32).sum::<f32>() as usize
     }
 
     /// Goes one level down. Returns false if no branch is left.
@@ -42,15 +44,17 @@ impl Beam {
             return false;
         }
         let batch: Vec<Branch> = if let Some(noise) = self.noise.filter(|_| taken < total) {
-            count_live(parent, self.batches.last().map_or(0, Vec::len), &bits.matrix, &mut self.live);
-            let mean = parent.branches.iter().map(|it| self.live[it.lane()]).sum::<f32>() / total as f32;
+            let nodes = self.batches.last().map_or(0, |batch| batch.0.len()).max(1);
+with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mut self.live));
+ let live = |branch: &Branch| self.live[branch.lane()] as f32;
+            let mean = parent.branches.iter().map(live).sum::<f32>() / total as f32;
             let variance =
-                parent.branches.iter().map(|it| (self.live[it.lane()] - mean).powi(2)).sum::<f32>()
+                parent.branches.iter().map(|it| (live(it) - mean).powi(2)).sum::<f32>()
                     / total as f32;
             let spread = 0.5 + noise * variance.sqrt();
             // A positive float orders as its bits do.
             let key = |(branch, place): (&Branch, u64)| {
-                u64::from(!(self.live[branch.lane()] + spread * random.f32()).to_bits()) << 32 | place
+                u64::from(!(live(branch) + spread * random.f32()).to_bits()) << 32 | place
             };
             self.ranked.clear();
             self.ranked.extend(parent.branches.iter().zip(0..).map(key));
@@ -66,25 +70,27 @@ impl Beam {
             (0..taken).map(|place| parent.branches[(offset + place * total) / taken]).collect()
         };
         self.weight *= total as f64 / taken as f64;
-        let work = (bits.grow)(&mut self.spare, parent, &batch, &mut bits.matrix, &mut bits.scratch);
+        let work = with_simd!(bits.kernel, simd => self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch));
+ self.taken = 0;
         self.probe.cost += work;
         // Distant cousins share less than the nodes of a real batch do.
         self.probe.work += self.weight * work as f64 * 0.7;
         self.probe.nodes += self.weight * taken as f64;
-        self.probe.solutions += self.spare.solved.iter().map(|_| self.weight).sum::<f64>();
-        self.batches.push(batch);
+        self.probe.solutions += self.spare.solutions().map(|_| self.weight).sum::<f64>();
+        self.batches.push((batch, self.spare.forced.clone()));
         self.spare = self.level.replace(std::mem::take(&mut self.spare)).unwrap_or_default();
         true
     }
 
     /// Takes a solution of the present level, as the origins of its options.
     pub fn take_solution(&mut self, bits: &Bits) -> Option<Vec<u32>> {
-        let mut lane = self.level.as_mut()?.solved.pop()? as usize;
-        let path = self.batches[1..].iter().rev().map(|batch| {
-            let branch = batch[lane];
-            lane = branch.lane();
-            bits.matrix.instance.origin[branch.option()].index() as u32
-        });
-        Some(path.collect())
+        let mut lane = self.level.as_ref()?.solutions().nth(self.taken)?;
+ self.taken += 1;
+        let mut options = Vec::new();
+        for (batch, forced) in self.batches[1..].iter().rev() {
+            options.extend(forced.iter().filter(|it| it.lane() == lane).chain([&batch[lane]]).map(|it| it.option()));
+            lane = batch[lane].lane();
+        }
+        Some(options.into_iter().map(|option| bits.matrix.instance.origin[option].index() as u32).collect())
     }
 }

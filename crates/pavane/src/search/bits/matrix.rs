@@ -44,7 +44,7 @@ pub(super) struct Matrix {
     pub has_overlaps: bool,
     /// The rows that were asked for. The first changes nothing.
     pub rows: Vec<u64>,
-    row_at: Vec<u32>,
+    pub row_at: Vec<u32>,
 }
 
 /// Gathers ascending options into pieces.
@@ -87,7 +87,7 @@ impl Matrix {
         }
         let mut row_at = vec![u32::MAX; instance.option_count()];
         row_at.push(0);
-        Self {
+        let mut matrix = Self {
             needy,
             columns: pieces(&columns, live_start),
             shades: pieces(&shades, live_start),
@@ -101,16 +101,24 @@ impl Matrix {
             rows,
             row_at,
             instance,
-        }
+        };
+        // With few options it costs less to build every row than to ask each time whether it is there.
+        let options = matrix.instance.option_count();
+        matrix.build_rows(0..if options <= 512 { options } else { 0 });
+        matrix
     }
 
-    /// Where an option's row starts in `rows`. The option after the last stands for no move.
-    #[inline(always)]
-    pub fn row(&mut self, option: usize, work: &mut u64) -> usize {
-        if self.row_at[option] == u32::MAX {
-            *work += self.build_row(option);
+    /// Builds the rows that are missing, and returns the work. The option after the last stands for no move.
+    pub fn build_rows(&mut self, options: impl Iterator<Item = usize>) -> u64 {
+        if self.rows.len() == self.width * self.row_at.len() {
+            return 0;
         }
-        self.row_at[option] as usize
+        options.map(|option| if self.row_at[option] == u32::MAX { self.build_row(option) } else { 0 }).sum()
+    }
+
+    #[inline(always)]
+    pub fn row(&self, option: usize) -> &[u64] {
+        &self.rows[self.row_at[option] as usize..][..self.width]
     }
 
     #[inline(never)]

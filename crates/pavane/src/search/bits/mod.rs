@@ -16,10 +16,13 @@
 mod beam;
 mod level;
 mod matrix;
+mod vector;
 
 pub(crate) use beam::Beam;
 use level::{Branch, LANES, Level, Scratch};
 use matrix::Matrix;
+pub(crate) use vector::Kernel;
+use vector::with_simd;
 
 use super::Subproblem;
 use super::instance::Instance;
@@ -91,14 +94,25 @@ pub(crate) struct Bits {
     stages: Vec<Stage>,
     depth: usize,
     scratch: Scratch,
+    chosen: Vec<u32>,
     max_batch: usize,
     clock: u64,
-    grow: fn(&mut Level, &Level, &[Branch], &mut Matrix, &mut Scratch) -> u64,
+    kernel: Kernel,
 }
+
+    /// The branches that lead to a node, from the deepest, each with the depth that it leaves.
+    fn path(stages: &[Stage], depth: usize, mut lane: usize) -> impl Iterator<Item = (usize, Branch)> {
+        (1..depth).rev().map(move |above| {
+            let stage = &stages[above];
+            let branch = stage.level.branches[stage.first + lane];
+            lane = branch.lane();
+            (above, branch)
+        })
+    }
 
 impl Bits {
     /// The instance's [`Shape`] must suit.
-    pub fn new(instance: &Instance, portable: bool) -> Self {
+    pub fn new(instance: &Instance, kernel: Kernel) -> Self {
         let shape = Shape::of(instance);
         assert!(shape.options <= MAX_OPTIONS);
         let mut max_batch = MAX_BATCH;
@@ -107,18 +121,7 @@ impl Bits {
         }
         let matrix = Matrix::new(localized(instance));
         let stages = vec![Stage { level: Level::top(&matrix), each: 1.0, batch: 1, ..Stage::default() }];
-        let grow = if portable { grow_portably } else { grow_with_vectors };
-        Self { matrix, stages, depth: 0, scratch: Scratch::default(), max_batch, clock: 0, grow }
-    }
-
-    /// The branches that lead to a node, from the deepest, each with the depth that it leaves.
-    fn path(&self, depth: usize, mut lane: usize) -> impl Iterator<Item = (usize, Branch)> {
-        (1..depth).rev().map(move |above| {
-            let stage = &self.stages[above];
-            let branch = stage.level.branches[stage.first + lane];
-            lane = branch.lane();
-            (above, branch)
-        })
+        Self { matrix, stages, depth: 0, scratch: Scratch::default(), chosen: Vec::new(), max_batch, clock: 0, kernel }
     }
 
     fn search(&mut self, harvest: &mut Harvest) -> bool {
@@ -141,22 +144,27 @@ impl Bits {
             let nodes = if nodes > LANES { nodes.next_multiple_of(LANES).min(left) } else { nodes };
             (stage.first, stage.next, stage.taken_at) = (stage.next, stage.next + nodes, self.clock);
             let batch = &stage.level.branches[stage.first..stage.next];
-            let work =
-                (self.grow)(&mut below.level, &stage.level, batch, &mut self.matrix, &mut self.scratch);
+            let work = with_simd!(self.kernel, simd => below.level.grow(simd, &stage.level, batch, &mut self.matrix, &mut self.scratch));
             (below.next, below.each) =
                 (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
             self.depth += 1;
             self.clock += work;
             harvest.work += work;
             harvest.nodes += nodes as u64;
-            let solved = &self.stages[self.depth].level.solved;
+            let level = &self.stages[self.depth].level;
             if !harvest.keeps {
-                harvest.count += solved.len() as u64;
+                harvest.count += level.solution_count();
                 continue;
             }
-            for &lane in solved {
-                let chosen = self.path(self.depth, lane as usize).map(|step| step.1.option() as u32);
-                harvest.add(self.matrix.instance.in_problem(chosen));
+            for lane in level.solutions() {
+                self.chosen.clear();
+                let mut lane = lane;
+                for (above, branch) in path(&self.stages, self.depth, lane) {
+                    self.stages[above + 1].level.push_forced(lane, &mut self.chosen);
+                    self.chosen.push(branch.option() as u32);
+                    lane = branch.lane();
+                }
+                harvest.add(self.matrix.instance.in_problem(self.chosen.iter().copied()));
             }
         }
         false
@@ -185,7 +193,7 @@ impl Bits {
         if depth == 0 {
             return vec![rest];
         }
-        for (above, step) in self.path(depth, branch.lane()) {
+        for (above, step) in path(&self.stages, depth, branch.lane()) {
             rest.included.push(instance.origin[step.option()]);
             rest.excluded.extend(has_overlaps.then(|| elders(above, step)).into_iter().flatten());
         }
@@ -211,31 +219,6 @@ impl Bits {
         }
         parts
     }
-}
-
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512vpopcntdq+bmi1+bmi2+popcnt",
-    "x86_64+avx2+bmi1+bmi2+popcnt",
-    "x86_64+sse4.2+popcnt",
-))]
-fn grow_with_vectors(
-    level: &mut Level,
-    parent: &Level,
-    batch: &[Branch],
-    matrix: &mut Matrix,
-    scratch: &mut Scratch,
-) -> u64 {
-    level.grow(parent, batch, matrix, scratch)
-}
-
-fn grow_portably(
-    level: &mut Level,
-    parent: &Level,
-    batch: &[Branch],
-    matrix: &mut Matrix,
-    scratch: &mut Scratch,
-) -> u64 {
-    level.grow(parent, batch, matrix, scratch)
 }
 
 impl Walker for Bits {

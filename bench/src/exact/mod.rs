@@ -1,0 +1,46 @@
+//! Exact cover: listing, counting, finding one solution, and the fixed costs around them.
+
+mod corpus;
+mod overheads;
+
+use std::path::PathBuf;
+
+use crate::runner::Runner;
+
+#[derive(clap::Subcommand)]
+pub enum Table {
+    /// dlx/list: `count --enumerate` and `count` against Knuth's listing programs
+    List {
+        /// Shuffle items and options with this seed
+        #[arg(long)]
+        shuffle: Option<u64>,
+    },
+    /// dlx/list: every engine's count and time
+    Engines,
+    /// dlx/count: `count` against Knuth's dlx6
+    Count {
+        /// Shuffle items and options with this seed
+        #[arg(long)]
+        shuffle: Option<u64>,
+    },
+    /// dlx/find: `solve` against Knuth's programs and SAT solvers, by the median of five shuffles
+    Find {
+        /// A script that takes `cadical|cpsat FILE` and prints `yes|no SECONDS`
+        #[arg(long)]
+        peer_script: Option<PathBuf>,
+    },
+    /// Threads, streaming, and tiny, dense and huge inputs; needs no corpus files
+    Overheads,
+}
+
+impl Table {
+    pub fn print(self, runner: &Runner) -> anyhow::Result<()> {
+        match self {
+            Self::List { shuffle } => corpus::list(runner, shuffle),
+            Self::Engines => corpus::engines(runner),
+            Self::Count { shuffle } => corpus::count(runner, shuffle),
+            Self::Find { peer_script } => corpus::find(runner, peer_script.as_deref()),
+            Self::Overheads => overheads::print(runner),
+        }
+    }
+}
