@@ -1,6 +1,7 @@
 //! The benchmark runner: a table for each feature. See `docs/benchmarks.md`.
 
 mod cover;
+mod exact;
 mod puzzles;
 mod runner;
 
@@ -19,6 +20,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Table {
     #[command(flatten)]
+    Exact(exact::Table),
+    #[command(flatten)]
     Cover(cover::Table),
     #[command(flatten)]
     Puzzle(puzzles::Table),
@@ -27,6 +30,7 @@ enum Table {
 fn main() -> anyhow::Result<()> {
     let Cli { runner, table } = Cli::parse();
     match table {
+        Table::Exact(table) => table.print(&runner),
         Table::Cover(table) => table.print(&runner),
         Table::Puzzle(table) => table.print(&runner),
     }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use wait_timeout::ChildExt;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Runner {
     /// The corpus folder, which holds dlx/, cover/, sudoku/ and burrtools/
     pub corpus: PathBuf,
@@ -38,6 +38,11 @@ impl Runner {
         let path = std::env::current_exe()?.with_file_name(format!("pavane{}", std::env::consts::EXE_SUFFIX));
         anyhow::ensure!(path.exists(), "build the command first: cargo build --release");
         Ok(Command::new(path))
+    }
+
+    /// The same, with a limit of at most this many seconds.
+    pub fn within(&self, seconds: f64) -> Self {
+        Self { limit: self.limit.min(seconds), ..self.clone() }
     }
 
     /// A peer, if it is on PATH.

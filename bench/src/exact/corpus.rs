@@ -35,13 +35,15 @@ impl Case {
             items.split_mut(|&word| word == "|").for_each(|kind| random.shuffle(kind));
             random.shuffle(&mut options);
         }
-        let (text, mut file) = (format!("{}\n{}\n", items.join(" "), options.join("\n")), NamedTempFile::with_suffix(".dlx")?);
+        let (text, mut file) =
+            (format!("{}\n{}\n", items.join(" "), options.join("\n")), NamedTempFile::with_suffix(".dlx")?);
         file.write_all(text.as_bytes())?;
         Ok((file, format::parse(&text, Some(Format::Dlx))?.problem))
     }
 
     fn count(&self, runner: &Runner, file: &Path, flags: &[&str]) -> anyhow::Result<f64> {
-        let run = runner.best(runner.pavane()?.args(["count", "--threads", "1"]).args(flags).arg(file), None)?;
+        let run =
+            runner.best(runner.pavane()?.args(["count", "--threads", "1"]).args(flags).arg(file), None)?;
         let run = run.with_context(|| format!("{} passed the limit", self.name))?;
         ensure!(run.stdout.trim() == self.answer, "{}: counted {}{}", self.name, run.stdout, run.stderr);
         Ok(run.seconds)
@@ -54,11 +56,14 @@ fn reported(stderr: &str) -> Option<&str> {
 }
 
 pub fn list(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
-    println!("| file | fastest peer | its s | `--enumerate` s | ratio | `count` s | ratio |\n|---|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| file | fastest peer | its s | `--enumerate` s | ratio | `count` s | ratio |\n|---|---|--:|--:|--:|--:|--:|"
+    );
     let mut ratios = [Vec::new(), Vec::new()];
     for case in cases(runner, "list/")? {
         let (file, problem) = case.copy(shuffle)?;
-        let has_bounds = problem.items().any(|item| ![ItemKind::ONCE, ItemKind::Secondary].contains(&problem.kind(item)));
+        let has_bounds =
+            problem.items().any(|item| ![ItemKind::ONCE, ItemKind::Secondary].contains(&problem.kind(item)));
         let peers = match (has_bounds, problem.has_colours()) {
             (true, _) => ["ssmcc", "dlx3"],
             (_, true) => ["ssxcc", "dlx2"],
@@ -78,7 +83,11 @@ pub fn list(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
         }
         println!();
     }
-    println!("| geometric mean | | | | {:.1} | | {:.1} |", geometric_mean(&ratios[0]), geometric_mean(&ratios[1]));
+    println!(
+        "| geometric mean | | | | {:.1} | | {:.1} |",
+        geometric_mean(&ratios[0]),
+        geometric_mean(&ratios[1])
+    );
     Ok(())
 }
 
@@ -99,10 +108,16 @@ pub fn count(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
     for case in cases(runner, "count/")? {
         let (file, _) = case.copy(shuffle)?;
         let seconds = case.count(runner, file.path(), &[])?;
-        let run = runner.peer("dlx6").map(|mut peer| runner.time(&mut peer, Some(file.path()))).transpose()?;
+        let run =
+            runner.peer("dlx6").map(|mut peer| runner.time(&mut peer, Some(file.path()))).transpose()?;
         // Its count wraps at 2^64, so only that it finished is checked.
         match run.flatten().filter(|run| reported(&run.stderr).is_some()) {
-            Some(run) => println!("| {} | {seconds:.3} | {:.2} | {:.0} |", case.name, run.seconds, run.seconds / seconds),
+            Some(run) => println!(
+                "| {} | {seconds:.3} | {:.2} | {:.0} |",
+                case.name,
+                run.seconds,
+                run.seconds / seconds
+            ),
             None => println!("| {} | {seconds:.3} | - | |", case.name),
         }
     }
@@ -115,28 +130,50 @@ fn median(mut seconds: Vec<f64>) -> f64 {
 }
 
 /// A peer's seconds to settle one file, or the limit.
-fn peer_seconds(runner: &Runner, name: &str, script: Option<&Path>, file: &Path, answer: &str) -> anyhow::Result<f64> {
+fn peer_seconds(
+    runner: &Runner,
+    name: &str,
+    script: Option<&Path>,
+    file: &Path,
+    answer: &str,
+) -> anyhow::Result<f64> {
     if name.starts_with("ss") {
         let Some(mut peer) = runner.peer(name) else { return Ok(f64::INFINITY) };
         let Some(run) = runner.time(peer.arg("t1"), Some(file))? else { return Ok(runner.limit) };
-        ensure!(reported(&run.stderr) == Some(if answer == "yes" { "1" } else { "0" }), "{name} says {}", run.stderr);
+        ensure!(
+            reported(&run.stderr) == Some(if answer == "yes" { "1" } else { "0" }),
+            "{name} says {}",
+            run.stderr
+        );
         return Ok(run.seconds);
     }
     let (Some(script), Some(mut python)) = (script, runner.peer("python3")) else { return Ok(f64::INFINITY) };
     // The script reports the solve alone, so it gets time to start and to read besides.
     let lenient = Runner { limit: runner.limit + 1.5, ..runner.clone() };
-    let Some(run) = lenient.time(python.arg(script).arg(name).arg(file), None)? else { return Ok(runner.limit) };
-    let seconds = run.stdout.trim().strip_prefix(answer).with_context(|| format!("{name} says {}{}", run.stdout, run.stderr))?;
+    let Some(run) = lenient.time(python.arg(script).arg(name).arg(file), None)? else {
+        return Ok(runner.limit);
+    };
+    let seconds = run
+        .stdout
+        .trim()
+        .strip_prefix(answer)
+        .with_context(|| format!("{name} says {}{}", run.stdout, run.stderr))?;
     Ok(seconds.trim().parse::<f64>()?.clamp(0.001, runner.limit))
 }
 
 pub fn find(runner: &Runner, script: Option<&Path>) -> anyhow::Result<()> {
-    println!("| file | answer | median s | worst s | fastest peer | its median s | ratio |\n|---|---|--:|--:|---|--:|--:|");
+    println!(
+        "| file | answer | median s | worst s | fastest peer | its median s | ratio |\n|---|---|--:|--:|---|--:|--:|"
+    );
     let mut ratios = [("yes", Vec::new()), ("no", Vec::new())];
     for case in cases(runner, "find/")? {
-        let (copies, mut own) = ((1..=5).map(|seed| case.copy(Some(seed))).collect::<Result<Vec<_>, _>>()?, Vec::new());
+        let (copies, mut own) =
+            ((1..=5).map(|seed| case.copy(Some(seed))).collect::<Result<Vec<_>, _>>()?, Vec::new());
         for (file, problem) in &copies {
-            let run = runner.time(runner.pavane()?.args(["solve", "--numbers", "--threads", "1"]).arg(file.path()), None)?;
+            let run = runner.time(
+                runner.pavane()?.args(["solve", "--numbers", "--threads", "1"]).arg(file.path()),
+                None,
+            )?;
             let run = run.with_context(|| format!("{} passed the limit", case.name))?;
             let is_right = match case.answer.as_str() {
                 "yes" => problem.check(&format::parse_solution(problem, &run.stdout)?).is_ok(),
@@ -151,13 +188,24 @@ pub fn find(runner: &Runner, script: Option<&Path>) -> anyhow::Result<()> {
             let (runner, mut seconds) = (runner.within(fastest.1), Vec::new());
             for (file, _) in &copies {
                 let is_beaten = seconds.iter().filter(|&&it| it >= runner.limit).count() >= 3;
-                seconds.push(if is_beaten { runner.limit } else { peer_seconds(&runner, name, script, file.path(), &case.answer)? });
+                seconds.push(if is_beaten {
+                    runner.limit
+                } else {
+                    peer_seconds(&runner, name, script, file.path(), &case.answer)?
+                });
             }
             let median = median(seconds);
             fastest = if median < fastest.1 { (name, median) } else { fastest };
         }
         let (worst, own) = (own.iter().copied().fold(0.0, f64::max), median(own));
-        println!("| {} | {} | {own:.4} | {worst:.4} | {} | {:.4} | {:.1} |", case.name, case.answer, fastest.0, fastest.1, fastest.1 / own);
+        println!(
+            "| {} | {} | {own:.4} | {worst:.4} | {} | {:.4} | {:.1} |",
+            case.name,
+            case.answer,
+            fastest.0,
+            fastest.1,
+            fastest.1 / own
+        );
         ratios[usize::from(case.answer == "no")].1.push(fastest.1 / own);
     }
     for (answer, ratios) in ratios {

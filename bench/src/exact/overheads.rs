@@ -11,7 +11,9 @@ use crate::runner::{Run, Runner};
 fn run(runner: &Runner, text: &str, arguments: &str) -> anyhow::Result<Run> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, text)?;
-    runner.best(runner.pavane()?.args(arguments.split(' ')).arg(file.path()), None)?.context("passed the limit")
+    runner
+        .best(runner.pavane()?.args(arguments.split(' ')).arg(file.path()), None)?
+        .context("passed the limit")
 }
 
 fn solve(runner: &Runner, text: &str) -> anyhow::Result<f64> {
@@ -35,7 +37,8 @@ fn planted_matrix(size: usize, percent: usize) -> String {
     let mut random = fastrand::Rng::with_seed(1);
     let owners: Vec<usize> = (0..size).map(|_| random.usize(..100 / percent)).collect();
     let mut row = |row: usize| {
-        let is_one = |&owner: &usize| if row < 100 / percent { owner == row } else { random.usize(..100) < percent };
+        let is_one =
+            |&owner: &usize| if row < 100 / percent { owner == row } else { random.usize(..100) < percent };
         owners.iter().map(is_one).map(|is_one| if is_one { "1" } else { "0" }).collect::<Vec<_>>().join(" ")
     };
     let mut rows: Vec<String> = (0..size).map(&mut row).collect();
@@ -48,7 +51,9 @@ fn textbook_microseconds() -> anyhow::Result<f64> {
     let (rounds, started) = (200_000, Instant::now());
     for _ in 0..rounds {
         let mut builder = pavane::Builder::new();
-        ('A'..).zip(std::hint::black_box(rows)).for_each(|(name, row)| _ = builder.option(name, row.iter().copied()));
+        ('A'..)
+            .zip(std::hint::black_box(rows))
+            .for_each(|(name, row)| _ = builder.option(name, row.iter().copied()));
         ensure!(builder.build()?.solve().is_some_and(|names| names == [&'B', &'D', &'F']));
     }
     Ok(started.elapsed().as_secs_f64() * 1e6 / f64::from(rounds))
@@ -56,15 +61,40 @@ fn textbook_microseconds() -> anyhow::Result<f64> {
 
 pub fn print(runner: &Runner) -> anyhow::Result<()> {
     println!("| job | result |\n|---|---|");
-    let queens = dlx(94, 32, (0..256).map(|cell| (cell % 16, cell / 16)).map(|(x, y)| vec![x, 16 + y, 32 + x + y, 78 + x - y]));
-    let [one, two] = ["1", "2"].map(|threads| run(runner, &queens, &format!("count --enumerate --threads {threads}")));
+    let queens = dlx(
+        94,
+        32,
+        (0..256).map(|cell| (cell % 16, cell / 16)).map(|(x, y)| vec![x, 16 + y, 32 + x + y, 78 + x - y]),
+    );
+    let [one, two] =
+        ["1", "2"].map(|threads| run(runner, &queens, &format!("count --enumerate --threads {threads}")));
     let (one, two) = (one?, two?);
     ensure!(one.stdout == "14772512\n" && two.stdout == one.stdout, "wrong count of queens");
-    println!("| list 16 queens on one thread, then two | {:.2} s, {:.2} s: {:.2}× |", one.seconds, two.seconds, one.seconds / two.seconds);
-    let partitions = dlx(12, 12, (1..1usize << 12).map(|set| (0..12).filter(|item| set >> item & 1 == 1).collect()));
+    println!(
+        "| list 16 queens on one thread, then two | {:.2} s, {:.2} s: {:.2}× |",
+        one.seconds,
+        two.seconds,
+        one.seconds / two.seconds
+    );
+    // Two cores that share their execution units cannot give 2×, and this shows what they can.
+    let alone = || run(runner, &queens, "count --enumerate --threads 1");
+    let (first, second) = std::thread::scope(|scope| {
+        let other = scope.spawn(alone);
+        (alone(), other.join().expect("no panic"))
+    });
+    let both = (first?.seconds + second?.seconds) / 2.0;
+    println!(
+        "| the same in two separate processes at once | {both:.2} s each: {:.2}× |",
+        2.0 * one.seconds / both
+    );
+    let partitions =
+        dlx(12, 12, (1..1usize << 12).map(|set| (0..12).filter(|item| set >> item & 1 == 1).collect()));
     let listed = run(runner, &partitions, "solve --all --numbers --threads 1")?;
     ensure!(listed.stdout.lines().count() == 4_213_597, "wrong number of partitions");
-    println!("| write the partitions of 12 things to a file, one thread | {:.1} million a second |", 4.213_597 / listed.seconds);
+    println!(
+        "| write the partitions of 12 things to a file, one thread | {:.1} million a second |",
+        4.213_597 / listed.seconds
+    );
     for percent in [1, 2, 5, 10, 25, 50] {
         let seconds = solve(runner, &planted_matrix(1000, percent))?;
         println!("| read and solve a 1000 × 1000 matrix, {percent}% ones | {:.1} ms |", seconds * 1e3);

@@ -74,7 +74,8 @@ fn choose(instance: &Instance, question: Question, watch: &Watch) -> Result<Meth
     }
     let probe = Probe::mean(&mut *running.walker, 40_000, &mut fastrand::Rng::with_seed(0));
     // Probes can miss a large subtree, so what the search itself reports is a floor.
-    let work = probe.work.max(harvest.work as f64).min(1e300);
+    let pace = harvest.work as f64 / harvest.nodes.max(1) as f64;
+    let work = probe.work.min(pace * probe.nodes).max(harvest.work as f64).min(1e300);
     let mut leaves = Leaves { tree: OrbitTree::new(work), found, begun: Some(running) };
     match race::run(instance, &mut leaves, question, watch).map_err(|stop| (leaves.found, stop))? {
         Verdict::Answered(tally) => Ok(Method::Done(tally)),

@@ -26,7 +26,7 @@ pub(super) fn factors(instance: &Instance) -> Option<Factors> {
     let classes = linked.classes();
     let classes: Vec<&[u32]> =
         classes.iter().filter(|it| it.first().is_some_and(|&it| state.live[it as usize])).collect();
-    if classes.len() == 1 && 20 * classes[0].len() > 19 * instance.option_count() {
+    if classes.len() == 1 && 2 * classes[0].len() > instance.option_count() {
         return None;
     }
     let (mut place, mut shade_place) =

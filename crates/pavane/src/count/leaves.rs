@@ -37,7 +37,8 @@ impl Leaves {
         }
         let mut harvest = Harvest::new(false, u64::MAX);
         while let Some(running) = &mut self.begun {
-            if harvest.work as f64 > 2.0 * work {
+            let is_well_on = running.share_left() < 0.9 && harvest.work < 100_000_000;
+            if harvest.work as f64 > 2.0 * work && !is_well_on {
                 break;
             }
             watch.poll()?;
@@ -48,7 +49,7 @@ impl Leaves {
         }
         watch.update(|progress| progress.nodes += harvest.nodes);
         if !self.is_over() {
-            self.tree = OrbitTree::new(6.0 * work);
+            self.tree = OrbitTree::new(4.0 * harvest.work as f64);
         }
         Ok(self.is_over())
     }

@@ -90,7 +90,7 @@ impl OrbitTree {
     pub fn next_cost(&mut self, instance: &Instance) -> Option<u64> {
         while let Some(&(_, node)) = self.promising.peek() {
             let cost = 30_000 + self.nodes[node].part_cost.unwrap_or(instance.part_cost());
-            if self.nodes[node].work > 12.0 * cost as f64 {
+            if self.nodes[node].work > 2e6 + 10.0 * cost as f64 {
                 return Some(2 * cost);
             }
             self.promising.pop();
@@ -167,7 +167,7 @@ impl OrbitTree {
             // Of a huge search the estimates say little, and a large orbit surely saves much.
             let stands_for = split.branches.iter().map(|it| it.1.members.len()).sum::<usize>();
             let is_sure = best.is_none() && fixes_item && stands_for >= 3 * split.branches.len();
-            if sum < 0.9 * work || is_sure {
+            if sum < 0.75 * work || is_sure {
                 (work, best) = (sum, Some(split));
             } else if (self.spent - started) as f64 > patience.min(allowance + work / 40.0) {
                 break;

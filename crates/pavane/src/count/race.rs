@@ -70,7 +70,11 @@ pub(super) fn run(
 ) -> Result<Verdict, Stop> {
     let entrant = |contender, share, credit| Entrant { contender, share, credit, refused_at: 0 };
     let mut entrants = vec![
-        entrant(Box::new(Sweeps::new(instance, question, watch)) as Box<dyn Contender>, 0.025, 500_000.0),
+        entrant(
+            Box::new(Sweeps::new(instance, question, watch)) as Box<dyn Contender>,
+            0.02,
+            (leaves.work() / 4.0).min(400_000.0),
+        ),
         entrant(Box::new(Memo::new(instance, question, watch)), 0.005, 0.0),
     ];
     loop {

@@ -22,7 +22,7 @@ impl Beams {
         let bits = Shape::of(instance).suits_bits().then(|| {
             let mut instance = instance.clone();
             instance.detach();
-            Bits::new(&instance, Kernel::best())
+            Bits::new(instance, Kernel::best())
         });
         Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, depth: 0, random: Rng::with_seed(seed) }
     }

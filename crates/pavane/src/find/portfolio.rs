@@ -112,16 +112,19 @@ pub(super) fn find(
         return Ok(found.len() >= wanted || systematic.is_over());
     }
     // The sparse engine has the least to set up, and that is most of the time of an easy problem.
-    let (mut first, opening) =
-        (Systematic::new(problem, subproblem, watch, Engine::Sparse), 100_000 + problem.part_cost());
-    while first.work < opening {
-        first.advance((opening - first.work).min(1 << 22), |solution| offer(found, wanted, solution));
-        if found.len() >= wanted || first.is_over() {
-            return Ok(true);
+    let mut sparse = Systematic::new(problem, subproblem, watch, Engine::Sparse);
+    let opening = 200_000 + problem.part_cost();
+    let sparse_work = if problem.is_dense() { 0 } else { opening / 3 };
+    for (search, until) in [(&mut sparse, sparse_work), (&mut systematic, opening)] {
+        while search.work < until {
+            search.advance((until - search.work).min(1 << 22), |solution| offer(found, wanted, solution));
+            if found.len() >= wanted || search.is_over() {
+                return Ok(true);
+            }
+            watch.poll()?;
         }
-        watch.poll()?;
     }
-    drop(first);
+    drop(sparse);
     let (mut state, mut forced) = (Sparse::new(problem.part(subproblem), None), Vec::new());
     if state.propagate(&mut forced).is_err() {
         return Ok(true);
@@ -191,7 +194,8 @@ impl Race<'_> {
             let step = self.advance(&mut entrant, turn);
             let promise = entrant.seeker.as_mut().map_or(1.0, |seeker| seeker.promise());
             let mut board = self.board.lock();
-            entrant.debt += (entrant.work - before) as f64 / (entrant.share * promise * board.standing(&entrant));
+            entrant.debt +=
+                (entrant.work - before) as f64 / (entrant.share * promise * board.standing(&entrant));
             board.work += entrant.work - before;
             let was_over = board.is_over;
             board.is_over |= match &step {
@@ -219,9 +223,7 @@ impl Race<'_> {
         if entrant.work == 0 {
             // The first turn only books the cost of setting up, so that cheap strategies start first.
             entrant.work =
-                if matches!(entrant.strategy, Strategy::Systematic | Strategy::Beams) { 20 } else { 4 }
-                    * instance.size()
-                    + 1;
+                if matches!(entrant.strategy, Strategy::Beams) { 20 } else { 4 } * instance.size() + 1;
             return Step::Paused;
         }
         if entrant.seeker.is_none() {

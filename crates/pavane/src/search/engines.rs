@@ -18,7 +18,7 @@ pub(crate) fn walker(instance: Instance, engine: Engine) -> (Box<dyn Walker>, &'
         Engine::Links => (Box::new(Backtrack::new(Links::new(instance))), "links"),
         Engine::Auto if instance.option_count() <= TINY => walker(instance, Engine::Links),
         Engine::Sparse => (Box::new(Backtrack::new(Sparse::new(instance, None))), "sparse"),
-        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(&instance, kernel)), "bits"),
+        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(instance, kernel)), "bits"),
         _ => (Box::new(Backtrack::new(Sparse::new(instance, Some(kernel)))), "sparse, then bits"),
     }
 }

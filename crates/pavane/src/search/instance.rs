@@ -49,9 +49,17 @@ pub(crate) trait Whole: Sync {
     fn part(&self, subproblem: &Subproblem) -> Instance;
     /// The work of cutting a part and setting up its search.
     fn part_cost(&self) -> u64;
+    /// Whether options are so long that taking one out of its items costs more than a pass over bit sets.
+    fn is_dense(&self) -> bool {
+        false
+    }
 }
 
 impl Whole for Problem {
+    fn is_dense(&self) -> bool {
+        self.one_count() > 24 * self.option_count()
+    }
+
     fn part(&self, subproblem: &Subproblem) -> Instance {
         Instance::new(self, subproblem)
     }
@@ -160,7 +168,11 @@ impl Instance {
 
     /// The same matrix with only these items and options, in the order given.
     pub fn select(&self, items: impl Iterator<Item = u32>, options: impl Iterator<Item = u32>) -> Self {
-        let mut part = Self { shades: self.shades, fixed: self.fixed.clone(), ..Self::default() };
+        let known = options.size_hint().0;
+        let lists =
+            Lists::with_capacity(known, known * self.options.values().len() / self.option_count().max(1));
+        let mut part =
+            Self { options: lists, shades: self.shades, fixed: self.fixed.clone(), ..Self::default() };
         let mut place = vec![u32::MAX; self.bounds.len()];
         for item in items {
             place[item as usize] = part.bounds.len() as u32;

@@ -28,14 +28,20 @@ fn peel(instance: &Instance, columns: &Lists<u32>) -> Vec<u32> {
 }
 
 /// The same instance with its needy items first, in peeling order, and options sorted by their first items.
-pub(crate) fn localized(instance: &Instance) -> Instance {
-    let mut items = peel(instance, &instance.columns());
+pub(crate) fn localized(instance: Instance) -> Instance {
+    // In a dense matrix every item meets every word of options, whatever the order.
+    let (ones, options) = (instance.options.values().len(), instance.option_count());
+    let is_dense = ones > 40 * options && 20 * ones > options * instance.item_count();
+    if is_dense && instance.bounds.is_sorted_by_key(|bounds| bounds.min == 0) {
+        return instance;
+    }
+    let mut items = peel(&instance, &instance.columns());
     items.extend((0..instance.item_count() as u32).filter(|&item| instance.bounds[item as usize].min == 0));
-    sorted(instance, &items)
+    sorted(&instance, &items)
 }
 
 /// The same instance with items in the order given, and options sorted by their first items.
-pub(crate) fn sorted(instance: &Instance, items: &[u32]) -> Instance {
+fn sorted(instance: &Instance, items: &[u32]) -> Instance {
     let mut rank = vec![0u64; instance.item_count()];
     (0..).zip(items).for_each(|(place, &item)| rank[item as usize] = place);
     let mut options: Vec<([u64; 4], u32)> = Vec::with_capacity(instance.option_count());

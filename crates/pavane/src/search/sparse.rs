@@ -244,7 +244,7 @@ impl Moves for Sparse {
         let mut rest = self.remainder();
         rest.fixed = self.instance.in_problem(chosen).collect();
         self.work += cost / 2;
-        Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(&rest, kernel)) as _)
+        Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(rest, kernel)) as _)
     }
 
     fn candidate(&mut self, item: u32) -> Option<(u32, u32)> {

@@ -111,12 +111,15 @@ fn probes_leave_a_search_where_it_was() {
 
 #[test]
 fn every_instruction_set_walks_the_same_tree() {
-    let subsets = oracle::from_options(12, (1..1usize << 12).map(|set| (0..12).filter(|it| set >> it & 1 == 1).collect()));
+    let subsets = oracle::from_options(
+        12,
+        (1..1usize << 12).map(|set| (0..12).filter(|it| set >> it & 1 == 1).collect()),
+    );
     for problem in (0..300).map(|seed| oracle::random_problem(seed, 40)).chain([queens(9), subsets]) {
         let walk = |kernel| {
             let mut harvest = Harvest::new(true, 20_000);
             harvest.reset(u64::MAX);
-            Bits::new(&Instance::new(&problem, &Subproblem::default()), kernel).advance(&mut harvest);
+            Bits::new(Instance::new(&problem, &Subproblem::default()), kernel).advance(&mut harvest);
             (harvest.nodes, harvest.solutions.values().to_vec())
         };
         let portable = walk(Kernel::PORTABLE);

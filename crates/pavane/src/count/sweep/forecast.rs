@@ -68,6 +68,6 @@ pub(super) fn forecast<const W: usize>(
             }
         }
     }
-    // Samples favour states with many ways in, which makes them overlap too often.
-    if work.is_nan() { f64::INFINITY } else { 1.5 * work }
+    // Children that die cost work too, and samples favour states with many ways in, which makes them overlap too often.
+    if work.is_nan() { f64::INFINITY } else { 2.0 * work }
 }

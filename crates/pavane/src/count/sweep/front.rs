@@ -101,6 +101,8 @@ impl<'a, const W: usize> Front<'a, W> {
         }
         let entries = shards.iter().flatten().map(Vec::len).sum::<usize>() / self.stride();
         let per_shard = (self.watch.memory() / (256 * self.stride() * step.options.len())).clamp(16, SHARD);
+        // One shard is the least that a turn can do, so it must stay small beside the work so far.
+        let per_shard = per_shard.min(64 + (self.work as usize + 200_000) / (8 * step.options.len().min(64)));
         let wanted = (entries / per_shard).next_power_of_two().min(MAX_SHARDS);
         if wanted > 2 * self.layout.shards || 16 * wanted <= self.layout.shards {
             self.layout.shards = wanted;

@@ -82,6 +82,8 @@ const BROOD: usize = 512;
 pub(super) struct Brood<const W: usize> {
     moving: Vec<Child<W>>,
     stopped: Vec<Child<W>>,
+    /// How often a child came to a step, counting those that died there.
+    pub passes: u64,
 }
 
 #[inline(always)]
@@ -246,6 +248,7 @@ impl<const W: usize> Steps<W> {
         visit: &mut impl FnMut(usize, &[Child<W>]),
     ) {
         while moving > 0 {
+            brood.passes += moving as u64 + 2;
             let (Gate { need, keep, .. }, closing) = (self.gates[step], &self.steps[step].closing);
             let (skip, mut stopped) = (self.gates[step + 1].skip, 0);
             for place in 0..std::mem::take(&mut moving) {

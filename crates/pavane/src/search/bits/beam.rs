@@ -33,7 +33,11 @@ impl Beam {
 
     /// About the options that each node of the present level has chosen.
     pub fn depth(&self) -> usize {
-        self.batches.iter().skip(1).map(|(batch, forced)| 1.0 + forced.len() as f32 / batch.len() as f32).sum::<f32>() as usize
+        self.batches
+            .iter()
+            .skip(1)
+            .map(|(batch, forced)| 1.0 + forced.len() as f32 / batch.len() as f32)
+            .sum::<f32>() as usize
     }
 
     /// Goes one level down. Returns false if no branch is left.
@@ -45,12 +49,11 @@ impl Beam {
         }
         let batch: Vec<Branch> = if let Some(noise) = self.noise.filter(|_| taken < total) {
             let nodes = self.batches.last().map_or(0, |batch| batch.0.len()).max(1);
-with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mut self.live));
- let live = |branch: &Branch| self.live[branch.lane()] as f32;
+            with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mut self.live));
+            let live = |branch: &Branch| self.live[branch.lane()] as f32;
             let mean = parent.branches.iter().map(live).sum::<f32>() / total as f32;
             let variance =
-                parent.branches.iter().map(|it| (live(it) - mean).powi(2)).sum::<f32>()
-                    / total as f32;
+                parent.branches.iter().map(|it| (live(it) - mean).powi(2)).sum::<f32>() / total as f32;
             let spread = 0.5 + noise * variance.sqrt();
             // A positive float orders as its bits do.
             let key = |(branch, place): (&Branch, u64)| {
@@ -71,7 +74,7 @@ with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mu
         };
         self.weight *= total as f64 / taken as f64;
         let work = with_simd!(bits.kernel, simd => self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch));
- self.taken = 0;
+        self.taken = 0;
         self.probe.cost += work;
         // Distant cousins share less than the nodes of a real batch do.
         self.probe.work += self.weight * work as f64 * 0.7;
@@ -85,10 +88,12 @@ with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mu
     /// Takes a solution of the present level, as the origins of its options.
     pub fn take_solution(&mut self, bits: &Bits) -> Option<Vec<u32>> {
         let mut lane = self.level.as_ref()?.solutions().nth(self.taken)?;
- self.taken += 1;
+        self.taken += 1;
         let mut options = Vec::new();
         for (batch, forced) in self.batches[1..].iter().rev() {
-            options.extend(forced.iter().filter(|it| it.lane() == lane).chain([&batch[lane]]).map(|it| it.option()));
+            options.extend(
+                forced.iter().filter(|it| it.lane() == lane).chain([&batch[lane]]).map(|it| it.option()),
+            );
             lane = batch[lane].lane();
         }
         Some(options.into_iter().map(|option| bits.matrix.instance.origin[option].index() as u32).collect())

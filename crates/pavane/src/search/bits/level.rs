@@ -132,7 +132,10 @@ impl Level {
 
     /// The lanes that are solutions.
     pub fn solutions(&self) -> impl Iterator<Item = usize> {
-        (0..).step_by(LANES).zip(&self.solved).flat_map(|(first, &lanes)| set_bits(lanes.into()).map(move |it| first + it))
+        (0..)
+            .step_by(LANES)
+            .zip(&self.solved)
+            .flat_map(|(first, &lanes)| set_bits(lanes.into()).map(move |it| first + it))
     }
 
     /// Appends the options that a node chose beside its branch.
@@ -159,7 +162,8 @@ impl Level {
                 for lane in (0..nodes).step_by(S::WIDTH) {
                     let mut sums = simd.splat(0);
                     for &(slot, _) in &self.used[..live] {
-                        let words = simd.load(&self.state[lane / LANES * self.slots + slot as usize].0[lane % LANES..]);
+                        let words = simd
+                            .load(&self.state[lane / LANES * self.slots + slot as usize].0[lane % LANES..]);
                         sums = simd.add(sums, simd.total(simd.tally(simd.splat(0), words, u64::MAX)));
                     }
                     simd.store(sums, &mut counts[lane..]);
@@ -169,28 +173,54 @@ impl Level {
     }
 
     /// Becomes the nodes that `batch` leads to. Returns the work that it took.
-    pub fn grow<S: Simd>(&mut self, simd: S, parent: &Self, batch: &[Branch], matrix: &mut Matrix, scratch: &mut Scratch) -> u64 {
-        let (mut work, chunks) = (matrix.build_rows(batch.iter().map(|branch| branch.option())), batch.len().div_ceil(LANES));
-        simd.run(#[inline(always)] || self.copy_states(parent, batch, matrix));
+    pub fn grow<S: Simd>(
+        &mut self,
+        simd: S,
+        parent: &Self,
+        batch: &[Branch],
+        matrix: &mut Matrix,
+        scratch: &mut Scratch,
+    ) -> u64 {
+        let (mut work, chunks) =
+            (matrix.build_rows(batch.iter().map(|branch| branch.option())), batch.len().div_ceil(LANES));
+        simd.run(
+            #[inline(always)]
+            || self.copy_states(parent, batch, matrix),
+        );
         let words = room(&mut scratch.words, matrix.width, (0, 0));
         words.fill((u32::MAX, 0));
-        (matrix.live_start as u32..).zip(&parent.used).for_each(|(slot, used)| words[used.1 as usize].0 = slot);
+        (matrix.live_start as u32..)
+            .zip(&parent.used)
+            .for_each(|(slot, used)| words[used.1 as usize].0 = slot);
         self.forced.clear();
         if parent.classes > 1 {
-            work += simd.run(#[inline(always)] || self.make_forced_moves(parent, batch, matrix, words));
+            work += simd.run(
+                #[inline(always)]
+                || self.make_forced_moves(parent, batch, matrix, words),
+            );
         }
         if matrix.has_overlaps {
-            simd.run(#[inline(always)] || self.exclude_elders(parent, batch, matrix, words));
+            simd.run(
+                #[inline(always)]
+                || self.exclude_elders(parent, batch, matrix, words),
+            );
             work += 8 * batch.len() as u64;
         }
         if !matrix.counters.is_empty() {
-            simd.run(#[inline(always)] || self.apply_bounds(chunks, matrix, words));
+            simd.run(
+                #[inline(always)]
+                || self.apply_bounds(chunks, matrix, words),
+            );
             work += (chunks * matrix.counters.len() * 8) as u64;
         }
-        simd.run(#[inline(always)] || self.narrow(simd, parent, batch.len(), matrix, scratch));
+        simd.run(
+            #[inline(always)]
+            || self.narrow(simd, parent, batch.len(), matrix, scratch),
+        );
         let is_plain = !matrix.has_overlaps && matrix.counters.is_empty();
         let is_mostly_forced = 3 * parent.branches.len() < 4 * parent.families;
-        self.classes = if is_plain && is_mostly_forced && self.open.len() >= MANY_ITEMS { CLASSES } else { 1 };
+        self.classes =
+            if is_plain && is_mostly_forced && self.open.len() >= MANY_ITEMS { CLASSES } else { 1 };
         room(&mut self.keys, chunks, ZERO);
         room(&mut self.class_keys, chunks * self.classes, ZERO);
         simd.run(
@@ -205,7 +235,10 @@ impl Level {
                 }
             },
         );
-        simd.run(#[inline(always)] || self.branch(simd, batch.len(), matrix, scratch));
+        simd.run(
+            #[inline(always)]
+            || self.branch(simd, batch.len(), matrix, scratch),
+        );
         let lists = (self.pieces.len() + 2 * self.open.len()) * (2 * chunks + 1);
         work + (100 + lists + batch.len() * (16 + self.slots) / 4) as u64
     }
@@ -227,7 +260,9 @@ impl Level {
             // SAFETY: the batch holds branches of `parent`, so each source is one of its lanes and has
             // `parent.slots` slots, and `grow` has built each row's `matrix.width` words. Counters and
             // `parent.used` name only such slots and words.
-            let read = |k: usize, slot: usize, word: usize| unsafe { (*sources[k].add(slot * LANES), *rows[k].add(word)) };
+            let read = |k: usize, slot: usize, word: usize| unsafe {
+                (*sources[k].add(slot * LANES), *rows[k].add(word))
+            };
             let (chunk, lane) = (first / LANES, first % LANES / 4 * 4);
             let (added, masked) = state[chunk * self.slots..][..self.slots].split_at_mut(counters);
             for (word, target) in added.iter_mut().enumerate() {
@@ -247,14 +282,22 @@ impl Level {
 
     /// Chooses the only option of each item that had one in the parent, unless a move has since killed it.
     #[inline(always)]
-    fn make_forced_moves(&mut self, parent: &Self, batch: &[Branch], matrix: &mut Matrix, words: &[(u32, u64)]) -> u64 {
+    fn make_forced_moves(
+        &mut self,
+        parent: &Self,
+        batch: &[Branch],
+        matrix: &mut Matrix,
+        words: &[(u32, u64)],
+    ) -> u64 {
         let mut work = 0;
         for (lane, branch) in batch.iter().enumerate() {
             let keys = &parent.class_keys[branch.lane() / LANES * CLASSES..][..CLASSES];
             let key = |class: usize| keys[class].0[branch.lane() % LANES];
             let state = &mut self.state[lane / LANES * self.slots..][..self.slots];
             let (mut options, mut found) = ([(0, 0, 0); CLASSES + 1], 0);
-            for class in set_bits((0..CLASSES).fold(0, |forced, class| forced | u64::from(key(class) >> 16 == 1) << class)) {
+            for class in set_bits(
+                (0..CLASSES).fold(0, |forced, class| forced | u64::from(key(class) >> 16 == 1) << class),
+            ) {
                 let Open { start, end, .. } = parent.open[key(class) as u16 as usize];
                 for piece in &parent.pieces[start as usize..end as usize] {
                     let slot = words[piece.word as usize].0 as usize;
@@ -268,7 +311,10 @@ impl Level {
                     let option = word as usize * 64 + bit.trailing_zeros() as usize;
                     work += 10 + matrix.build_rows([option].into_iter());
                     let row = matrix.row(option);
-                    state.iter_mut().zip(&parent.used).for_each(|(words, used)| words.0[lane % LANES] &= row[used.1 as usize]);
+                    state
+                        .iter_mut()
+                        .zip(&parent.used)
+                        .for_each(|(words, used)| words.0[lane % LANES] &= row[used.1 as usize]);
                     self.forced.push(Branch((lane << 16 | option) as u32));
                 }
             }
@@ -324,7 +370,14 @@ impl Level {
 
     /// Keeps of the parent's lists what some node here still uses.
     #[inline(always)]
-    fn narrow<S: Simd>(&mut self, simd: S, parent: &Self, nodes: usize, matrix: &Matrix, scratch: &mut Scratch) {
+    fn narrow<S: Simd>(
+        &mut self,
+        simd: S,
+        parent: &Self,
+        nodes: usize,
+        matrix: &Matrix,
+        scratch: &mut Scratch,
+    ) {
         self.used.clear();
         for (slot, &(_, word)) in (matrix.live_start..).zip(&parent.used) {
             let (mut unions, mut words) = (simd.splat(0), [0; WIDEST]);
@@ -373,7 +426,10 @@ impl Level {
         for class in 0..self.classes {
             let best = self.best_of_class::<S, N>(simd, state, lane, class, matrix);
             for k in 0..N {
-                simd.store(best[k], &mut self.class_keys[first / LANES * self.classes + class].0[lane + k * S::WIDTH..]);
+                simd.store(
+                    best[k],
+                    &mut self.class_keys[first / LANES * self.classes + class].0[lane + k * S::WIDTH..],
+                );
                 overall[k] = simd.lesser(overall[k], best[k]);
             }
         }
@@ -383,7 +439,14 @@ impl Level {
     }
 
     #[inline(always)]
-    fn best_of_class<S: Simd, const N: usize>(&self, simd: S, state: &[Lanes], lane: usize, class: usize, matrix: &Matrix) -> [S::Vector; N] {
+    fn best_of_class<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        state: &[Lanes],
+        lane: usize,
+        class: usize,
+        matrix: &Matrix,
+    ) -> [S::Vector; N] {
         let (mut best, mut place) = ([simd.splat(SATISFIED); N], class);
         while let Some(&Open { item, slot, start, end }) = self.open.get(place) {
             let (mut sizes, mut rest) = ([simd.splat(0); N], &self.pieces[start as usize..end as usize]);
@@ -406,7 +469,8 @@ impl Level {
             }
             if !matrix.counters.is_empty() && matrix.counter_of[item as usize] != NO_COUNTER {
                 let (counter, mut words) = (matrix.counter_of[item as usize] as usize, [0; WIDEST]);
-                let (counts, min) = (&state[counter / 4].0[lane..], u64::from(matrix.counters[counter].bounds.min));
+                let (counts, min) =
+                    (&state[counter / 4].0[lane..], u64::from(matrix.counters[counter].bounds.min));
                 for (k, sizes) in sizes.iter_mut().enumerate() {
                     simd.store(*sizes, &mut words);
                     for (size, &counts) in words.iter_mut().zip(&counts[k * S::WIDTH..][..S::WIDTH]) {
@@ -417,7 +481,13 @@ impl Level {
             }
             let open = &state[slot as usize].0[lane..];
             for k in 0..N {
-                best[k] = simd.improve(best[k], sizes[k], place as u64, simd.load(&open[k * S::WIDTH..]), 1 << (item % 64));
+                best[k] = simd.improve(
+                    best[k],
+                    sizes[k],
+                    place as u64,
+                    simd.load(&open[k * S::WIDTH..]),
+                    1 << (item % 64),
+                );
             }
             place += self.classes;
         }
@@ -429,7 +499,8 @@ impl Level {
     #[inline(always)]
     fn branch<S: Simd>(&mut self, simd: S, nodes: usize, matrix: &Matrix, scratch: &mut Scratch) {
         let (litters, mut count) = (room(&mut scratch.litters, nodes * self.slots + 1, (0, 0)), 0);
-        let (open, pieces, longest, first_word) = (&self.open[..], &self.pieces[..], self.longest, matrix.live_start as u32);
+        let (open, pieces, longest, first_word) =
+            (&self.open[..], &self.pieces[..], self.longest, matrix.live_start as u32);
         self.solved.clear();
         self.families = 0;
         for (chunk, keys) in self.keys[..nodes.div_ceil(LANES)].iter().enumerate() {
@@ -464,7 +535,11 @@ impl Level {
         }
         let total: usize = litters[..count].iter().map(|litter| litter.1.count_ones() as usize).sum();
         let branches = room(&mut scratch.branches, total + 4, Branch(0));
-        if 2 * total < 3 * count { spell::<2>(&litters[..count], branches) } else { spell::<4>(&litters[..count], branches) }
+        if 2 * total < 3 * count {
+            spell::<2>(&litters[..count], branches)
+        } else {
+            spell::<4>(&litters[..count], branches)
+        }
         self.branches.clear();
         self.branches.extend_from_slice(&branches[..total]);
     }

@@ -47,24 +47,37 @@ pub(super) struct Matrix {
     pub row_at: Vec<u32>,
 }
 
-/// Gathers ascending options into pieces.
-fn pieces(lists: &Lists<u32>, first_word: usize) -> Lists<Piece> {
-    let mut pieces = Lists::default();
-    for options in lists.iter() {
-        pieces.push(options.chunk_by(|a, b| a / 64 == b / 64).map(|run| {
-            let word = first_word as u32 + run[0] / 64;
-            Piece { mask: run.iter().fold(0, |mask, option| mask | 1 << (option % 64)), word, slot: word }
-        }));
+/// For each of some lists, the options that have an entry in it, as pieces.
+fn pieces(
+    lists: usize,
+    first_word: usize,
+    instance: &Instance,
+    list_of: impl Fn(Entry) -> u32,
+) -> Lists<Piece> {
+    let (mut masks, mut touched, mut pieces) = (vec![0u64; lists], Vec::new(), Vec::new());
+    for (first, word) in (0..instance.option_count()).step_by(64).zip(first_word as u32..) {
+        for option in first..instance.option_count().min(first + 64) {
+            for list in instance.options[option].iter().map(|&entry| list_of(entry)) {
+                touched.extend((masks[list as usize] == 0).then_some(list));
+                masks[list as usize] |= 1 << (option % 64);
+            }
+        }
+        let piece =
+            |list: u32| (list, Piece { mask: std::mem::take(&mut masks[list as usize]), word, slot: word });
+        pieces.extend(touched.drain(..).map(piece));
     }
-    pieces
+    Lists::grouped(lists, Piece::default(), pieces.iter().copied())
 }
 
 impl Matrix {
     pub fn new(instance: Instance) -> Self {
-        let columns = instance.columns();
+        let mut sizes = vec![0u32; instance.item_count()];
+        if instance.bounds.iter().any(|bounds| bounds.max > 1) {
+            instance.options.values().iter().for_each(|entry| sizes[entry.item as usize] += 1);
+        }
         let (mut counters, mut counter_of) = (Vec::new(), vec![NO_COUNTER; instance.item_count()]);
         for (item, &bounds) in instance.bounds.iter().enumerate() {
-            if bounds.min > 1 || (bounds.max > 1 && (bounds.max as usize) < columns[item].len()) {
+            if bounds.min > 1 || (bounds.max > 1 && bounds.max < sizes[item]) {
                 counter_of[item] = counters.len() as u32;
                 counters.push(Counter { item: item as u32, bounds });
             }
@@ -75,10 +88,7 @@ impl Matrix {
         let width = open_start + needy.div_ceil(64);
         let shades = match instance.shades {
             0 => Lists::default(),
-            last => {
-                let shaded = instance.ones().filter(|one| one.1.shade != PLAIN);
-                Lists::grouped(last as usize + 1, 0, shaded.map(|(option, entry)| (entry.shade, option)))
-            }
+            last => pieces(last as usize + 1, live_start, &instance, |entry| entry.shade),
         };
         let has_optional = !instance.optional().is_empty();
         let mut rows = vec![0; width];
@@ -89,8 +99,8 @@ impl Matrix {
         row_at.push(0);
         let mut matrix = Self {
             needy,
-            columns: pieces(&columns, live_start),
-            shades: pieces(&shades, live_start),
+            columns: pieces(instance.item_count(), live_start, &instance, |entry| entry.item),
+            shades,
             counters,
             counter_of,
             live_start,
@@ -128,7 +138,12 @@ impl Matrix {
         self.rows.extend_from_within(..self.width);
         let (row, mut work) = (&mut self.rows[start..], self.width);
         row[self.live_start + option / 64] &= !(1 << (option % 64));
-        for &Entry { item, shade } in &self.instance.options[option] {
+        let mut has_rivals_left = true;
+        for (&Entry { item, shade }, number) in self.instance.options[option].iter().zip(1..) {
+            // A long option soon clashes with every other.
+            if number % 32 == 0 && has_rivals_left {
+                has_rivals_left = row[self.live_start..self.open_start].iter().any(|&word| word != 0);
+            }
             let (item, counter) = (item as usize, self.counter_of[item as usize]);
             let Bounds { min, max } = self.instance.bounds[item];
             if min == 1 {
@@ -137,7 +152,7 @@ impl Matrix {
             if counter != NO_COUNTER {
                 row[counter as usize / 4] += 1 << (counter % 4 * 16);
             }
-            if max > 1 {
+            if max > 1 || !has_rivals_left {
                 continue;
             }
             let column = &self.columns[item];

@@ -100,20 +100,20 @@ pub(crate) struct Bits {
     kernel: Kernel,
 }
 
-    /// The branches that lead to a node, from the deepest, each with the depth that it leaves.
-    fn path(stages: &[Stage], depth: usize, mut lane: usize) -> impl Iterator<Item = (usize, Branch)> {
-        (1..depth).rev().map(move |above| {
-            let stage = &stages[above];
-            let branch = stage.level.branches[stage.first + lane];
-            lane = branch.lane();
-            (above, branch)
-        })
-    }
+/// The branches that lead to a node, from the deepest, each with the depth that it leaves.
+fn path(stages: &[Stage], depth: usize, mut lane: usize) -> impl Iterator<Item = (usize, Branch)> {
+    (1..depth).rev().map(move |above| {
+        let stage = &stages[above];
+        let branch = stage.level.branches[stage.first + lane];
+        lane = branch.lane();
+        (above, branch)
+    })
+}
 
 impl Bits {
     /// The instance's [`Shape`] must suit.
-    pub fn new(instance: &Instance, kernel: Kernel) -> Self {
-        let shape = Shape::of(instance);
+    pub fn new(instance: Instance, kernel: Kernel) -> Self {
+        let shape = Shape::of(&instance);
         assert!(shape.options <= MAX_OPTIONS);
         let mut max_batch = MAX_BATCH;
         while max_batch > LANES && shape.bytes(max_batch) > MAX_BYTES / 4 {
@@ -121,7 +121,16 @@ impl Bits {
         }
         let matrix = Matrix::new(localized(instance));
         let stages = vec![Stage { level: Level::top(&matrix), each: 1.0, batch: 1, ..Stage::default() }];
-        Self { matrix, stages, depth: 0, scratch: Scratch::default(), chosen: Vec::new(), max_batch, clock: 0, kernel }
+        Self {
+            matrix,
+            stages,
+            depth: 0,
+            scratch: Scratch::default(),
+            chosen: Vec::new(),
+            max_batch,
+            clock: 0,
+            kernel,
+        }
     }
 
     fn search(&mut self, harvest: &mut Harvest) -> bool {

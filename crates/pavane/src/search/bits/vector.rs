@@ -24,7 +24,14 @@ pub(super) trait Simd: Copy {
     /// The lesser of two keys as [`Self::improve`] leaves them.
     fn lesser(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Lowers `best` to `sizes << 16 | place`, which is below 2^32, in the lanes where `flags` has `bit`.
-    fn improve(self, best: Self::Vector, sizes: Self::Vector, place: u64, flags: Self::Vector, bit: u64) -> Self::Vector;
+    fn improve(
+        self,
+        best: Self::Vector,
+        sizes: Self::Vector,
+        place: u64,
+        flags: Self::Vector,
+        bit: u64,
+    ) -> Self::Vector;
     /// A bit for each lane that is above `limit`, as signed numbers.
     fn above(self, vector: Self::Vector, limit: i64) -> u32;
 }
