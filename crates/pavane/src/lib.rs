@@ -45,3 +45,8 @@ pub use search::{
     Uniqueness,
 };
 pub use symmetry::{Group, GroupError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+mod manual {}
