@@ -45,17 +45,27 @@ impl Layout {
     }
 }
 
+/// A number's digits and `gap`, with their length in the last byte.
+fn numeral(number: usize, gap: u8) -> [u8; 8] {
+    let (mut numeral, digits) = ([gap; 8], number.to_string());
+    numeral[..digits.len()].copy_from_slice(digits.as_bytes());
+    numeral[7] = digits.len() as u8 + 1;
+    numeral
+}
+
 /// Prints solutions, at the speed that the engines find them.
 pub struct Printer<'a> {
     problem: &'a Problem,
     layout: Layout,
     line: Vec<u8>,
+    /// The numerals of the first options, once a listing has proved long.
+    numerals: Vec<[u8; 8]>,
     pub printed: u64,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(problem: &'a Problem, layout: Layout) -> Self {
-        Self { problem, layout, line: Vec::new(), printed: 0 }
+        Self { problem, layout, line: Vec::new(), numerals: Vec::new(), printed: 0 }
     }
 
     pub fn print(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
@@ -75,8 +85,21 @@ impl<'a> Printer<'a> {
         };
         self.line.extend(open);
         for option in solution {
-            self.line.extend(itoa::Buffer::new().format(option.index() as u32 + 1).as_bytes());
-            self.line.push(gap);
+            // Copying eight bytes and stepping back is faster than copying as many as there are.
+            match self.numerals.get(option.index()) {
+                Some(numeral) => {
+                    self.line.extend_from_slice(numeral);
+                    self.line.truncate(self.line.len() - 8 + usize::from(numeral[7]));
+                }
+                None => {
+                    self.line.extend(itoa::Buffer::new().format(option.index() as u32 + 1).as_bytes());
+                    self.line.push(gap);
+                }
+            }
+        }
+        if self.printed == 1000 {
+            self.numerals =
+                (1..=self.problem.option_count().min(99_999)).map(|number| numeral(number, gap)).collect();
         }
         self.line.truncate(self.line.len() - usize::from(!solution.is_empty()));
         self.line.push(close);

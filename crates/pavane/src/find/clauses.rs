@@ -108,30 +108,34 @@ impl Clauses {
         truth: &[i8],
         work: &mut u64,
     ) -> Finding {
-        while let Some(&Watcher { clause, blocker }) = self.watchers[falsified.index()].get(*place) {
-            *place += 1;
-            *work += 2;
+        let mut watchers = std::mem::take(&mut self.watchers[falsified.index()]);
+        let (mut at, mut spent, mut finding) = (*place, 0, Finding::Done);
+        while let Some(&Watcher { clause, blocker }) = watchers.get(at) {
+            at += 1;
             if truth[blocker.index()] > 0 {
                 continue;
             }
             let Header { start, len, .. } = self.headers[clause as usize];
             let literals = &mut self.literals[start as usize..][..len as usize];
             let other = Literal(literals[0].0 ^ literals[1].0 ^ falsified.0);
-            (literals[0], literals[1]) = (other, falsified);
-            self.watchers[falsified.index()][*place - 1].blocker = other;
-            *work += 8;
+            watchers[at - 1].blocker = other;
+            spent += 15;
             if truth[other.index()] > 0 {
                 continue;
             }
-            let spare = literals[2..].iter().position(|literal| truth[literal.index()] >= 0);
-            *work += spare.unwrap_or(literals.len()) as u64 / 2;
-            let Some(spare) = spare else { return Finding::Unit(clause) };
+            (literals[0], literals[1]) = (other, falsified);
+            let Some(spare) = literals[2..].iter().position(|literal| truth[literal.index()] >= 0) else {
+                finding = Finding::Unit(clause);
+                break;
+            };
+            spent += spare;
             literals.swap(1, 2 + spare);
-            *place -= 1;
-            let watcher = self.watchers[falsified.index()].swap_remove(*place);
-            self.watchers[literals[1].index()].push(watcher);
+            at -= 1;
+            self.watchers[literals[1].index()].push(watchers.swap_remove(at));
         }
-        Finding::Done
+        *work += (spent + 3 * (at - *place)) as u64;
+        (*place, self.watchers[falsified.index()]) = (at, watchers);
+        finding
     }
 
     /// Drops the less useful half. Only moves that hold for good may be on the trail, all propagated.

@@ -264,7 +264,7 @@ impl Learning {
     fn restart(&mut self) {
         self.undo_to(0);
         self.runs += 1;
-        self.restart_at = self.conflicts + (400 * luby(self.runs)).min(20_000) as u32;
+        self.restart_at = self.conflicts + (1000 * luby(self.runs)).min(20_000) as u32;
         // A unit that was just learnt is propagated by now, as reducing needs.
         if self.clauses.len() > self.reduce_at || self.clauses.literal_count() > MAX_LITERALS {
             self.work += 3 * self.clauses.literal_count() as u64;

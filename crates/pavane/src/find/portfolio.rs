@@ -141,7 +141,11 @@ pub(super) fn find(
         debt: 0.0,
         seeker: None,
     };
-    let idle: Vec<Entrant> = STRATEGIES.iter().map(&mut entrant).collect();
+    let mut idle: Vec<Entrant> = STRATEGIES.iter().map(&mut entrant).collect();
+    // Who asks for a second solution mostly needs a proof that there is none.
+    idle.iter_mut()
+        .filter(|it| wanted > 1 && matches!(it.strategy, Strategy::Learning))
+        .for_each(|it| it.share *= 8.0);
     let board = Mutex::new(Board { found, is_over: false, idle, work: opening });
     let race = Race { instance, wanted, watch, systematic: Mutex::new(systematic), board };
     let (mut until, mut threads, mut doubt) = (12 * opening, 1, 1.0);

@@ -35,11 +35,14 @@ pub(crate) struct Sparse {
     /// The first `killed` are dead. One spare place takes the writes that are not kept.
     trail: Vec<u32>,
     killed: usize,
-    /// For each move: `killed`, the length of `urgent`, and `handled` before it.
+    /// For each move: `killed`, `urgent_count`, and `handled` before it.
     marks: Vec<(u32, u32, u32)>,
-    /// Items that were seen with at most one branch. Those from `handled` on may still be so.
+    /// The first `urgent_count` are items that were seen with at most one branch. Those from `handled` on may still be so.
     urgent: Vec<u32>,
+    urgent_count: usize,
     handled: usize,
+    /// The last item that was seen with no branch.
+    starved: u32,
     /// Whether small subproblems go to [`Bits`], and if so with which instructions.
     hand_over: Option<Kernel>,
     work: u64,
@@ -78,6 +81,8 @@ impl Sparse {
             trail: vec![0; instance.option_count() + 1],
             killed: 0,
             marks: Vec::new(),
+            urgent_count: urgent.len(),
+            starved: 0,
             urgent,
             handled: 0,
             hand_over,
@@ -113,11 +118,10 @@ impl Sparse {
 
     /// An item with no branch or one, if any is known.
     pub fn urgent_item(&mut self) -> Option<u32> {
-        let fresh = self.marks.last().map_or(0, |mark| mark.1 as usize).max(self.handled);
-        if let Some(&item) = self.urgent[fresh..].iter().find(|&&item| self.slack[item as usize] < 0) {
-            return Some(item);
+        if self.slack.get(self.starved as usize).is_some_and(|&slack| slack < 0) {
+            return Some(self.starved);
         }
-        while let Some(&item) = self.urgent.get(self.handled) {
+        while let Some(&item) = self.urgent[..self.urgent_count].get(self.handled) {
             if self.slack[item as usize] <= 0 {
                 return Some(item);
             }
@@ -144,7 +148,7 @@ impl Sparse {
     }
 
     fn begin_move(&mut self, option: u32) -> usize {
-        self.marks.push((self.killed as u32, self.urgent.len() as u32, self.handled as u32));
+        self.marks.push((self.killed as u32, self.urgent_count as u32, self.handled as u32));
         self.live[option as usize] = false;
         self.trail[self.killed] = option;
         self.killed += 1;
@@ -153,17 +157,23 @@ impl Sparse {
 
     /// Takes the options that were killed since `from` out of their items' sizes.
     fn end_move(&mut self, from: usize) {
+        let (slack, mut urgent, mut work) = (&mut self.slack[..], self.urgent_count, 0);
         for &option in &self.trail[from..self.killed] {
             let entries = &self.instance.options[option as usize];
-            self.work += 2 + entries.len() as u64;
+            work += 4 + 2 * entries.len() as u64;
+            if self.urgent.len() < urgent + entries.len() {
+                self.urgent.resize(2 * (urgent + entries.len()), 0);
+            }
+            // Whether an item becomes urgent is a coin toss, so it is written first and kept or not after.
             for entry in entries {
-                let slack = &mut self.slack[entry.item as usize];
-                *slack -= 1;
-                if *slack <= 0 {
-                    self.urgent.push(entry.item);
-                }
+                let left = slack[entry.item as usize] - 1;
+                (slack[entry.item as usize], self.urgent[urgent]) = (left, entry.item);
+                urgent += usize::from(left <= 0);
+                self.starved = if left < 0 { entry.item } else { self.starved };
             }
         }
+        self.urgent_count = urgent;
+        self.work += work;
     }
 
     fn undo_move(&mut self) {
@@ -173,7 +183,7 @@ impl Sparse {
             self.instance.options[option as usize].iter().for_each(|it| self.slack[it.item as usize] += 1);
         }
         self.killed = killed as usize;
-        self.urgent.truncate(urgent as usize);
+        self.urgent_count = urgent as usize;
         self.handled = handled as usize;
     }
 

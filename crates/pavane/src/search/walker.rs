@@ -79,8 +79,6 @@ pub(crate) struct Harvest {
     /// Whether `solutions` is filled.
     pub keeps: bool,
     pub solutions: Lists<OptionId>,
-    /// All zero between solutions.
-    marks: Vec<u64>,
 }
 
 impl Harvest {
@@ -106,19 +104,15 @@ impl Harvest {
         }
         let solution = self.solutions.push(options);
         self.work += 4 * solution.len() as u64;
-        let words = solution.iter().map(|option| option.index() / 64 + 1).max().unwrap_or(0);
-        if words > solution.len() || solution.len() < 8 {
-            return solution.sort_unstable();
-        }
-        // Reading a bit set back is several times faster than comparing.
-        self.marks.resize(words.max(self.marks.len()), 0);
-        solution.iter().for_each(|option| self.marks[option.index() / 64] |= 1 << (option.index() % 64));
-        let mut slots = solution.iter_mut();
-        for (word, marks) in self.marks[..words].iter_mut().enumerate() {
-            for (bit, slot) in set_bits(std::mem::take(marks)).zip(&mut slots) {
-                *slot = OptionId::new(word * 64 + bit);
-            }
-        }
+        solution.sort_unstable();
+    }
+
+    /// Takes a solution of `len` options, which `write` puts in ascending order.
+    #[inline]
+    pub fn add_ascending(&mut self, len: usize, write: impl FnOnce(&mut [OptionId])) {
+        self.count += 1;
+        self.work += 2 * len as u64;
+        write(self.solutions.push(std::iter::repeat_n(OptionId::new(0), len)));
     }
 }
 

@@ -16,11 +16,13 @@
 mod beam;
 mod level;
 mod matrix;
+mod trail;
 mod vector;
 
 pub(crate) use beam::Beam;
 use level::{Branch, LANES, Level, Scratch};
 use matrix::Matrix;
+use trail::Trail;
 pub(crate) use vector::Kernel;
 use vector::with_simd;
 
@@ -94,7 +96,7 @@ pub(crate) struct Bits {
     stages: Vec<Stage>,
     depth: usize,
     scratch: Scratch,
-    chosen: Vec<u32>,
+    trail: Trail,
     max_batch: usize,
     clock: u64,
     kernel: Kernel,
@@ -126,7 +128,7 @@ impl Bits {
             stages,
             depth: 0,
             scratch: Scratch::default(),
-            chosen: Vec::new(),
+            trail: Trail::default(),
             max_batch,
             clock: 0,
             kernel,
@@ -157,6 +159,7 @@ impl Bits {
             (below.next, below.each) =
                 (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
             self.depth += 1;
+            self.trail.cut(self.depth, &self.matrix.instance);
             self.clock += work;
             harvest.work += work;
             harvest.nodes += nodes as u64;
@@ -166,14 +169,7 @@ impl Bits {
                 continue;
             }
             for lane in level.solutions() {
-                self.chosen.clear();
-                let mut lane = lane;
-                for (above, branch) in path(&self.stages, self.depth, lane) {
-                    self.stages[above + 1].level.push_forced(lane, &mut self.chosen);
-                    self.chosen.push(branch.option() as u32);
-                    lane = branch.lane();
-                }
-                harvest.add(self.matrix.instance.in_problem(self.chosen.iter().copied()));
+                self.trail.harvest(&self.stages[..=self.depth], lane, &self.matrix.instance, harvest);
             }
         }
         false

@@ -1,0 +1,76 @@
+//! Spells out solutions. Neighbouring lanes share most of their paths, so only the differing ends are redone.
+
+use super::Stage;
+use crate::OptionId;
+use crate::search::instance::Instance;
+use crate::search::walker::{Harvest, set_bits};
+
+#[derive(Default)]
+pub(super) struct Trail {
+    /// For each depth of the last solution's path: the lane, and the length of `options` above it.
+    steps: Vec<(usize, usize)>,
+    options: Vec<u32>,
+    /// A bit for each of `options` by its number in the problem, and for each fixed one. Empty until needed.
+    marks: Vec<u64>,
+    lanes: Vec<usize>,
+}
+
+impl Trail {
+    /// Forgets the path from `depth` on, where the lanes now hold other nodes.
+    #[inline]
+    pub fn cut(&mut self, depth: usize, instance: &Instance) {
+        if let Some(&(_, len)) = self.steps.get(depth) {
+            self.steps.truncate(depth);
+            self.toggle(len, instance);
+            self.options.truncate(len);
+        }
+    }
+
+    #[inline]
+    fn toggle(&mut self, from: usize, instance: &Instance) {
+        for option in self.options[from..].iter().map(|&option| instance.origin[option as usize].index()) {
+            self.marks[option / 64] ^= 1 << (option % 64);
+        }
+    }
+
+    /// Adds the solution in this lane of the last of `stages`.
+    #[inline]
+    pub fn harvest(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance, harvest: &mut Harvest) {
+        if self.marks.is_empty() {
+            let last = instance.origin.iter().chain(&instance.fixed).max().map_or(0, |option| option.index());
+            self.marks.resize(last / 64 + 1, 0);
+            instance
+                .fixed
+                .iter()
+                .for_each(|option| self.marks[option.index() / 64] |= 1 << (option.index() % 64));
+        }
+        let branch =
+            |depth: usize, lane: usize| stages[depth - 1].level.branches[stages[depth - 1].first + lane];
+        let mut depth = stages.len() - 1;
+        while depth > 1 && self.steps.get(depth).is_none_or(|step| step.0 != lane) {
+            self.lanes.push(lane);
+            (lane, depth) = (branch(depth, lane).lane(), depth - 1);
+        }
+        self.cut(depth + 1, instance);
+        // The top level and the root choose nothing.
+        self.steps.resize(depth + 1, (0, 0));
+        let kept = self.options.len();
+        for (lane, depth) in self.lanes.drain(..).rev().zip(depth + 1..) {
+            self.steps.push((lane, self.options.len()));
+            self.options.push(branch(depth, lane).option() as u32);
+            stages[depth].level.push_forced(lane, &mut self.options);
+        }
+        self.toggle(kept, instance);
+        if self.marks.len() > self.options.len() + instance.fixed.len() {
+            return harvest.add(instance.in_problem(self.options.iter().copied()));
+        }
+        harvest.add_ascending(self.options.len() + instance.fixed.len(), |solution| {
+            let mut slots = solution.iter_mut();
+            for (word, &marks) in self.marks.iter().enumerate() {
+                set_bits(marks)
+                    .zip(&mut slots)
+                    .for_each(|(bit, slot)| *slot = OptionId::new(word * 64 + bit));
+            }
+        });
+    }
+}
