@@ -7,7 +7,7 @@ counts once.
 Every function takes these keywords:
 
 - `client`: any Dask client. Without one, a cluster of this machine's cores is started on loopback.
-- `parts`: how many to start with. The default is 16 for each of the workers' threads.
+- `parts`: how many to start with. The default is 8 for each of the workers' threads, or 16 past 8 threads.
 - `split_after`: the seconds after which a part that is not half done is split again.
 - `time_limit`: seconds for the whole run.
 - `progress`: called with the numbers of parts that are done and that are left, whenever one ends.
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Cluster", "count", "cover", "optimize", "solve"]
 
-_PARTS_PER_THREAD = 16
 # The whole problem gets this many seconds first: shortcuts that end it at once may not survive a split.
 _FIRST_TRY = 0.05
 _MOST_NEW_PARTS = 256
@@ -137,7 +136,9 @@ def _answers(
         threads = max(sum(client.nthreads().values()), 1)
         # As a task, unlike scattered data, it outlives the worker that holds it.
         text = client.submit(bytes.decode, problem._core.write("json").encode(), pure=False)
-        waiting = deque([_Job((), _FIRST_TRY, parts or _PARTS_PER_THREAD * threads)])
+        # Each part has a cost, but the more workers there are, the worse is the longest part that ends last.
+        parts = parts or threads * (8 if threads <= 8 else 16)
+        waiting = deque([_Job((), _FIRST_TRY, parts)])
         running: dict[distributed.Future[Any], _Job] = {}
         finished = distributed.as_completed(loop=client.loop)
         done, counted_at = 0, time.monotonic()
