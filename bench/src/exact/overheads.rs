@@ -76,7 +76,7 @@ pub fn print(runner: &Runner) -> anyhow::Result<()> {
         two.seconds,
         one.seconds / two.seconds
     );
-    // Two cores that share their execution units cannot give 2×, and this shows what they can.
+    // Two separate processes show the most that the machine's cores can give.
     let alone = || run(runner, &queens, "count --enumerate --threads 1");
     let (first, second) = std::thread::scope(|scope| {
         let other = scope.spawn(alone);

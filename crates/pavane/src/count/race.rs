@@ -53,7 +53,7 @@ impl Entrant<'_> {
         }
         let promises = self.refused_at != work
             && (work as f64) < listing
-            && self.contender.forecast(work / 3) < 0.7 * listing;
+            && self.contender.forecast(work.max((listing / 15.0).min(2e6) as u64) / 3) < 0.7 * listing;
         (self.credit, self.refused_at) = if promises { (3.0 * work as f64, 0) } else { (self.credit, work) };
         promises
     }
@@ -71,7 +71,7 @@ pub(super) fn run(
     let entrant = |contender, share, credit| Entrant { contender, share, credit, refused_at: 0 };
     let mut entrants = vec![
         entrant(
-            Box::new(Sweeps::new(instance, question, watch)) as Box<dyn Contender>,
+            Box::new(Sweeps::new(instance, question, leaves.work(), watch)) as Box<dyn Contender>,
             0.02,
             (leaves.work() / 4.0).min(400_000.0),
         ),

@@ -25,7 +25,8 @@ fn to_the_end(mut contender: impl Contender) -> Option<Tally> {
     }
 }
 
-const SWEEP: Method = |instance, question, watch| to_the_end(Sweeps::new(instance, question, watch));
+const SWEEP: Method =
+    |instance, question, watch| to_the_end(Sweeps::new(instance, question, f64::INFINITY, watch));
 const MEMO: Method = |instance, question, watch| to_the_end(Memo::new(instance, question, watch));
 const CENSUS: Method = |instance, question, watch| Some(census::take(instance.clone(), question, watch).0);
 const FACTORS: Method = |instance, question, watch| {
@@ -158,7 +159,7 @@ fn a_full_table_spoils_nothing() {
     for (threads, memory) in [(1, 0), (1, 300_000), (3, 2_000_000), (3, 1 << 28)] {
         let watch =
             Watch::start(&crate::Settings { threads, memory_limit: Some(memory), ..Default::default() });
-        let mut sweeps = Sweeps::new(&instance, Question::Count, &watch);
+        let mut sweeps = Sweeps::new(&instance, Question::Count, f64::INFINITY, &watch);
         let answer = std::iter::repeat_with(|| sweeps.advance(5_000_000).unwrap())
             .find(|it| !matches!(it, Turn::Paused));
         assert!(matches!(answer, Some(Turn::Answered(tally)) if tally.count == 35584u32.into()));

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Seeker, Step};
+use super::{Seeker, Step, blend};
 use crate::search::bits::{Beam, Bits, Kernel, Shape};
 use crate::search::instance::Instance;
 
@@ -13,7 +13,7 @@ pub(super) struct Beams {
     bits: Option<Bits>,
     beam: Beam,
     width: usize,
-    depth: usize,
+    depth: f64,
     random: Rng,
 }
 
@@ -24,12 +24,12 @@ impl Beams {
             instance.detach();
             Bits::new(instance, Kernel::best())
         });
-        Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, depth: 0, random: Rng::with_seed(seed) }
+        Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, depth: 0.0, random: Rng::with_seed(seed) }
     }
 }
 
 impl Seeker for Beams {
-    fn depth(&self) -> usize {
+    fn depth(&self) -> f64 {
         self.depth
     }
 
@@ -41,11 +41,11 @@ impl Seeker for Beams {
                 return Step::Found(solution);
             }
             if !self.beam.descend(bits, &mut self.random) {
-                self.depth = self.depth.max(self.beam.depth());
+                self.depth = blend(self.depth, self.beam.depth());
                 self.width = (self.width * 3 / 2).min(MAX_WIDTH);
                 self.beam = Beam::new(self.width.next_multiple_of(32), Some(3.0 + 12.0 * self.random.f32()));
             }
-            *work += 100 + std::mem::take(&mut self.beam.probe.cost);
+            *work += 100 + 2 * std::mem::take(&mut self.beam.probe.cost);
         }
         Step::Paused
     }

@@ -108,7 +108,7 @@ impl Guide for Beliefs {
         (0..sweeps).for_each(|_| self.sweep());
         self.links[..links].iter().for_each(|link| self.doubts[link.place as usize] = link.doubt);
         *work +=
-            (self.odds.len() + self.links.len() / 2 + links * (2 + sweeps) + 5 * sweeps * self.items.len())
+            (self.odds.len() + self.links.len() / 2 + links * (1 + sweeps) + 2 * sweeps * self.items.len())
                 as u64;
         let live = (0..).zip(&self.odds).filter(|pair| state.live[pair.0 as usize]);
         let scores = live.map(|(option, odds)| (odds * (1.0 + self.noise * random.f64()), option));

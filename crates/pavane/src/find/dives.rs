@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use super::{Seeker, Step};
+use super::{Seeker, Step, blend};
 use crate::search::backtrack::Moves;
 use crate::search::instance::Instance;
 use crate::search::sparse::Sparse;
@@ -39,7 +39,9 @@ pub(super) struct Dives<G> {
     forced: Vec<u32>,
     runs: u64,
     failures: u64,
-    depth: usize,
+    /// The most options chosen at a dead end: in this run, and on average.
+    deepest: usize,
+    depth: f64,
     is_over: bool,
 }
 
@@ -47,7 +49,19 @@ impl<G: Guide> Dives<G> {
     pub fn new(instance: &Instance, guide: G, seed: u64) -> Self {
         let (state, random) = (Sparse::new(instance.clone(), None), Rng::with_seed(seed));
         let (moves, choices, forced) = Default::default();
-        Self { state, guide, random, moves, choices, forced, runs: 1, failures: 0, depth: 0, is_over: false }
+        Self {
+            state,
+            guide,
+            random,
+            moves,
+            choices,
+            forced,
+            runs: 1,
+            failures: 0,
+            deepest: 0,
+            depth: 0.0,
+            is_over: false,
+        }
     }
 
     fn undo_to(&mut self, len: usize) {
@@ -68,7 +82,7 @@ impl<G: Guide> Dives<G> {
 }
 
 impl<G: Guide> Seeker for Dives<G> {
-    fn depth(&self) -> usize {
+    fn depth(&self) -> f64 {
         self.depth
     }
 
@@ -78,7 +92,7 @@ impl<G: Guide> Seeker for Dives<G> {
             self.moves.extend(self.forced.drain(..).map(|option| (option, true)));
             *work += 20 + self.state.take_work();
             if let Err(item) = starved {
-                self.depth = self.depth.max(self.moves.iter().filter(|it| it.1).count());
+                self.deepest = self.deepest.max(self.moves.iter().filter(|it| it.1).count());
                 self.guide.failed(item);
                 self.backtrack();
                 self.failures += 1;
@@ -90,6 +104,7 @@ impl<G: Guide> Seeker for Dives<G> {
             {
                 self.undo_to(first);
                 self.choices.clear();
+                self.depth = blend(self.depth, std::mem::take(&mut self.deepest));
                 (self.runs, self.failures) = (self.runs + 1, 0);
                 self.guide.restarted(&mut self.random);
                 continue;

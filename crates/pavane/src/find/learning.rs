@@ -324,7 +324,7 @@ impl Seeker for Learning {
         let settled = self.decisions.first().map_or(self.trail.len(), |&first| first as usize);
         if self.conflicts > 30 + self.judged_at.1 / 2 * 3 {
             let gain = (settled - self.judged_at.0) as f64 / (self.facts.len() - self.judged_at.0) as f64;
-            self.promise = (self.promise * if gain > 0.002 { 3.0 } else { 0.6 }).clamp(0.7, 12.0);
+            self.promise = (self.promise * if gain > 0.005 { 2.5 } else { 0.5 }).clamp(0.7, 8.0);
             self.judged_at = (settled, self.conflicts);
         }
         self.promise

@@ -32,14 +32,19 @@ enum Step {
     Retired,
 }
 
+/// A mean in which older values fade.
+fn blend(mean: f64, value: usize) -> f64 {
+    if mean == 0.0 { value as f64 } else { 0.85 * mean + 0.15 * value as f64 }
+}
+
 /// One strategy.
 trait Seeker: Send {
     /// Searches until `work`, which it adds to, reaches `until`.
     fn advance(&mut self, work: &mut u64, until: u64) -> Step;
 
-    /// The most options that it has had chosen at a dead end.
-    fn depth(&self) -> usize {
-        0
+    /// The most options that its recent runs have had chosen, on average.
+    fn depth(&self) -> f64 {
+        0.0
     }
 
     /// What its share of the time is multiplied by, for how it is doing.

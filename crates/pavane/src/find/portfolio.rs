@@ -41,7 +41,7 @@ enum Strategy {
 /// Each strategy's name, and its share of the work.
 const STRATEGIES: [(Strategy, &str, f64); 7] = [
     (Strategy::Restarts, "restarts", 1.0),
-    (Strategy::Systematic, "", 0.5),
+    (Strategy::Systematic, "", 0.8),
     (Strategy::Modular, "residues", 0.3),
     (Strategy::Beams, "beams", 1.0),
     (Strategy::Beliefs, "beliefs", 1.0),
@@ -81,10 +81,10 @@ struct Board<'a> {
 impl Board<'_> {
     /// Favours the strategy that has come closest to a solution.
     fn standing(&self, entrant: &Entrant) -> f64 {
-        let depth = |entrant: &Entrant| entrant.seeker.as_ref().map_or(0, |seeker| seeker.depth()) as f64;
+        let depth = |entrant: &Entrant| entrant.seeker.as_ref().map_or(0.0, |seeker| seeker.depth());
         match depth(entrant) / self.idle.iter().map(depth).fold(0.0, f64::max) {
-            1.03..f64::INFINITY => 5.0,
-            0.01..0.97 => 0.5,
+            1.05..f64::INFINITY => 6.0,
+            0.01..0.95 => 0.4,
             _ => 1.0,
         }
     }
@@ -145,7 +145,7 @@ pub(super) fn find(
     // Who asks for a second solution mostly needs a proof that there is none.
     idle.iter_mut()
         .filter(|it| wanted > 1 && matches!(it.strategy, Strategy::Learning))
-        .for_each(|it| it.share *= 8.0);
+        .for_each(|it| it.share *= 20.0);
     let board = Mutex::new(Board { found, is_over: false, idle, work: opening });
     let race = Race { instance, wanted, watch, systematic: Mutex::new(systematic), board };
     let (mut until, mut threads, mut doubt) = (12 * opening, 1, 1.0);
@@ -156,12 +156,13 @@ pub(super) fn find(
             return Ok(board.is_over);
         }
         let mut systematic = race.systematic.lock();
-        let estimate = doubt * systematic.estimate((board.work / 100).min(20_000_000));
-        if estimate < SPRINT * board.work as f64 {
-            let sprint = ((2.0 * estimate) as u64).max(board.work).min(budget);
+        let estimate = systematic.estimate((board.work / 100).min(20_000_000));
+        // Probes that promise less than is already done have missed most of the tree.
+        if (systematic.work as f64 / 2.0..SPRINT * board.work as f64 / doubt).contains(&estimate) {
+            let sprint = ((2.0 * estimate) as u64).min(budget);
             systematic.sprint(sprint, |solution| offer(board.found, wanted, solution))?;
             board.is_over = board.found.len() >= wanted || systematic.is_over();
-            doubt *= 8.0;
+            doubt *= 100.0;
         }
         if threads == 1 && board.work >= SOLO_WORK {
             threads = watch.threads();
@@ -244,7 +245,7 @@ impl Race<'_> {
                         flow = offer(self.board.lock().found, self.wanted, solution);
                         flow
                     });
-                    entrant.work += turn;
+                    entrant.work += 2 * turn;
                     return if flow.is_break() || systematic.is_over() {
                         Step::Exhausted
                     } else {

@@ -286,7 +286,7 @@ impl<const W: usize> Contender for Front<'_, W> {
             logs.extend(bucket.shards.iter().flat_map(Log::pages).map(|words| (step, &words[..])));
         }
         let width = budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - step) as u64);
-        if width < 16 || self.shelf.iter().any(|shelved| shelved.limbs != self.layout.limbs) {
+        if width < 8 || self.shelf.iter().any(|shelved| shelved.limbs != self.layout.limbs) {
             return f64::INFINITY;
         }
         logs.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));

@@ -29,10 +29,14 @@ use crate::search::instance::Instance;
 
 /// The most orders that are compared.
 const RIVALS: usize = 5;
+/// An order's breadth counts states that cannot occur, but hardly this many for each that can.
+const OVERSTATEMENT: f64 = 1e4;
 
 pub(super) struct Sweeps<'a> {
     instance: &'a Instance,
     question: Question,
+    /// The likely work of listing.
+    listing: f64,
     watch: &'a Watch,
     /// The orders that have not started, the narrowest last. None before the first turn.
     waiting: Option<Vec<Vec<u32>>>,
@@ -44,11 +48,12 @@ pub(super) struct Sweeps<'a> {
 }
 
 impl<'a> Sweeps<'a> {
-    pub fn new(instance: &'a Instance, question: Question, watch: &'a Watch) -> Self {
+    pub fn new(instance: &'a Instance, question: Question, listing: f64, watch: &'a Watch) -> Self {
         let work = orders::cost(instance);
         Self {
             instance,
             question,
+            listing,
             watch,
             waiting: None,
             started: Vec::new(),
@@ -65,7 +70,11 @@ impl<'a> Sweeps<'a> {
     /// Returns false if no order is left.
     fn start_next(&mut self) -> bool {
         let waiting = self.waiting.get_or_insert_with(|| {
-            orders::candidates(self.instance).into_iter().take(RIVALS).rev().collect()
+            orders::candidates(self.instance, OVERSTATEMENT * self.listing)
+                .into_iter()
+                .take(RIVALS)
+                .rev()
+                .collect()
         });
         let Some(order) = waiting.pop() else { return false };
         self.work += 10 * self.instance.size();

@@ -33,11 +33,12 @@ struct Planner<'a> {
 /// The work of [`candidates`].
 pub(crate) fn cost(instance: &Instance) -> u64 {
     let pairs: u64 = instance.options.iter().map(|entries| (entries.len() as u64).pow(2)).sum();
-    pairs + 15 * instance.size() + 600 * instance.item_count() as u64
+    let items = instance.item_count() as u64;
+    pairs + 20 * instance.size() + items * (600 + 10 * items.min(MAX_FRONTIER as u64))
 }
 
-/// Orders of the pivots, from the narrowest.
-pub(crate) fn candidates(instance: &Instance) -> Vec<Vec<u32>> {
+/// Orders of the pivots, from the narrowest, without those that seem to have over `max_states`.
+pub(crate) fn candidates(instance: &Instance, max_states: f64) -> Vec<Vec<u32>> {
     let Some(planner) = Planner::new(instance) else { return Vec::new() };
     let written: Vec<u32> =
         (0..instance.item_count() as u32).filter(|&item| planner.is_pivot[item as usize]).collect();
@@ -53,6 +54,7 @@ pub(crate) fn candidates(instance: &Instance) -> Vec<Vec<u32>> {
     }
     orders.push(written);
     let mut scored: Vec<_> = orders.into_iter().map(|order| (planner.breadth(&order), order)).collect();
+    scored.retain(|scored| scored.0 <= max_states.log2());
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.dedup_by(|a, b| a.0 == b.0);
     scored.into_iter().map(|scored| scored.1).collect()

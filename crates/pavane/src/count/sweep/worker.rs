@@ -66,7 +66,7 @@ impl<const W: usize> Worker<W> {
                 |next, children| self.file(next - step - 1, layout.shards, limbs, block, children),
             );
         }
-        self.work += 3 * std::mem::take(&mut brood.passes);
+        self.work += 5 * std::mem::take(&mut brood.passes);
         self.brood = brood;
         if let Some(kept) = &mut self.kept {
             kept.extend(words.chunks_exact(stride).flat_map(|entry| &entry[..W]));

@@ -72,7 +72,10 @@ impl Course {
         meter.spend(orders::cost(&instance)).then_some(())?;
         // With most items in doubt at once, states hardly ever merge.
         let bits = BITS.min(matrix.item_count() / 3);
-        orders::candidates(&instance).into_iter().take(3).find_map(|order| Self::along(matrix, order, bits))
+        orders::candidates(&instance, f64::INFINITY)
+            .into_iter()
+            .take(3)
+            .find_map(|order| Self::along(matrix, order, bits))
     }
 
     fn along(matrix: &Matrix, mut order: Vec<u32>, bits: usize) -> Option<Self> {
