@@ -51,10 +51,15 @@ impl Entrant<'_> {
         if work as f64 <= self.credit + self.share * listing {
             return true;
         }
-        let promises = self.refused_at != work
-            && (work as f64) < listing
-            && self.contender.forecast(work.max((listing / 15.0).min(2e6) as u64) / 3) < 0.7 * listing;
-        (self.credit, self.refused_at) = if promises { (3.0 * work as f64, 0) } else { (self.credit, work) };
+        if self.refused_at == work || work as f64 > listing {
+            return false;
+        }
+        // Forecasts fall as their samples widen, so before a long listing a near miss earns another look.
+        let bar = if listing > 3e9 && (work as f64) < 0.1 * listing { 3.0 } else { 0.7 };
+        let promises =
+            self.contender.forecast(work.max((listing / 15.0).min(2e6) as u64) / 3) < bar * listing;
+        let work = self.contender.work();
+        (self.credit, self.refused_at) = if promises { (2.5 * work as f64, 0) } else { (self.credit, work) };
         promises
     }
 }

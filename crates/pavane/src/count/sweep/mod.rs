@@ -28,7 +28,7 @@ use crate::search::Watch;
 use crate::search::instance::Instance;
 
 /// The most orders that are compared.
-const RIVALS: usize = 5;
+const RIVALS: usize = 8;
 /// An order's breadth counts states that cannot occur, but hardly this many for each that can.
 const OVERSTATEMENT: f64 = 1e4;
 
@@ -67,6 +67,10 @@ impl<'a> Sweeps<'a> {
         Some(Box::new(Front::new(steps, self.question, self.instance.option_count(), self.watch)))
     }
 
+    fn has_rivals(&self) -> bool {
+        self.started.len() + self.waiting.as_ref().map_or(0, Vec::len) > 1
+    }
+
     /// Returns false if no order is left.
     fn start_next(&mut self) -> bool {
         let waiting = self.waiting.get_or_insert_with(|| {
@@ -83,22 +87,23 @@ impl<'a> Sweeps<'a> {
         true
     }
 
-    /// Puts the order with the least work left in front.
-    fn compare(&mut self) {
+    /// Spends `budget` on each order, puts the one with the least work left in front, and drops the
+    /// worst. Returns that least work.
+    fn compare(&mut self, budget: u64) -> f64 {
         while self.start_next() {}
-        let budget = (self.work / 12).min(50_000_000);
-        let forecasts: Vec<f64> = self.started.iter_mut().map(|sweep| sweep.forecast(budget)).collect();
-        let best = (0..forecasts.len()).min_by(|&a, &b| forecasts[a].total_cmp(&forecasts[b]));
-        if let Some(best) = best.filter(|&best| forecasts[best] < 0.7 * forecasts[0]) {
-            self.started.swap(0, best);
-        }
-        self.work += budget * forecasts.len() as u64;
+        let mut ranked: Vec<_> =
+            self.started.drain(..).map(|mut sweep| (sweep.forecast(budget), sweep)).collect();
+        // Forecasts are rough, so the leader keeps its place unless another is clearly better.
+        ranked.iter_mut().skip(1).for_each(|rival| rival.0 *= 1.3);
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.work += budget * ranked.len() as u64;
         self.review = 3 * self.work;
+        let least = ranked.first().map_or(f64::INFINITY, |best| best.0);
         // Waiting sweeps hold memory, and by now the samples are as wide as they get.
-        if self.work > 200_000_000 || self.work as usize > 8 * self.watch.memory().min(1 << 28) {
-            self.started.truncate(1);
-            self.review = u64::MAX;
-        }
+        let is_last = self.work > 300_000_000 || self.work as usize > 8 * self.watch.memory().min(1 << 28);
+        ranked.truncate(if is_last { 1 } else { ranked.len().saturating_sub(2).max(3) });
+        self.started.extend(ranked.into_iter().map(|pair| pair.1));
+        least
     }
 }
 
@@ -108,8 +113,8 @@ impl Contender for Sweeps<'_> {
     }
 
     fn advance(&mut self, budget: u64) -> Result<Turn, Stop> {
-        if self.work > self.review {
-            self.compare();
+        if self.work > self.review && self.has_rivals() {
+            self.compare((self.work / 12).min(50_000_000));
         }
         let Some(sweep) = self.started.first_mut() else {
             return Ok(if self.start_next() { Turn::Paused } else { Turn::Retired });
@@ -125,6 +130,9 @@ impl Contender for Sweeps<'_> {
     }
 
     fn forecast(&mut self, budget: u64) -> f64 {
+        if self.work > 30_000_000 && self.has_rivals() {
+            return self.compare((budget / 2).min(50_000_000));
+        }
         self.started.first_mut().map_or(f64::INFINITY, |leader| leader.forecast(budget))
     }
 }
