@@ -13,15 +13,18 @@ const PEERS: [&str; 3] = ["highs", "scip", "cpsat"];
 #[derive(clap::Subcommand)]
 pub enum Table {
     /// Seconds to a proof, on the files that some MIP solver proves
-    CoverProofs {
+    #[command(name = "cover-proofs")]
+    Proofs {
         /// A script that takes `SOLVER FILE --limit S` and prints `status cost bound seconds`
         #[arg(long)]
         peer_script: Option<PathBuf>,
     },
     /// Cost and bound after 10 seconds, on the files that no MIP solver proves
-    CoverLimits,
+    #[command(name = "cover-limits")]
+    Limits,
     /// A fuzzing corpus: 100,000 options, 1,000,000 items and 20 million ones
-    CoverHuge,
+    #[command(name = "cover-huge")]
+    Huge,
 }
 
 /// What `pavane cover --json` printed, and how long the process took.
@@ -48,9 +51,9 @@ struct Case {
 impl Table {
     pub fn print(self, runner: &Runner) -> anyhow::Result<()> {
         match self {
-            Self::CoverProofs { peer_script } => proofs(runner, peer_script.as_deref()),
-            Self::CoverLimits => limits(runner),
-            Self::CoverHuge => huge(runner),
+            Self::Proofs { peer_script } => proofs(runner, peer_script.as_deref()),
+            Self::Limits => limits(runner),
+            Self::Huge => huge(runner),
         }
     }
 }

@@ -24,7 +24,7 @@ fn random_kind(random: &mut Rng, flavour: u64) -> ItemKind {
 /// closed under a rotation of its items, so that it has symmetries.
 pub fn random_problem(seed: u64, options: usize) -> Problem {
     let mut random = Rng::with_seed(seed);
-    let turns = if seed % 2 == 0 { 1 } else { random.usize(2..5) };
+    let turns = if seed.is_multiple_of(2) { 1 } else { random.usize(2..5) };
     let (mut problem, block) = (Problem::new(), random.usize(1..=(2 + options / 3).div_ceil(turns)));
     let kinds: Vec<ItemKind> = (0..block).map(|_| random_kind(&mut random, seed % 3)).collect();
     (0..turns).flat_map(|_| &kinds).for_each(|&kind| _ = problem.add_item(kind).unwrap());

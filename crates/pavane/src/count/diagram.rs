@@ -109,7 +109,7 @@ impl Diagram {
         let mut ways = vec![BigUint::ZERO; self.counts.len() - 1];
         ways.push(1u8.into());
         while let Some(own) = ways.pop() {
-            if ways.len() % 4096 == 0 {
+            if ways.len().is_multiple_of(4096) {
                 watch.poll()?;
             }
             for (options, children) in self.branches(ways.len() as u32) {

@@ -301,7 +301,7 @@ impl Split {
                     seen.extend(class.members.iter().filter(|_| !are_rivals).cloned());
                     // A chosen option of the item shuts out its rivals by itself.
                     let stays_live =
-                        |it: &u32| !subset.contains(it) && !(are_rivals && column.binary_search(it).is_ok());
+                        |it: &u32| !(subset.contains(it) || (are_rivals && column.binary_search(it).is_ok()));
                     let others: Vec<u32> = excluded.iter().copied().filter(stays_live).collect();
                     saves |= class.members.len() > 1;
                     branches.push((Subproblem { included: ids(&subset), excluded: ids(&others) }, class));

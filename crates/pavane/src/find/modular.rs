@@ -69,7 +69,7 @@ impl Modular {
             return work;
         }
         // The sum with the smallest common factor with the modulus divides all the others.
-        let mut divisors = (1..modulus).filter(|divisor| modulus % divisor == 0).peekable();
+        let mut divisors = (1..modulus).filter(|&divisor| modulus.is_multiple_of(divisor)).peekable();
         let (pivot, divisor) =
             std::iter::from_fn(|| Some((divisors.next()?, divisors.peek().copied().unwrap_or(modulus))))
                 .find_map(|(divisor, next)| {

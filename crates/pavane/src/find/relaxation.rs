@@ -110,7 +110,7 @@ impl Seeker for Relaxation {
             if self.error < 1e-10 || self.passes > MAX_PASSES {
                 return Step::Retired;
             }
-            self.proof = (self.passes % 4 == 0).then(|| self.rounded(1e8)).flatten();
+            self.proof = self.passes.is_multiple_of(4).then(|| self.rounded(1e8)).flatten();
             if self.proof.is_some() {
                 return Step::Exhausted;
             }

@@ -163,14 +163,13 @@ fn a_conflict_names_only_the_items_to_blame() {
 fn heavy_tails_are_cut_on_any_number_of_threads() {
     let mut random = fastrand::Rng::with_seed(4);
     let holes: Vec<_> = board(24, 24).into_iter().filter(|_| random.u8(..100) < 42).collect();
-    let rank = |key: &dyn Fn(&(usize, usize)) -> (usize, usize), wanted| {
-        holes.iter().position(|hole| key(hole) == wanted)
-    };
+    type Pair = (usize, usize);
+    let rank = |key: fn(&Pair) -> Pair, wanted| holes.iter().position(|hole| key(hole) == wanted);
     let options = holes.iter().enumerate().flat_map(|(cell, &(x, y))| {
         let (rank, count) = (&rank, holes.len());
         (0..24).filter_map(move |value| {
-            let row = rank(&|&(x, y)| (y, (x + y) % 24), (y, value))?;
-            Some(vec![cell, count + row, 2 * count + rank(&|&(x, y)| (x, (x + y) % 24), (x, value))?])
+            let row = rank(|&(x, y)| (y, (x + y) % 24), (y, value))?;
+            Some(vec![cell, count + row, 2 * count + rank(|&(x, y)| (x, (x + y) % 24), (x, value))?])
         })
     });
     for problem in [from_options(3 * holes.len(), options), queens(100), langford(47), steiner(31)] {

@@ -111,7 +111,9 @@ impl Walk<'_> {
                 let finished = flow.is_break() || (over && tasks.is_empty());
                 let result = if finished { Ok(()) } else { self.watch.poll() };
                 if finished || result.is_err() {
-                    tasks.extend((self.resumable && !over).then(|| running.shed(true)).unwrap_or_default());
+                    if self.resumable && !over {
+                        tasks.extend(running.shed(true));
+                    }
                     return Ending { result, unfinished: tasks };
                 }
                 if work >= SOLO_WORK + running.split_cost && self.watch.threads() > 1 {

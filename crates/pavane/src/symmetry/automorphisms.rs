@@ -26,6 +26,9 @@ pub(crate) struct Finder<'a> {
     pub work: u64,
 }
 
+/// Where points go, and where edges go.
+type Images = (Vec<u32>, Vec<u32>);
+
 /// Why a search ended early. `None` is its budget.
 pub(crate) type Halt = Option<Stop>;
 
@@ -95,7 +98,7 @@ impl<'a> Finder<'a> {
     }
 
     /// An automorphism that keeps the colours of `path[0]` and takes the first of its cell to `point`.
-    fn match_path(&mut self, path: &[Colouring], point: u32) -> Result<Option<(Vec<u32>, Vec<u32>)>, Halt> {
+    fn match_path(&mut self, path: &[Colouring], point: u32) -> Result<Option<Images>, Halt> {
         let mut stack = vec![(path[0].clone(), vec![point])];
         while let Some((parent, untried)) = stack.last_mut() {
             let Some(point) = untried.pop() else {

@@ -17,12 +17,15 @@ use crate::search::walker::{Probe, Task};
 use crate::search::{Watch, engines};
 use crate::{OptionId, Search, Stop};
 
+/// A set of options, and the canonical order of the points with that set marked.
+type Known = (Vec<OptionId>, Vec<u32>);
+
 /// Sets of options, one from each class met so far.
 struct Classes<'a> {
     graph: &'a Graph,
     watch: &'a Watch,
-    /// By canonical hash: each set, and the canonical order of the points with that set marked.
-    known: HashMap<u64, Vec<(Vec<OptionId>, Vec<u32>)>>,
+    /// By canonical hash.
+    known: HashMap<u64, Vec<Known>>,
     bytes: usize,
 }
 

@@ -118,8 +118,11 @@ impl Group {
     }
 }
 
+/// Whether an item's options give it a colour, and those that give the same.
+type Run = (bool, Vec<OptionId>);
+
 /// Each item's kind and its options, colour by colour, in an order that forgets which item it was.
-fn constraints(problem: &Problem, images: &[OptionId]) -> Vec<(ItemKind, Vec<(bool, Vec<OptionId>)>)> {
+fn constraints(problem: &Problem, images: &[OptionId]) -> Vec<(ItemKind, Vec<Run>)> {
     let mut columns = vec![Vec::new(); problem.item_count()];
     for (option, &image) in problem.options().zip(images) {
         problem.entries(option).for_each(|(item, colour)| columns[item.index()].push((colour, image)));

@@ -14,6 +14,10 @@ const STARTS: usize = 3;
 enum Rule {
     /// The one with the fewest options left. This moves across a board as a staircase.
     FewestOptions,
+    /// The one with the least share of its options left. This keeps to one end of a sequence.
+    MostSettled,
+    /// The one with the fewest options left, and of those the one that lost an option last.
+    Latest,
     /// The one that brings in the fewest new items, and of those the one with the fewest options.
     SlowestGrowth,
     /// The same, but of those the newest. This moves across a board line by line.
@@ -34,7 +38,7 @@ struct Planner<'a> {
 pub(crate) fn cost(instance: &Instance) -> u64 {
     let pairs: u64 = instance.options.iter().map(|entries| (entries.len() as u64).pow(2)).sum();
     let items = instance.item_count() as u64;
-    pairs + 20 * instance.size() + items * (600 + 10 * items.min(MAX_FRONTIER as u64))
+    pairs + 28 * instance.size() + items * (800 + 14 * items.min(MAX_FRONTIER as u64))
 }
 
 /// Orders of the pivots, from the narrowest, without those that seem to have over `max_states`.
@@ -49,7 +53,14 @@ pub(crate) fn candidates(instance: &Instance, max_states: f64) -> Vec<Vec<u32>> 
     starts.dedup_by_key(|item| looks(item));
     let mut orders = Vec::new();
     for &start in starts.iter().take(STARTS) {
-        let rules = [Rule::FewestOptions, Rule::SlowestGrowth, Rule::Newest, Rule::Oldest];
+        let rules = [
+            Rule::FewestOptions,
+            Rule::Latest,
+            Rule::MostSettled,
+            Rule::SlowestGrowth,
+            Rule::Newest,
+            Rule::Oldest,
+        ];
         orders.extend(rules.into_iter().filter_map(|rule| planner.grow(start, rule, &written)));
     }
     orders.push(written);
@@ -85,11 +96,16 @@ impl<'a> Planner<'a> {
         let (mut left, mut unseen) = (lengths(&self.columns), lengths(&self.neighbours));
         let (mut is_seen, mut is_filed) =
             (vec![false; left.len()], vec![false; self.instance.option_count()]);
+        let mut touched = vec![0; left.len()];
         let (mut order, mut frontier, mut others) = (Vec::new(), Vec::new(), pivots.iter());
         loop {
             // The frontier runs from the oldest, and ties go to the first.
             let key = |&(place, &item): &(usize, &u32)| match rule {
                 Rule::FewestOptions => left[item as usize],
+                Rule::MostSettled => {
+                    (left[item as usize] << 20) / self.columns[item as usize].len().max(1) as u64
+                }
+                Rule::Latest => left[item as usize] << 32 | (u32::MAX - touched[item as usize]) as u64,
                 Rule::SlowestGrowth => unseen[item as usize] << 32 | left[item as usize],
                 Rule::Newest => unseen[item as usize] << 32 | (frontier.len() - place) as u64,
                 Rule::Oldest => (unseen[item as usize] > 0 && left[item as usize] > 0).into(),
@@ -112,9 +128,10 @@ impl<'a> Planner<'a> {
             is_seen[item as usize] = true;
             for &option in &self.columns[item as usize] {
                 if !std::mem::replace(&mut is_filed[option as usize], true) {
-                    self.instance.options[option as usize]
-                        .iter()
-                        .for_each(|entry| left[entry.item as usize] -= 1);
+                    for item in self.instance.options[option as usize].iter().map(|entry| entry.item as usize)
+                    {
+                        (left[item], touched[item]) = (left[item] - 1, order.len() as u32);
+                    }
                 }
             }
             (frontier.len() <= MAX_FRONTIER).then_some(())?;

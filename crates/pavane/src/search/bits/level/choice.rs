@@ -1,0 +1,155 @@
+//! Finds each node's item with the fewest branches, and lists those branches.
+
+use super::{Branch, LANES, Lanes, Level, Open, SATISFIED, SHORT, Scratch, WIDEST, counter_value, room};
+use crate::search::bits::matrix::{Matrix, NO_COUNTER, Piece};
+use crate::search::bits::vector::Simd;
+use crate::search::walker::set_bits;
+
+impl Level {
+    /// Finds the item with the fewest branches, in `N` vectors of nodes from `first` on.
+    #[inline(always)]
+    pub(super) fn choose<S: Simd, const N: usize>(&mut self, simd: S, first: usize, matrix: &Matrix) {
+        let state = &self.state[first / LANES * self.slots..][..self.slots];
+        let lane = first % LANES / (4 * S::WIDTH) * (4 * S::WIDTH);
+        let mut overall = [simd.splat(SATISFIED); N];
+        for class in 0..self.classes {
+            let best = self.best_of_class::<S, N>(simd, state, lane, class, matrix);
+            for k in 0..N {
+                simd.store(
+                    best[k],
+                    &mut self.class_keys[first / LANES * self.classes + class].0[lane + k * S::WIDTH..],
+                );
+                overall[k] = simd.lesser(overall[k], best[k]);
+            }
+        }
+        for (k, overall) in overall.into_iter().enumerate() {
+            simd.store(overall, &mut self.keys[first / LANES].0[lane + k * S::WIDTH..]);
+        }
+    }
+
+    #[inline(always)]
+    fn best_of_class<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        state: &[Lanes],
+        lane: usize,
+        class: usize,
+        matrix: &Matrix,
+    ) -> [S::Vector; N] {
+        let (mut best, mut place) = ([simd.splat(SATISFIED); N], class);
+        while let Some(&Open { item, slot, start, end }) = self.open.get(place) {
+            let (mut sizes, mut rest) = ([simd.splat(0); N], &self.pieces[start as usize..end as usize]);
+            loop {
+                let (run, later) = rest.split_at(rest.len().min(S::TALLIES));
+                let mut tallies = [simd.splat(0); N];
+                for piece in run {
+                    let live = &state[piece.slot as usize].0[lane..];
+                    for k in 0..N {
+                        tallies[k] = simd.tally(tallies[k], simd.load(&live[k * S::WIDTH..]), piece.mask);
+                    }
+                }
+                for k in 0..N {
+                    sizes[k] = simd.add(sizes[k], simd.total(tallies[k]));
+                }
+                if later.is_empty() {
+                    break;
+                }
+                rest = later;
+            }
+            if !matrix.counters.is_empty() && matrix.counter_of[item as usize] != NO_COUNTER {
+                let (counter, mut words) = (matrix.counter_of[item as usize] as usize, [0; WIDEST]);
+                let (counts, min) =
+                    (&state[counter / 4].0[lane..], u64::from(matrix.counters[counter].bounds.min));
+                for (k, sizes) in sizes.iter_mut().enumerate() {
+                    simd.store(*sizes, &mut words);
+                    for (size, &counts) in words.iter_mut().zip(&counts[k * S::WIDTH..][..S::WIDTH]) {
+                        *size = (*size + 1 + counter_value(counts, counter)).saturating_sub(min) & 0xffff;
+                    }
+                    *sizes = simd.load(&words);
+                }
+            }
+            let open = &state[slot as usize].0[lane..];
+            for k in 0..N {
+                best[k] = simd.improve(
+                    best[k],
+                    sizes[k],
+                    place as u64,
+                    simd.load(&open[k * S::WIDTH..]),
+                    1 << (item % 64),
+                );
+            }
+            place += self.classes;
+        }
+        best
+    }
+
+    /// Lists the solutions and the children. Each pass writes first and then decides whether to keep
+    /// what it wrote, because a jump that depends on a node is mispredicted half the time.
+    #[inline(always)]
+    pub(super) fn branch<S: Simd>(&mut self, simd: S, nodes: usize, matrix: &Matrix, scratch: &mut Scratch) {
+        let (litters, mut count) = (room(&mut scratch.litters, nodes * self.slots + 1, (0, 0)), 0);
+        let (open, pieces, longest, first_word) =
+            (&self.open[..], &self.pieces[..], self.longest, matrix.live_start as u32);
+        self.solved.clear();
+        self.families = 0;
+        for (chunk, keys) in self.keys[..nodes.div_ceil(LANES)].iter().enumerate() {
+            let (mut unsolved, mut living) = (0, 0);
+            for lane in (0..LANES).step_by(S::WIDTH) {
+                unsolved |= simd.above(simd.load(&keys.0[lane..]), -1) << lane;
+                living |= simd.above(simd.load(&keys.0[lane..]), 0xffff) << lane;
+            }
+            let real = u32::MAX >> (LANES * (chunk + 1)).saturating_sub(nodes);
+            self.families += (living & real).count_ones() as usize;
+            self.solved.push(!unsolved & real);
+            let state = &self.state[chunk * self.slots..][..self.slots];
+            let mut add = |lane: usize, Piece { mask, word, slot }: Piece| {
+                let bits = state[slot as usize].0[lane % LANES] & mask;
+                litters[count] = (((chunk * LANES + lane) << 16) as u32 | (word - first_word) << 6, bits);
+                count += usize::from(bits != 0);
+            };
+            for lane in set_bits((living & real).into()) {
+                let Open { start, end, .. } = open[keys.0[lane % LANES] as u16 as usize];
+                if longest > SHORT {
+                    pieces[start as usize..end as usize].iter().for_each(|&piece| add(lane, piece));
+                    continue;
+                }
+                for (&piece, place) in pieces[start as usize..][..longest].iter().zip(start..) {
+                    add(lane, Piece { mask: piece.mask & u64::from(place >= end).wrapping_sub(1), ..piece });
+                }
+            }
+            for lane in set_bits(if matrix.has_optional { (!unsolved & real).into() } else { 0 }) {
+                let live = self.used.iter().filter(|used| (used.1 as usize) < matrix.open_start);
+                live.for_each(|&(slot, word)| add(lane, Piece { mask: u64::MAX, word, slot }));
+            }
+        }
+        let total: usize = litters[..count].iter().map(|litter| litter.1.count_ones() as usize).sum();
+        let branches = room(&mut scratch.branches, total + 4, Branch(0));
+        if 2 * total < 3 * count {
+            spell::<2>(&litters[..count], branches)
+        } else {
+            spell::<4>(&litters[..count], branches)
+        }
+        self.branches.clear();
+        self.branches.extend_from_slice(&branches[..total]);
+    }
+}
+
+/// Writes a branch for each bit, `N` at a time whether there are that many or not.
+#[inline(always)]
+fn spell<const N: usize>(litters: &[(u32, u64)], branches: &mut [Branch]) {
+    let mut next = 0;
+    for &(base, mut bits) in litters {
+        let mut at = next;
+        next += bits.count_ones() as usize;
+        loop {
+            for branch in &mut branches[at..at + N] {
+                *branch = Branch(base.wrapping_add(bits.trailing_zeros()));
+                bits &= bits.wrapping_sub(1);
+            }
+            at += N;
+            if at >= next {
+                break;
+            }
+        }
+    }
+}
