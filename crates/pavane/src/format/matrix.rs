@@ -37,6 +37,9 @@ impl Row {
     /// With `labelled`, the first field is a name even if it looks like a cell.
     fn read(&mut self, line: &str, separator: Option<u8>, labelled: bool) -> Result<(), String> {
         self.label = None;
+        if line.starts_with('#') && starts_with_error(line) {
+            return Err("the first cell holds a spreadsheet's error, not 0 or 1".into());
+        }
         if !labelled && self.read_plain(line.as_bytes()) {
             return Ok(());
         }
@@ -90,12 +93,25 @@ fn fields(line: &str, separator: Option<u8>) -> Vec<String> {
         .collect()
 }
 
-/// The lines that hold cells or names. Tabs at a line's ends stay, for they mark empty cells.
-fn table_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+/// The lines that hold cells or names. Tabs at a line's ends stay, for they mark empty cells, unless every
+/// line ends in a separator.
+fn table_lines(text: &str, separator: Option<u8>) -> impl Iterator<Item = (usize, &str)> + Clone {
     let lines = crate::input::lines(text).map(|(number, line)| (number, line.trim_matches(' ')));
-    lines.filter(|(_, line)| {
-        !line.starts_with('#') && line.contains(|c: char| !c.is_whitespace() && !",;[]".contains(c))
-    })
+    let lines = lines.filter(|(_, line)| {
+        (!line.starts_with('#') || starts_with_error(line))
+            && !(line.len() == 5 && line.starts_with("sep="))
+            && line.contains(|c: char| !c.is_whitespace() && !",;[]".contains(c))
+    });
+    let is_spare = |&mark: &char| lines.clone().all(|(_, line)| line.ends_with(mark) || !line.contains(mark));
+    let spare = separator.map(char::from).filter(is_spare);
+    lines.map(move |(number, line)| (number, spare.and_then(|mark| line.strip_suffix(mark)).unwrap_or(line)))
+}
+
+/// Whether the first cell is a spreadsheet's error, which would pass for a comment or a name.
+fn starts_with_error(line: &str) -> bool {
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+        .iter()
+        .any(|error| line.starts_with(error))
 }
 
 /// Whether the text ends in a row of 0 and 1, as a matrix does.
@@ -109,7 +125,7 @@ pub(super) fn is_likely(text: &str) -> bool {
 pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
     let separator = separator(text);
     let mut row = Row::default();
-    let lines = table_lines(text);
+    let lines = table_lines(text, separator);
     let width_of = |line: &str| {
         let mut row = Row::default();
         row.read(line, separator, false).ok().map(|()| (row.width, row.label.is_some()))
@@ -118,13 +134,22 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
     let mut preamble = Vec::new();
     let mut body = lines.clone().peekable();
     let third_shape = lines.clone().take(3).last().and_then(|line| width_of(line.1));
-    while let Some(line) = body.next_if(|&(_, line)| {
-        let is_size = preamble.is_empty() && matches!(line, "1 1" | "0 0" | "0 1" | "1 0");
+    while let Some(line) = body.next_if(|&(number, line)| {
+        let is_size = preamble.is_empty()
+            && line.split_whitespace().map(|word| word.parse::<u32>().is_ok()).eq([true; 2]);
+        // A size such as `10 11` is also a row, but not one as wide as the others.
+        let own_width = width_of(line).map(|shape| shape.0);
         let alone = line == "0 0" && lines.clone().nth(1).is_none();
         let has_corner = preamble.is_empty() && separator.is_some_and(|byte| line.starts_with(byte as char));
         let numbered_columns = has_corner && third_shape.is_some_and(|shape| shape.1);
-        let is_row = width_of(line).is_some() && !numbered_columns;
-        preamble.len() < 3 && (!is_row || alone || (is_size && third_shape.is_some_and(|shape| shape.0 != 2)))
+        // A spreadsheet pads a title with separators, and so makes it look like a named row of blanks.
+        let is_title = separator
+            .is_some_and(|byte| !line.trim_end_matches(byte as char).contains(byte as char))
+            && width_of(line).is_some_and(|shape| shape.1)
+            && lines.clone().take(3).any(|later| later.0 > number && width_of(later.1).is_none());
+        let is_row = width_of(line).is_some() && !numbered_columns && !is_title;
+        preamble.len() < 3
+            && (!is_row || alone || (is_size && third_shape.is_none_or(|shape| Some(shape.0) != own_width)))
     }) {
         preamble.push(line);
     }
@@ -136,10 +161,17 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
         let filled: Vec<_> = words.iter().filter(|word| !word.is_empty()).collect();
         let numbers: Vec<usize> = filled.iter().map_while(|word| word.parse().ok()).collect();
         let cells = filled.iter().filter(|word| cell(word).is_some()).count();
-        let counts_up = numbers.windows(2).all(|pair| pair[0] + 1 == pair[1]) && words.len() > 2;
+        let headings = &filled[usize::from(numbers.is_empty()).min(filled.len())..];
+        let heading = |place: usize| headings[place].parse::<usize>().ok();
+        let counts_up = words.len() > 2
+            && !starts_with_error(line)
+            && (1..headings.len())
+                .all(|place| heading(place).is_some_and(|n| heading(place - 1) == n.checked_sub(1)));
         if let (&[rows, columns], 2, None, false) = (&numbers[..], filled.len(), size, counts_up) {
             size = Some((number, rows, columns));
-        } else if (2 * cells >= filled.len() || numbers.len() == filled.len()) && !counts_up {
+        } else if (2 * cells >= filled.len() || starts_with_error(line) || numbers.len() == filled.len())
+            && !counts_up
+        {
             // More likely a row with a slip in it than names or a title.
             row.read(line, separator, false).at_line(number)?;
             return Err(ReadError::at(number, "this is neither a row of 0 and 1 nor a line of item names"));
@@ -212,6 +244,9 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     // Names that look like cells would not be read back as names.
     if names.iter().all(|name| cell(name).is_none() && !is_number(name)) && !names.is_empty() {
         writeln!(out, "{}", names.join(" "))?;
+    } else if problem.option_count() == 0 && !names.is_empty() {
+        // Alone, a size such as `0 10` would be read as a row.
+        writeln!(out, "{}", Vec::from_iter(names.iter().map(|name| format!("item_{name}"))).join(" "))?;
     }
     let blank: Vec<u8> = (0..problem.item_count()).flat_map(|_| *b" 0").skip(1).chain([b'\n']).collect();
     for option in problem.options() {

@@ -1,0 +1,204 @@
+//! Readers and writers: files as people save them, faults, limits and round trips.
+
+use std::io::Write;
+
+use fastrand::Rng;
+use pavane::format::{self, Format, Target};
+use pavane::{Colour, Cost, ItemKind, Problem};
+
+/// Each has two solutions: its first two options, and its last two.
+const SAMPLES: [(Format, &str); 7] = [
+    (
+        Format::Dlx,
+        "| a comment\nχ é_longer_than_eight_1 é_longer_than_eight_2\nχ\né_longer_than_eight_1 é_longer_than_eight_2\nχ é_longer_than_eight_1\né_longer_than_eight_2\n",
+    ),
+    (Format::Matrix, "1 0 0\n0 1 1\n1 1 0\n0 0 1\n"),
+    (Format::Sets, "A: 甲\nB: 乙 丙\nC: 甲 乙\nD: 丙\n"),
+    (Format::Pairs, "option,item\nA,x\nB,y\nB,z\nC,x\nC,y\nD,z\n"),
+    (Format::OrlibRows, "3 4\n1 1 1 1\n2 1 3\n2 2 3\n2 2 4\n"),
+    (Format::OrlibColumns, "3 4\n1 1 1\n1 2 2 3\n1 2 1 2\n1 1 3\n"),
+    (Format::Hgr, "p hs 4 3\n1 3\n2 3\n2 4\n"),
+];
+
+fn read_bytes(bytes: &[u8], format: Option<Format>) -> Result<Problem, String> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    format::read(file.path(), format).map(|parsed| parsed.problem).map_err(|error| error.to_string())
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn numbers(problem: &Problem) -> Vec<Vec<usize>> {
+    let mut all: Vec<Vec<_>> =
+        problem.solutions().map(|set| set.iter().map(|o| o.index()).collect()).collect();
+    all.sort();
+    all
+}
+
+#[test]
+fn every_format_reads_the_same_however_it_was_saved() {
+    for (format, text) in SAMPLES {
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let variants: [Vec<u8>; 7] = [
+            text.into(),
+            text.trim_end().into(),
+            text.replace('\n', "  \n\n").into(),
+            text.replace(' ', "\t").into(),
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            gzipped(text.as_bytes()),
+            windows.into(),
+        ];
+        for (variant, bytes) in variants.iter().enumerate() {
+            let problem =
+                read_bytes(bytes, Some(format)).unwrap_or_else(|error| panic!("{format} {variant}: {error}"));
+            assert_eq!(numbers(&problem), [[0, 1], [2, 3]], "{format}, variant {variant}");
+        }
+    }
+}
+
+#[test]
+fn a_spreadsheet_s_matrix_is_read_through_its_trimmings() {
+    let body = "1,0,0\n0,1,1\n1,1,0\n0,0,1\n";
+    let named = format!("a,b,c\n{body}");
+    for text in [
+        body.replace('\n', ",\n"),
+        named.replace('\n', ",\n"),
+        named.replace('0', ""),
+        format!("0,1,2\n{body}"),
+        ",0,1,2\nA,1,0,0\nB,0,1,1\nC,1,1,0\nD,0,0,1\n".into(),
+        format!("sep=,\n{named}"),
+        format!("Shifts,,\nMarch,,\n,,\n{named}"),
+    ] {
+        let parsed =
+            format::parse(&text, Some(Format::Matrix)).unwrap_or_else(|error| panic!("{error}:\n{text}"));
+        assert_eq!(numbers(&parsed.problem), [[0, 1], [2, 3]], "{text}");
+    }
+}
+
+#[test]
+fn faults_are_refused_with_their_line_and_cause() {
+    for (format, text, line, cause) in [
+        (Format::Dlx, "a b\na a\n", 2, "twice"),
+        (Format::Dlx, "a b\na\nc\n", 3, "not declared"),
+        (Format::Dlx, "a b\na:red\n", 2, "colour"),
+        (Format::Dlx, "3:2|a\na\n", 1, "bound"),
+        (Format::Sets, "A: x |-1\n", 1, "not a cost"),
+        (Format::Matrix, "1 0 0\n1 0 0\n1 0\n", 3, "cells"),
+        (Format::Matrix, "a,b,c\n#DIV/0!,0,1\n1,1,0\n", 2, "spreadsheet's error"),
+        (Format::Matrix, "a,b,c\n1,1,0\n#N/A,0,1\n", 3, "spreadsheet's error"),
+        (Format::Matrix, "1,o,0,1\n1,1,0,0\n0,0,1,1\n", 1, "`o` is neither"),
+        (Format::OrlibRows, "4000000000 4000000000\n", 1, "limit"),
+        (Format::OrlibColumns, "4000000000 1\n1 1 1\n", 1, "limit"),
+        (Format::Hgr, "p hs 4000000000 1\n1\n", 1, "limit"),
+        (Format::Gr, "p ds 4000000000 0\n", 1, "limit"),
+        (Format::Matrix, "1 4000000000\n", 1, "limit"),
+    ] {
+        let error = format::parse(text, Some(format)).map(drop).expect_err(text);
+        assert!(error.line == Some(line) && error.cause.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn or_library_rows_and_columns_are_told_apart() {
+    for (_, text) in &SAMPLES[4..6] {
+        let problem = format::parse(text, None).unwrap().problem;
+        assert_eq!((problem.item_count(), numbers(&problem).len()), (3, 2));
+    }
+}
+
+#[test]
+fn a_size_line_of_ones_and_zeros_is_no_row() {
+    for (options, items) in
+        [0, 1, 10, 11].into_iter().flat_map(|options| [1, 10, 11].map(|items| (options, items)))
+    {
+        let mut problem = Problem::with_items(items).unwrap();
+        (0..options).for_each(|_| _ = problem.add_option(problem.items().take(1)).unwrap());
+        let again = format::parse(&written(&problem, Target::Matrix).unwrap(), Some(Format::Matrix));
+        assert_eq!(again.unwrap().problem, problem);
+    }
+}
+
+#[test]
+fn a_gzip_bomb_is_refused() {
+    let member = gzipped(&vec![b' '; 1 << 22]);
+    let error = read_bytes(&member.repeat(pavane::input::MAX_TEXT / (1 << 22) + 1), None).unwrap_err();
+    assert!(error.contains("limit"), "{error}");
+}
+
+fn random_problem(rng: &mut Rng) -> Problem {
+    let (mut problem, is_plain) = (Problem::new(), rng.bool());
+    let kinds = [
+        ItemKind::ONCE,
+        ItemKind::Primary { min: 0, max: 2 },
+        ItemKind::Primary { min: 2, max: ItemKind::UNBOUNDED },
+    ];
+    for _ in 0..rng.usize(1..4) {
+        problem.add_item(if is_plain { kinds[0] } else { kinds[rng.usize(..3)] }).unwrap();
+    }
+    let secondary = (!is_plain).then(|| problem.add_item(ItemKind::Secondary).unwrap());
+    for _ in 0..rng.usize(0..7) {
+        let colour = |item, rng: &mut Rng| {
+            (Some(item) == secondary && rng.bool()).then(|| Colour::new(rng.usize(..2)))
+        };
+        let entries: Vec<_> =
+            problem.items().filter_map(|item| rng.bool().then(|| (item, colour(item, rng)))).collect();
+        problem.add_option_with(entries, (!is_plain).then(|| Cost::new(rng.u128(0..300), 2))).unwrap();
+    }
+    problem
+}
+
+fn written(problem: &Problem, target: Target) -> Option<String> {
+    let mut text = Vec::new();
+    format::write(problem, target, &mut text).ok().map(|()| String::from_utf8(text).unwrap())
+}
+
+#[test]
+fn written_problems_keep_their_solutions_and_costs() {
+    for seed in 0..500 {
+        let problem = random_problem(&mut Rng::with_seed(seed));
+        for (target, format) in
+            [(Target::Dlx, Format::Dlx), (Target::Json, Format::Json), (Target::Matrix, Format::Matrix)]
+        {
+            let Some(text) = written(&problem, target) else { continue };
+            let again =
+                format::parse(&text, Some(format)).unwrap_or_else(|error| panic!("{error}:\n{text}")).problem;
+            assert_eq!(numbers(&again), numbers(&problem), "{text}");
+            assert!(problem.options().all(|option| again.cost(option) == problem.cost(option)), "{text}");
+        }
+    }
+}
+
+/// The ways to give the variables after `values` a value each.
+fn models(clauses: &[Vec<i32>], variables: usize, values: &mut Vec<bool>) -> usize {
+    let is_false = |&literal: &i32| values.get(literal.unsigned_abs() as usize - 1) == Some(&(literal < 0));
+    if clauses.iter().any(|clause| clause.iter().all(is_false)) {
+        return 0;
+    }
+    if values.len() == variables {
+        return 1;
+    }
+    let with = |value| {
+        values.push(value);
+        (models(clauses, variables, values), values.pop()).0
+    };
+    [false, true].map(with).iter().sum()
+}
+
+#[test]
+fn clauses_have_one_model_for_each_solution() {
+    for seed in 0..300 {
+        let problem = random_problem(&mut Rng::with_seed(seed));
+        let text = written(&problem, Target::Cnf).unwrap();
+        let mut lines = text.lines().filter(|line| !line.starts_with('c'));
+        let variables = lines.next().unwrap().split(' ').nth(2).unwrap().parse().unwrap();
+        let clause = |line: &str| {
+            line.split_whitespace().map(|word| word.parse().unwrap()).filter(|&n| n != 0).collect()
+        };
+        let clauses: Vec<Vec<i32>> = lines.map(clause).collect();
+        assert_eq!(models(&clauses, variables, &mut Vec::new()), numbers(&problem).len(), "{text}");
+    }
+}
