@@ -95,7 +95,7 @@ impl Contender for Memo<'_> {
         self.watch.update(|progress| progress.nodes += steps);
         let stack: usize = counter.frames.iter().map(|frame| 8 * frame.options.len() + frame.key.len()).sum();
         let lasting = stack + counter.diagram.as_ref().map_or(0, Diagram::bytes);
-        let room = (self.watch.memory() / 4).max(1 << 16);
+        let room = (self.watch.memory() / 8).max(1 << 16);
         if lasting > room {
             return Ok(Turn::Retired);
         }

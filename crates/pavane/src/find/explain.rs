@@ -10,7 +10,7 @@ use crate::{ItemId, OptionId, Problem, Search, Stop, Subproblem};
 /// The work allowed for each kind of weighting, for one trial of a set of items, and for all trials.
 const WEIGHTING_WORK: u64 = 1_000_000_000;
 const TRIAL_WORK: u64 = 20_000_000;
-const CORE_WORK: u64 = 1_500_000_000;
+const CORE_WORK: u64 = 1_000_000_000;
 
 impl Search<'_> {
     /// Why there is no solution, or `None` if there is one.
@@ -55,7 +55,7 @@ fn refute(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<R
     Ok(match (modular.proof, relaxation.proof) {
         (Some((modulus, weights)), _) => Refutation::Residues { modulus, weights: named(weights) },
         (_, Some(weights)) => Refutation::Shortage(named(weights)),
-        _ => Refutation::Conflict(conflict(problem, subproblem, watch)?),
+        _ => Refutation::Conflict(conflict(problem, subproblem, watch)),
     })
 }
 
@@ -80,7 +80,7 @@ pub(super) fn relaxed(problem: &Problem, items: &[ItemId]) -> Problem {
 }
 
 /// Drops runs of items, ever shorter, as long as a brief search proves that the rest still conflict.
-fn conflict(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<Vec<ItemId>, Stop> {
+fn conflict(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Vec<ItemId> {
     let mut items: Vec<ItemId> = problem.items().filter(|&item| problem.kind(item).bounds().0 > 0).collect();
     let (mut run, mut spent) = (items.len(), 0);
     while run > 0 {
@@ -88,12 +88,16 @@ fn conflict(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result
         while start < items.len() && spent < CORE_WORK {
             let (rest, mut found) =
                 ([&items[..start], &items[(start + run).min(items.len())..]].concat(), Vec::new());
-            let is_settled =
-                portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, watch, &mut found)?;
-            spent += 2 * problem.part_cost() + if is_settled { TRIAL_WORK / 50 } else { TRIAL_WORK };
-            if is_settled && found.is_empty() { items = rest } else { start += run }
+            // The items so far do conflict, so a limit only ends the shrinking.
+            let Ok(work) =
+                portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, watch, &mut found)
+            else {
+                return items;
+            };
+            spent += 50_000 + 2 * problem.part_cost() + work.unwrap_or(TRIAL_WORK);
+            if work.is_some() && found.is_empty() { items = rest } else { start += run }
         }
         run = if run == 1 { 0 } else { run.min(items.len()).div_ceil(2) };
     }
-    Ok(items)
+    items
 }

@@ -97,7 +97,7 @@ fn offer(found: &mut Vec<Solution>, wanted: usize, solution: &[OptionId]) -> Con
     if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
-/// Adds solutions to `found` until there are `wanted`. Returns false if it gave up at `budget`.
+/// Adds solutions to `found` until there are `wanted`. Returns the work, or `None` if it gave up at `budget`.
 pub(super) fn find(
     problem: &dyn Whole,
     subproblem: &Subproblem,
@@ -105,11 +105,11 @@ pub(super) fn find(
     budget: u64,
     watch: &Watch,
     found: &mut Vec<Solution>,
-) -> Result<bool, Stop> {
+) -> Result<Option<u64>, Stop> {
     let mut systematic = Systematic::new(problem, subproblem, watch, watch.settings.engine);
     if watch.settings.engine != Engine::Auto {
         systematic.sprint(budget, |solution| offer(found, wanted, solution))?;
-        return Ok(found.len() >= wanted || systematic.is_over());
+        return Ok((found.len() >= wanted || systematic.is_over()).then_some(systematic.work));
     }
     // The sparse engine has the least to set up, and that is most of the time of an easy problem.
     let mut sparse = Systematic::new(problem, subproblem, watch, Engine::Sparse);
@@ -119,7 +119,7 @@ pub(super) fn find(
         while search.work < until {
             search.advance((until - search.work).min(1 << 22), |solution| offer(found, wanted, solution));
             if found.len() >= wanted || search.is_over() {
-                return Ok(true);
+                return Ok(Some(search.work));
             }
             watch.poll()?;
         }
@@ -127,7 +127,7 @@ pub(super) fn find(
     drop(sparse);
     let (mut state, mut forced) = (Sparse::new(problem.part(subproblem), None), Vec::new());
     if state.propagate(&mut forced).is_err() {
-        return Ok(true);
+        return Ok(Some(opening));
     }
     let instance =
         Instance { fixed: state.instance.in_problem(forced.into_iter()).collect(), ..state.remainder() };
@@ -153,7 +153,7 @@ pub(super) fn find(
         race.run(threads, until.min(budget))?;
         let mut board = race.board.lock();
         if board.is_over || board.work >= budget {
-            return Ok(board.is_over);
+            return Ok(board.is_over.then(|| board.work + race.systematic.lock().work));
         }
         let mut systematic = race.systematic.lock();
         let estimate = systematic.estimate((board.work / 100).min(20_000_000));

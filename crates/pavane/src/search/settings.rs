@@ -35,7 +35,7 @@ pub struct Settings {
     pub threads: usize,
     /// Stop after this long.
     pub time_limit: Option<Duration>,
-    /// The most bytes for tables; by default half of what is free.
+    /// The most bytes for tables, from 8 MiB up; by default half of what is free.
     pub memory_limit: Option<u64>,
     /// Seeds every random choice.
     pub seed: u64,
@@ -58,7 +58,9 @@ impl Settings {
 
     /// The bytes that tables may take.
     pub(crate) fn memory(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(|| {
+        // Less would save nothing beside the process itself. Tests go lower, to fill tables with small problems.
+        let floor = if cfg!(test) { 0 } else { 8 << 20 };
+        self.memory_limit.map(|limit| limit.max(floor)).unwrap_or_else(|| {
             let mut system = sysinfo::System::new();
             system.refresh_memory();
             let free = Some(system.available_memory()).filter(|&free| free > 0).unwrap_or(1 << 31);

@@ -57,7 +57,7 @@ impl<'a> Finder<'a> {
         let start = self
             .refine(None)
             .and_then(|all| point.map_or(Ok(all.clone()), |it| self.refine(Some((&all, it)))));
-        let ending = start.and_then(|start| self.generate(start, &mut group));
+        let ending = start.and_then(|start| self.generate(start, &mut group)).map(drop);
         (group, ending)
     }
 
@@ -70,7 +70,8 @@ impl<'a> Finder<'a> {
     }
 
     /// Singles out points until all differ, then from the last back finds where else each can go.
-    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<(), Halt> {
+    /// Returns the first colouring on that path where the choice of point mattered, or else the last.
+    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<Colouring, Halt> {
         let mut path = vec![start];
         while let Some((last, &point)) = path.last().and_then(|last| Some((last, last.cell.first()?))) {
             let bytes = 24 * path.len() * self.graph.points();
@@ -80,6 +81,7 @@ impl<'a> Finder<'a> {
             let next = self.refine(Some((last, point)))?;
             path.push(next);
         }
+        let mut fork = path.len() - 1;
         for depth in (0..path.len() - 1).rev() {
             let cell = &path[depth].cell;
             for &point in &cell[1..] {
@@ -92,9 +94,11 @@ impl<'a> Finder<'a> {
                     group.generators.push(Permutation::new((0..self.graph.options as u32).zip(edges)));
                 }
             }
-            group.order *= cell.iter().filter(|&&point| group.orbits.least(point) == cell[0]).count();
+            let orbit = cell.iter().filter(|&&point| group.orbits.least(point) == cell[0]).count();
+            group.order *= orbit;
+            fork = if orbit < cell.len() { depth } else { fork };
         }
-        Ok(())
+        Ok(path.swap_remove(fork))
     }
 
     /// An automorphism that keeps the colours of `path[0]` and takes the first of its cell to `point`.
@@ -132,10 +136,15 @@ impl<'a> Finder<'a> {
         let mut nodes = vec![(self.refine(None)?, true)];
         while !nodes[0].0.cell.is_empty() {
             let mut children: Vec<(Colouring, bool)> = Vec::new();
+            let is_alone = nodes.len() == 1;
             for (node, is_symmetric) in nodes {
                 let mut group = self.trivial_group();
                 if is_symmetric {
-                    self.generate(node.clone(), &mut group)?;
+                    let fork = self.generate(node.clone(), &mut group)?;
+                    if is_alone && fork.trace != node.trace {
+                        children.push((fork, true));
+                        continue;
+                    }
                 }
                 for &point in node.cell.iter().filter(|&&point| group.orbits.least(point) == point) {
                     children.push((self.refine(Some((&node, point)))?, !group.generators.is_empty()));

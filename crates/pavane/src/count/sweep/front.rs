@@ -129,7 +129,7 @@ impl<'a, const W: usize> Front<'a, W> {
             states += std::mem::take(&mut worker.states);
             worker.kept.iter_mut().for_each(|own| kept.append(own));
         }
-        self.watch.update(|progress| progress.nodes += states);
+        self.watch.update(|progress| (progress.method, progress.nodes) = ("sweep", progress.nodes + states));
         self.history_bytes += 8 * kept.capacity();
         self.history.extend((self.question != Question::Count).then_some(kept));
         self.work += 300;
@@ -153,7 +153,7 @@ impl<'a, const W: usize> Front<'a, W> {
 
     /// The bytes that the moving states may take. Resharding and merging need the rest.
     fn room(&self) -> usize {
-        ((self.watch.memory() / 8 * 7).saturating_sub(self.shelf_bytes()) / 3 * 2).max(1 << 16)
+        ((self.watch.memory() / 8 * 7).saturating_sub(self.shelf_bytes()) / 5 * 3).max(1 << 16)
     }
 
     fn moving_bytes(&self) -> usize {
@@ -255,7 +255,6 @@ impl<const W: usize> Contender for Front<'_, W> {
                 if self.next_step() {
                     continue;
                 }
-                self.watch.update(|progress| progress.method = "sweep");
                 if self.question == Question::Count {
                     return Ok(Turn::Answered(Tally::of(std::mem::take(&mut self.count))));
                 }
