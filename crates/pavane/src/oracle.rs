@@ -112,6 +112,18 @@ pub fn queens(size: usize) -> Problem {
     problem
 }
 
+/// Ways to fill these holes in the cyclic Latin square.
+pub fn latin_holes(size: usize, holes: &[(usize, usize)]) -> Problem {
+    let options = holes.iter().enumerate().flat_map(|(cell, &(x, y))| {
+        (0..size).filter_map(move |value| {
+            let row = holes.iter().position(|&hole| hole == ((value + size - y) % size, y))?;
+            let column = holes.iter().position(|&hole| hole == (x, (value + size - x) % size))?;
+            Some(vec![cell, holes.len() + row, 2 * holes.len() + column])
+        })
+    });
+    from_options(3 * holes.len(), options)
+}
+
 /// Triples that cover each pair of points once.
 pub fn steiner(points: usize) -> Problem {
     let pair = |a: usize, b: usize| b * (b - 1) / 2 + a;

@@ -77,8 +77,8 @@ pub(super) fn run(
     let mut entrants = vec![
         entrant(
             Box::new(Sweeps::new(instance, question, leaves.work(), watch)) as Box<dyn Contender>,
-            0.02,
-            (leaves.work() / 4.0).min(400_000.0),
+            0.04,
+            (leaves.work() / 4.0).min(600_000.0),
         ),
         entrant(Box::new(Memo::new(instance, question, watch)), 0.005, 0.0),
     ];

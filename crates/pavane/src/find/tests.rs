@@ -10,7 +10,7 @@ use super::modular::Modular;
 use super::relaxation::Relaxation;
 use super::weights::Weights;
 use super::{Seeker, Step};
-use crate::oracle::{self, board, dominoes, from_options, langford, queens, shuffled, steiner};
+use crate::oracle::{self, board, dominoes, langford, queens, shuffled, steiner};
 use crate::search::instance::Instance;
 use crate::{Flaw, ItemId, ItemKind, OptionId, Problem, Refutation, Solution, Stop, Uniqueness, format};
 
@@ -163,16 +163,7 @@ fn a_conflict_names_only_the_items_to_blame() {
 fn heavy_tails_are_cut_on_any_number_of_threads() {
     let mut random = fastrand::Rng::with_seed(4);
     let holes: Vec<_> = board(24, 24).into_iter().filter(|_| random.u8(..100) < 42).collect();
-    type Pair = (usize, usize);
-    let rank = |key: fn(&Pair) -> Pair, wanted| holes.iter().position(|hole| key(hole) == wanted);
-    let options = holes.iter().enumerate().flat_map(|(cell, &(x, y))| {
-        let (rank, count) = (&rank, holes.len());
-        (0..24).filter_map(move |value| {
-            let row = rank(|&(x, y)| (y, (x + y) % 24), (y, value))?;
-            Some(vec![cell, count + row, 2 * count + rank(|&(x, y)| (x, (x + y) % 24), (x, value))?])
-        })
-    });
-    for problem in [from_options(3 * holes.len(), options), queens(100), langford(47), steiner(31)] {
+    for problem in [oracle::latin_holes(24, &holes), queens(100), langford(47), steiner(31)] {
         for (threads, seed) in [(1, 0), (6, 1)] {
             let problem = shuffled(&problem, seed);
             assert_eq!(

@@ -5,6 +5,7 @@ use super::backtrack::Backtrack;
 use super::bits::{Bits, Kernel, Shape};
 use super::instance::Instance;
 use super::links::Links;
+use super::presolve::presolved;
 use super::sparse::Sparse;
 use super::walker::Walker;
 
@@ -18,7 +19,7 @@ pub(crate) fn walker(instance: Instance, engine: Engine) -> (Box<dyn Walker>, &'
         Engine::Links => (Box::new(Backtrack::new(Links::new(instance))), "links"),
         Engine::Auto if instance.option_count() <= TINY => walker(instance, Engine::Links),
         Engine::Sparse => (Box::new(Backtrack::new(Sparse::new(instance, None))), "sparse"),
-        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(instance, kernel)), "bits"),
+        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(presolved(instance), kernel)), "bits"),
         _ => (Box::new(Backtrack::new(Sparse::new(instance, Some(kernel)))), "sparse, then bits"),
     }
 }

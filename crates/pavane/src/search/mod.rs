@@ -9,6 +9,7 @@ pub(crate) mod links;
 pub(crate) mod order;
 mod outcome;
 pub(crate) mod pool;
+mod presolve;
 mod settings;
 mod solutions;
 pub(crate) mod sparse;

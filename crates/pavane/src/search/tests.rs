@@ -140,6 +140,19 @@ fn threads_and_order_do_not_matter() {
 }
 
 #[test]
+fn presolving_and_forced_moves_in_bulk_lose_nothing() {
+    // Latin squares with holes have many items and few options for each.
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let holes: Vec<_> = board(17, 17).into_iter().filter(|_| random.u8(..100) < 36).collect();
+        let problem = oracle::latin_holes(17, &holes);
+        let solutions = listed(&problem.search().engine(Engine::Links));
+        assert!(!solutions.is_empty() && listed(&problem.search().threads(2)) == solutions, "seed {seed}");
+        assert!(seed > 1 || listed_in_pieces(&problem, Engine::Bits, seed) == solutions);
+    }
+}
+
+#[test]
 fn the_sparse_engine_hands_over_to_bits() {
     // Too many items for bits at first: a long forced chain, then queens.
     let mut problem = queens(11);

@@ -153,7 +153,7 @@ impl<'a, const W: usize> Front<'a, W> {
 
     /// The bytes that the moving states may take. Resharding and merging need the rest.
     fn room(&self) -> usize {
-        ((self.watch.memory() / 8 * 7).saturating_sub(self.shelf_bytes()) / 5 * 3).max(1 << 16)
+        ((self.watch.memory() / 8 * 5).saturating_sub(self.shelf_bytes()) / 5 * 3).max(1 << 16)
     }
 
     fn moving_bytes(&self) -> usize {

@@ -18,7 +18,7 @@ const WIDEST: usize = 8;
 const SHORT: usize = 4;
 /// Where most moves are forced and this many items are open, a node makes several forced moves at once:
 /// one for each class of items.
-const MANY_ITEMS: usize = 48;
+const MANY_ITEMS: usize = 80;
 const CLASSES: usize = 8;
 /// The key of a node that needs nothing more. Other keys are `branches << 16 | place of the item`.
 const SATISFIED: u64 = u64::MAX;
@@ -272,6 +272,21 @@ impl Level {
             scratch.words[word as usize].1 = union;
             self.used.push((slot as u32, word));
             self.used.truncate(self.used.len() - usize::from(union == 0));
+        }
+        // Where items have about one piece each, sifting the pieces costs more than it saves.
+        let has_same_slots = parent.slots == matrix.live_start + self.used.len() && parent.longest > 0;
+        if has_same_slots && parent.open.len() >= MANY_ITEMS && parent.pieces.len() < 3 * parent.open.len() {
+            self.open.clone_from(&parent.open);
+            let (open, mut kept) = (&mut self.open[..], 0);
+            for &item in &parent.open {
+                let (slot, union) = scratch.words[matrix.open_start + item.item as usize / 64];
+                open[kept] = Open { slot, ..item };
+                kept += (union >> (item.item % 64) & 1) as usize;
+            }
+            self.open.truncate(kept);
+            self.pieces.clone_from(&parent.pieces);
+            self.longest = parent.longest;
+            return;
         }
         let (pieces, mut end) = (room(&mut scratch.pieces, parent.pieces.len() + SHORT, Piece::default()), 0);
         self.open.clear();
