@@ -32,7 +32,8 @@ impl Leaves {
     /// Returns whether listing should go on alone. If not, the estimate has been raised.
     pub fn list_on(&mut self, instance: &Instance, watch: &Watch) -> Result<bool, Stop> {
         let work = self.work();
-        if work > 2e7 || self.tree.is_split() {
+        // The test lists on this thread alone, which costs nothing if there is no other.
+        if work > if watch.threads() == 1 { 2e8 } else { 2e7 } || self.tree.is_split() {
             return self.tree.confirm(instance, watch);
         }
         let mut harvest = Harvest::new(false, u64::MAX);
