@@ -144,8 +144,8 @@ fn random_problem(rng: &mut Rng) -> Problem {
         let colour = |item, rng: &mut Rng| {
             (Some(item) == secondary && rng.bool()).then(|| Colour::new(rng.usize(..2)))
         };
-        let entries: Vec<_> =
-            problem.items().filter_map(|item| rng.bool().then(|| (item, colour(item, rng)))).collect();
+        let mut entries: Vec<_> = problem.items().map(|item| (item, colour(item, rng))).collect();
+        entries.retain(|_| rng.bool());
         problem.add_option_with(entries, (!is_plain).then(|| Cost::new(rng.u128(0..300), 2))).unwrap();
     }
     problem
