@@ -25,14 +25,14 @@ def test_it_starts_a_cluster_when_given_none() -> None:
 def test_parts_that_run_long_are_split_again(client: Client) -> None:
     done: list[int] = []
     count = distributed.count(
-        queens(14),
+        queens(16),
         enumerate=True,
         client=client,
         parts=2,
         split_after=0.01,
         progress=lambda n, _: done.append(n),
     )
-    assert count == QUEENS[14]
+    assert count == 14_772_512
     assert done[-1] > 2
 
 
