@@ -100,7 +100,7 @@ impl<'a, const W: usize> Front<'a, W> {
             self.layout.limbs += 1;
         }
         let entries = shards.iter().flatten().map(Vec::len).sum::<usize>() / self.stride();
-        let per_shard = (self.watch.memory() / (256 * self.stride() * step.options.len())).clamp(16, SHARD);
+        let per_shard = (self.watch.memory() / (512 * self.stride() * step.options.len())).clamp(16, SHARD);
         // One shard is the least that a turn can do, so it must stay small beside the work so far.
         let per_shard = per_shard.min(64 + (self.work as usize + 200_000) / (8 * step.options.len().min(64)));
         let wanted = (entries / per_shard).next_power_of_two().min(MAX_SHARDS);
@@ -209,7 +209,7 @@ impl<'a, const W: usize> Front<'a, W> {
         let by_work =
             budget / ((shard_words / stride) as u64 * (entry_cost(stride) + state_cost(options, W)));
         let taken =
-            (by_work as usize).min(room / (16 * shard_words * options.min(16))).clamp(1, self.present.len());
+            (by_work as usize).min(room / (32 * shard_words * options.min(16))).clamp(1, self.present.len());
         let shards = Mutex::new(self.present.split_off(self.present.len() - taken));
         let (steps, layout) = (&self.steps, self.layout);
         let run = |worker: &mut Worker<W>| {
@@ -291,6 +291,12 @@ impl<const W: usize> Contender for Front<'_, W> {
         logs.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
         // Shelved states go on in batches, which do not merge with each other.
         let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
-        batches.sqrt() * forecast(&self.steps, &logs, self.stride(), width.min(1 << 15) as usize)
+        batches.sqrt()
+            * forecast(
+                &self.steps,
+                &logs,
+                self.stride(),
+                (width as usize).min(1 << 15).min(8 + self.watch.memory() / 32_768),
+            )
     }
 }

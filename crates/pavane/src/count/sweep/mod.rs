@@ -100,7 +100,7 @@ impl<'a> Sweeps<'a> {
         self.review = 3 * self.work;
         let least = ranked.first().map_or(f64::INFINITY, |best| best.0);
         // Waiting sweeps hold memory, and by now the samples are as wide as they get.
-        let is_last = self.work > 300_000_000 || self.work as usize > 8 * self.watch.memory().min(1 << 28);
+        let is_last = self.work > 300_000_000 || self.work as usize > self.watch.memory() / 2;
         ranked.truncate(if is_last { 1 } else { ranked.len().saturating_sub(2).max(3) });
         self.started.extend(ranked.into_iter().map(|pair| pair.1));
         least
