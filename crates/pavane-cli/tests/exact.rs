@@ -4,7 +4,7 @@
 mod puzzle_command;
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use puzzle_command::{output, pavane};
 
@@ -27,6 +27,19 @@ fn queens(size: usize) -> String {
         names('a', 2 * size),
         names('b', 2 * size)
     )
+}
+
+/// A running `solve --all` on 22 queens, with its output piped.
+fn start_endless_listing() -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pavane"));
+    command
+        .args(["solve", "--all", "--numbers"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(queens(22).as_bytes()).unwrap();
+    child
 }
 
 fn json(arguments: &str, input: &str) -> serde_json::Value {
@@ -60,14 +73,7 @@ fn a_limit_never_reads_as_an_answer() {
 
 #[test]
 fn listing_streams_and_a_closed_pipe_ends_it_quietly() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pavane"));
-    command
-        .args(["solve", "--all", "--numbers"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(queens(22).as_bytes()).unwrap();
+    let mut child = start_endless_listing();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(first.split(' ').count(), 22);
     let ended = child.wait_with_output().unwrap();
@@ -77,14 +83,7 @@ fn listing_streams_and_a_closed_pipe_ends_it_quietly() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_is_marked_as_one() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pavane"));
-    command
-        .args(["solve", "--all", "--numbers"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(queens(22).as_bytes()).unwrap();
+    let mut child = start_endless_listing();
     BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let ended = child.wait_with_output().unwrap();

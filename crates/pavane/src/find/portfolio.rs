@@ -129,8 +129,7 @@ pub(super) fn find(
     if state.propagate(&mut forced).is_err() {
         return Ok(Some(opening));
     }
-    let instance =
-        Instance { fixed: state.instance.in_problem(forced.into_iter()).collect(), ..state.remainder() };
+    let instance = state.remainder(forced.into_iter());
     let mut seeds = fastrand::Rng::with_seed(watch.settings.seed);
     let mut entrant = |&(strategy, name, share)| Entrant {
         strategy,

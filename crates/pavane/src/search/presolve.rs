@@ -36,5 +36,5 @@ pub(crate) fn presolved(instance: Instance) -> Instance {
             }
         }
     }
-    Instance { fixed: state.instance.in_problem(forced.into_iter()).collect(), ..state.remainder() }
+    state.remainder(forced.into_iter())
 }

@@ -206,12 +206,13 @@ impl Sparse {
         self.killed = killed;
     }
 
-    /// What is left to solve, without the options that led here.
-    pub fn remainder(&self) -> Instance {
+    /// What is left to solve, with the `chosen` options that led here as fixed ones.
+    pub fn remainder(&self, chosen: impl Iterator<Item = u32>) -> Instance {
         let (bounds, used) = (&self.instance.bounds, &self.used);
         let items = (0..bounds.len() as u32).filter(|&item| used[item as usize] < bounds[item as usize].max);
         let options = (0..self.live.len() as u32).filter(|&option| self.live[option as usize]);
         let mut rest = self.instance.select(items.clone(), options);
+        rest.fixed = self.instance.in_problem(chosen).collect();
         for (bounds, item) in rest.bounds.iter_mut().zip(items) {
             bounds.min = bounds.min.saturating_sub(used[item as usize]);
             bounds.max -= used[item as usize];
@@ -251,8 +252,7 @@ impl Moves for Sparse {
         if likely_work < cost || !least.suits_bits() {
             return None;
         }
-        let mut rest = self.remainder();
-        rest.fixed = self.instance.in_problem(chosen).collect();
+        let rest = self.remainder(chosen);
         self.work += cost / 2;
         Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(rest, kernel)) as _)
     }
