@@ -12,7 +12,7 @@ use pavane::jobs::{self, Balance, Checkpoint, Merged};
 use crate::cheapest;
 use crate::exact::Forced;
 use crate::exit::Exit;
-use crate::output::{self, note};
+use crate::output::{self, Files, note};
 use crate::session::seconds;
 use crate::source::Source;
 
@@ -28,8 +28,11 @@ pub struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
-    pub fn get(&self) -> Option<Checkpoint> {
-        self.checkpoint.clone().map(|path| Checkpoint { path, every: self.checkpoint_every })
+    pub fn reserve(&self, files: &mut Files) -> anyhow::Result<Option<Checkpoint>> {
+        let Some(path) = &self.checkpoint else { return Ok(None) };
+        anyhow::ensure!(!output::is_dash(path), "a checkpoint needs a file, not standard output");
+        files.reserve(path, "the checkpoint")?;
+        Ok(Some(Checkpoint { path: path.clone(), every: self.checkpoint_every }))
     }
 }
 
@@ -99,7 +102,7 @@ fn split(problem: &Problem, count: usize, balance: Balance, folder: PathBuf) -> 
     for (number, part) in (1..).zip(jobs::split(problem, count, balance, &Default::default())?) {
         let mut out = output::open(Some(&folder.join(format!("{number:0digits$}.part"))))?;
         format::write(&part.of(problem), Target::Json, &mut out)?;
-        out.flush()?;
+        out.finish()?;
     }
     Ok(Exit::Done)
 }

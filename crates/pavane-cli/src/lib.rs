@@ -5,6 +5,7 @@ mod exact;
 mod exit;
 mod jobs;
 mod output;
+mod printer;
 mod puzzles;
 mod session;
 mod source;

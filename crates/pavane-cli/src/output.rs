@@ -1,108 +1,220 @@
-//! Where results and messages go.
+//! The one place that opens outputs, so that no command can destroy a file.
+//!
+//! A command names what it reads, then asks for each output before it starts its work:
+//!
+//! ```text
+//! let mut files = Files::reading([&self.file]);
+//! let mut out = files.create(self.output.as_deref(), &[Kind::Text, Kind::Svg])?;
+//! writeln!(out, "{}", shown(name))?;
+//! out.finish()?;
+//! ```
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use pavane::{OptionId, Problem};
+use anyhow::{Context, bail};
+pub use pavane::input::shown;
+use pavane::replace::{Replacement, destination};
+use same_file::Handle;
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic on a closed pipe.
+/// Writes a line to standard error, with control characters spelled out. Unlike `eprintln!`, it does not
+/// panic on a closed pipe.
 pub fn note(message: impl Display) {
-    _ = writeln!(io::stderr(), "{message}");
+    _ = io::stderr().write_all(format!("{}\n", shown(&message.to_string())).as_bytes());
 }
 
-/// A buffered file, or standard output without a path or for `-`. Flush it, to learn of errors.
-pub fn open(path: Option<&Path>) -> anyhow::Result<BufWriter<Box<dyn Write>>> {
-    let sink: Box<dyn Write> = match path.filter(|&path| path != Path::new("-")) {
-        Some(path) => {
-            Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?)
-        }
-        None => Box::new(io::stdout().lock()),
-    };
-    Ok(BufWriter::with_capacity(1 << 16, sink))
+/// Whether a path stands for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
-/// How solutions are printed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    /// A line for each option, and a blank line between solutions.
-    Options,
-    /// A line of option numbers for each solution.
-    Numbers,
-    /// A JSON array of option numbers for each solution, with commas between them.
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
     Json,
+    Svg,
+    Html,
 }
 
-impl Layout {
-    pub fn new(numbers: bool, json: bool) -> Self {
-        match (json, numbers) {
-            (true, _) => Self::Json,
-            (_, true) => Self::Numbers,
-            _ => Self::Options,
-        }
-    }
-}
+/// Extensions that promise something which no command writes.
+const FOREIGN: &str = "pdf ps eps png jpg jpeg gif bmp tif tiff webp avif svgz doc docx odt rtf xls xlsx ods \
+    pptx xml yaml yml toml parquet npy npz stl gz bz2 xz zst zip tar tgz 7z";
 
-/// A number's digits and `gap`, with their length in the last byte.
-fn numeral(number: usize, gap: u8) -> [u8; 8] {
-    let (mut numeral, digits) = ([gap; 8], number.to_string());
-    numeral[..digits.len()].copy_from_slice(digits.as_bytes());
-    numeral[7] = digits.len() as u8 + 1;
-    numeral
-}
-
-/// Prints solutions, at the speed that the engines find them.
-pub struct Printer<'a> {
-    problem: &'a Problem,
-    layout: Layout,
-    line: Vec<u8>,
-    /// The numerals of the first options, once a listing has proved long.
-    numerals: Vec<[u8; 8]>,
-    pub printed: u64,
-}
-
-impl<'a> Printer<'a> {
-    pub fn new(problem: &'a Problem, layout: Layout) -> Self {
-        Self { problem, layout, line: Vec::new(), numerals: Vec::new(), printed: 0 }
+impl Kind {
+    /// What a command prints, with or without `--json`.
+    pub fn printed(json: bool) -> &'static [Self] {
+        if json { &[Self::Json, Self::Text] } else { &[Self::Text] }
     }
 
-    pub fn print(&mut self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
-        let first = self.printed == 0;
-        self.printed += 1;
-        self.line.clear();
-        let (open, gap, close): (&[u8], u8, u8) = match self.layout {
-            Layout::Numbers => (b"", b' ', b'\n'),
-            Layout::Json => (if first { b"[" } else { b",\n[" }, b',', b']'),
-            Layout::Options => {
-                self.line.extend((!first).then_some(b'\n'));
-                for &option in solution {
-                    pavane::format::write_option(self.problem, option, &mut self.line)?;
-                }
-                return out.write_all(&self.line);
-            }
+    /// The one of `kinds` that the extension asks for, or the first if it asks for nothing known.
+    fn of(path: &Path, kinds: &[Self]) -> anyhow::Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let asked = match extension.as_str() {
+            "txt" | "text" | "csv" | "tsv" => Some(Self::Text),
+            "json" | "jsonl" | "ndjson" => Some(Self::Json),
+            "svg" => Some(Self::Svg),
+            "html" | "htm" => Some(Self::Html),
+            _ if FOREIGN.split(' ').any(|foreign| foreign == extension) => None,
+            _ => Some(kinds[0]),
         };
-        self.line.extend(open);
-        for option in solution {
-            // Copying eight bytes and stepping back is faster than copying as many as there are.
-            match self.numerals.get(option.index()) {
-                Some(numeral) => {
-                    self.line.extend_from_slice(numeral);
-                    self.line.truncate(self.line.len() - 8 + usize::from(numeral[7]));
-                }
-                None => {
-                    self.line.extend(itoa::Buffer::new().format(option.index() as u32 + 1).as_bytes());
-                    self.line.push(gap);
-                }
-            }
-        }
-        if self.printed == 1000 {
-            self.numerals =
-                (1..=self.problem.option_count().min(99_999)).map(|number| numeral(number, gap)).collect();
-        }
-        self.line.truncate(self.line.len() - usize::from(!solution.is_empty()));
-        self.line.push(close);
-        out.write_all(&self.line)
+        asked.filter(|asked| kinds.contains(asked)).with_context(|| {
+            let names: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+            format!("cannot write {} as .{extension}: this writes {}", path.display(), names.join(" or "))
+        })
     }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text (.txt)",
+            Self::Json => "JSON (.json)",
+            Self::Svg => "a picture (.svg)",
+            Self::Html => "a web page (.html)",
+        }
+    }
+}
+
+/// What tells one file from another, however its path is spelled.
+#[derive(PartialEq)]
+enum Identity {
+    Existing(Handle),
+    Planned(PathBuf),
+}
+
+impl Identity {
+    /// `None` for a device or a pipe: it has no content to lose, and opening it may block.
+    fn of(path: &Path) -> Option<Self> {
+        match path.metadata() {
+            Ok(file) if file.is_file() => Handle::from_path(path).ok().map(Self::Existing),
+            Ok(_) => None,
+            Err(_) => destination(path).ok().map(Self::Planned),
+        }
+    }
+
+    fn of_stream(stream: io::Result<Handle>) -> Option<Self> {
+        stream
+            .ok()
+            .filter(|stream| stream.as_file().metadata().is_ok_and(|file| file.is_file()))
+            .map(Self::Existing)
+    }
+}
+
+/// The files that one command uses, each with its role.
+#[derive(Default)]
+pub struct Files(Vec<(Identity, &'static str)>);
+
+impl Files {
+    /// Starts with the command's inputs; `-` is whatever file standard input comes from.
+    pub fn reading(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let identify = |path: &Path| match is_dash(path) {
+            true => Identity::of_stream(Handle::stdin()),
+            false => Identity::of(path),
+        };
+        let identities = inputs.into_iter().filter_map(|path| identify(path.as_ref()));
+        Self(identities.map(|identity| (identity, "the input")).collect())
+    }
+
+    /// Sets aside a file that the library writes, such as "the checkpoint".
+    pub fn reserve(&mut self, path: &Path, role: &'static str) -> anyhow::Result<()> {
+        self.claim(Identity::of(path), path.display(), role)
+    }
+
+    fn claim(
+        &mut self,
+        identity: Option<Identity>,
+        name: impl Display,
+        role: &'static str,
+    ) -> anyhow::Result<()> {
+        let Some(identity) = identity else { return Ok(()) };
+        if let Some((_, other)) = self.0.iter().find(|(known, _)| *known == identity) {
+            let other = if *other == role { "another output" } else { other };
+            bail!("{name} is {other}: write {role} to another file");
+        }
+        self.0.push((identity, role));
+        Ok(())
+    }
+
+    /// Opens standard output for text or JSON.
+    pub fn stdout(&mut self) -> anyhow::Result<Output> {
+        self.create(None, &[Kind::Text])
+    }
+
+    /// Opens an output that can hold any of `kinds`. Without a path, or for `-`, it is standard output.
+    pub fn create(&mut self, path: Option<&Path>, kinds: &[Kind]) -> anyhow::Result<Output> {
+        let Some(path) = path.filter(|path| !is_dash(path)) else {
+            self.claim(Identity::of_stream(Handle::stdout()), "standard output", "the output")?;
+            return Ok(Output::new(Sink::Stdout(io::stdout()), kinds[0]));
+        };
+        let kind = Kind::of(path, kinds)?;
+        self.reserve(path, "the output")?;
+        let file = Replacement::new(path).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Output::new(Sink::File(file, path.into()), kind))
+    }
+}
+
+enum Sink {
+    Stdout(io::Stdout),
+    File(Replacement, PathBuf),
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout(out) => out.write(bytes).and_then(|count| out.flush().map(|()| count)),
+            Self::File(file, path) => file.write(bytes).map_err(|error| cannot_write(path, error)),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A buffered output. A file appears only on [`finish`](Self::finish); until then the old one stays.
+pub struct Output {
+    buffer: BufWriter<Sink>,
+    /// What it should hold, by its extension.
+    pub kind: Kind,
+}
+
+impl Output {
+    fn new(sink: Sink, kind: Kind) -> Self {
+        Self { buffer: BufWriter::with_capacity(1 << 16, sink), kind }
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.buffer.get_ref(), Sink::Stdout(_))
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self.buffer.into_inner()? {
+            Sink::Stdout(_) => Ok(()),
+            Sink::File(file, path) => file.commit().map_err(|error| cannot_write(&path, error)),
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.buffer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.buffer.flush()
+    }
+}
+
+/// Standard output, for a command that reads no file.
+pub fn open(path: Option<&Path>) -> anyhow::Result<Output> {
+    Files::default().create(path, &[Kind::Text])
 }

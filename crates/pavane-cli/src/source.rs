@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pavane::Problem;
 use pavane::format::{self, Format};
 
-use crate::output::note;
+use crate::output::{Files, note};
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -20,6 +20,10 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn files(&self) -> Files {
+        Files::reading([&self.file])
+    }
+
     /// Reads the problem, and shows the reader's warnings.
     pub fn read(&self) -> anyhow::Result<Problem> {
         if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {

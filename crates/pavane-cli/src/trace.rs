@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pavane::trace::{Mode, Trace};
 
 use crate::exit::Exit;
-use crate::output::{self, note};
+use crate::output::{Kind, note};
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -31,15 +31,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
+        let mut out = self.source.files().create(Some(&self.output), &[Kind::Html])?;
         let problem = self.source.read()?;
         let trace =
             Trace::record(&problem, if self.cover { Mode::Cover } else { Mode::Exact }, self.steps as usize);
         trace.notices().iter().for_each(note);
         let name = self.source.file.file_name().filter(|&name| name != "-");
         let title = name.map_or("A search".into(), |name| name.to_string_lossy());
-        let mut out = output::open(Some(&self.output))?;
         out.write_all(trace.to_html(&title).as_bytes())?;
-        out.flush()?;
+        out.finish()?;
         Ok(Exit::Done)
     }
 }

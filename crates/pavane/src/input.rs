@@ -1,5 +1,6 @@
 //! Turns files and standard input into text, for every reader.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -49,13 +50,33 @@ impl fmt::Display for ReadError {
             write!(f, "line {line}: ")?;
         }
         // A cause quotes the input, which may be one endless word or hold terminal controls.
-        let mut shown = self.cause.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c });
-        shown.by_ref().take(500).try_for_each(|c| write!(f, "{c}"))?;
-        shown.next().map_or(Ok(()), |_| f.write_str("..."))
+        let end = self.cause.char_indices().nth(500).map_or(self.cause.len(), |(at, _)| at);
+        write!(f, "{}{}", shown(&self.cause[..end]), if end < self.cause.len() { "..." } else { "" })
     }
 }
 
 impl std::error::Error for ReadError {}
+
+/// Whether a terminal acts on a character, or reorders the line for it, instead of showing it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Text from a file as a terminal may show it: each control character is spelled out, as in JSON.
+pub fn shown(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        match c {
+            '\t' | '\n' | '\r' => shown.extend(c.escape_default()),
+            _ if is_control(c) => shown += &format!("\\u{:04x}", u32::from(c)),
+            _ => shown.push(c),
+        }
+    }
+    shown.into()
+}
 
 fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")

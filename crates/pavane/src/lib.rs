@@ -28,6 +28,7 @@ pub mod optimize;
 #[cfg(test)]
 mod oracle;
 mod problem;
+pub mod replace;
 mod search;
 mod symmetry;
 pub mod trace;

@@ -10,7 +10,8 @@ use pavane::{Cost, Problem, Stop};
 use crate::exact::Forced;
 use crate::exit::Exit;
 use crate::jobs::{CheckpointArgs, stamp};
-use crate::output::{self, Layout, Printer, note};
+use crate::output::{Kind, note, shown};
+use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
 
@@ -49,14 +50,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, goal: Goal) -> anyhow::Result<Exit> {
+        let mut files = self.source.files();
+        let checkpoint = self.saving.reserve(&mut files)?;
+        let mut out = files.create(self.output.as_deref(), Kind::printed(self.json))?;
         let problem = self.source.read()?;
         let many = self.all || self.best.is_some();
         let (best, any) = (self.best.unwrap_or(1) as usize, self.at_most.is_some() && !many);
         let goal = Goal { best, any, at_most: self.at_most, ..goal };
         let session = if self.all { self.search.start_streaming() } else { self.search.start() };
         let search = self.forced.search(&problem, &session.settings)?;
-        let saved = self.saving.get().map(|checkpoint| checkpoint.cheapest(&search, &goal)).transpose()?;
-        let mut out = output::open(self.output.as_deref())?;
+        let saved = checkpoint.map(|checkpoint| checkpoint.cheapest(&search, &goal)).transpose()?;
         out.write_all(if self.json && many { b"{\"solutions\": [" } else { b"" })?;
         let (mut printed, mut written) = (0, Ok(()));
         let outcome = if self.all {
@@ -87,7 +90,7 @@ impl Args {
         } else if let Some(summary) = summary(&found, stop) {
             if self.numbers || self.names { note(summary) } else { writeln!(out, "# {summary}")? }
         }
-        out.flush()?;
+        out.finish()?;
         Ok(match stop {
             Some(stop) if found.best().is_none() => Exit::stopped(stop, "partial search, nothing found yet"),
             Some(stop) if many => Exit::stopped(stop, "the list is partial"),
@@ -116,7 +119,9 @@ impl Args {
             writeln!(out)?;
         }
         if self.names {
-            return options.iter().try_for_each(|&option| writeln!(out, "{}", problem.option_name(option)));
+            return options
+                .iter()
+                .try_for_each(|&option| writeln!(out, "{}", shown(&problem.option_name(option))));
         }
         if !self.numbers && (self.all || self.best.is_some()) {
             writeln!(out, "# cost {cost}")?;

@@ -1,12 +1,11 @@
 //! `pavane convert`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use pavane::format::{self, Target};
 
 use crate::exit::Exit;
-use crate::output;
+use crate::output::Kind;
 use crate::source::{Source, one_of};
 
 #[derive(clap::Args)]
@@ -27,12 +26,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        // A refusal must leave an existing file as it was.
-        let mut text = Vec::new();
-        format::write(&self.source.read()?, self.to, &mut text)?;
-        let mut out = output::open(self.output.as_deref())?;
-        out.write_all(&text)?;
-        out.flush()?;
+        let mut out =
+            self.source.files().create(self.output.as_deref(), Kind::printed(self.to == Target::Json))?;
+        format::write(&self.source.read()?, self.to, &mut out)?;
+        out.finish()?;
         Ok(Exit::Done)
     }
 }

@@ -42,6 +42,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
+        let mut files = self.source.files();
+        let checkpoint = self.saving.reserve(&mut files)?;
+        let mut out = files.stdout()?;
         let problem = self.source.read()?;
         let session = self.search.start();
         let search = self.forced.search(&problem, &session.settings)?;
@@ -50,7 +53,7 @@ impl Args {
             session.finish();
             return self.print_by_option(&problem, &counts);
         }
-        let outcome = match self.saving.get() {
+        let outcome = match checkpoint {
             Some(checkpoint) if self.enumerate => checkpoint.enumerate(&search)?,
             Some(checkpoint) => checkpoint.count(&search)?,
             None if self.enumerate => search.enumerate().map(Into::into),
@@ -59,7 +62,6 @@ impl Args {
         };
         session.finish();
         let (count, stop) = outcome.into_parts();
-        let mut out = std::io::stdout();
         match (self.json, stop) {
             (true, _) => writeln!(
                 out,
@@ -70,6 +72,7 @@ impl Args {
             (false, Some(_)) => writeln!(out, "at least {count}"),
             (false, None) => writeln!(out, "{count}"),
         }?;
+        out.finish()?;
         if count.bits() == 0 && problem.starved_item().is_some() {
             note(no_solution(&problem));
         }

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use super::{Forced, solve};
 use crate::exit::{Exit, stop_name};
-use crate::output::{self, Layout, Printer};
+use crate::output;
+use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
 

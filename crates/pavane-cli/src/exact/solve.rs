@@ -10,7 +10,8 @@ use pavane::{Group, OptionId, Outcome, Search, Stop};
 use super::{Forced, automorphisms};
 use crate::exit::{Exit, stop_name};
 use crate::jobs::CheckpointArgs;
-use crate::output::{self, Layout, Printer, note};
+use crate::output::{Kind, note};
+use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::{Source, no_solution};
 
@@ -58,19 +59,23 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
+        let mut files = self.source.files();
+        let checkpoint = self.saving.reserve(&mut files)?;
+        let mut out = files.create(self.output.as_deref(), Kind::printed(self.json))?;
         let problem = self.source.read()?;
         let many = self.all || self.limit.is_some();
         let session =
-            if many && self.output.is_none() { self.search.start_streaming() } else { self.search.start() };
+            if many && out.is_stdout() { self.search.start_streaming() } else { self.search.start() };
         let search = self.forced.search(&problem, &session.settings)?;
         let mut printer = Printer::new(&problem, Layout::new(self.numbers, self.json));
-        if let Some(checkpoint) = self.saving.get() {
+        if let Some(checkpoint) = checkpoint {
+            // A resumed listing goes on in the file itself.
+            drop(out);
             let (count, stop) = self.list_resumably(&checkpoint, &search, &mut printer)?.into_parts();
             session.finish();
             return Ok(exit(&problem, stop, count));
         }
         let group = (many && self.distinct).then(|| automorphisms(&problem, &search)).transpose()?;
-        let mut out = output::open(self.output.as_deref())?;
         let stop = if many {
             out.write_all(if self.json { b"{\"solutions\": [\n" } else { b"" })?;
             let stop = self.list(&search, group.as_ref(), &mut printer, &mut out)?.into_parts().1;
@@ -100,7 +105,7 @@ impl Args {
             let status = stop.map_or(if printer.printed > 0 { "solved" } else { "none" }, stop_name);
             writeln!(out, ", \"status\": \"{status}\"}}")?;
         }
-        out.flush()?;
+        out.finish()?;
         Ok(exit(&problem, stop, printer.printed))
     }
 

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{JobError, fingerprint};
+use crate::replace::Replacement;
 use crate::{Search, Subproblem};
 
 const MAGIC: &str = "pavane checkpoint ";
@@ -95,13 +96,10 @@ impl Store<'_> {
             let body =
                 Body { problem: problem.clone(), forced: forced.clone(), question: question.clone(), state };
             let json = serde_json::to_string(&body)? + "\n";
-            let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let mut file =
-                tempfile::NamedTempFile::with_prefix_in(".pavane-", folder.unwrap_or(".".as_ref()))?;
+            let mut file = Replacement::new(self.path)?;
             file.write_all(format!("{MAGIC}{VERSION} {}\n", checksum_of(&json)).as_bytes())?;
             file.write_all(json.as_bytes())?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(self.path).map(drop)?)
+            file.commit_to_disk()
         };
         write().map_err(|error| JobError::new(self.path, format!("cannot save the checkpoint: {error}")))
     }
