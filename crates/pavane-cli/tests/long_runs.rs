@@ -1,38 +1,20 @@
 //! Checkpoints under real signals, `pavane split` and `pavane merge`.
 
+mod folder;
+
 use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
-/// A folder that holds `problem.sets`: the ways to pair up some points.
-struct Folder(tempfile::TempDir);
+use folder::Folder;
 
 impl Folder {
+    /// A folder that holds `problem.sets`: the ways to pair up some points.
     fn with_pairs(pairs: usize) -> Self {
         let option = |a, b| format!("{a}-{b}: p{a} p{b} |{}.5\n", (a * a + 3 * b) % 11);
         let text: String = (0..2 * pairs).flat_map(|a| (0..a).map(move |b| option(a, b))).collect();
-        let folder = Self(tempfile::tempdir().unwrap());
-        fs::write(folder.path("problem.sets"), text).unwrap();
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pavane"));
-        command.current_dir(&self.0).args(arguments.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    /// The exit code, standard output and standard error.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+        Self::with(&[("problem.sets", &text)])
     }
 
     /// Kills the command later and later, until a run ends by itself.
@@ -54,11 +36,6 @@ impl Folder {
             let report = self.run(&format!("{verb} parts/{number}.part --json")).1;
             fs::write(self.path(&format!("parts/{number}.part.result")), report).unwrap();
         }
-    }
-
-    fn refuses(&self, arguments: &str, cause: &str) {
-        let (code, out, errors) = self.run(arguments);
-        assert!((code, &*out) == (2, "") && errors.contains(cause), "{code}: {errors}");
     }
 }
 
