@@ -90,6 +90,7 @@ impl SearchArgs {
             engine: self.engine,
             interrupt: Some(INTERRUPT.clone()),
             progress: Some(Arc::new(move |progress| lock(&listener).show(progress))),
+            ..Settings::default()
         };
         Session { settings, screen, stats: self.stats }
     }

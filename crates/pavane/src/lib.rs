@@ -18,12 +18,12 @@
 #[macro_use]
 mod named_enum;
 
+mod core;
 mod count;
 mod find;
 pub mod format;
 pub mod input;
 pub mod jobs;
-mod lists;
 pub mod optimize;
 #[cfg(test)]
 mod oracle;
@@ -41,11 +41,15 @@ pub use problem::{
     Builder, Colour, Cost, ItemId, ItemKind, MAX_COUNT, MAX_ONES, Model, OptionId, ParseCostError, Problem,
     ProblemError, Solution, Violation,
 };
-pub use search::{
-    Engine, Interrupt, Outcome, Progress, ProgressCallback, Search, Settings, Solutions, Stop, Subproblem,
-    Uniqueness,
-};
+pub use search::Solutions;
 pub use symmetry::{Group, GroupError};
+
+pub use crate::core::limits::{Limits, Reservation};
+pub use crate::core::meter::Meter;
+pub use crate::core::outcome::{Outcome, Stop, Uniqueness};
+pub use crate::core::request::Search;
+pub use crate::core::settings::{Engine, Interrupt, Progress, ProgressCallback, Settings};
+pub use crate::core::subproblem::Subproblem;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::search::Watch;
-use crate::search::instance::{Instance, Whole};
-use crate::{Colour, ItemId, ItemKind, OptionId, Problem, Settings, Solution, Subproblem};
+use crate::core::instance::{Instance, Whole};
+use crate::{Colour, ItemId, ItemKind, Limits, OptionId, Problem, Settings, Solution, Subproblem};
 
 fn random_kind(random: &mut Rng, flavour: u64) -> ItemKind {
     match (flavour, random.u8(..10)) {
@@ -75,8 +74,8 @@ pub fn instance_and_solutions(problem: &Problem) -> (Instance, Vec<Solution>) {
     (instance, solutions(problem).iter().map(|solution| solution.iter().map(local).collect()).collect())
 }
 
-pub fn watch() -> Watch {
-    Watch::start(&Settings { threads: 1, memory_limit: Some(1 << 28), ..Settings::default() })
+pub fn limits() -> Limits {
+    Limits::start(&Settings { threads: 1, memory_limit: Some(1 << 28), ..Settings::default() })
 }
 
 pub fn from_options(items: usize, options: impl IntoIterator<Item = Vec<usize>>) -> Problem {

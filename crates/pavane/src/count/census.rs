@@ -6,11 +6,11 @@ use super::factors::{Factors, factors};
 use super::leaves::Leaves;
 use super::orbits::OrbitTree;
 use super::race::{self, Verdict};
+use crate::core::instance::{Instance, Whole};
+use crate::core::subproblem::Task;
 use crate::search::driver::{Running, SLICE, Walk};
-use crate::search::instance::{Instance, Whole};
-use crate::search::walker::{Harvest, Probe, Task};
-use crate::search::{Search, Watch};
-use crate::{BigUint, OptionId, Solution, Stop, Subproblem};
+use crate::search::walker::{Batch, Probe};
+use crate::{BigUint, Limits, OptionId, Search, Solution, Stop, Subproblem};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Question {
@@ -41,31 +41,31 @@ enum Method {
 }
 
 /// The answer for `instance`, in the numbers that its options have within it.
-pub(crate) fn take(mut instance: Instance, question: Question, watch: &Watch) -> (Tally, Result<(), Stop>) {
+pub(crate) fn take(mut instance: Instance, question: Question, limits: &Limits) -> (Tally, Result<(), Stop>) {
     instance.detach();
-    match choose(&instance, question, watch) {
+    match choose(&instance, question, limits) {
         Ok(Method::Done(tally)) => (tally, Ok(())),
         Ok(Method::Product(Factors { forced, parts })) => {
-            multiply(parts, &forced, instance.option_count(), question, watch)
+            multiply(parts, &forced, instance.option_count(), question, limits)
         }
-        Ok(Method::Listing(leaves)) => leaves.answer(&instance, question, watch),
+        Ok(Method::Listing(leaves)) => leaves.answer(&instance, question, limits),
         Err((found, stop)) => (Tally::of(found.into()), Err(stop)),
     }
 }
 
 /// A stop comes with the number of solutions seen.
-fn choose(instance: &Instance, question: Question, watch: &Watch) -> Result<Method, (u64, Stop)> {
-    let mut running = Running::start(instance, Task::whole(&Subproblem::default()), watch.settings.engine);
-    let (mut harvest, mut over) = (Harvest::new(false, u64::MAX), false);
-    while !over && harvest.work < 50_000 + instance.part_cost() {
-        watch.poll().map_err(|stop| (harvest.count, stop))?;
-        harvest.budget = (harvest.work + SLICE).min(50_000 + instance.part_cost());
-        over = running.advance(&mut harvest);
+fn choose(instance: &Instance, question: Question, limits: &Limits) -> Result<Method, (u64, Stop)> {
+    let mut running = Running::start(instance, Task::whole(&Subproblem::default()), limits.settings().engine);
+    let (mut batch, mut over) = (Batch::new(false, u64::MAX), false);
+    while !over && batch.work < 50_000 + instance.part_cost() {
+        limits.check().map_err(|stop| (batch.count, stop))?;
+        batch.budget = (batch.work + SLICE).min(50_000 + instance.part_cost());
+        over = running.advance(&mut batch);
     }
-    watch.update(|progress| {
-        (progress.method, progress.nodes) = (running.method, progress.nodes + harvest.nodes)
+    limits.update(|progress| {
+        (progress.method, progress.nodes) = (running.method, progress.nodes + batch.nodes)
     });
-    let found = harvest.count;
+    let found = batch.count;
     if over {
         return Ok(Method::Listing(Box::new(Leaves { tree: OrbitTree::new(0.0), found, begun: None })));
     }
@@ -74,10 +74,10 @@ fn choose(instance: &Instance, question: Question, watch: &Watch) -> Result<Meth
     }
     let probe = Probe::mean(&mut *running.walker, 40_000, &mut fastrand::Rng::with_seed(0));
     // Probes can miss a large subtree, so what the search itself reports is a floor.
-    let pace = harvest.work as f64 / harvest.nodes.max(1) as f64;
-    let work = probe.work.min(pace * probe.nodes).max(harvest.work as f64).min(1e300);
+    let pace = batch.work as f64 / batch.nodes.max(1) as f64;
+    let work = probe.work.min(pace * probe.nodes).max(batch.work as f64).min(1e300);
     let mut leaves = Leaves { tree: OrbitTree::new(work), found, begun: Some(running) };
-    match race::run(instance, &mut leaves, question, watch).map_err(|stop| (leaves.found, stop))? {
+    match race::run(instance, &mut leaves, question, limits).map_err(|stop| (leaves.found, stop))? {
         Verdict::Answered(tally) => Ok(Method::Done(tally)),
         Verdict::List => Ok(Method::Listing(Box::new(leaves))),
     }
@@ -89,7 +89,7 @@ pub(super) fn multiply(
     forced: &[OptionId],
     options: usize,
     question: Question,
-    watch: &Watch,
+    limits: &Limits,
 ) -> (Tally, Result<(), Stop>) {
     let (mut whole, mut counts, mut shares) = (Tally::default(), Vec::new(), Vec::new());
     let mut seeds = fastrand::Rng::with_seed(0);
@@ -104,7 +104,7 @@ pub(super) fn multiply(
             Question::Sample { draws, .. } => Question::Sample { draws, seed: seeds.u64(..) },
             other => other,
         };
-        let (tally, ending) = take(part, question, watch);
+        let (tally, ending) = take(part, question, limits);
         if tally.count == BigUint::ZERO || (ending.is_err() && number < last) {
             let uses = vec![BigUint::ZERO; if question == Question::ByOption { options } else { 0 }];
             return (Tally { uses, ..Tally::default() }, ending);
@@ -140,13 +140,13 @@ fn product(factors: &[BigUint]) -> BigUint {
 pub(crate) type Batches = Vec<(BigUint, Vec<Task>)>;
 
 /// What can be counted without listing, and the tasks that are left for a resumable search.
-pub(crate) fn plan(search: &Search, watch: &Watch) -> Result<(BigUint, Batches), Stop> {
+pub(crate) fn plan(search: &Search, limits: &Limits) -> Result<(BigUint, Batches), Stop> {
     let mut instance = search.problem.part(&search.subproblem);
     let (mut outer, mut weight) = (search.subproblem.clone(), BigUint::from(1u8));
     loop {
         let origin = instance.detach();
         let lift = |options: &[OptionId]| options.iter().map(|it| origin[it.index()]).collect::<Vec<_>>();
-        match choose(&instance, Question::Count, watch).map_err(|stopped| stopped.1)? {
+        match choose(&instance, Question::Count, limits).map_err(|stopped| stopped.1)? {
             Method::Done(tally) => return Ok((weight * tally.count, Vec::new())),
             Method::Listing(leaves) if leaves.is_over() => return Ok((weight * leaves.found, Vec::new())),
             Method::Listing(leaves) => {
@@ -171,9 +171,9 @@ pub(crate) fn plan(search: &Search, watch: &Watch) -> Result<(BigUint, Batches),
                     let mut one = None;
                     let mut detached = part.clone();
                     let own = lift(&detached.detach());
-                    let walk = Walk { problem: &detached, watch, keeps: true, resumable: false };
-                    let ending = walk.run(vec![Task::whole(&Subproblem::default())], |harvest| {
-                        one = harvest.solutions.iter().next().map(<[_]>::to_vec);
+                    let walk = Walk { problem: &detached, limits, keeps: true, resumable: false };
+                    let ending = walk.run(vec![Task::whole(&Subproblem::default())], |batch| {
+                        one = batch.solutions.iter().next().map(<[_]>::to_vec);
                         if one.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                     });
                     ending.result?;
@@ -182,7 +182,7 @@ pub(crate) fn plan(search: &Search, watch: &Watch) -> Result<(BigUint, Batches),
                         let is_in = one.binary_search(&OptionId::new(local)).is_ok();
                         if is_in { &mut outer.included } else { &mut outer.excluded }.push(option);
                     }
-                    let (tally, ending) = take(part, Question::Count, watch);
+                    let (tally, ending) = take(part, Question::Count, limits);
                     weight *= ending.map(|()| tally.count)?;
                 }
                 largest.origin = lift(&largest.origin);

@@ -4,8 +4,7 @@
 //! of each of its children. Children are made before their parents.
 
 use super::census::{Question, Tally};
-use crate::search::Watch;
-use crate::{BigUint, OptionId, Solution, Stop};
+use crate::{BigUint, Limits, OptionId, Solution, Stop};
 
 #[derive(Default)]
 pub(super) struct Diagram {
@@ -67,14 +66,14 @@ impl Diagram {
     }
 
     /// The answer for the last node. No node but that may lack solutions.
-    pub fn answer(&self, question: Question, options: usize, watch: &Watch) -> Result<Tally, Stop> {
+    pub fn answer(&self, question: Question, options: usize, limits: &Limits) -> Result<Tally, Stop> {
         let mut tally = Tally::of(self.counts.last().expect("a root").clone());
         match question {
-            Question::ByOption => tally.uses = self.uses(options, watch)?,
+            Question::ByOption => tally.uses = self.uses(options, limits)?,
             Question::Sample { draws, seed } if tally.count != BigUint::ZERO => {
                 let mut random = fastrand::Rng::with_seed(seed);
                 for _ in 0..draws {
-                    watch.poll()?;
+                    limits.check()?;
                     tally.draws.push(self.solution(random_below(&tally.count, &mut random)));
                 }
             }
@@ -103,14 +102,14 @@ impl Diagram {
         solution
     }
 
-    fn uses(&self, options: usize, watch: &Watch) -> Result<Vec<BigUint>, Stop> {
+    fn uses(&self, options: usize, limits: &Limits) -> Result<Vec<BigUint>, Stop> {
         let mut uses = vec![BigUint::ZERO; options];
         // The number of ways to complete a solution of each node to one of the root.
         let mut ways = vec![BigUint::ZERO; self.counts.len() - 1];
         ways.push(1u8.into());
         while let Some(own) = ways.pop() {
             if ways.len().is_multiple_of(4096) {
-                watch.poll()?;
+                limits.check()?;
             }
             for (options, children) in self.branches(ways.len() as u32) {
                 let through = &own * self.product(children);

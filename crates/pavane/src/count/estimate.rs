@@ -1,12 +1,12 @@
 //! Guesses at the size of a search, from random paths through it (Knuth, 1975).
 
-use std::time::Instant;
+use web_time::Instant;
 
-use crate::search::Watch;
+use crate::core::instance::Whole;
+use crate::core::subproblem::Task;
 use crate::search::driver::{Running, SLICE};
-use crate::search::instance::Whole;
-use crate::search::walker::{Harvest, Probe, Task};
-use crate::{Search, Stop};
+use crate::search::walker::{Batch, Probe};
+use crate::{Limits, Search, Stop};
 
 /// The work of listing that is timed, and that of probing.
 const TIMED_WORK: u64 = 100 * SLICE;
@@ -51,30 +51,30 @@ impl Guess {
 impl Search<'_> {
     /// Estimates the number of solutions and the time to list them, in a fraction of a second.
     pub fn estimate(&self) -> Result<Estimate, Stop> {
-        let watch = Watch::start(&self.settings);
+        let limits = Limits::start(&self.settings);
         let mut running = Running::start(self.problem, Task::whole(&self.subproblem), self.settings.engine);
-        watch.update(|progress| progress.method = running.method);
-        let (mut harvest, started) = (Harvest::new(false, u64::MAX), Instant::now());
-        while harvest.work < TIMED_WORK + 2 * self.problem.part_cost() {
-            watch.poll()?;
-            harvest.budget = harvest.work + SLICE;
-            if running.advance(&mut harvest) {
+        limits.update(|progress| progress.method = running.method);
+        let (mut batch, started) = (Batch::new(false, u64::MAX), Instant::now());
+        while batch.work < TIMED_WORK + 2 * self.problem.part_cost() {
+            limits.check()?;
+            batch.budget = batch.work + SLICE;
+            if running.advance(&mut batch) {
                 let exact = |mean: f64| Guess { mean, error: 0.0 };
-                let (solutions, nodes) = (exact(harvest.count as f64), exact(harvest.nodes as f64));
+                let (solutions, nodes) = (exact(batch.count as f64), exact(batch.nodes as f64));
                 let estimate = Estimate {
                     solutions,
                     nodes,
-                    seconds: exact(watch.elapsed().as_secs_f64()),
+                    seconds: exact(limits.elapsed().as_secs_f64()),
                     is_exact: true,
                 };
-                return watch.finish(estimate, Ok(())).complete();
+                return limits.finish(estimate, Ok(())).complete();
             }
         }
-        let pace = started.elapsed().as_secs_f64() / harvest.nodes.max(1) as f64;
+        let pace = started.elapsed().as_secs_f64() / batch.nodes.max(1) as f64;
         let (mut random, mut probes, mut spent) =
             (fastrand::Rng::with_seed(self.settings.seed), Vec::new(), 0);
         while probes.len() < 8 || spent < PROBE_WORK {
-            watch.poll()?;
+            limits.check()?;
             probes.push(Probe::mean(&mut *running.walker, PROBE_WORK / GROUPS, &mut random));
             spent += probes[probes.len() - 1].cost;
         }
@@ -82,9 +82,8 @@ impl Search<'_> {
             let guess = Guess::of(&probes.iter().map(part).collect::<Vec<_>>());
             if guess.mean < floor as f64 { Guess { mean: floor as f64, error: floor as f64 } } else { guess }
         };
-        let (solutions, nodes) =
-            (guess(|it| it.solutions, harvest.count), guess(|it| it.nodes, harvest.nodes));
+        let (solutions, nodes) = (guess(|it| it.solutions, batch.count), guess(|it| it.nodes, batch.nodes));
         let seconds = Guess { mean: nodes.mean * pace, error: nodes.error * pace };
-        watch.finish(Estimate { solutions, nodes, seconds, is_exact: false }, Ok(())).complete()
+        limits.finish(Estimate { solutions, nodes, seconds, is_exact: false }, Ok(())).complete()
     }
 }

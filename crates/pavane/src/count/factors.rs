@@ -1,9 +1,9 @@
 //! Makes the forced moves, and splits what is left into parts that share no item.
 
 use crate::OptionId;
-use crate::search::instance::{Bounds, Entry, Instance, PLAIN};
+use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
+use crate::core::partition::Partition;
 use crate::search::sparse::Sparse;
-use crate::symmetry::permutation::Partition;
 
 pub(super) struct Factors {
     pub forced: Vec<OptionId>,

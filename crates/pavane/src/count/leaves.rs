@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::census::{Question, Tally};
 use super::diagram::random_below;
 use super::orbits::OrbitTree;
-use crate::search::Watch;
+use crate::core::instance::Instance;
+use crate::core::subproblem::Task;
 use crate::search::driver::{Running, SLICE, Walk};
-use crate::search::instance::Instance;
-use crate::search::walker::{Harvest, Task};
-use crate::{BigUint, Stop};
+use crate::search::walker::Batch;
+use crate::{BigUint, Limits, Stop};
 
 pub(super) struct Leaves {
     pub tree: OrbitTree,
@@ -30,68 +30,73 @@ impl Leaves {
 
     /// Tests the estimate before all is staked on it: random probes can miss most of a lopsided tree.
     /// Returns whether listing should go on alone. If not, the estimate has been raised.
-    pub fn list_on(&mut self, instance: &Instance, watch: &Watch) -> Result<bool, Stop> {
+    pub fn list_on(&mut self, instance: &Instance, limits: &Limits) -> Result<bool, Stop> {
         let work = self.work();
         // The test lists on this thread alone, which costs nothing if there is no other.
-        if work > if watch.threads() == 1 { 2e8 } else { 2e7 } || self.tree.is_split() {
-            return self.tree.confirm(instance, watch);
+        if work > if limits.threads() == 1 { 2e8 } else { 2e7 } || self.tree.is_split() {
+            return self.tree.confirm(instance, limits);
         }
-        let mut harvest = Harvest::new(false, u64::MAX);
+        let mut batch = Batch::new(false, u64::MAX);
         while let Some(running) = &mut self.begun {
-            let is_well_on = running.share_left() < 0.9 && harvest.work < 100_000_000;
-            if harvest.work as f64 > 2.0 * work && !is_well_on {
+            let is_well_on = running.share_left() < 0.9 && batch.work < 100_000_000;
+            if batch.work as f64 > 2.0 * work && !is_well_on {
                 break;
             }
-            watch.poll()?;
-            harvest.budget = harvest.work + SLICE;
-            let over = running.advance(&mut harvest);
-            self.found += std::mem::take(&mut harvest.count);
+            limits.check()?;
+            batch.budget = batch.work + SLICE;
+            let over = running.advance(&mut batch);
+            self.found += std::mem::take(&mut batch.count);
             self.begun.take_if(|_| over);
         }
-        watch.update(|progress| progress.nodes += harvest.nodes);
+        limits.update(|progress| progress.nodes += batch.nodes);
         if !self.is_over() {
-            self.tree = OrbitTree::new(4.0 * harvest.work as f64);
+            self.tree = OrbitTree::new(4.0 * batch.work as f64);
         }
         Ok(self.is_over())
     }
 
-    pub fn answer(self, instance: &Instance, question: Question, watch: &Watch) -> (Tally, Result<(), Stop>) {
+    pub fn answer(
+        self,
+        instance: &Instance,
+        question: Question,
+        limits: &Limits,
+    ) -> (Tally, Result<(), Stop>) {
         let (is_split, mut tally) = (self.tree.is_split(), Tally::default());
         let ending = match question {
-            Question::Count => self.count(instance, watch, &mut tally.count),
-            Question::ByOption => self.count_by_option(instance, watch, &mut tally),
-            Question::Sample { draws, seed } => self.sample(instance, watch, draws, seed, &mut tally),
+            Question::Count => self.count(instance, limits, &mut tally.count),
+            Question::ByOption => self.count_by_option(instance, limits, &mut tally),
+            Question::Sample { draws, seed } => self.sample(instance, limits, draws, seed, &mut tally),
         };
         if is_split {
-            watch.update(|progress| progress.method = "orbits");
+            limits.update(|progress| progress.method = "orbits");
         }
         (tally, ending)
     }
 
-    fn count(self, instance: &Instance, watch: &Watch, count: &mut BigUint) -> Result<(), Stop> {
-        let walk = Walk { problem: instance, watch, keeps: false, resumable: false };
-        let mut add = |weight: &BigUint, harvest: &Harvest| {
-            *count += weight * harvest.count;
+    fn count(self, instance: &Instance, limits: &Limits, count: &mut BigUint) -> Result<(), Stop> {
+        let walk = Walk { problem: instance, limits, keeps: false, resumable: false };
+        let mut add = |weight: &BigUint, batch: &Batch| {
+            *count += weight * batch.count;
             ControlFlow::Continue(())
         };
         if !self.tree.is_split() {
-            let ending = walk.resume(self.begun, Vec::new(), |harvest| add(&BigUint::from(1u8), harvest));
+            let ending = walk.resume(self.begun, Vec::new(), |batch| add(&BigUint::from(1u8), batch));
             *count += self.found;
             return ending.result;
         }
         let batches = self.tree.batches();
         batches
             .into_iter()
-            .try_for_each(|(weight, tasks)| walk.run(tasks, |harvest| add(&weight, harvest)).result)
+            .try_for_each(|(weight, tasks)| walk.run(tasks, |batch| add(&weight, batch)).result)
     }
 
-    fn count_by_option(&self, instance: &Instance, watch: &Watch, tally: &mut Tally) -> Result<(), Stop> {
-        let walk = Walk { problem: instance, watch, keeps: true, resumable: false };
+    fn count_by_option(&self, instance: &Instance, limits: &Limits, tally: &mut Tally) -> Result<(), Stop> {
+        let walk = Walk { problem: instance, limits, keeps: true, resumable: false };
         tally.uses = self.tree.gather(|leaf| {
             let (mut uses, mut count) = (vec![0u64; instance.option_count()], 0);
-            let ending = walk.run(vec![Task::whole(&leaf.subproblem)], |harvest| {
-                harvest.solutions.values().iter().for_each(|option| uses[option.index()] += 1);
-                count += harvest.count;
+            let ending = walk.run(vec![Task::whole(&leaf.subproblem)], |batch| {
+                batch.solutions.values().iter().for_each(|option| uses[option.index()] += 1);
+                count += batch.count;
                 ControlFlow::Continue(())
             });
             tally.count += &leaf.weight * count;
@@ -104,16 +109,16 @@ impl Leaves {
     fn sample(
         &self,
         instance: &Instance,
-        watch: &Watch,
+        limits: &Limits,
         draws: usize,
         seed: u64,
         tally: &mut Tally,
     ) -> Result<(), Stop> {
-        let walk = Walk { problem: instance, watch, keeps: false, resumable: false };
+        let walk = Walk { problem: instance, limits, keeps: false, resumable: false };
         let (leaves, mut ends): (Vec<_>, Vec<BigUint>) = (self.tree.leaves().collect(), Vec::new());
         for (_, leaf) in &leaves {
-            let ending = walk.run(vec![Task::whole(&leaf.subproblem)], |harvest| {
-                tally.count += &leaf.weight * harvest.count;
+            let ending = walk.run(vec![Task::whole(&leaf.subproblem)], |batch| {
+                tally.count += &leaf.weight * batch.count;
                 ControlFlow::Continue(())
             });
             ending.result?;
@@ -135,17 +140,18 @@ impl Leaves {
         for wanted in wanted.chunk_by(|a, b| a.0 == b.0) {
             let (node, leaf) = leaves[wanted[0].0];
             // Only one thread meets the solutions in the same order on every run.
-            let mut running = Running::start(instance, Task::whole(&leaf.subproblem), watch.settings.engine);
-            let (mut harvest, mut passed) = (Harvest::new(true, u64::MAX), 0);
+            let mut running =
+                Running::start(instance, Task::whole(&leaf.subproblem), limits.settings().engine);
+            let (mut batch, mut passed) = (Batch::new(true, u64::MAX), 0);
             for &(_, rank, draw) in wanted {
-                while rank >= passed + harvest.count {
-                    watch.poll()?;
-                    passed += harvest.count;
-                    harvest.reset(SLICE);
-                    running.advance(&mut harvest);
+                while rank >= passed + batch.count {
+                    limits.check()?;
+                    passed += batch.count;
+                    batch.reset(SLICE);
+                    running.advance(&mut batch);
                 }
                 tally.draws[draw] =
-                    self.tree.scatter(node, &harvest.solutions[(rank - passed) as usize], &mut random);
+                    self.tree.scatter(node, &batch.solutions[(rank - passed) as usize], &mut random);
             }
         }
         Ok(())

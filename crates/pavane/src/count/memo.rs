@@ -12,11 +12,10 @@ use foldhash::{HashMap, HashSet};
 use super::census::{Question, Tally};
 use super::diagram::{Diagram, push_branch};
 use super::race::{Contender, Turn};
-use crate::search::Watch;
+use crate::core::instance::Instance;
 use crate::search::backtrack::Moves;
-use crate::search::instance::Instance;
 use crate::search::sparse::Sparse;
-use crate::{BigUint, Stop};
+use crate::{BigUint, Limits, Stop};
 
 /// An elimination order is used if no item has more neighbours than this when it goes.
 const NARROW: usize = 14;
@@ -47,7 +46,7 @@ struct Frame {
 pub(super) struct Memo<'a> {
     instance: &'a Instance,
     question: Question,
-    watch: &'a Watch,
+    limits: &'a Limits,
     counter: Option<Counter>,
 }
 
@@ -67,8 +66,8 @@ struct Counter {
 }
 
 impl<'a> Memo<'a> {
-    pub fn new(instance: &'a Instance, question: Question, watch: &'a Watch) -> Self {
-        Self { instance, question, watch, counter: None }
+    pub fn new(instance: &'a Instance, question: Question, limits: &'a Limits) -> Self {
+        Self { instance, question, limits, counter: None }
     }
 }
 
@@ -84,18 +83,18 @@ impl Contender for Memo<'_> {
         while counter.work < until {
             steps += 1;
             if let Some(count) = counter.step() {
-                self.watch
+                self.limits
                     .update(|progress| (progress.method, progress.nodes) = ("memo", progress.nodes + steps));
                 let Some(diagram) = &counter.diagram else { return Ok(Turn::Answered(Tally::of(count))) };
                 return diagram
-                    .answer(self.question, self.instance.option_count(), self.watch)
+                    .answer(self.question, self.instance.option_count(), self.limits)
                     .map(Turn::Answered);
             }
         }
-        self.watch.update(|progress| progress.nodes += steps);
+        self.limits.update(|progress| progress.nodes += steps);
         let stack: usize = counter.frames.iter().map(|frame| 8 * frame.options.len() + frame.key.len()).sum();
         let lasting = stack + counter.diagram.as_ref().map_or(0, Diagram::bytes);
-        let room = (self.watch.memory() / 8).max(1 << 16);
+        let room = (self.limits.memory() / 8).max(1 << 16);
         if lasting > room {
             return Ok(Turn::Retired);
         }

@@ -15,9 +15,9 @@ mod tests;
 use census::{Question, Tally};
 pub use estimate::{Estimate, Guess};
 
-use crate::search::Watch;
-use crate::search::instance::Whole;
-use crate::{BigUint, Outcome, Search, Solution, Stop};
+use crate::core::instance::Whole;
+use crate::core::request::NO_LIMIT;
+use crate::{BigUint, Limits, Outcome, Problem, Search, Solution, Stop};
 
 /// How many solutions there are, and how many of them hold each option.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,13 @@ pub struct OptionCounts {
     pub total: BigUint,
     /// By option: 0 for a dead one, `total` for a forced one.
     pub options: Vec<BigUint>,
+}
+
+impl Problem {
+    /// The number of solutions.
+    pub fn count(&self) -> BigUint {
+        self.search().count().complete().expect(NO_LIMIT)
+    }
 }
 
 impl Search<'_> {
@@ -49,11 +56,11 @@ impl Search<'_> {
     }
 
     fn tally(&self, question: Question) -> Outcome<Tally> {
-        let watch = Watch::start(&self.settings);
+        let limits = Limits::start(&self.settings);
         let instance = self.problem.part(&self.subproblem);
         let fixed = instance.fixed.clone();
         let (tally, ending) =
-            census::multiply(vec![instance], &fixed, self.problem.option_count(), question, &watch);
-        watch.finish(tally, ending)
+            census::multiply(vec![instance], &fixed, self.problem.option_count(), question, &limits);
+        limits.finish(tally, ending)
     }
 }

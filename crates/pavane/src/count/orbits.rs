@@ -10,14 +10,15 @@ use std::collections::{BTreeMap, BinaryHeap};
 use foldhash::HashSet;
 
 use super::census::Batches;
-use crate::lists::Lists;
-use crate::search::instance::{Instance, PLAIN, Whole};
-use crate::search::walker::{Probe, Task};
-use crate::search::{Watch, engines};
+use crate::core::instance::{Instance, PLAIN, Whole};
+use crate::core::lists::Lists;
+use crate::core::subproblem::Task;
+use crate::search::engines;
+use crate::search::walker::Probe;
 use crate::symmetry::automorphisms::{Automorphisms, Finder};
 use crate::symmetry::graph::Graph;
-use crate::symmetry::permutation::{Orbit, Partition, Permutation};
-use crate::{BigUint, OptionId, Solution, Stop, Subproblem};
+use crate::symmetry::permutation::{self, Orbit, Permutation};
+use crate::{BigUint, Limits, OptionId, Solution, Stop, Subproblem};
 
 /// The most options in an orbit whose subsets are gone through, and the most subsets in all.
 const MAX_ORBIT: usize = 64;
@@ -105,12 +106,12 @@ impl OrbitTree {
     }
 
     /// Probes again, for a small share of the work. Returns false if the estimate was far too low.
-    pub fn confirm(&mut self, instance: &Instance, watch: &Watch) -> Result<bool, Stop> {
+    pub fn confirm(&mut self, instance: &Instance, limits: &Limits) -> Result<bool, Stop> {
         let before = self.work;
         if std::mem::replace(&mut self.is_confirmed, true) || self.is_split() {
             return Ok(true);
         }
-        let work = self.probe(instance, &Subproblem::default(), (before / 200.0).min(3e7) as u64, watch)?;
+        let work = self.probe(instance, &Subproblem::default(), (before / 200.0).min(3e7) as u64, limits)?;
         if work > 3.0 * before {
             *self = Self::new(work);
         }
@@ -122,19 +123,19 @@ impl OrbitTree {
         rest: &Instance,
         branch: &Subproblem,
         budget: u64,
-        watch: &Watch,
+        limits: &Limits,
     ) -> Result<f64, Stop> {
-        watch.poll()?;
+        limits.check()?;
         let part = rest.part(branch);
         let set_up = 20_000 + rest.part_cost() / 4 + part.part_cost();
         let probe =
-            Probe::mean(&mut *engines::walker(part, watch.settings.engine).0, budget, &mut self.random);
+            Probe::mean(&mut *engines::walker(part, limits.settings().engine).0, budget, &mut self.random);
         self.spent += set_up + probe.cost;
         Ok(probe.work.min(1e300) + set_up as f64)
     }
 
     /// Looks for symmetry in the largest leaf, and splits it if that saves work.
-    pub fn grow(&mut self, instance: &Instance, watch: &Watch) -> Result<(), Stop> {
+    pub fn grow(&mut self, instance: &Instance, limits: &Limits) -> Result<(), Stop> {
         let (_, node) = self.promising.pop().expect("a promising leaf");
         let mut rest = instance.part(&self.nodes[node].subproblem);
         let (origin, mut work) = (rest.detach(), self.nodes[node].work);
@@ -144,10 +145,10 @@ impl OrbitTree {
         let (graph, columns, started) = (Graph::of(&rest), rest.columns(), self.spent);
         let symmetries = |tree: &mut Self, item: Option<u32>| {
             let budget = (allowance + tree.nodes[node].work / 50.0).min(20.0 * patience);
-            let mut finder = Finder::new(&graph, watch, budget as u64);
+            let mut finder = Finder::new(&graph, limits, budget as u64);
             let (group, _) = finder.find(item);
             tree.spent += finder.work;
-            watch.check().map(|()| group)
+            limits.check().map(|()| group)
         };
         self.spent += instance.part_cost() / 4;
         let mut group = symmetries(self, None)?;
@@ -162,7 +163,7 @@ impl OrbitTree {
                 continue;
             };
             let budget = patience.min(work / 50.0) as u64;
-            split.works = self.estimate(&rest, &split, budget, watch)?;
+            split.works = self.estimate(&rest, &split, budget, limits)?;
             let sum: f64 = split.works.iter().sum();
             // Of a huge search the estimates say little, and a large orbit surely saves much.
             let stands_for = split.branches.iter().map(|it| it.1.members.len()).sum::<usize>();
@@ -176,7 +177,7 @@ impl OrbitTree {
         if let Some(split) = best {
             self.attach(node, split, &origin, &group.order, rest.part_cost());
         }
-        if self.bytes > 1 << 20 && self.bytes > watch.memory() / 8 {
+        if self.bytes > 1 << 20 && self.bytes > limits.memory() / 8 {
             self.promising.clear();
         }
         Ok(())
@@ -188,12 +189,12 @@ impl OrbitTree {
         rest: &Instance,
         split: &Split,
         budget: u64,
-        watch: &Watch,
+        limits: &Limits,
     ) -> Result<Vec<f64>, Stop> {
         let probed = ((budget / (60_000 + rest.part_cost())) as usize).max(3).min(split.branches.len());
         let mut works = Vec::new();
         for run in split.branches.chunks(split.branches.len().div_ceil(probed)) {
-            let work = self.probe(rest, &run[run.len() / 2].0, budget / (4 * probed as u64), watch)?;
+            let work = self.probe(rest, &run[run.len() / 2].0, budget / (4 * probed as u64), limits)?;
             works.extend(run.iter().map(|_| work));
         }
         Ok(works)
@@ -232,7 +233,7 @@ impl OrbitTree {
             let mut uses =
                 if node.generators.is_empty() { of_leaf(node)? } else { std::mem::take(&mut sums[place]) };
             for orbit in
-                Partition::orbits(uses.len(), &node.generators).classes().iter().filter(|it| it.len() > 1)
+                permutation::orbits(uses.len(), &node.generators).classes().iter().filter(|it| it.len() > 1)
             {
                 let mean = orbit.iter().map(|&option| &uses[option as usize]).sum::<BigUint>() / orbit.len();
                 orbit.iter().for_each(|&option| uses[option as usize].clone_from(&mean));
@@ -260,7 +261,7 @@ impl OrbitTree {
 /// The items to try splitting on, from the most promising, each with whether to use only the
 /// symmetries that fix it.
 fn pivots(rest: &Instance, columns: &Lists<u32>, group: &mut Automorphisms) -> Vec<(u32, bool)> {
-    let mut orbits = Partition::orbits(rest.option_count(), &group.generators);
+    let mut orbits = permutation::orbits(rest.option_count(), &group.generators);
     let (sizes, fellows) = (orbits.classes(), group.orbits.classes());
     let mut ranked = Vec::new();
     for item in rest.needy_items().filter(|&item| !fellows[item as usize].is_empty()) {
@@ -280,7 +281,7 @@ fn pivots(rest: &Instance, columns: &Lists<u32>, group: &mut Automorphisms) -> V
 impl Split {
     /// None if it saves nothing, or has too many subsets.
     fn new(rest: &Instance, column: &[u32], item: u32, generators: Vec<Permutation>) -> Option<Self> {
-        let mut partition = Partition::orbits(rest.option_count(), &generators);
+        let mut partition = permutation::orbits(rest.option_count(), &generators);
         let mut leasts: Vec<u32> = column.iter().map(|&option| partition.least(option)).collect();
         leasts.sort_unstable();
         leasts.dedup();

@@ -6,9 +6,8 @@ use super::census::{Question, Tally};
 use super::leaves::Leaves;
 use super::memo::Memo;
 use super::sweep::Sweeps;
-use crate::Stop;
-use crate::search::Watch;
-use crate::search::instance::Instance;
+use crate::core::instance::Instance;
+use crate::{Limits, Stop};
 
 pub(super) enum Verdict {
     Answered(Tally),
@@ -71,19 +70,19 @@ pub(super) fn run(
     instance: &Instance,
     leaves: &mut Leaves,
     question: Question,
-    watch: &Watch,
+    limits: &Limits,
 ) -> Result<Verdict, Stop> {
     let entrant = |contender, share, credit| Entrant { contender, share, credit, refused_at: 0 };
     let mut entrants = vec![
         entrant(
-            Box::new(Sweeps::new(instance, question, leaves.work(), watch)) as Box<dyn Contender>,
+            Box::new(Sweeps::new(instance, question, leaves.work(), limits)) as Box<dyn Contender>,
             0.04,
             (leaves.work() / 4.0).min(600_000.0),
         ),
-        entrant(Box::new(Memo::new(instance, question, watch)), 0.005, 0.0),
+        entrant(Box::new(Memo::new(instance, question, limits)), 0.005, 0.0),
     ];
     loop {
-        watch.poll()?;
+        limits.check()?;
         let listing = leaves.work();
         let turns = entrants.iter_mut().enumerate().filter_map(|(place, entrant)| {
             entrant.may_run(listing).then(|| (entrant.contender.work() as f64 / entrant.share, place))
@@ -92,7 +91,7 @@ pub(super) fn run(
         let symmetry =
             leaves.tree.next_cost(instance).map(|cost| (leaves.tree.spent + cost) as f64 / SYMMETRY_SHARE);
         if symmetry.is_some_and(|own| next.is_none_or(|next| own < next.0)) {
-            leaves.tree.grow(instance, watch)?;
+            leaves.tree.grow(instance, limits)?;
         } else if let Some((_, place)) = next {
             let contender = &mut entrants[place].contender;
             match contender.advance((contender.work() / 8).clamp(50_000, 30_000_000))? {
@@ -100,7 +99,7 @@ pub(super) fn run(
                 Turn::Answered(tally) => return Ok(Verdict::Answered(tally)),
                 Turn::Retired => drop(entrants.remove(place)),
             }
-        } else if entrants.is_empty() || leaves.list_on(instance, watch)? {
+        } else if entrants.is_empty() || leaves.list_on(instance, limits)? {
             return Ok(Verdict::List);
         }
     }

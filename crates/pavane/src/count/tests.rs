@@ -8,12 +8,11 @@ use super::memo::Memo;
 use super::orbits::OrbitTree;
 use super::race::{Contender, Turn};
 use super::sweep::Sweeps;
+use crate::core::instance::Instance;
 use crate::oracle::{self, board, dominoes, from_options, langford, queens, shuffled, steiner};
-use crate::search::Watch;
-use crate::search::instance::Instance;
-use crate::{BigUint, OptionId, Solution, Stop};
+use crate::{BigUint, Limits, OptionId, Solution, Stop};
 
-type Method = fn(&Instance, Question, &Watch) -> Option<Tally>;
+type Method = fn(&Instance, Question, &Limits) -> Option<Tally>;
 
 fn to_the_end(mut contender: impl Contender) -> Option<Tally> {
     loop {
@@ -26,21 +25,21 @@ fn to_the_end(mut contender: impl Contender) -> Option<Tally> {
 }
 
 const SWEEP: Method =
-    |instance, question, watch| to_the_end(Sweeps::new(instance, question, f64::INFINITY, watch));
-const MEMO: Method = |instance, question, watch| to_the_end(Memo::new(instance, question, watch));
-const CENSUS: Method = |instance, question, watch| Some(census::take(instance.clone(), question, watch).0);
-const FACTORS: Method = |instance, question, watch| {
+    |instance, question, limits| to_the_end(Sweeps::new(instance, question, f64::INFINITY, limits));
+const MEMO: Method = |instance, question, limits| to_the_end(Memo::new(instance, question, limits));
+const CENSUS: Method = |instance, question, limits| Some(census::take(instance.clone(), question, limits).0);
+const FACTORS: Method = |instance, question, limits| {
     let factors = super::factors::factors(instance)?;
-    Some(census::multiply(factors.parts, &factors.forced, instance.option_count(), question, watch).0)
+    Some(census::multiply(factors.parts, &factors.forced, instance.option_count(), question, limits).0)
 };
-const ORBITS: Method = |instance, question, watch| {
+const ORBITS: Method = |instance, question, limits| {
     let mut tree = OrbitTree::new(1e12);
     for _ in 0..6 {
         if tree.inflate() {
-            tree.grow(instance, watch).unwrap();
+            tree.grow(instance, limits).unwrap();
         }
     }
-    tree.is_split().then(|| Leaves { tree, found: 0, begun: None }.answer(instance, question, watch).0)
+    tree.is_split().then(|| Leaves { tree, found: 0, begun: None }.answer(instance, question, limits).0)
 };
 
 /// Pearson's statistic must lie within five standard deviations of its mean.
@@ -58,18 +57,18 @@ fn assert_uniform(draws: Vec<Solution>, solutions: &[Solution]) {
 }
 
 fn agrees_with_brute_force(method: Method, seeds: u64) {
-    let (watch, mut answered) = (oracle::watch(), 0);
+    let (limits, mut answered) = (oracle::limits(), 0);
     for seed in 0..seeds {
         let (instance, solutions) = oracle::instance_and_solutions(&oracle::random_problem(seed, 16));
-        let Some(tally) = method(&instance, Question::Count, &watch) else { continue };
+        let Some(tally) = method(&instance, Question::Count, &limits) else { continue };
         assert_eq!(tally.count, solutions.len().into(), "seed {seed}");
         let holders =
             |option| solutions.iter().filter(|it| it.contains(&OptionId::new(option))).count().into();
         let uses: Vec<BigUint> = (0..instance.option_count()).map(holders).collect();
-        assert_eq!(method(&instance, Question::ByOption, &watch).unwrap().uses, uses, "seed {seed}");
+        assert_eq!(method(&instance, Question::ByOption, &limits).unwrap().uses, uses, "seed {seed}");
         if (1..40).contains(&solutions.len()) {
             let question = Question::Sample { draws: 30 * solutions.len(), seed };
-            assert_uniform(method(&instance, question, &watch).unwrap().draws, &solutions);
+            assert_uniform(method(&instance, question, &limits).unwrap().draws, &solutions);
             answered += 1;
         }
     }
@@ -103,7 +102,7 @@ fn the_automatic_choice_agrees_with_brute_force() {
 
 #[test]
 fn methods_agree_with_listing_on_larger_problems() {
-    let watch = oracle::watch();
+    let limits = oracle::limits();
     for seed in 0..120 {
         let problem = oracle::random_problem(seed, if seed % 3 == 2 { 26 } else { 44 });
         let mut instance = Instance::new(&problem, &Default::default());
@@ -111,7 +110,7 @@ fn methods_agree_with_listing_on_larger_problems() {
         let count = BigUint::from(problem.search().threads(1).enumerate().complete().unwrap());
         for method in [SWEEP, MEMO, ORBITS, CENSUS] {
             assert!(
-                method(&instance, Question::Count, &watch).is_none_or(|it| it.count == count),
+                method(&instance, Question::Count, &limits).is_none_or(|it| it.count == count),
                 "seed {seed}"
             );
         }
@@ -157,9 +156,9 @@ fn a_full_table_spoils_nothing() {
     let mut instance = Instance::new(&langford(11), &Default::default());
     instance.detach();
     for (threads, memory) in [(1, 0), (1, 300_000), (3, 2_000_000), (3, 1 << 28)] {
-        let watch =
-            Watch::start(&crate::Settings { threads, memory_limit: Some(memory), ..Default::default() });
-        let mut sweeps = Sweeps::new(&instance, Question::Count, f64::INFINITY, &watch);
+        let limits =
+            Limits::start(&crate::Settings { threads, memory_limit: Some(memory), ..Default::default() });
+        let mut sweeps = Sweeps::new(&instance, Question::Count, f64::INFINITY, &limits);
         let answer = std::iter::repeat_with(|| sweeps.advance(5_000_000).unwrap())
             .find(|it| !matches!(it, Turn::Paused));
         assert!(matches!(answer, Some(Turn::Answered(tally)) if tally.count == 35584u32.into()));
@@ -182,7 +181,7 @@ fn samples_through_deep_symmetry_are_uniform() {
     let mut instance = Instance::new(&problem, &Default::default());
     instance.detach();
     let draws =
-        ORBITS(&instance, Question::Sample { draws: 20_000, seed: 3 }, &oracle::watch()).unwrap().draws;
+        ORBITS(&instance, Question::Sample { draws: 20_000, seed: 3 }, &oracle::limits()).unwrap().draws;
     let mut solutions: Vec<Solution> = problem.solutions().collect();
     solutions.sort();
     assert_uniform(draws, &solutions);

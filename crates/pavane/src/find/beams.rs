@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{Seeker, Step, blend};
+use crate::core::instance::Instance;
 use crate::search::bits::{Beam, Bits, Kernel, Shape};
-use crate::search::instance::Instance;
 
 const MAX_WIDTH: usize = 2048;
 

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::dives::Guide;
-use crate::search::instance::{Bounds, Instance, PLAIN};
+use crate::core::instance::{Bounds, Instance, PLAIN};
 use crate::search::sparse::Sparse;
 
 pub(super) struct Beliefs {

@@ -6,8 +6,8 @@
 use fastrand::Rng;
 
 use super::{Seeker, Step, blend};
+use crate::core::instance::Instance;
 use crate::search::backtrack::Moves;
-use crate::search::instance::Instance;
 use crate::search::sparse::Sparse;
 
 /// Chooses the moves of a dive.

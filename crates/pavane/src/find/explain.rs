@@ -3,9 +3,8 @@
 use super::modular::Modular;
 use super::relaxation::Relaxation;
 use super::{Refutation, Seeker, Step, portfolio};
-use crate::search::Watch;
-use crate::search::instance::{Instance, Whole};
-use crate::{ItemId, OptionId, Problem, Search, Stop, Subproblem};
+use crate::core::instance::{Instance, Whole};
+use crate::{ItemId, Limits, OptionId, Problem, Search, Stop, Subproblem};
 
 /// The work allowed for each kind of weighting, for one trial of a set of items, and for all trials.
 const WEIGHTING_WORK: u64 = 1_000_000_000;
@@ -15,15 +14,15 @@ const CORE_WORK: u64 = 1_000_000_000;
 impl Search<'_> {
     /// Why there is no solution, or `None` if there is one.
     pub fn explain(&self) -> Result<Option<Refutation>, Stop> {
-        let (watch, mut found) = (Watch::start(&self.settings), Vec::new());
-        portfolio::find(self.problem, &self.subproblem, 1, u64::MAX, &watch, &mut found)?;
+        let (limits, mut found) = (Limits::start(&self.settings), Vec::new());
+        portfolio::find(self.problem, &self.subproblem, 1, u64::MAX, &limits, &mut found)?;
         let refutation =
-            found.is_empty().then(|| refute(self.problem, &self.subproblem, &watch)).transpose()?;
-        watch.finish(refutation, Ok(())).complete()
+            found.is_empty().then(|| refute(self.problem, &self.subproblem, &limits)).transpose()?;
+        limits.finish(refutation, Ok(())).complete()
     }
 }
 
-fn refute(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<Refutation, Stop> {
+fn refute(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Result<Refutation, Stop> {
     if let Some(item) = problem.starved_item() {
         return Ok(Refutation::Conflict(vec![item]));
     }
@@ -33,7 +32,7 @@ fn refute(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<R
     let succeeds = |seeker: &mut dyn Seeker| {
         let mut work = 0;
         while work < WEIGHTING_WORK {
-            watch.poll()?;
+            limits.check()?;
             let until = work + 1_000_000;
             match seeker.advance(&mut work, until) {
                 Step::Paused => {}
@@ -55,7 +54,7 @@ fn refute(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Result<R
     Ok(match (modular.proof, relaxation.proof) {
         (Some((modulus, weights)), _) => Refutation::Residues { modulus, weights: named(weights) },
         (_, Some(weights)) => Refutation::Shortage(named(weights)),
-        _ => Refutation::Conflict(conflict(problem, subproblem, watch)),
+        _ => Refutation::Conflict(conflict(problem, subproblem, limits)),
     })
 }
 
@@ -80,7 +79,7 @@ pub(super) fn relaxed(problem: &Problem, items: &[ItemId]) -> Problem {
 }
 
 /// Drops runs of items, ever shorter, as long as a brief search proves that the rest still conflict.
-fn conflict(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Vec<ItemId> {
+fn conflict(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Vec<ItemId> {
     let mut items: Vec<ItemId> = problem.items().filter(|&item| problem.kind(item).bounds().0 > 0).collect();
     let (mut run, mut spent) = (items.len(), 0);
     while run > 0 {
@@ -90,7 +89,7 @@ fn conflict(problem: &Problem, subproblem: &Subproblem, watch: &Watch) -> Vec<It
                 ([&items[..start], &items[(start + run).min(items.len())..]].concat(), Vec::new());
             // The items so far do conflict, so a limit only ends the shrinking.
             let Ok(work) =
-                portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, watch, &mut found)
+                portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, limits, &mut found)
             else {
                 return items;
             };

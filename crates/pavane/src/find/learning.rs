@@ -10,8 +10,8 @@ use super::clauses::{Clauses, Finding, Literal};
 use super::dives::luby;
 use super::weights::Weights;
 use super::{Seeker, Step};
+use crate::core::instance::Instance;
 use crate::search::backtrack::Moves;
-use crate::search::instance::Instance;
 use crate::search::sparse::Sparse;
 
 /// The literals of all clauses stay below about this.

@@ -18,8 +18,8 @@ mod weights;
 
 pub use refutation::{Flaw, Refutation};
 
-use crate::search::Watch;
-use crate::{Outcome, Search, Solution, Stop, Uniqueness};
+use crate::core::request::NO_LIMIT;
+use crate::{Limits, Outcome, Problem, Search, Solution, Stop, Uniqueness};
 
 /// How a strategy's turn ended.
 enum Step {
@@ -53,6 +53,18 @@ trait Seeker: Send {
     }
 }
 
+impl Problem {
+    /// One solution, if there is any.
+    pub fn solve(&self) -> Option<Solution> {
+        self.search().solve().complete().expect(NO_LIMIT)
+    }
+
+    /// Whether there is no solution, one, or more.
+    pub fn uniqueness(&self) -> Uniqueness {
+        self.search().uniqueness().expect(NO_LIMIT)
+    }
+}
+
 impl Search<'_> {
     /// One solution. `Complete(None)` proves that there is none.
     pub fn solve(&self) -> Outcome<Option<Solution>> {
@@ -71,8 +83,8 @@ impl Search<'_> {
 
     /// `wanted` different solutions, or all if there are fewer. It suits a small number; for many, list them.
     pub fn first(&self, wanted: usize) -> Outcome<Vec<Solution>> {
-        let (watch, mut found) = (Watch::start(&self.settings), Vec::new());
-        let ending = portfolio::find(self.problem, &self.subproblem, wanted, u64::MAX, &watch, &mut found);
-        watch.finish(found, ending.map(drop))
+        let (limits, mut found) = (Limits::start(&self.settings), Vec::new());
+        let ending = portfolio::find(self.problem, &self.subproblem, wanted, u64::MAX, &limits, &mut found);
+        limits.finish(found, ending.map(drop))
     }
 }

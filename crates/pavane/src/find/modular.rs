@@ -4,8 +4,8 @@
 //! under which the options so far sum to 0, and each further option eliminates one of them.
 
 use super::{Seeker, Step};
-use crate::lists::Lists;
-use crate::search::instance::Instance;
+use crate::core::instance::Instance;
+use crate::core::lists::Lists;
 
 /// The matrix has this many rows and columns at most.
 const MAX_ITEMS: usize = 4096;

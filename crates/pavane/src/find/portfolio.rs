@@ -17,10 +17,9 @@ use super::relaxation::Relaxation;
 use super::systematic::Systematic;
 use super::weights::Weights;
 use super::{Seeker, Step};
-use crate::search::Watch;
-use crate::search::instance::{Instance, Whole};
+use crate::core::instance::{Instance, Whole};
 use crate::search::sparse::Sparse;
-use crate::{Engine, OptionId, Solution, Stop, Subproblem};
+use crate::{Engine, Limits, OptionId, Solution, Stop, Subproblem};
 
 /// The work before threads start.
 const SOLO_WORK: u64 = 4_000_000;
@@ -65,7 +64,7 @@ struct Race<'a> {
     /// What is left after the forced moves.
     instance: Instance,
     wanted: usize,
-    watch: &'a Watch,
+    limits: &'a Limits,
     systematic: Mutex<Systematic<'a>>,
     board: Mutex<Board<'a>>,
 }
@@ -103,16 +102,16 @@ pub(super) fn find(
     subproblem: &Subproblem,
     wanted: usize,
     budget: u64,
-    watch: &Watch,
+    limits: &Limits,
     found: &mut Vec<Solution>,
 ) -> Result<Option<u64>, Stop> {
-    let mut systematic = Systematic::new(problem, subproblem, watch, watch.settings.engine);
-    if watch.settings.engine != Engine::Auto {
+    let mut systematic = Systematic::new(problem, subproblem, limits, limits.settings().engine);
+    if limits.settings().engine != Engine::Auto {
         systematic.sprint(budget, |solution| offer(found, wanted, solution))?;
         return Ok((found.len() >= wanted || systematic.is_over()).then_some(systematic.work));
     }
     // The sparse engine has the least to set up, and that is most of the time of an easy problem.
-    let mut sparse = Systematic::new(problem, subproblem, watch, Engine::Sparse);
+    let mut sparse = Systematic::new(problem, subproblem, limits, Engine::Sparse);
     let opening = 200_000 + problem.part_cost();
     let sparse_work = if problem.is_dense() { 0 } else { opening / 3 };
     for (search, until) in [(&mut sparse, sparse_work), (&mut systematic, opening)] {
@@ -121,7 +120,7 @@ pub(super) fn find(
             if found.len() >= wanted || search.is_over() {
                 return Ok(Some(search.work));
             }
-            watch.poll()?;
+            limits.check()?;
         }
     }
     drop(sparse);
@@ -130,7 +129,7 @@ pub(super) fn find(
         return Ok(Some(opening));
     }
     let instance = state.remainder(forced.into_iter());
-    let mut seeds = fastrand::Rng::with_seed(watch.settings.seed);
+    let mut seeds = fastrand::Rng::with_seed(limits.settings().seed);
     let mut entrant = |&(strategy, name, share)| Entrant {
         strategy,
         name,
@@ -146,7 +145,7 @@ pub(super) fn find(
         .filter(|it| wanted > 1 && matches!(it.strategy, Strategy::Learning))
         .for_each(|it| it.share *= 20.0);
     let board = Mutex::new(Board { found, is_over: false, idle, work: opening });
-    let race = Race { instance, wanted, watch, systematic: Mutex::new(systematic), board };
+    let race = Race { instance, wanted, limits, systematic: Mutex::new(systematic), board };
     let (mut until, mut threads, mut doubt) = (12 * opening, 1, 1.0);
     loop {
         race.run(threads, until.min(budget))?;
@@ -164,11 +163,11 @@ pub(super) fn find(
             doubt *= 100.0;
         }
         if threads == 1 && board.work >= SOLO_WORK {
-            threads = watch.threads();
+            threads = limits.threads();
             let copies = STRATEGIES.iter().filter(|it| it.2 >= 1.0).cycle().take(threads.saturating_sub(4));
             let debt = board.idle.first().map_or(0.0, |first| first.debt);
             board.idle.extend(copies.map(|strategy| Entrant { debt, ..entrant(strategy) }));
-            watch.update(|progress| progress.threads = threads);
+            limits.update(|progress| progress.threads = threads);
         }
         until = 2 * board.work;
     }
@@ -176,13 +175,11 @@ pub(super) fn find(
 
 impl Race<'_> {
     fn run(&self, threads: usize, until: u64) -> Result<(), Stop> {
-        std::thread::scope(|scope| {
-            (1..threads).for_each(|_| _ = scope.spawn(|| self.take_turns(until, Watch::check)));
-            self.take_turns(until, Watch::poll)
-        })
+        let helper = || _ = self.take_turns(until);
+        self.limits.in_parallel(std::iter::repeat_n(helper, threads - 1), |_| self.take_turns(until))
     }
 
-    fn take_turns(&self, until: u64, look: fn(&Watch) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn take_turns(&self, until: u64) -> Result<(), Stop> {
         loop {
             let mut board = self.board.lock();
             let debts = board.idle.iter().map(|entrant| entrant.debt).enumerate();
@@ -212,12 +209,12 @@ impl Race<'_> {
                 Step::Paused | Step::Retired => false,
             };
             if board.is_over && !was_over && !entrant.name.is_empty() {
-                self.watch.update(|progress| progress.method = entrant.name);
+                self.limits.update(|progress| progress.method = entrant.name);
             }
             board.idle.extend((!matches!(step, Step::Retired)).then_some(entrant));
             if !board.is_over {
                 drop(board);
-                look(self.watch)?;
+                self.limits.check()?;
             }
         }
     }

@@ -5,8 +5,8 @@
 //! rounded to integers, and believed only after an exact check.
 
 use super::{Seeker, Step};
-use crate::lists::Lists;
-use crate::search::instance::{Bounds, Instance, PLAIN};
+use crate::core::instance::{Bounds, Instance, PLAIN};
+use crate::core::lists::Lists;
 
 /// It gives up after this many passes over the matrix.
 const MAX_PASSES: u32 = 30_000;

@@ -10,8 +10,8 @@ use super::modular::Modular;
 use super::relaxation::Relaxation;
 use super::weights::Weights;
 use super::{Seeker, Step};
+use crate::core::instance::Instance;
 use crate::oracle::{self, board, dominoes, langford, queens, shuffled, steiner};
-use crate::search::instance::Instance;
 use crate::{Flaw, ItemId, ItemKind, OptionId, Problem, Refutation, Solution, Stop, Uniqueness, format};
 
 /// What it reports within `budget`, and whether it claims that to be all.

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::dives::Guide;
+use crate::core::instance::Instance;
 use crate::search::backtrack::{Choice, Moves};
-use crate::search::instance::Instance;
 use crate::search::sparse::{FULL_SCAN, Sparse};
 
 pub(super) struct Weights {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::words::{colour_groups, columns};
-use crate::lists::Lists;
+use crate::core::lists::Lists;
 use crate::{ItemKind, Problem};
 
 /// Up to this many options, a clause for each pair is smaller than a counter.

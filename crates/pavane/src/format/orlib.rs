@@ -100,7 +100,7 @@ pub(super) fn add_options_by_pairs(
     pairs: &[(u32, ItemId)],
     cost: impl Fn(usize) -> Option<Cost>,
 ) -> Result<(), ReadError> {
-    let grouped = crate::lists::Lists::grouped(options, ItemId::new(0), pairs.iter().copied());
+    let grouped = crate::core::lists::Lists::grouped(options, ItemId::new(0), pairs.iter().copied());
     let mut items = Vec::new();
     for option in 0..options {
         items.extend_from_slice(&grouped[option]);

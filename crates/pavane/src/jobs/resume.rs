@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Checkpoint, JobError};
+use crate::core::subproblem::Task;
 use crate::count::census;
 use crate::optimize::{self, Cheapest, Goal, Saving, Snapshot};
-use crate::search::Watch;
 use crate::search::driver::{Ending, Walk};
-use crate::search::walker::{Harvest, Task};
-use crate::{BigUint, Engine, OptionId, Outcome, Search, Stop};
+use crate::search::walker::Batch;
+use crate::{BigUint, Engine, Limits, OptionId, Outcome, Search, Stop};
 
 #[derive(Serialize, Deserialize)]
 struct Counting {
@@ -51,8 +51,8 @@ pub struct SolutionFile<'a> {
 impl Checkpoint {
     /// [`Search::count`], resumable.
     pub fn count(&self, search: &Search) -> Result<Outcome<BigUint>, JobError> {
-        self.count_by(search, "count", |watch| {
-            census::plan(search, watch).map(|(count, batches)| Counting { count, batches })
+        self.count_by(search, "count", |limits| {
+            census::plan(search, limits).map(|(count, batches)| Counting { count, batches })
         })
     }
 
@@ -65,25 +65,25 @@ impl Checkpoint {
         &self,
         search: &Search,
         question: &str,
-        plan: impl FnOnce(&Watch) -> Result<Counting, Stop>,
+        plan: impl FnOnce(&Limits) -> Result<Counting, Stop>,
     ) -> Result<Outcome<BigUint>, JobError> {
-        let (store, watch) = (self.store(search, question.into()), Watch::start(&search.settings));
+        let (store, limits) = (self.store(search, question.into()), Limits::start(&search.settings));
         let saved: Option<Counting> = store.load()?.flatten();
         store.save(&saved)?;
-        let mut state = match saved.map_or_else(|| plan(&watch), Ok) {
+        let mut state = match saved.map_or_else(|| plan(&limits), Ok) {
             Ok(state) => state,
-            Err(stop) => return Ok(watch.finish(BigUint::ZERO, Err(stop))),
+            Err(stop) => return Ok(limits.finish(BigUint::ZERO, Err(stop))),
         };
         loop {
             let (due, mut result) = (Instant::now().checked_add(self.every), Ok(()));
             while let Some((weight, tasks)) = state.batches.pop() {
                 let mut count = 0;
-                let ending = walk_until(due, search, &watch, false, tasks, |harvest| {
-                    count += harvest.count;
+                let ending = walk_until(due, search, &limits, false, tasks, |batch| {
+                    count += batch.count;
                     true
                 });
                 (state.count, result) =
-                    (state.count + &weight * count, ending.result.and_then(|()| watch.poll()));
+                    (state.count + &weight * count, ending.result.and_then(|()| limits.check()));
                 state.batches.extend((!ending.unfinished.is_empty()).then_some((weight, ending.unfinished)));
                 if result.is_err() || is_past(due) {
                     break;
@@ -91,7 +91,7 @@ impl Checkpoint {
             }
             store.save(&Some(&state))?;
             if result.is_err() || state.batches.is_empty() {
-                return Ok(watch.finish(state.count, if state.batches.is_empty() { Ok(()) } else { result }));
+                return Ok(limits.finish(state.count, if state.batches.is_empty() { Ok(()) } else { result }));
             }
         }
     }
@@ -105,7 +105,7 @@ impl Checkpoint {
         mut write: impl FnMut(&[OptionId], u64, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Outcome<u64>, JobError> {
         let question = format!("solve --all{}{}", output.layout, output.path.map_or("", |_| " -o FILE"));
-        let (store, watch) = (self.store(search, question), Watch::start(&search.settings));
+        let (store, limits) = (self.store(search, question), Limits::start(&search.settings));
         let name = output.path.unwrap_or("<stdout>".as_ref());
         let failed = |error: io::Error| JobError::new(name, error);
         let saved: Option<Listing> = store.load()?;
@@ -124,8 +124,8 @@ impl Checkpoint {
         let mut out = BufWriter::with_capacity(1 << 16, sink);
         loop {
             let (due, mut written) = (Instant::now().checked_add(self.every), Ok(()));
-            let ending = walk_until(due, search, &watch, true, state.tasks, |harvest| {
-                for solution in harvest.solutions.iter() {
+            let ending = walk_until(due, search, &limits, true, state.tasks, |batch| {
+                for solution in batch.solutions.iter() {
                     written = std::mem::replace(&mut written, Ok(()))
                         .and_then(|()| write(solution, state.count, &mut out));
                     state.count += 1;
@@ -137,9 +137,9 @@ impl Checkpoint {
             state.mark = file.as_ref().map_or(Ok(state.mark), commit).map_err(failed)?;
             store.save(&state)?;
             let result =
-                if state.tasks.is_empty() { Ok(()) } else { ending.result.and_then(|()| watch.poll()) };
+                if state.tasks.is_empty() { Ok(()) } else { ending.result.and_then(|()| limits.check()) };
             if result.is_err() || state.tasks.is_empty() {
-                return Ok(watch.finish(state.count, result));
+                return Ok(limits.finish(state.count, result));
             }
         }
     }
@@ -174,16 +174,16 @@ fn is_past(due: Option<Instant>) -> bool {
 fn walk_until(
     due: Option<Instant>,
     search: &Search,
-    watch: &Watch,
+    limits: &Limits,
     keeps: bool,
     tasks: Vec<Task>,
-    mut visit: impl FnMut(&Harvest) -> bool,
+    mut visit: impl FnMut(&Batch) -> bool,
 ) -> Ending {
     // However short the interval, some work must be done between two saves.
     let mut work = 0;
-    Walk { problem: search.problem, watch, keeps, resumable: true }.run(tasks, |harvest| {
-        work += harvest.work;
-        let goes_on = visit(harvest) && (work < 1_000_000 || !is_past(due));
+    Walk { problem: search.problem, limits, keeps, resumable: true }.run(tasks, |batch| {
+        work += batch.work;
+        let goes_on = visit(batch) && (work < 1_000_000 || !is_past(due));
         if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })
 }

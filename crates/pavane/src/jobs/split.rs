@@ -4,18 +4,21 @@
 //! share out solutions and covers alike. Knuth's random paths tell the work under each option, and the
 //! groups are chosen to even it out.
 
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use fastrand::Rng;
+use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::fingerprint;
 use super::part::{Part, Place, Share};
+use crate::core::instance::Instance;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
-use crate::search::Watch;
 use crate::search::backtrack::{Choice, Moves};
-use crate::search::instance::Instance;
 use crate::search::links::Links;
-use crate::{OptionId, Problem, Settings, Stop, Subproblem};
+use crate::{Limits, OptionId, Problem, Settings, Stop, Subproblem};
 
 /// The most parts that [`split`] makes.
 pub const MAX_PARTS: usize = 1_000_000;
@@ -55,7 +58,7 @@ pub fn split(
     balance: Balance,
     settings: &Settings,
 ) -> Result<Vec<Part>, Stop> {
-    let watch = Watch::start(settings);
+    let limits = Limits::start(settings);
     let count = count.clamp(1, MAX_PARTS);
     let relaxed = (balance == Balance::Covers).then(|| Goal::cover().apply(problem));
     let search = problem.search().settings(settings).threads(1).seed(0);
@@ -65,7 +68,7 @@ pub fn split(
         first.map(|cover| cover.options.iter().map(|&option| problem.cost_units(option)).sum::<u128>() + 1);
 
     let divide = |(share, count): &(Share, usize)| {
-        watch.check()?;
+        limits.check()?;
         let cut = (*count > 1).then(|| {
             let instance =
                 Instance::new(&share.of(relaxed.as_ref().unwrap_or(problem)), &Subproblem::default());
@@ -90,16 +93,15 @@ pub fn split(
     };
     let mut level = vec![(Share::default(), count)];
     while level.len() < count {
-        let divided: Result<Vec<Vec<_>>, Stop> = std::thread::scope(|scope| {
-            let batches = level.chunks(level.len().div_ceil(watch.threads()));
-            let work = |batch: &[(Share, usize)]| batch.iter().map(divide).collect::<Vec<_>>();
-            let workers: Vec<_> = batches.map(|batch| scope.spawn(move || work(batch))).collect();
-            let join = |worker: std::thread::ScopedJoinHandle<_>| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            workers.into_iter().flat_map(join).collect()
+        let (next, divided) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        limits.on_threads(limits.threads().min(level.len()), || {
+            let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for place in places.take_while(|&place| place < level.len()) {
+                let halves: Result<Vec<_>, Stop> = divide(&level[place]);
+                divided.lock().insert(place, halves);
+            }
         });
-        level = divided?.into_iter().flatten().collect();
+        level = divided.into_inner().into_values().collect::<Result<Vec<_>, _>>()?.concat();
     }
     let shares: Vec<Share> = level.into_iter().map(|(share, _)| share).collect();
     let identity = serde_json::json!([fingerprint(problem), shares]).to_string();
@@ -112,7 +114,7 @@ pub fn split(
 /// Explores one share of the search.
 struct Scout<M> {
     moves: M,
-    columns: crate::lists::Lists<u32>,
+    columns: crate::core::lists::Lists<u32>,
     rng: Rng,
 }
 

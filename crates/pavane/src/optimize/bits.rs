@@ -5,10 +5,10 @@
 
 use multiversion::multiversion;
 
-use super::bitset::Set;
 use super::dive::{Engine, Step};
 use super::job::Job;
 use super::matrix::Matrix;
+use crate::core::bitset::Set;
 
 /// The most items, and the most options, that the widest sets hold.
 const CAPACITY: usize = 1024;
@@ -238,7 +238,7 @@ impl<const I: usize, const O: usize> Engine for Bits<I, O> {
 
     fn step(&mut self, job: &mut Job) -> Step<Self::Open> {
         let step = examine(self, job);
-        job.meter.spend(std::mem::take(&mut self.work) as u64 + 40);
+        job.meter.charge(std::mem::take(&mut self.work) as u64 + 40);
         step
     }
 

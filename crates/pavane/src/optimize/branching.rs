@@ -1,8 +1,8 @@
 //! Which option to branch on: reliability branching (Achterberg, Koch and Martin).
 
-use super::meter::Meter;
 use super::relaxation::Relaxation;
 use super::simplex::{Basis, Status};
+use crate::Meter;
 
 /// Trials of an option after which its record is trusted.
 const RELIABLE: f32 = 2.0;
@@ -87,7 +87,7 @@ impl Branching {
         };
         let mut ranked: Vec<_> = fractional.iter().map(rate).collect();
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        meter.spend(30 * ranked.len() as u64);
+        meter.charge(30 * ranked.len() as u64);
         let (mut best, mut misses) = ((f64::NEG_INFINITY, ranked[0].1, ranked[0].2), 0);
         for (mut found, column, value) in ranked {
             let option = relaxation.options[column];
@@ -102,14 +102,14 @@ impl Branching {
                         if closes { gap } else { (simplex.objective() - objective) * relaxation.scale };
                     simplex.set_range(column, 0.0, 1.0);
                     simplex.restore(basis);
-                    meter.spend(simplex.basis_bytes() as u64 / 32);
+                    meter.charge(simplex.basis_bytes() as u64 / 32);
                     self.note(option, take, value, gain);
                     gains[usize::from(take)] = gain;
                 }
                 found = merit(gains, floor);
             }
             (best, misses) = if found > best.0 { ((found, column, value), 0) } else { (best, misses + 1) };
-            if misses == LOOKAHEAD || meter.stopped() {
+            if misses == LOOKAHEAD || meter.check().is_err() {
                 break;
             }
         }

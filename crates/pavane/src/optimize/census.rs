@@ -5,23 +5,22 @@
 
 use super::best::Best;
 use super::matrix::Matrix;
-use super::meter::Meter;
-use crate::Engine;
 use crate::search::driver::SLICE;
 use crate::search::engines;
-use crate::search::walker::{Harvest, Walker};
+use crate::search::walker::{Batch, Walker};
+use crate::{Engine, Meter};
 
 pub(super) struct Census {
     walker: Box<dyn Walker>,
-    harvest: Harvest,
+    batch: Batch,
 }
 
 impl Census {
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Self {
-        meter.spend(30 * matrix.size());
+        meter.charge(30 * matrix.size());
         Self {
             walker: engines::walker(matrix.to_instance(), Engine::Auto).0,
-            harvest: Harvest::new(true, u64::MAX),
+            batch: Batch::new(true, u64::MAX),
         }
     }
 
@@ -29,16 +28,16 @@ impl Census {
     pub fn run(&mut self, matrix: &Matrix, best: &Best, budget: u64, meter: &mut Meter) -> bool {
         let deadline = meter.work() + budget;
         loop {
-            self.harvest.reset(SLICE.min(budget));
-            let is_over = self.walker.advance(&mut self.harvest);
+            self.batch.reset(SLICE.min(budget));
+            let is_over = self.walker.advance(&mut self.batch);
             let cost = |options: &[crate::OptionId]| {
                 options.iter().map(|option| matrix.costs[option.index()]).sum::<u128>()
             };
-            if let Some(cheapest) = self.harvest.solutions.iter().min_by_key(|options| cost(options)) {
+            if let Some(cheapest) = self.batch.solutions.iter().min_by_key(|options| cost(options)) {
                 best.offer(matrix, cheapest.iter().map(|option| option.index() as u32).collect());
             }
-            meter.nodes += self.harvest.nodes;
-            if !meter.spend(self.harvest.work + 1000) || is_over || meter.work() >= deadline {
+            meter.nodes += self.batch.nodes;
+            if meter.spend(self.batch.work + 1000).is_err() || is_over || meter.work() >= deadline {
                 return is_over;
             }
         }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::cut::Cut;
 use super::matrix::Matrix;
-use super::meter::Meter;
+use crate::Meter;
 
 /// Cuts that `values`, one for each option, violate, the largest first.
 pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Vec<Cut> {
@@ -40,7 +40,7 @@ pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Ve
             clique.sort_unstable();
             cliques.insert((clique.len(), clique));
         }
-        if !meter.spend(work as u64) {
+        if meter.spend(work as u64).is_err() {
             break;
         }
     }

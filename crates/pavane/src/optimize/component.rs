@@ -13,10 +13,10 @@ use super::dive::{Budget, Pool};
 use super::greedy::greedy;
 use super::linear::Aim;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::program::Heritage;
 use super::reduce::Keep;
 use super::tree::Node;
+use crate::Meter;
 
 /// Up to this size, cheap nodes may well finish before anything else has set up.
 const SMALL: u64 = 10_000;

@@ -4,7 +4,7 @@
 //! the ledger and the simplex method all take that as it is; reductions and heuristics never see it.
 
 use super::matrix::{Matrix, UNBOUNDED, transposed};
-use super::meter::Meter;
+use crate::Meter;
 
 /// At least `low` of `options`, which are ascending and may repeat.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +30,7 @@ impl Cut {
             low += u64::from(weight) * u64::from(matrix.low[item as usize]);
         }
         entries.sort_by_key(|&(option, _)| option);
-        meter.spend(20 * entries.len() as u64 + 200);
+        meter.charge(20 * entries.len() as u64 + 200);
         let mut coefficients = Vec::new();
         for run in entries.chunk_by(|a, b| a.0 == b.0) {
             let (option, sum) = (run[0].0, run.iter().map(|&(_, weight)| u64::from(weight)).sum::<u64>());

@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::cut::{Cut, deepest};
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::partial::Partial;
 use super::program::Program;
 use super::{clique, gomory, zero_half};
+use crate::Meter;
 
 const ROUNDS: usize = 30;
 /// Rounds go on while they close this share of the gap.
@@ -85,7 +85,7 @@ pub(super) fn strengthen<'a>(
             round == ROUNDS || meter.work() > deadline || stalls == 2 || (round == 1 && stalls == 1);
         let found = if is_last { Vec::new() } else { separate(own, current, meter) };
         let is_last = found.is_empty();
-        if meter.stopped() || (is_last && reached - first <= WORTH_KEEPING * gap) {
+        if meter.check().is_err() || (is_last && reached - first <= WORTH_KEEPING * gap) {
             return Gain::Slight;
         }
         let mut room = own.items_of.values().len() / 2 + 200;

@@ -78,7 +78,7 @@ pub(super) fn dive<E: Engine>(
     loop {
         job.meter.nodes += 1;
         let step = engine.step(job);
-        if job.meter.stopped() {
+        if job.meter.check().is_err() {
             return None;
         }
         match step {

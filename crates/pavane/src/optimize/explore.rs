@@ -11,13 +11,13 @@ use super::job::Job;
 use super::lagrange::Volume;
 use super::ledger::Ledger;
 use super::linear::{Aim, Linear};
-use super::meter::Meter;
 use super::partial::Partial;
 use super::piece::Piece;
 use super::plain::Plain;
 use super::program::Program;
 use super::reduce::reduce;
 use super::tree::Node;
+use crate::Meter;
 
 /// A linear program that needs more work than this is put back half solved, so that other methods get a turn.
 const LONGEST_SOLVE: u64 = 250_000_000;
@@ -41,12 +41,12 @@ impl Component<'_> {
     /// The node's problem, less what the prices and the reductions rule out.
     fn narrow(&self, node: &Node, meter: &mut Meter) -> Option<Piece> {
         let outer = Piece::cut(self.matrix, &node.chosen, node.free(), |_| false)?;
-        meter.spend(5 * outer.matrix.size() + self.matrix.size() / 4 + 2000);
+        meter.charge(5 * outer.matrix.size() + self.matrix.size() / 4 + 2000);
         let mut partial = Partial::new(&outer.matrix);
         partial.propagate().then_some(())?;
         if let Some(prices) = self.prices_for(&outer) {
             let mut ledger = Ledger::new(&outer.matrix);
-            meter.spend(ledger.evaluate(&partial, prices.into_iter()));
+            meter.charge(ledger.evaluate(&partial, prices.into_iter()));
             ledger.tighten(&mut partial, self.best.cutoff().saturating_sub(outer.paid)).then_some(())?;
         }
         if partial.free().len() == self.matrix.option_count() {
@@ -117,7 +117,7 @@ impl Component<'_> {
         }
         pool.raise(bound);
         pool.bequeath(&|| program.bequeath(piece));
-        if job.meter.stopped() {
+        if job.meter.check().is_err() {
             return Report::default();
         }
         if !is_ready {

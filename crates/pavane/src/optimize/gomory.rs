@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use super::cut::{Cut, deepest};
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::relaxation::Relaxation;
+use crate::Meter;
 
 const MOST_ITEMS: usize = 100;
 const MOST_DENOMINATOR: u32 = 6;
@@ -24,11 +24,11 @@ pub(super) fn separate(
     let mut fractional = relaxation.support();
     fractional
         .retain(|&(column, value)| (0.02..0.98).contains(&value) && relaxation.simplex.is_basic(column));
-    fastrand::Rng::with_seed(0).shuffle(&mut fractional);
+    meter.limits().random(0).shuffle(&mut fractional);
     let (mut sums, mut patience) = (BTreeSet::new(), PATIENCE);
     for (column, _) in fractional {
         let row = relaxation.simplex.inverse_row(column);
-        let is_running = meter.spend(30 * row.len() as u64 + matrix.item_count() as u64 / 8 + 500);
+        let is_running = meter.spend(30 * row.len() as u64 + matrix.item_count() as u64 / 8 + 500).is_ok();
         let sum = multipliers(matrix, row);
         patience = if sum.is_some() { patience + 4 } else { patience - 1 };
         sums.extend(sum);

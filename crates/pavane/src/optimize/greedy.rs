@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::matrix::Matrix;
-use super::meter::Meter;
+use crate::Meter;
 
 /// Maps a number to an integer with the same order.
 fn rank(score: f64) -> i64 {
@@ -32,13 +32,13 @@ pub(super) fn greedy(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Vec<
     let mut cover = Vec::new();
     let mut next_item = 0;
     while needy > 0 {
-        let option = if meter.stopped() {
+        let option = if meter.check().is_err() {
             next_item += needs[next_item..].iter().take_while(|&&need| need == 0).count();
             let mut options = matrix.options_of(next_item as u32).iter();
             *options.find(|&&option| !is_taken[option as usize]).expect("the matrix has a cover")
         } else {
             let Reverse((old, option)) = heap.pop().expect("the matrix has a cover");
-            meter.spend(matrix.items_of(option).len() as u64 + 60);
+            meter.charge(matrix.items_of(option).len() as u64 + 60);
             // Scores only get worse, so one that has not changed is still the best.
             match score(option, &needs) {
                 Some(new) if new <= old => option,
@@ -55,7 +55,7 @@ pub(super) fn greedy(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Vec<
             needs[item as usize] = needs[item as usize].saturating_sub(1);
         }
     }
-    meter.spend(2 * matrix.size());
+    meter.charge(2 * matrix.size());
     cover.reverse();
     cover.sort_by_key(|&option| Reverse(matrix.costs[option as usize]));
     matrix.trim(&mut cover);

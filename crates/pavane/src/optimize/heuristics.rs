@@ -15,12 +15,12 @@ use super::lagrange::{Volume, core, reduced_costs};
 use super::ledger::Ledger;
 use super::linear::Aim;
 use super::local::LocalSearch;
-use super::meter::Meter;
 use super::partial::Partial;
 use super::piece::Piece;
 use super::program::Heritage;
 use super::sweep::{Sweep, may_suit};
 use super::tree::Node;
+use crate::Meter;
 
 /// Steps of the volume algorithm that make prices good enough to choose a core, for partitioning and for
 /// covering.
@@ -66,7 +66,7 @@ impl Component<'_> {
         let mut volume = paused.unwrap_or_else(|| Volume::new(matrix, None, meter));
         volume.improve(matrix, self.best.cutoff() as f64, steps, meter);
         let mut ledger = Ledger::new(matrix);
-        meter.spend(ledger.evaluate(&Partial::new(matrix), volume.prices.iter().copied()));
+        meter.charge(ledger.evaluate(&Partial::new(matrix), volume.prices.iter().copied()));
         let prices = Arc::new(volume.prices.clone());
         {
             let mut agenda = self.agenda.lock();
@@ -78,7 +78,7 @@ impl Component<'_> {
             agenda.account(Method::Price).enabled = false;
             agenda.volume = Some(volume).filter(|volume| !volume.has_converged());
         }
-        if matrix.is_covering() && ledger.bound() < self.best.cutoff() && !meter.stopped() {
+        if matrix.is_covering() && ledger.bound() < self.best.cutoff() && meter.check().is_ok() {
             self.best.offer(matrix, greedy(matrix, &prices, meter));
         }
     }
@@ -159,7 +159,7 @@ impl Component<'_> {
         let piece = Piece::cut(matrix, &[], options.into_iter(), |_| false)?;
         let start: Vec<u32> =
             cover.iter().filter_map(|o| Some(piece.options.binary_search(o).ok()? as u32)).collect();
-        meter.spend(4 * matrix.size() + 8 * piece.matrix.size());
+        meter.charge(4 * matrix.size() + 8 * piece.matrix.size());
         let search = LocalSearch::new(&piece.matrix, &start, seed);
         Some((piece, search))
     }
@@ -183,7 +183,7 @@ impl Component<'_> {
         let kept = self.outside_region(&solution, size as usize, &mut Rng::with_seed(seed));
         let free = self.matrix.options().filter(|option| kept.binary_search(option).is_err());
         let node = Node::new(kept.clone(), free, self.matrix.option_count());
-        meter.spend(10 * self.matrix.option_count() as u64 + 2000 * size as u64);
+        meter.charge(10 * self.matrix.option_count() as u64 + 2000 * size as u64);
         let report = self.explore(
             &node,
             Some(Aim::Find(0)),

@@ -2,9 +2,9 @@
 
 use super::best::Best;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::piece::Piece;
 use super::reduce::Keep;
+use crate::Meter;
 
 /// A piece to search, and where its solutions go. Costs and options are the piece's own.
 pub(super) struct Job<'a, 'm> {
@@ -44,7 +44,7 @@ impl<'a, 'm> Job<'a, 'm> {
     pub fn offer(&mut self, options: &[u32]) {
         if self.matrix().cost_of(options) < self.cutoff() {
             let lifted = self.piece.lift(options);
-            self.meter.spend(self.whole.item_count() as u64 + 50 * lifted.len() as u64);
+            self.meter.charge(self.whole.item_count() as u64 + 50 * lifted.len() as u64);
             self.best.offer(self.whole, lifted);
         }
     }

@@ -1,7 +1,7 @@
 //! Good prices without a linear program: dual ascent, then the volume algorithm of Barahona and Anbil.
 
 use super::matrix::{Matrix, UNBOUNDED};
-use super::meter::Meter;
+use crate::Meter;
 
 /// Raises each item's price, rarest first, until one of its options is paid for. With equal costs this
 /// counts items that share no option.
@@ -60,7 +60,7 @@ impl Volume {
         let mut volume =
             Self { prices: zeros.clone(), value: 0.0, costs, coverage, boldness: 0.5, failures: 0 };
         for mut prices in [hint.unwrap_or(zeros), fair_shares(matrix)] {
-            if !meter.spend(5 * matrix.size()) {
+            if meter.spend(5 * matrix.size()).is_err() {
                 break;
             }
             ascend(matrix, &mut prices);
@@ -95,7 +95,7 @@ impl Volume {
     /// Takes up to `steps` steps. No solution of interest costs more than `cutoff`.
     pub fn improve(&mut self, matrix: &Matrix, cutoff: f64, steps: u64, meter: &mut Meter) {
         for _ in 0..steps {
-            if self.has_converged() || !meter.spend(matrix.size() + 6 * matrix.item_count() as u64) {
+            if self.has_converged() || meter.spend(matrix.size() + 6 * matrix.item_count() as u64).is_err() {
                 return;
             }
             let direction: Vec<f64> = (0..matrix.item_count()).map(|item| self.pull(matrix, item)).collect();

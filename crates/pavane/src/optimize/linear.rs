@@ -69,12 +69,12 @@ impl<'a> Linear<'a> {
                 && self.partial.cost() < cutoff
                 && self.relaxation.solve(&self.partial, cutoff, u64::MAX, job.meter);
             self.learn(is_open, cutoff);
-            (is_open && !job.meter.stopped()).then_some(())?;
+            (is_open && job.meter.check().is_ok()).then_some(())?;
             let (mut support, solved_at) = (self.relaxation.support(), self.partial.mark());
             self.round(&support, job);
             let is_open = self.relaxation.ledger.tighten(&mut self.partial, job.cutoff());
             job.meter
-                .spend(std::mem::take(&mut self.partial.work) + 3 * self.partial.free().len() as u64 + 500);
+                .charge(std::mem::take(&mut self.partial.work) + 3 * self.partial.free().len() as u64 + 500);
             is_open.then_some(())?;
             let fate = |column: usize| self.partial.fate(self.relaxation.options[column]);
             let whole =
@@ -106,7 +106,7 @@ impl<'a> Linear<'a> {
             let mut options: Vec<u32> =
                 support.iter().map(|&(column, _)| self.relaxation.options[column]).collect();
             job.meter
-                .spend(options.iter().map(|&option| 30 + 3 * matrix.items_of(option).len() as u64).sum());
+                .charge(options.iter().map(|&option| 30 + 3 * matrix.items_of(option).len() as u64).sum());
             if matrix.is_solution(&options) {
                 matrix.trim(&mut options);
                 job.suggest(&options);
@@ -121,7 +121,7 @@ impl<'a> Linear<'a> {
             Some(Basis::default())
         })?;
         self.relaxation.simplex.save(&mut basis);
-        job.meter.spend(bytes as u64 / 16);
+        job.meter.charge(bytes as u64 / 16);
         Some(basis)
     }
 

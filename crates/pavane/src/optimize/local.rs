@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::job::Job;
 use super::matrix::Matrix;
-use super::sparse_set::SparseSet;
+use crate::core::sparse_set::SparseSet;
 
 /// A larger set is sampled, not scanned, for the option to remove.
 const SCANNED: usize = 600;
@@ -69,7 +69,7 @@ impl LocalSearch {
     pub fn run(&mut self, job: &mut Job, budget: u64) {
         let matrix = job.matrix();
         let deadline = job.meter.work() + budget;
-        while job.meter.spend(std::mem::take(&mut self.work) + 30) && job.meter.work() < deadline {
+        while job.meter.spend(std::mem::take(&mut self.work) + 30).is_ok() && job.meter.work() < deadline {
             self.step += 1;
             if self.needy.members().is_empty() {
                 // Spare options go first, so that a run of them is not reported one by one.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::OptionId;
-use crate::lists::Lists;
-use crate::search::instance::{Bounds, Entry, Instance, PLAIN};
+use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
+use crate::core::lists::Lists;
 
 /// The upper end of a range that never binds.
 pub(super) const UNBOUNDED: u32 = u32::MAX;

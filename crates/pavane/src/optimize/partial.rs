@@ -1,7 +1,7 @@
 //! A partial solution: options taken, dropped or free, with propagation and undo.
 
 use super::matrix::Matrix;
-use super::sparse_set::SparseSet;
+use crate::core::sparse_set::SparseSet;
 
 /// What has been decided about an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

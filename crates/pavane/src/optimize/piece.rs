@@ -1,7 +1,7 @@
 //! What is left of a matrix once some options are decided, and its independent components.
 
 use super::matrix::{Matrix, UNBOUNDED};
-use crate::lists::Lists;
+use crate::core::lists::Lists;
 
 const ABSENT: u32 = u32::MAX;
 

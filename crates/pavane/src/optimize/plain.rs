@@ -70,7 +70,8 @@ impl Engine for Plain<'_> {
         loop {
             let consistent = self.partial.propagate();
             let scanned = self.partial.needy().len().min(SCANNED) + self.loose.len();
-            let running = job.meter.spend(std::mem::take(&mut self.partial.work) + 2 * scanned as u64 + 50);
+            let running =
+                job.meter.spend(std::mem::take(&mut self.partial.work) + 2 * scanned as u64 + 50).is_ok();
             if !consistent || !running {
                 if let Some(item) = self.partial.culprit.take() {
                     self.failures[item as usize] = self.failures[item as usize].saturating_add(1);

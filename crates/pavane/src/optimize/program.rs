@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use super::cut::{Cut, with_cuts};
 use super::lagrange::Volume;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::piece::Piece;
 use super::relaxation::Relaxation;
+use crate::Meter;
 
 /// A basis, and the cuts that are tight in it, by the numbers of a component. The cuts hold for the piece that
 /// they were found on, and so for any part of it.
@@ -69,7 +69,7 @@ impl<'a> Program<'a> {
         tight.extend(own.item_count() as u32..matrix.item_count() as u32);
         let [basic, others] =
             [&heritage.basic, &heritage.seen].map(|options| renumber(options, &piece.options));
-        meter.spend(6 * heritage.bytes() as u64 + 3 * matrix.size());
+        meter.charge(6 * heritage.bytes() as u64 + 3 * matrix.size());
         let relaxation = Relaxation::resume(
             &matrix,
             &tight,
@@ -102,7 +102,7 @@ impl<'a> Program<'a> {
         tight.extend((own.item_count() as u32..).take(cuts.len()));
         cuts.extend(added);
         let matrix = with_cuts(own, &cuts);
-        meter.spend(6 * matrix.size());
+        meter.charge(6 * matrix.size());
         let (basic, others) = self.relaxation.basic_and_others();
         let prices: Vec<f64> = self.relaxation.prices().take(own.item_count()).collect();
         let fill = self.relaxation.simplex.fill();

@@ -5,10 +5,10 @@
 use std::collections::HashMap;
 
 use super::matrix::UNBOUNDED;
-use super::meter::Meter;
 use super::partial::{Fate, Partial};
 use super::piece::Piece;
-use super::sparse_set::SparseSet;
+use crate::Meter;
+use crate::core::sparse_set::SparseSet;
 
 /// Which solutions a reduction must keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +30,11 @@ pub(super) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
     let matrix = partial.matrix;
     let deadline = meter.work() + (EFFORT * matrix.size()).clamp(100_000, MOST_EFFORT);
     let mut reducer = Reducer::new(partial, keep)?;
-    meter.spend(4 * matrix.size());
+    meter.charge(4 * matrix.size());
     loop {
         reducer.absorb_decisions()?;
-        let searching = meter.spend(std::mem::take(&mut reducer.partial.work)) && meter.work() < deadline;
+        let searching =
+            meter.spend(std::mem::take(&mut reducer.partial.work)).is_ok() && meter.work() < deadline;
         if let Some(&item) = reducer.changed_items.members().last() {
             reducer.changed_items.remove(item);
             if reducer.is_settled(item) {

@@ -4,9 +4,9 @@
 use super::lagrange::{core, reduced_costs};
 use super::ledger::Ledger;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::partial::{Fate, Partial};
 use super::simplex::{Simplex, Status};
+use crate::Meter;
 
 const ABSENT: u32 = u32::MAX;
 /// Values this close to 0 or 1 count as whole.
@@ -70,7 +70,7 @@ impl Relaxation {
         let first = if matrix.option_count() <= 2 * matrix.item_count() + 50 {
             matrix.options().collect()
         } else {
-            meter.spend(4 * matrix.size());
+            meter.charge(4 * matrix.size());
             core(matrix, &reduced_costs(matrix, prices), if matrix.is_covering() { 3 } else { 12 })
         };
         Self::with_options(matrix, &first, prices, suits_sparse(matrix, None, memory))
@@ -169,14 +169,14 @@ impl Relaxation {
             let status = self.simplex.solve(ceiling, pivots, deadline, meter);
             let mut rescuers = Vec::new();
             if status == Status::Infeasible {
-                meter.spend(partial.matrix.size());
+                meter.charge(partial.matrix.size());
                 if self.ledger.refutes(partial, self.simplex.ray().into_iter()) {
                     return false;
                 }
                 rescuers = self.outsiders(partial, -1000);
             }
             let prices: Vec<f64> = self.prices().collect();
-            let running = meter.spend(self.ledger.evaluate(partial, prices.into_iter()));
+            let running = meter.spend(self.ledger.evaluate(partial, prices.into_iter())).is_ok();
             if self.ledger.bound() >= cutoff {
                 return false;
             }

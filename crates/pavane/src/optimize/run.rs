@@ -6,22 +6,20 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use super::agenda::Method;
 use super::best::Listing;
 use super::host::Host;
-use super::meter::Meter;
 use super::reduce::{Keep, reduce};
 use super::schedule::{self, Found, Plan};
 use super::snapshot::Saving;
 use super::translate::Translation;
 use super::{Cheapest, Goal, Priced, textbook};
-use crate::search::Watch;
-use crate::search::watch::TICK;
-use crate::{Engine, ItemId, OptionId, Outcome, Search, Stop};
+use crate::core::limits::TICK;
+use crate::{Engine, ItemId, Limits, OptionId, Outcome, Search, Stop};
 
 pub(crate) fn cheapest(search: &Search, goal: &Goal, saving: Option<Saving>) -> Outcome<Cheapest> {
-    let watch = Watch::start(&search.settings);
+    let limits = Limits::start(&search.settings);
     let translation = Translation::new(search.problem, &search.subproblem, goal);
-    let host = Host::new(&watch, &translation);
+    let host = Host::new(&limits, &translation);
     let found = find(search, goal, translation, Plan { saving, ..plan(goal, &host) }, &host);
-    conclude(search, &found, goal.any, &watch, &host)
+    conclude(search, &found, goal.any, &limits, &host)
 }
 
 pub(super) fn list(
@@ -30,10 +28,10 @@ pub(super) fn list(
     mut visit: impl FnMut(&Priced) -> ControlFlow<()>,
 ) -> Outcome<Cheapest> {
     let goal = &Goal { best: 1, any: false, ..goal.clone() };
-    let watch = Watch::start(&search.settings);
+    let limits = Limits::start(&search.settings);
     let translate = || Translation::new(search.problem, &search.subproblem, goal);
     let translation = translate();
-    let host = Host::new(&watch, &translation);
+    let host = Host::new(&limits, &translation);
     let first = plan(goal, &host);
     let mut found = find(search, goal, translation, first, &host);
     if let Some(&(least, _)) = found.solutions.first().filter(|_| found.is_complete) {
@@ -42,15 +40,18 @@ pub(super) fn list(
         let only = Some(found.leader.unwrap_or(Method::LinearTree));
         let (sender, solutions) = mpsc::sync_channel(256);
         let (host, mut is_broken) = (&host, false);
-        let is_complete = std::thread::scope(|scope| {
-            let lister = scope.spawn(move || {
-                let sink =
-                    |options: &[u32]| sender.send(priced(search, options)).unwrap_or_else(|_| host.halt());
-                let listing = Listing { sink: Some(&sink), filter: None };
-                let plan = Plan { keep: listed(goal), ceiling, listing, only, ..first };
-                find(search, goal, translate(), plan, host).is_complete
-            });
-            let _guard = host.halt_on_panic();
+        let mut is_complete = false;
+        let lister = || {
+            let sender = sender;
+            let sink = |options: &[u32]| sender.send(priced(search, options)).unwrap_or_else(|_| host.halt());
+            let listing = Listing { sink: Some(&sink), filter: None };
+            let plan = Plan { keep: listed(goal), ceiling, listing, only, ..first };
+            is_complete = find(search, goal, translate(), plan, host).is_complete;
+        };
+        limits.in_parallel([lister], |started| {
+            if started == 0 {
+                limits.halt(Stop::MemoryLimit);
+            }
             while !is_broken {
                 match solutions.recv_timeout(TICK) {
                     Ok(solution) => is_broken = visit(&solution).is_break(),
@@ -61,11 +62,10 @@ pub(super) fn list(
             }
             host.halt();
             drop(solutions);
-            lister.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
         found.is_complete = is_complete || is_broken;
     }
-    conclude(search, &found, false, &watch, &host)
+    conclude(search, &found, false, &limits, &host)
 }
 
 /// The solutions that count when more than one is wanted.
@@ -96,7 +96,7 @@ fn find(search: &Search, goal: &Goal, translation: Translation, plan: Plan, host
         return textbook::search(&problem, &search.subproblem, &translation.matrix, plan, host);
     }
     let should_stop = || host.should_stop();
-    let reduced = reduce(translation.start(), plan.keep, &mut Meter::new(&should_stop));
+    let reduced = reduce(translation.start(), plan.keep, &mut host.limits.meter().until(&should_stop));
     drop(translation);
     // Reductions that were cut short leave other components than a later run will have.
     plan.saving = plan.saving.filter(|_| host.stop().is_none());
@@ -127,7 +127,7 @@ fn conclude(
     search: &Search,
     found: &Found,
     is_content: bool,
-    watch: &Watch,
+    limits: &Limits,
     host: &Host,
 ) -> Outcome<Cheapest> {
     let mut solutions: Vec<_> = found.solutions.iter().map(|(_, options)| priced(search, options)).collect();
@@ -136,8 +136,8 @@ fn conclude(
     let is_settled = found.is_complete && !(is_content && cost.is_some());
     let bound = if is_settled { cost } else { Some(host.cost(found.bound)) };
     let method = if search.settings.engine == Engine::Links { "links" } else { "branch and bound" };
-    watch.update(|progress| (progress.cost, progress.bound, progress.method) = (cost, bound, method));
+    limits.update(|progress| (progress.cost, progress.bound, progress.method) = (cost, bound, method));
     // A search halts with no limit only when a save has failed, which its caller reports.
     let stop = (!found.is_complete).then(|| host.stop().unwrap_or(Stop::Interrupted));
-    watch.finish(Cheapest { solutions, bound }, stop.map_or(Ok(()), Err))
+    limits.finish(Cheapest { solutions, bound }, stop.map_or(Ok(()), Err))
 }

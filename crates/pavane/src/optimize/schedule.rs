@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use super::agenda::Method;
 use super::best::{Best, Listing};
 use super::component::{Component, Resources};
 use super::host::Host;
-use super::meter::Meter;
 use super::piece::Piece;
 use super::reduce::Keep;
 use super::snapshot::{self, Saving, Snapshot};
@@ -139,21 +139,14 @@ pub(super) fn search(piece: Piece, plan: Plan, host: &Host) -> Found {
 impl Schedule<'_> {
     fn run(&self) {
         let should_stop = || self.host.should_stop();
-        let mut meter = Meter::new(&should_stop);
+        let mut meter = self.host.limits.meter().until(&should_stop);
         for (index, component) in self.components.iter().enumerate() {
             component.start(&mut meter);
             self.review(index);
         }
         self.work(SOLO_WORK.max(meter.work()));
         if !self.is_over() {
-            let threads = self.host.start_threads();
-            std::thread::scope(|scope| {
-                for _ in 1..threads {
-                    // A thread that the system refuses only makes the search slower.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || self.work(u64::MAX));
-                }
-                self.work(u64::MAX);
-            });
+            self.host.limits.on_threads(self.host.start_threads(), || self.work(u64::MAX));
         }
     }
 
@@ -170,17 +163,16 @@ impl Schedule<'_> {
 
     /// Takes turns until the search is over or `budget` is spent.
     fn work(&self, mut budget: u64) {
-        let _guard = self.host.halt_on_panic();
         let (mut misses, mut saved_at) = (0, Instant::now());
         while let Some((index, waiting)) = self.next_component().filter(|_| budget > 0 && !self.is_over()) {
             let should_stop = || self.review(index) || self.is_over();
-            let mut meter = Meter::new(&should_stop);
+            let mut meter = self.host.limits.meter().until(&should_stop);
             let seed = self.host.settings().seed.wrapping_add(self.turns.fetch_add(1, Ordering::Relaxed));
             let worked = self.components[index].take_turn(seed, &mut meter);
             self.host.count_nodes(meter.nodes);
             self.review(index);
             if self.plan.saving.is_some_and(|saving| saved_at.elapsed() >= saving.every)
-                && self.host.is_caller()
+                && self.host.limits.is_calling_thread()
             {
                 self.save();
                 saved_at = Instant::now();

@@ -13,11 +13,11 @@ use super::host::Host;
 use super::matrix::Matrix;
 use super::reduce::Keep;
 use super::schedule::{Found, Plan};
+use crate::core::instance::Instance;
 use crate::search::backtrack::{Backtrack, Choice, Moves};
 use crate::search::driver::SLICE;
-use crate::search::instance::Instance;
 use crate::search::links::Links;
-use crate::search::walker::{Harvest, Walker};
+use crate::search::walker::{Batch, Walker};
 use crate::{Problem, Subproblem};
 
 /// Links that know what their options cost.
@@ -125,17 +125,17 @@ pub(super) fn search(
     let mut links =
         Bounded::new(instance, |option| matrix.costs[option], || best.cutoff(), plan.keep == Keep::Every);
     let bound = links.bound();
-    let (mut walker, mut harvest) = (Backtrack::new(links), Harvest::new(true, 1));
+    let (mut walker, mut batch) = (Backtrack::new(links), Batch::new(true, 1));
     let mut is_complete = false;
     while !is_complete && !host.should_stop() {
-        harvest.reset(SLICE);
-        is_complete = walker.advance(&mut harvest);
-        for solution in harvest.solutions.iter() {
+        batch.reset(SLICE);
+        is_complete = walker.advance(&mut batch);
+        for solution in batch.solutions.iter() {
             best.offer(matrix, solution.iter().map(|option| option.index() as u32).collect());
         }
         let cost = best.cost().filter(|&cost| cost < plan.ceiling);
         is_complete |= plan.is_content && cost.is_some();
-        host.count_nodes(harvest.nodes);
+        host.count_nodes(batch.nodes);
         host.report(cost, bound);
     }
     let mut solutions = best.solutions();

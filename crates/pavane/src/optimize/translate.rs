@@ -3,7 +3,7 @@
 use super::Goal;
 use super::matrix::Matrix;
 use super::partial::{Fate, Partial};
-use crate::lists::Lists;
+use crate::core::lists::Lists;
 use crate::{Problem, Subproblem};
 
 pub(super) struct Translation {

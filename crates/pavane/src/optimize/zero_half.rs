@@ -9,8 +9,8 @@ use fixedbitset::FixedBitSet;
 
 use super::cut::Cut;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::relaxation::WHOLE;
+use crate::Meter;
 
 /// A sum whose slack is greater gives a cut that is hardly violated.
 const MOST_SLACK: f64 = 0.9;
@@ -65,7 +65,7 @@ pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Ve
         sums[pivot].odd.remove(place);
         sums[pivot].slack += distance;
         sums.retain(|sum| sum.slack < MOST_SLACK);
-        if !meter.spend((3 * sums.len() + holders.len() * (60 + matrix.item_count() / 32)) as u64) {
+        if meter.spend((3 * sums.len() + holders.len() * (60 + matrix.item_count() / 32)) as u64).is_err() {
             break;
         }
     }

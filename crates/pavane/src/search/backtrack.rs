@@ -3,9 +3,10 @@
 //! An item is chosen and its options are tried in turn. An option that was tried stays excluded for
 //! its later siblings, so no solution is met twice, whatever the items' bounds.
 
-use super::Subproblem;
-use super::instance::Instance;
-use super::walker::{Harvest, Probe, Task, Walker};
+use super::walker::{Batch, Probe, Walker};
+use crate::Subproblem;
+use crate::core::instance::Instance;
+use crate::core::subproblem::Task;
 
 /// What to do at a node.
 pub(crate) enum Choice {
@@ -85,7 +86,7 @@ impl<M: Moves> Backtrack<M> {
     }
 
     /// Goes one step down. Returns false at a leaf.
-    fn descend(&mut self, harvest: &mut Harvest) -> bool {
+    fn descend(&mut self, batch: &mut Batch) -> bool {
         if self.pivot.is_none() && self.likely_work > 0 {
             let chosen = self.frames.iter().filter(|frame| frame.included).map(|frame| frame.option);
             self.delegate = self.moves.delegate(chosen, std::mem::take(&mut self.likely_work));
@@ -107,7 +108,7 @@ impl<M: Moves> Backtrack<M> {
                 let mut places = from as usize..self.optional.len();
                 let Some(place) = places.find(|&place| self.moves.is_live(self.optional[place])) else {
                     let chosen = self.frames.iter().filter(|frame| frame.included).map(|frame| frame.option);
-                    harvest.add(self.moves.instance().in_problem(chosen));
+                    batch.add(self.moves.instance().in_problem(chosen));
                     return false;
                 };
                 self.pivot = Some(Pivot::Optional(place as u32 + 1));
@@ -124,7 +125,7 @@ impl<M: Moves> Backtrack<M> {
         });
         self.share = share;
         self.moves.include(option);
-        harvest.nodes += 1;
+        batch.nodes += 1;
         true
     }
 
@@ -191,15 +192,15 @@ impl<M: Moves> Backtrack<M> {
 }
 
 impl<M: Moves> Walker for Backtrack<M> {
-    fn advance(&mut self, harvest: &mut Harvest) -> bool {
-        while !harvest.is_ripe() {
-            let (before, gain) = (harvest.work, if self.delegate.is_some() { DELEGATE_GAIN } else { 1 });
+    fn advance(&mut self, batch: &mut Batch) -> bool {
+        while !batch.is_ripe() {
+            let (before, gain) = (batch.work, if self.delegate.is_some() { DELEGATE_GAIN } else { 1 });
             let alive = match &mut self.delegate {
-                Some(walker) => !walker.advance(harvest),
-                None => self.descend(harvest),
+                Some(walker) => !walker.advance(batch),
+                None => self.descend(batch),
             };
-            harvest.work += 5 + self.moves.take_work();
-            self.clock += gain * (harvest.work - before);
+            batch.work += 5 + self.moves.take_work();
+            self.clock += gain * (batch.work - before);
             if !alive {
                 self.delegate = None;
                 if !self.retreat() {

@@ -1,15 +1,19 @@
 //! Runs tasks in slices: alone at first, then on all threads.
 //!
-//! The calling thread sees every harvest and keeps the watch, so visitors need not be `Send`.
+//! The calling thread sees every batch and checks the limits, so visitors need not be `Send`.
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 
-use super::instance::Whole;
-use super::pool::Pool;
-use super::walker::{Harvest, Task, Walker};
-use super::watch::{TICK, Watch};
-use super::{Engine, Stop, engines};
+use parking_lot::Mutex;
+
+use super::engines;
+use super::walker::{Batch, Walker};
+use crate::core::instance::Whole;
+use crate::core::limits::TICK;
+use crate::core::pool::Pool;
+use crate::core::subproblem::Task;
+use crate::{Engine, Limits, Stop};
 
 /// The work between looks at the limits.
 pub(crate) const SLICE: u64 = 1 << 18;
@@ -32,11 +36,11 @@ impl Running {
         Self { task, walker, method, split_cost: problem.part_cost(), work_since_split: 0 }
     }
 
-    /// Adds to `harvest`. Returns whether the task is over.
-    pub fn advance(&mut self, harvest: &mut Harvest) -> bool {
-        let before = harvest.work;
-        let over = self.walker.advance(harvest);
-        self.work_since_split += harvest.work - before;
+    /// Adds to `batch`. Returns whether the task is over.
+    pub fn advance(&mut self, batch: &mut Batch) -> bool {
+        let before = batch.work;
+        let over = self.walker.advance(batch);
+        self.work_since_split += batch.work - before;
         over
     }
 
@@ -54,8 +58,8 @@ impl Running {
 /// A visit to every solution of some tasks.
 pub(crate) struct Walk<'a> {
     pub problem: &'a dyn Whole,
-    pub watch: &'a Watch,
-    /// Whether harvests hold the solutions, or only their number.
+    pub limits: &'a Limits,
+    /// Whether batches hold the solutions, or only their number.
     pub keeps: bool,
     /// Whether the tasks that a stop leaves undone are handed back.
     pub resumable: bool,
@@ -64,17 +68,17 @@ pub(crate) struct Walk<'a> {
 /// How a walk ended.
 pub(crate) struct Ending {
     pub result: Result<(), Stop>,
-    /// With `resumable`, exactly the solutions that no harvest held.
+    /// With `resumable`, exactly the solutions that no batch held.
     pub unfinished: Vec<Task>,
 }
 
-/// A harvest, and the share of the whole that it settles.
-type Report = (Harvest, f64);
+/// A batch, and the share of the whole that it settles.
+type Report = (Batch, f64);
 
 impl Walk<'_> {
-    /// Shows every harvest to `visit`. If that breaks, the walk ends, and `visit` is called again only
-    /// in a resumable walk, for the harvests that were under way.
-    pub fn run(&self, tasks: Vec<Task>, visit: impl FnMut(&Harvest) -> ControlFlow<()>) -> Ending {
+    /// Shows every batch to `visit`. If that breaks, the walk ends, and `visit` is called again only
+    /// in a resumable walk, for the batches that were under way.
+    pub fn run(&self, tasks: Vec<Task>, visit: impl FnMut(&Batch) -> ControlFlow<()>) -> Ending {
         self.resume(None, tasks, visit)
     }
 
@@ -83,41 +87,51 @@ impl Walk<'_> {
         &self,
         mut begun: Option<Running>,
         mut tasks: Vec<Task>,
-        mut visit: impl FnMut(&Harvest) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Batch) -> ControlFlow<()>,
     ) -> Ending {
         let mut left: f64 =
             tasks.iter().map(|task| task.share).chain(begun.iter().map(Running::share_left)).sum();
-        let mut take = |harvest: &Harvest, settled: f64| {
+        let mut take = |batch: &Batch, settled: f64| {
             left -= settled;
-            self.watch.update(|progress| {
-                progress.nodes += harvest.nodes;
-                progress.solutions += harvest.count;
+            self.limits.update(|progress| {
+                progress.nodes += batch.nodes;
+                progress.solutions += batch.count;
                 progress.fraction = Some((1.0 - left).clamp(0.0, 1.0));
             });
-            visit(harvest)
+            visit(batch)
         };
-        let (mut harvest, mut work) = (Harvest::new(self.keeps, u64::MAX), 0);
-        let start = |task| Running::start(self.problem, task, self.watch.settings.engine);
+        let (mut batch, mut work) = (Batch::new(self.keeps, u64::MAX), 0);
+        let mut may_share = true;
+        let start = |task| Running::start(self.problem, task, self.limits.settings().engine);
         while let Some(mut running) = begun.take().or_else(|| tasks.pop().map(start)) {
             let mut share = running.share_left();
-            self.watch.update(|progress| progress.method = running.method);
+            self.limits.update(|progress| progress.method = running.method);
             loop {
                 // Short first slices let a visitor that wants few solutions stop early.
-                harvest.reset((1000 + work).min(SLICE));
-                let over = running.advance(&mut harvest);
-                work += harvest.work;
+                batch.reset((1000 + work).min(SLICE));
+                let over = running.advance(&mut batch);
+                work += batch.work;
                 let now = if over { 0.0 } else { running.share_left() };
-                let flow = take(&harvest, std::mem::replace(&mut share, now) - now);
+                let flow = take(&batch, std::mem::replace(&mut share, now) - now);
                 let finished = flow.is_break() || (over && tasks.is_empty());
-                let result = if finished { Ok(()) } else { self.watch.poll() };
+                let result = if finished { Ok(()) } else { self.limits.check() };
                 if finished || result.is_err() {
                     if self.resumable && !over {
                         tasks.extend(running.shed(true));
                     }
                     return Ending { result, unfinished: tasks };
                 }
-                if work >= SOLO_WORK + running.split_cost && self.watch.threads() > 1 {
-                    return self.share_out(self.watch.threads(), (!over).then_some(running), tasks, take);
+                if may_share && work >= SOLO_WORK + running.split_cost && self.limits.threads() > 1 {
+                    let first = Mutex::new((!over).then_some(running));
+                    let pool = Pool::new(tasks);
+                    let result = self.share_out(&first, &pool, &mut take);
+                    tasks = pool.into_tasks();
+                    if let Some(result) = result {
+                        return Ending { result, unfinished: tasks };
+                    }
+                    begun = first.into_inner();
+                    may_share = false;
+                    break;
                 }
                 if over {
                     break;
@@ -127,52 +141,51 @@ impl Walk<'_> {
         Ending { result: Ok(()), unfinished: tasks }
     }
 
+    /// `None` if the system gives no thread.
     fn share_out(
         &self,
-        threads: usize,
-        mut first: Option<Running>,
-        tasks: Vec<Task>,
-        mut take: impl FnMut(&Harvest, f64) -> ControlFlow<()>,
-    ) -> Ending {
-        self.watch.update(|progress| progress.threads = threads);
-        let pool = Pool::new(tasks, threads);
-        let (mut result, mut broken) = (Ok(()), false);
-        std::thread::scope(|scope| {
-            let (sender, reports) = mpsc::sync_channel::<Report>(2 * threads);
-            let _closer = Closer(&pool);
-            for _ in 0..threads {
-                let (sender, running, pool) = (sender.clone(), first.take(), &pool);
-                scope.spawn(move || self.work(running, pool, sender));
-            }
-            drop(sender);
+        first: &Mutex<Option<Running>>,
+        pool: &Pool<Task>,
+        mut take: impl FnMut(&Batch, f64) -> ControlFlow<()>,
+    ) -> Option<Result<(), Stop>> {
+        let threads = self.limits.threads();
+        let (sender, reports) = mpsc::sync_channel::<Report>(2 * threads);
+        let workers = std::iter::repeat_n(sender, threads).map(|sender| || self.work(first, pool, sender));
+        self.limits.in_parallel(workers, move |started| {
+            self.limits.update(|progress| progress.threads = started.max(1));
+            let mut result = Ok(());
+            let mut is_broken = false;
             loop {
                 match reports.recv_timeout(TICK / 2) {
-                    Ok((harvest, settled)) if !broken || self.resumable => {
-                        broken |= take(&harvest, settled).is_break();
+                    Ok((batch, settled)) if !is_broken || self.resumable => {
+                        is_broken |= take(&batch, settled).is_break();
                     }
-                    Err(RecvTimeoutError::Disconnected) => break,
+                    Err(RecvTimeoutError::Disconnected) => return (started > 0).then_some(result),
                     _ => {}
                 }
-                if !broken {
-                    result = result.and_then(|()| self.watch.poll());
+                if !is_broken {
+                    result = self.limits.check();
                 }
-                if broken || result.is_err() {
+                if is_broken || result.is_err() {
                     pool.close();
                 }
             }
-        });
-        Ending { result, unfinished: pool.into_tasks() }
+        })
     }
 
-    fn work(&self, mut first: Option<Running>, pool: &Pool<Task>, reports: SyncSender<Report>) {
-        let _closer = Closer(pool);
-        let start = |task| Running::start(self.problem, task, self.watch.settings.engine);
-        let (mut harvest, mut settled) = (Harvest::new(self.keeps, u64::MAX), 0.0);
+    fn work(&self, first: &Mutex<Option<Running>>, pool: &Pool<Task>, reports: SyncSender<Report>) {
+        pool.enlist();
+        let mut first = first.lock().take();
+        let start = |task| Running::start(self.problem, task, self.limits.settings().engine);
+        let (mut batch, mut settled) = (Batch::new(self.keeps, u64::MAX), 0.0);
         while let Some(mut running) = first.take().or_else(|| pool.take().map(start)) {
             settled += running.share_left();
             loop {
-                harvest.budget = harvest.work + SLICE;
-                let over = running.advance(&mut harvest);
+                batch.budget = batch.work + SLICE;
+                let over = running.advance(&mut batch);
+                if self.limits.check().is_err() {
+                    pool.close();
+                }
                 let closed = pool.is_closed();
                 let feeds = pool.is_hungry() && running.work_since_split >= SLICE + running.split_cost;
                 if !over && (if closed { self.resumable } else { feeds }) {
@@ -181,9 +194,9 @@ impl Walk<'_> {
                     pool.give(tasks);
                 }
                 // Waking the calling thread takes a core from a worker, so bare counts are sent seldom.
-                if !harvest.solutions.is_empty() || harvest.work >= 64 * SLICE {
+                if !batch.solutions.is_empty() || batch.work >= 64 * SLICE {
                     let left = if over || closed { 0.0 } else { running.share_left() };
-                    let full = std::mem::replace(&mut harvest, Harvest::new(self.keeps, u64::MAX));
+                    let full = std::mem::replace(&mut batch, Batch::new(self.keeps, u64::MAX));
                     _ = reports.send((full, std::mem::replace(&mut settled, left) - left));
                 }
                 if over || closed {
@@ -191,17 +204,6 @@ impl Walk<'_> {
                 }
             }
         }
-        _ = reports.send((harvest, settled));
-    }
-}
-
-/// Closes the pool when a thread panics, so that the others do not wait for it for ever.
-pub(crate) struct Closer<'a, T>(pub &'a Pool<T>);
-
-impl<T> Drop for Closer<'_, T> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.close();
-        }
+        _ = reports.send((batch, settled));
     }
 }

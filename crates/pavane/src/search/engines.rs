@@ -1,13 +1,13 @@
 //! Picks the engine for an instance.
 
-use super::Engine;
 use super::backtrack::Backtrack;
 use super::bits::{Bits, Kernel, Shape};
-use super::instance::Instance;
 use super::links::Links;
 use super::presolve::presolved;
 use super::sparse::Sparse;
 use super::walker::Walker;
+use crate::Engine;
+use crate::core::instance::Instance;
 
 /// With no more options than this, setting up any other engine takes longer than links needs in all.
 const TINY: usize = 16;

@@ -15,7 +15,7 @@
 use std::ops::Range;
 
 use super::backtrack::{Choice, Moves};
-use super::instance::{Entry, Instance, PLAIN};
+use crate::core::instance::{Entry, Instance, PLAIN};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node {

@@ -1,7 +1,7 @@
 //! An order of items and options that keeps neighbours together, whatever their order in the file.
 
-use super::instance::Instance;
-use crate::lists::Lists;
+use crate::core::instance::Instance;
+use crate::core::lists::Lists;
 
 /// The items that need options, as they come off when the one with the fewest options left is peeled
 /// away again and again. On a board this starts in a corner and follows the edge of what is peeled.

@@ -1,8 +1,8 @@
 //! Drops the options whose choice soon starves some item, and makes the moves that this forces.
 
 use super::backtrack::Moves;
-use super::instance::Instance;
 use super::sparse::Sparse;
+use crate::core::instance::Instance;
 
 /// With fewer items to cover, a search sees the same at once.
 const MIN_NEEDY: usize = 200;

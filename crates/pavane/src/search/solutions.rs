@@ -1,57 +1,57 @@
 //! Solutions, found as they are asked for.
 
 use super::driver::{Running, SLICE};
-use super::walker::{Harvest, Task};
-use super::watch::Watch;
-use super::{Search, Stop};
-use crate::{OptionId, Solution};
+use super::walker::Batch;
+use crate::core::subproblem::Task;
+use crate::{Limits, OptionId, Search, Solution, Stop};
 
 /// A lazy search on the calling thread. It borrows nothing.
 ///
 /// A limit ends it with one `Err`; running out of solutions ends it with `None`.
 pub struct Solutions {
     running: Option<Running>,
-    watch: Watch,
-    harvest: Harvest,
-    /// The solutions of `harvest` that were handed out.
+    limits: Limits,
+    batch: Batch,
+    /// The solutions of `batch` that were handed out.
     taken: usize,
 }
 
 impl Solutions {
     pub(super) fn new(search: &Search) -> Self {
-        let watch = Watch::start(&search.settings);
+        let limits = Limits::start(&search.settings);
         let running = Running::start(search.problem, Task::whole(&search.subproblem), search.settings.engine);
-        watch.update(|progress| progress.method = running.method);
-        Self { running: Some(running), watch, harvest: Harvest::new(true, 1), taken: 0 }
+        limits.update(|progress| progress.method = running.method);
+        Self { running: Some(running), limits, batch: Batch::new(true, 1), taken: 0 }
     }
 
     /// The number of solutions that can be had with no more searching.
     pub fn buffered(&self) -> usize {
-        self.harvest.solutions.len() - self.taken
+        self.batch.solutions.len() - self.taken
     }
 
     /// Like `next`, but lends the solution and allocates nothing.
     pub fn next_slice(&mut self) -> Option<Result<&[OptionId], Stop>> {
         while self.buffered() == 0 {
             let running = self.running.as_mut()?;
-            if let Err(stop) = self.watch.poll() {
+            self.limits.follow_this_thread();
+            if let Err(stop) = self.limits.check() {
                 self.running = None;
                 return Some(Err(stop));
             }
             self.taken = 0;
-            self.harvest.reset(SLICE);
-            if running.advance(&mut self.harvest) {
+            self.batch.reset(SLICE);
+            if running.advance(&mut self.batch) {
                 self.running = None;
             }
-            let Harvest { nodes, count, .. } = self.harvest;
-            self.harvest.wanted += count;
-            self.watch.update(|progress| {
+            let Batch { nodes, count, .. } = self.batch;
+            self.batch.wanted += count;
+            self.limits.update(|progress| {
                 progress.nodes += nodes;
                 progress.solutions += count;
             });
         }
         self.taken += 1;
-        Some(Ok(&self.harvest.solutions[self.taken - 1]))
+        Some(Ok(&self.batch.solutions[self.taken - 1]))
     }
 }
 

@@ -8,9 +8,9 @@
 
 use super::backtrack::{Choice, Moves};
 use super::bits::{Bits, Kernel, Shape};
-use super::instance::{Entry, Instance, PLAIN};
 use super::walker::Walker;
-use crate::lists::Lists;
+use crate::core::instance::{Entry, Instance, PLAIN};
+use crate::core::lists::Lists;
 
 /// With more open items than this, only some are looked at when none is forced.
 pub(crate) const FULL_SCAN: usize = 4096;

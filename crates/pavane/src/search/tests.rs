@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use super::bits::{Bits, Kernel};
 use super::driver::Running;
-use super::instance::Instance;
-use super::walker::{Harvest, Task, Walker};
+use super::walker::{Batch, Walker};
+use crate::core::instance::Instance;
+use crate::core::subproblem::Task;
 use crate::oracle::{self, board, dominoes, langford, queens};
 use crate::{Engine, OptionId, Problem, Search, Solution, Subproblem};
 
@@ -63,23 +64,23 @@ fn engines_agree_on_problems_of_several_words() {
 /// Takes a few steps in each task, then sheds some or all of it, until no task is left.
 fn listed_in_pieces(problem: &Problem, engine: Engine, seed: u64) -> Vec<Solution> {
     let (mut tasks, mut random) = (vec![Task::whole(&Subproblem::default())], fastrand::Rng::with_seed(seed));
-    let mut harvest = Harvest::new(true, u64::MAX);
+    let mut batch = Batch::new(true, u64::MAX);
     while let Some(task) = tasks.pop() {
         let mut running = Running::start(problem, task, engine);
         running.walker.probe(&mut random);
         loop {
-            harvest.budget = harvest.work + random.u64(1..400);
-            if running.advance(&mut harvest) {
+            batch.budget = batch.work + random.u64(1..400);
+            if running.advance(&mut batch) {
                 break;
             }
-            let all = random.u8(..4) == 0 && harvest.nodes > 2;
+            let all = random.u8(..4) == 0 && batch.nodes > 2;
             tasks.extend(running.shed(all));
             if all {
                 break;
             }
         }
     }
-    let mut found: Vec<Solution> = harvest.solutions.iter().map(<[_]>::to_vec).collect();
+    let mut found: Vec<Solution> = batch.solutions.iter().map(<[_]>::to_vec).collect();
     found.sort();
     found
 }
@@ -100,12 +101,12 @@ fn a_search_cut_anywhere_repeats_and_skips_nothing() {
 fn probes_leave_a_search_where_it_was() {
     for (engine, problem) in ENGINES.into_iter().zip(std::iter::repeat(langford(8))) {
         let mut running = Running::start(&problem, Task::whole(&Subproblem::default()), engine);
-        let (mut harvest, mut random) = (Harvest::new(false, u64::MAX), fastrand::Rng::with_seed(0));
-        while !running.advance(&mut harvest) {
+        let (mut batch, mut random) = (Batch::new(false, u64::MAX), fastrand::Rng::with_seed(0));
+        while !running.advance(&mut batch) {
             running.walker.probe(&mut random);
-            harvest.budget += 2000;
+            batch.budget += 2000;
         }
-        assert_eq!(harvest.count, 300);
+        assert_eq!(batch.count, 300);
     }
 }
 
@@ -117,10 +118,10 @@ fn every_instruction_set_walks_the_same_tree() {
     );
     for problem in (0..300).map(|seed| oracle::random_problem(seed, 40)).chain([queens(9), subsets]) {
         let walk = |kernel| {
-            let mut harvest = Harvest::new(true, 20_000);
-            harvest.reset(u64::MAX);
-            Bits::new(Instance::new(&problem, &Subproblem::default()), kernel).advance(&mut harvest);
-            (harvest.nodes, harvest.solutions.values().to_vec())
+            let mut batch = Batch::new(true, 20_000);
+            batch.reset(u64::MAX);
+            Bits::new(Instance::new(&problem, &Subproblem::default()), kernel).advance(&mut batch);
+            (batch.nodes, batch.solutions.values().to_vec())
         };
         let portable = walk(Kernel::PORTABLE);
         assert!(Kernel::all().all(|kernel| walk(kernel) == portable));

@@ -1,33 +1,13 @@
 //! What the thread driver asks of an engine.
 
-use super::Subproblem;
 use crate::OptionId;
-use crate::lists::Lists;
-
-/// A part of a search, and the share of the whole that it is thought to be.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Task {
-    pub subproblem: Subproblem,
-    pub share: f64,
-}
-
-impl Task {
-    pub fn whole(subproblem: &Subproblem) -> Self {
-        Self { subproblem: subproblem.clone(), share: 1.0 }
-    }
-
-    /// Restates a part of `outer` as a part of what `outer` is a part of.
-    pub fn within(mut self, outer: &Self) -> Self {
-        self.subproblem.narrow(&outer.subproblem);
-        self.share *= outer.share;
-        self
-    }
-}
+use crate::core::lists::Lists;
+use crate::core::subproblem::Task;
 
 /// A search through one instance that can pause, and give parts of itself away.
 pub(crate) trait Walker: Send {
-    /// Searches until `harvest` is ripe. Returns whether the search is over.
-    fn advance(&mut self, harvest: &mut Harvest) -> bool;
+    /// Searches until `batch` is ripe. Returns whether the search is over.
+    fn advance(&mut self, batch: &mut Batch) -> bool;
 
     /// Gives up some large parts that are not begun, or with `all` everything that is left.
     fn shed(&mut self, all: bool) -> Vec<Task>;
@@ -68,7 +48,7 @@ impl Probe {
 
 /// What one slice of a search yields.
 #[derive(Default)]
-pub(crate) struct Harvest {
+pub(crate) struct Batch {
     pub count: u64,
     pub nodes: u64,
     /// Roughly nanoseconds, but the same on every run.
@@ -81,7 +61,7 @@ pub(crate) struct Harvest {
     pub solutions: Lists<OptionId>,
 }
 
-impl Harvest {
+impl Batch {
     pub fn new(keeps: bool, wanted: u64) -> Self {
         Self { keeps, wanted, ..Self::default() }
     }
@@ -114,14 +94,4 @@ impl Harvest {
         self.work += 2 * len as u64;
         write(self.solutions.push(std::iter::repeat_n(OptionId::new(0), len)));
     }
-}
-
-/// The places of the set bits, from the lowest.
-#[inline(always)]
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }

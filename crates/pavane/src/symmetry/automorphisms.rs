@@ -4,9 +4,9 @@
 //! that a time limit can end. The nauty libraries offer neither.
 
 use super::graph::{Colouring, EdgeIndex, Graph};
-use super::permutation::{Partition, Permutation};
-use crate::search::Watch;
-use crate::{BigUint, Stop};
+use super::permutation::Permutation;
+use crate::core::partition::Partition;
+use crate::{BigUint, Limits, Stop};
 
 /// A group of automorphisms.
 pub(crate) struct Automorphisms {
@@ -21,7 +21,7 @@ pub(crate) struct Automorphisms {
 pub(crate) struct Finder<'a> {
     graph: &'a Graph,
     index: EdgeIndex<'a>,
-    watch: &'a Watch,
+    limits: &'a Limits,
     budget: u64,
     pub work: u64,
 }
@@ -33,14 +33,14 @@ type Images = (Vec<u32>, Vec<u32>);
 pub(crate) type Halt = Option<Stop>;
 
 impl<'a> Finder<'a> {
-    pub fn new(graph: &'a Graph, watch: &'a Watch, budget: u64) -> Self {
-        Self { graph, index: EdgeIndex::new(graph), watch, budget, work: 3 * graph.round_cost() }
+    pub fn new(graph: &'a Graph, limits: &'a Limits, budget: u64) -> Self {
+        Self { graph, index: EdgeIndex::new(graph), limits, budget, work: 3 * graph.round_cost() }
     }
 
     fn refine(&mut self, parent: Option<(&Colouring, u32)>) -> Result<Colouring, Halt> {
         self.graph.refine(parent, &mut |cost| {
             self.work += cost;
-            if self.work > self.budget { Err(None) } else { self.watch.poll().map_err(Some) }
+            if self.work > self.budget { Err(None) } else { self.limits.check().map_err(Some) }
         })
     }
 
@@ -75,7 +75,7 @@ impl<'a> Finder<'a> {
         let mut path = vec![start];
         while let Some((last, &point)) = path.last().and_then(|last| Some((last, last.cell.first()?))) {
             let bytes = 24 * path.len() * self.graph.points();
-            if bytes > 1 << 20 && bytes > self.watch.memory() {
+            if bytes > 1 << 20 && bytes > self.limits.memory() {
                 return Err(Some(Stop::MemoryLimit));
             }
             let next = self.refine(Some((last, point)))?;

@@ -3,17 +3,17 @@
 use foldhash::HashSet;
 
 use super::group::{Element, Listed};
-use super::permutation::{Orbit, Partition};
+use super::permutation::Orbit;
+use crate::core::instance::{Bounds, Entry, Instance, PLAIN, Whole};
+use crate::core::partition::Partition;
 use crate::count::census::{self, Question};
-use crate::search::Watch;
-use crate::search::instance::{Bounds, Entry, Instance, PLAIN, Whole};
-use crate::{BigUint, OptionId, Search, Stop};
+use crate::{BigUint, Limits, OptionId, Search, Stop};
 
 /// Adds to `sum` the solutions that each element fixes. Conjugate elements fix equally many.
 pub(super) fn sum_fixed(
     search: &Search,
     group: &Listed,
-    watch: &Watch,
+    limits: &Limits,
     sum: &mut BigUint,
 ) -> Result<(), Stop> {
     let instance = search.problem.part(&search.subproblem);
@@ -27,9 +27,9 @@ pub(super) fn sum_fixed(
         if seen.contains(element) {
             continue;
         }
-        watch.poll()?;
+        limits.check()?;
         let class = Orbit::of(element.clone(), &group.generators, usize::MAX, conjugate).expect("no limit");
-        let (tally, ending) = census::take(quotient(&instance, element), Question::Count, watch);
+        let (tally, ending) = census::take(quotient(&instance, element), Question::Count, limits);
         *sum += tally.count * class.members.len();
         ending?;
         seen.extend(class.members);

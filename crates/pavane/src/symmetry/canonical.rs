@@ -10,12 +10,13 @@ use foldhash::HashMap;
 use super::automorphisms::Finder;
 use super::graph::{EdgeIndex, Graph};
 use super::group::labelled_graph;
-use super::permutation::Partition;
+use super::permutation;
+use crate::core::instance::Whole;
+use crate::core::subproblem::Task;
 use crate::search::driver::Walk;
-use crate::search::instance::Whole;
-use crate::search::walker::{Probe, Task};
-use crate::search::{Watch, engines};
-use crate::{OptionId, Search, Stop};
+use crate::search::engines;
+use crate::search::walker::Probe;
+use crate::{Limits, OptionId, Search, Stop};
 
 /// A set of options, and the canonical order of the points with that set marked.
 type Known = (Vec<OptionId>, Vec<u32>);
@@ -23,7 +24,7 @@ type Known = (Vec<OptionId>, Vec<u32>);
 /// Sets of options, one from each class met so far.
 struct Classes<'a> {
     graph: &'a Graph,
-    watch: &'a Watch,
+    limits: &'a Limits,
     /// By canonical hash.
     known: HashMap<u64, Vec<Known>>,
     bytes: usize,
@@ -39,7 +40,7 @@ impl Classes<'_> {
     /// Returns whether the set is of a new class.
     fn insert(&mut self, options: &[OptionId]) -> Result<bool, Stop> {
         let graph = marked(self.graph, options);
-        let canonical = Finder::new(&graph, self.watch, u64::MAX).canonical_order();
+        let canonical = Finder::new(&graph, self.limits, u64::MAX).canonical_order();
         let (hash, order) = canonical.map_err(|halt| halt.expect("no budget"))?;
         let rivals = self.known.entry(hash).or_default();
         for (rival, rival_order) in rivals.iter() {
@@ -51,17 +52,17 @@ impl Classes<'_> {
         }
         self.bytes += 300 + 4 * (options.len() + order.len());
         rivals.push((options.to_vec(), order));
-        if 2 * self.bytes > self.watch.memory() { Err(Stop::MemoryLimit) } else { Ok(true) }
+        if 2 * self.bytes > self.limits.memory() { Err(Stop::MemoryLimit) } else { Ok(true) }
     }
 }
 
 pub(super) fn visit_each(
     search: &Search,
-    watch: &Watch,
+    limits: &Limits,
     visit: &mut dyn FnMut(&[OptionId]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let graph = labelled_graph(search);
-    let classes = || Classes { graph: &graph, watch, known: HashMap::default(), bytes: 0 };
+    let classes = || Classes { graph: &graph, limits, known: HashMap::default(), bytes: 0 };
     let (mut partial, mut whole) = (classes(), classes());
     let mut offer = |solution: &[OptionId]| match whole.insert(solution) {
         Ok(true) => visit(solution).map_break(Ok),
@@ -78,22 +79,22 @@ pub(super) fn visit_each(
         if pivot.is_some_and(<[_]>::is_empty) || !partial.insert(&node.included)? {
             continue;
         }
-        let (group, ending) = Finder::new(&marked(&graph, &node.included), watch, u64::MAX).find(None);
+        let (group, ending) = Finder::new(&marked(&graph, &node.included), limits, u64::MAX).find(None);
         ending.map_err(|halt| halt.expect("no budget"))?;
-        let mut orbits = Partition::orbits(graph.options, &group.generators);
+        let mut orbits = permutation::orbits(graph.options, &group.generators);
         let all: Vec<u32> = (0..rest.option_count() as u32).collect();
         let options = pivot.unwrap_or(&all).iter().map(|&local| rest.origin[local as usize].index() as u32);
         let mut children: Vec<u32> = options.map(|option| orbits.least(option)).collect();
         children.sort_unstable();
         children.dedup();
-        let mut walker = engines::walker(rest.clone(), watch.settings.engine).0;
+        let mut walker = engines::walker(rest.clone(), limits.settings().engine).0;
         let Probe { solutions, work, .. } = Probe::mean(&mut *walker, 10 * graph.round_cost(), &mut random);
         let few = solutions <= 4.0 * children.len() as f64 && work < 1e4 * graph.round_cost() as f64;
         let mut flow = ControlFlow::Continue(());
         if few || group.generators.iter().all(|generator| generator.moved().is_empty()) {
-            let walk = Walk { problem: search.problem, watch, keeps: true, resumable: false };
-            let ending = walk.run(vec![Task::whole(&node)], |harvest| {
-                flow = harvest.solutions.iter().try_for_each(&mut offer);
+            let walk = Walk { problem: search.problem, limits, keeps: true, resumable: false };
+            let ending = walk.run(vec![Task::whole(&node)], |batch| {
+                flow = batch.solutions.iter().try_for_each(&mut offer);
                 flow.map_break(drop)
             });
             ending.result?;

@@ -4,8 +4,8 @@
 //! to its item. Colours are hashes, so a collision can only make refinement coarser, and every map
 //! is checked edge by edge before it is believed.
 
-use crate::lists::Lists;
-use crate::search::instance::{Instance, PLAIN};
+use crate::core::instance::{Instance, PLAIN};
+use crate::core::lists::Lists;
 
 /// The label of a link. Options have lower ones.
 const LINK: u64 = 1 << 62;

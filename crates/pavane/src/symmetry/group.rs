@@ -7,9 +7,8 @@ use foldhash::HashMap;
 use super::automorphisms::Finder;
 use super::graph::Graph;
 use super::permutation::{Orbit, Permutation};
-use crate::search::Watch;
-use crate::search::instance::{Bounds, Instance};
-use crate::{BigUint, ItemKind, OptionId, Problem, Search, Stop, Subproblem};
+use crate::core::instance::{Bounds, Instance};
+use crate::{BigUint, ItemKind, Limits, OptionId, Problem, Search, Stop, Subproblem};
 
 /// The most that a caller's group may have of its order times the number of options.
 const MAX_ENTRIES: usize = 1 << 27;
@@ -176,8 +175,8 @@ impl Search<'_> {
     /// The permutations of items and options that keep incidence, kinds, bounds, colours, costs and the
     /// forced options.
     pub fn automorphisms(&self) -> Result<Group, Stop> {
-        let (watch, graph) = (Watch::start(&self.settings), labelled_graph(self));
-        let (found, ending) = Finder::new(&graph, &watch, u64::MAX).find(None);
+        let (limits, graph) = (Limits::start(&self.settings), labelled_graph(self));
+        let (found, ending) = Finder::new(&graph, &limits, u64::MAX).find(None);
         ending.map_err(|halt| halt.expect("no budget"))?;
         let (options, limit) = (graph.options, FEW_ELEMENTS.min(FEW_ENTRIES / graph.options.max(1)).max(64));
         let moving: Vec<&Permutation> = found.generators.iter().filter(|it| !it.moved().is_empty()).collect();

@@ -6,13 +6,12 @@
 use std::ops::ControlFlow;
 
 use super::group::Listed;
-use super::permutation::Partition;
-use crate::lists::Lists;
-use crate::search::Watch;
+use crate::core::instance::Whole;
+use crate::core::lists::Lists;
+use crate::core::partition::Partition;
+use crate::core::subproblem::Task;
 use crate::search::driver::Walk;
-use crate::search::instance::Whole;
-use crate::search::walker::Task;
-use crate::{OptionId, Search, Stop};
+use crate::{Limits, OptionId, Search, Stop};
 
 /// Each orbit is a task that lists all earlier orbits, which past this many is not worth it.
 const MAX_TASKS: usize = 1000;
@@ -20,7 +19,7 @@ const MAX_TASKS: usize = 1000;
 pub(super) fn visit_each(
     search: &Search,
     group: &Listed,
-    watch: &Watch,
+    limits: &Limits,
     visit: &mut dyn FnMut(&[OptionId]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let options = search.problem.option_count();
@@ -77,7 +76,6 @@ pub(super) fn visit_each(
             lead > own[0] || (lead == own[0] && leading[option.index()].iter().all(is_no_less))
         })
     };
-    let walk = Walk { problem: search.problem, watch, keeps: true, resumable: false };
-    walk.run(tasks, |harvest| harvest.solutions.iter().filter(|it| is_least(it)).try_for_each(&mut *visit))
-        .result
+    let walk = Walk { problem: search.problem, limits, keeps: true, resumable: false };
+    walk.run(tasks, |batch| batch.solutions.iter().filter(|it| is_least(it)).try_for_each(&mut *visit)).result
 }

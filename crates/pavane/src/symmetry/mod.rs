@@ -14,8 +14,7 @@ use std::ops::ControlFlow;
 
 pub use group::{Group, GroupError};
 
-use crate::search::Watch;
-use crate::{BigUint, OptionId, Outcome, Search};
+use crate::{BigUint, Limits, OptionId, Outcome, Search};
 
 impl Search<'_> {
     /// The number of solutions, where those that `group` maps to each other count as one. With forced
@@ -27,9 +26,9 @@ impl Search<'_> {
         let Some(listed) = group.listed_for(self) else {
             return self.for_each_distinct(group, |_| ControlFlow::Continue(())).map(Into::into);
         };
-        let (watch, mut fixed) = (Watch::start(&self.settings), BigUint::ZERO);
-        let ending = burnside::sum_fixed(self, &listed, &watch, &mut fixed);
-        watch.finish(fixed / listed.elements.len(), ending)
+        let (limits, mut fixed) = (Limits::start(&self.settings), BigUint::ZERO);
+        let ending = burnside::sum_fixed(self, &listed, &limits, &mut fixed);
+        limits.finish(fixed / listed.elements.len(), ending)
     }
 
     /// Shows one solution of each class that [`Self::count_distinct`] counts to `visit`, until it breaks.
@@ -39,15 +38,15 @@ impl Search<'_> {
         group: &Group,
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>,
     ) -> Outcome<u64> {
-        let (watch, mut seen) = (Watch::start(&self.settings), 0);
+        let (limits, mut seen) = (Limits::start(&self.settings), 0);
         let mut visit = |solution: &[OptionId]| {
             seen += 1;
             visit(solution)
         };
         let ending = match group.listed_for(self) {
-            Some(listed) => leaders::visit_each(self, &listed, &watch, &mut visit),
-            None => canonical::visit_each(self, &watch, &mut visit),
+            Some(listed) => leaders::visit_each(self, &listed, &limits, &mut visit),
+            None => canonical::visit_each(self, &limits, &mut visit),
         };
-        watch.finish(seen, ending)
+        limits.finish(seen, ending)
     }
 }

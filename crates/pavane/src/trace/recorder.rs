@@ -2,10 +2,10 @@
 
 use super::window::Window;
 use super::{Kind, Mode, Step, Trace};
+use crate::core::instance::Instance;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
 use crate::search::backtrack::{Choice, Moves};
-use crate::search::instance::Instance;
 use crate::{ItemId, Problem, Subproblem};
 
 /// The search recurses, so it ends at this depth.

@@ -12,8 +12,7 @@ use super::steps::Steps;
 use super::worker::{Layout, Worker, entry_cost, expand, state_cost};
 use crate::count::census::{Question, Tally};
 use crate::count::race::{Contender, Turn};
-use crate::search::Watch;
-use crate::{BigUint, Stop};
+use crate::{BigUint, Limits, Stop};
 
 /// The entries in a shard: few enough for the cache.
 const SHARD: usize = 1 << 16;
@@ -32,7 +31,7 @@ pub(super) struct Front<'a, const W: usize> {
     steps: Steps<W>,
     question: Question,
     options: usize,
-    watch: &'a Watch,
+    limits: &'a Limits,
     layout: Layout,
     /// The shards of the present step that are not yet expanded, as each thread sent them.
     present: Vec<Vec<Vec<u64>>>,
@@ -46,12 +45,12 @@ pub(super) struct Front<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Front<'a, W> {
-    pub fn new(steps: Steps<W>, question: Question, options: usize, watch: &'a Watch) -> Self {
+    pub fn new(steps: Steps<W>, question: Question, options: usize, limits: &'a Limits) -> Self {
         let mut front = Self {
             steps,
             question,
             options,
-            watch,
+            limits,
             layout: Layout { step: 0, limbs: 1, shards: 1 },
             present: Vec::new(),
             workers: Vec::new(),
@@ -100,7 +99,7 @@ impl<'a, const W: usize> Front<'a, W> {
             self.layout.limbs += 1;
         }
         let entries = shards.iter().flatten().map(Vec::len).sum::<usize>() / self.stride();
-        let per_shard = (self.watch.memory() / (512 * self.stride() * step.options.len())).clamp(16, SHARD);
+        let per_shard = (self.limits.memory() / (512 * self.stride() * step.options.len())).clamp(16, SHARD);
         // One shard is the least that a turn can do, so it must stay small beside the work so far.
         let per_shard = per_shard.min(64 + (self.work as usize + 200_000) / (8 * step.options.len().min(64)));
         let wanted = (entries / per_shard).next_power_of_two().min(MAX_SHARDS);
@@ -129,7 +128,7 @@ impl<'a, const W: usize> Front<'a, W> {
             states += std::mem::take(&mut worker.states);
             worker.kept.iter_mut().for_each(|own| kept.append(own));
         }
-        self.watch.update(|progress| (progress.method, progress.nodes) = ("sweep", progress.nodes + states));
+        self.limits.update(|progress| (progress.method, progress.nodes) = ("sweep", progress.nodes + states));
         self.history_bytes += 8 * kept.capacity();
         self.history.extend((self.question != Question::Count).then_some(kept));
         self.work += 300;
@@ -153,7 +152,7 @@ impl<'a, const W: usize> Front<'a, W> {
 
     /// The bytes that the moving states may take. Resharding and merging need the rest.
     fn room(&self) -> usize {
-        ((self.watch.memory() / 8 * 5).saturating_sub(self.shelf_bytes()) / 5 * 3).max(1 << 16)
+        ((self.limits.memory() / 8 * 5).saturating_sub(self.shelf_bytes()) / 5 * 3).max(1 << 16)
     }
 
     fn moving_bytes(&self) -> usize {
@@ -201,7 +200,7 @@ impl<'a, const W: usize> Front<'a, W> {
     /// Expands shards of the present step until `budget` is spent or `room` bytes may be filled.
     fn expand_some(&mut self, budget: u64, room: usize) {
         let is_parallel = budget >= PARALLEL_WORK && self.present.len() >= 4;
-        let threads = if is_parallel { self.watch.threads().min(self.present.len()) } else { 1 };
+        let threads = if is_parallel { self.limits.threads().min(self.present.len()) } else { 1 };
         self.hire(threads);
         // The shards are picked first, so that the work is the same on any number of threads.
         let (options, stride) = (self.steps.steps[self.layout.step].options.len(), self.stride());
@@ -219,11 +218,8 @@ impl<'a, const W: usize> Front<'a, W> {
         if others.is_empty() {
             run(own);
         } else {
-            self.watch.update(|progress| progress.threads = threads);
-            std::thread::scope(|scope| {
-                others.iter_mut().for_each(|worker| _ = scope.spawn(|| run(worker)));
-                run(own);
-            });
+            self.limits.update(|progress| progress.threads = threads);
+            self.limits.in_parallel(others.iter_mut().map(|worker| || run(worker)), |_| run(own));
         }
         self.work += self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.work)).sum::<u64>();
     }
@@ -260,10 +256,10 @@ impl<const W: usize> Contender for Front<'_, W> {
                 }
                 let reach = self.workers.iter().map(|worker| worker.ahead.capacity()).max().unwrap_or(0);
                 let history = std::mem::take(&mut self.history);
-                let Some(diagram) = retrace(&self.steps, history, reach, self.watch)? else {
+                let Some(diagram) = retrace(&self.steps, history, reach, self.limits)? else {
                     return Ok(Turn::Retired);
                 };
-                return diagram.answer(self.question, self.options, self.watch).map(Turn::Answered);
+                return diagram.answer(self.question, self.options, self.limits).map(Turn::Answered);
             }
             let room = self.room().saturating_sub(self.history_bytes);
             self.expand_some(budget, room.saturating_sub(self.moving_bytes()));
@@ -296,7 +292,7 @@ impl<const W: usize> Contender for Front<'_, W> {
                 &self.steps,
                 &logs,
                 self.stride(),
-                (width as usize).min(1 << 15).min(8 + self.watch.memory() / 32_768),
+                (width as usize).min(1 << 15).min(8 + self.limits.memory() / 32_768),
             )
     }
 }

@@ -23,9 +23,8 @@ use steps::Steps;
 
 use super::census::Question;
 use super::race::{Contender, Turn};
-use crate::Stop;
-use crate::search::Watch;
-use crate::search::instance::Instance;
+use crate::core::instance::Instance;
+use crate::{Limits, Stop};
 
 /// The most orders that are compared.
 const RIVALS: usize = 8;
@@ -37,7 +36,7 @@ pub(super) struct Sweeps<'a> {
     question: Question,
     /// The likely work of listing.
     listing: f64,
-    watch: &'a Watch,
+    limits: &'a Limits,
     /// The orders that have not started, the narrowest last. None before the first turn.
     waiting: Option<Vec<Vec<u32>>>,
     /// Only the first moves. The others wait in case they look better later.
@@ -48,13 +47,13 @@ pub(super) struct Sweeps<'a> {
 }
 
 impl<'a> Sweeps<'a> {
-    pub fn new(instance: &'a Instance, question: Question, listing: f64, watch: &'a Watch) -> Self {
+    pub fn new(instance: &'a Instance, question: Question, listing: f64, limits: &'a Limits) -> Self {
         let work = orders::cost(instance);
         Self {
             instance,
             question,
             listing,
-            watch,
+            limits,
             waiting: None,
             started: Vec::new(),
             work,
@@ -64,7 +63,7 @@ impl<'a> Sweeps<'a> {
 
     fn start<const W: usize>(&self, order: &[u32]) -> Option<Box<dyn Contender + 'a>> {
         let steps = Steps::<W>::new(self.instance, order)?;
-        Some(Box::new(Front::new(steps, self.question, self.instance.option_count(), self.watch)))
+        Some(Box::new(Front::new(steps, self.question, self.instance.option_count(), self.limits)))
     }
 
     fn has_rivals(&self) -> bool {
@@ -100,7 +99,7 @@ impl<'a> Sweeps<'a> {
         self.review = 3 * self.work;
         let least = ranked.first().map_or(f64::INFINITY, |best| best.0);
         // Waiting sweeps hold memory, and by now the samples are as wide as they get.
-        let is_last = self.work > 300_000_000 || self.work as usize > self.watch.memory() / 2;
+        let is_last = self.work > 300_000_000 || self.work as usize > self.limits.memory() / 2;
         ranked.truncate(if is_last { 1 } else { ranked.len().saturating_sub(2).max(3) });
         self.started.extend(ranked.into_iter().map(|pair| pair.1));
         least

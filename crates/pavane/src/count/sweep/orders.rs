@@ -2,8 +2,8 @@
 //!
 //! No one rule suits boards, strips and sequences alike, so several are run from several starts.
 
-use crate::lists::Lists;
-use crate::search::instance::Instance;
+use crate::core::instance::Instance;
+use crate::core::lists::Lists;
 
 /// No sweep carries more items than this.
 const MAX_FRONTIER: usize = 512;

@@ -3,9 +3,8 @@
 use foldhash::HashMap;
 
 use super::steps::{Brood, NO_OPTION, State, Steps};
-use crate::Stop;
 use crate::count::diagram::{Diagram, push_branch};
-use crate::search::Watch;
+use crate::{Limits, Stop};
 
 /// Goes back through each step's states, and links each to those of its children that lead to
 /// solutions. No child is more than `reach` steps on. None if the diagram passes the memory limit.
@@ -13,7 +12,7 @@ pub(super) fn retrace<const W: usize>(
     steps: &Steps<W>,
     mut history: Vec<Vec<u64>>,
     reach: usize,
-    watch: &Watch,
+    limits: &Limits,
 ) -> Result<Option<Diagram>, Stop> {
     let (mut diagram, mut brood, mut words, mut links) =
         (Diagram::default(), Brood::default(), Vec::new(), Vec::new());
@@ -40,8 +39,8 @@ pub(super) fn retrace<const W: usize>(
                 }
                 nodes[step].insert(block[links[0].0 as usize], diagram.add(&words));
             }
-            watch.poll()?;
-            if diagram.bytes() + history_bytes > (watch.memory() / 4 * 3).max(1 << 16) {
+            limits.check()?;
+            if diagram.bytes() + history_bytes > (limits.memory() / 4 * 3).max(1 << 16) {
                 return Ok(None);
             }
         }

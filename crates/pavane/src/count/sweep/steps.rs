@@ -3,8 +3,8 @@
 //! Each option belongs to the first of its items in the order. A step chooses at most one option. An
 //! item has bits in the state only from the first step that can cover it to the last.
 
-use crate::search::instance::{Bounds, Instance, PLAIN};
-use crate::search::walker::set_bits;
+use crate::core::bitset::set_bits;
+use crate::core::instance::{Bounds, Instance, PLAIN};
 
 /// Stands for choosing nothing at a step.
 pub(super) const NO_OPTION: u32 = u32::MAX;

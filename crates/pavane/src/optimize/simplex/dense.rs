@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::inverse::add_multiple;
 use super::ratio::Candidate;
 use super::{Basis, Form, Simplex, merit, reweigh};
-use crate::optimize::meter::Meter;
+use crate::Meter;
 
 pub(super) struct Dense;
 
@@ -146,7 +146,7 @@ fn rebuild(simplex: &mut Simplex, heads: Vec<u32>, meter: &mut Meter) {
             Dense::exchange(simplex, variable, place, simplex.entering[place], 0.0, 0.0);
             simplex.seat(variable, place);
         }
-        if !meter.spend(((simplex.pivot_row.len() + 16) * rows / 8) as u64) {
+        if meter.spend(((simplex.pivot_row.len() + 16) * rows / 8) as u64).is_err() {
             break;
         }
     }

@@ -1,7 +1,7 @@
 //! Gaussian elimination of a sparse matrix: singletons first, then by Markowitz's rule.
 
 use super::vector::{Entry, NOISE};
-use crate::lists::Lists;
+use crate::core::lists::Lists;
 
 /// A pivot is at least this share of the largest number in its column.
 const STABILITY: f64 = 0.1;

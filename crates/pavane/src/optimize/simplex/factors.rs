@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::NOWHERE;
 use super::elimination::{Elimination, Pivot};
 use super::vector::{Diagonal, Entry, Triangle, Vector};
-use crate::lists::Lists;
+use crate::core::lists::Lists;
 
 /// The basis is `lower · diagonal · upper`.
 struct Triangles {

@@ -21,8 +21,8 @@ use self::dense::Dense;
 use self::factors::Factors;
 use self::inverse::Inverse;
 use self::sparse::{Desk, Sparse};
-use super::meter::Meter;
-use crate::lists::Lists;
+use crate::Meter;
+use crate::core::lists::Lists;
 
 const NOWHERE: u32 = u32::MAX;
 /// A basic variable may pass its bound by this much.

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::dense::Dense;
 use super::sparse::Sparse;
 use super::{Form, NOWHERE, Simplex, Status};
-use crate::optimize::meter::Meter;
+use crate::Meter;
 
 /// The pivot, worked out by row and by column, may differ by this share before the inverse is rebuilt.
 const DRIFT: f64 = 1e-6;
@@ -39,7 +39,7 @@ impl Simplex {
                 (must_invert, must_refresh) = (false, true);
             }
             if std::mem::take(&mut must_refresh) {
-                meter.spend(self.refresh::<F>() as u64);
+                meter.charge(self.refresh::<F>() as u64);
             }
             if self.objective > ceiling {
                 return Status::TooDear;
@@ -83,7 +83,7 @@ impl Simplex {
             self.seat(variable, place);
             (self.directions[variable], self.reduced[variable]) = (0.0, 0.0);
             self.directions[leaving] = if self.lower[leaving] < self.upper[leaving] { sign } else { 0.0 };
-            if !meter.spend(work as u64 + 200) || meter.work() > deadline {
+            if meter.spend(work as u64 + 200).is_err() || meter.work() > deadline {
                 break;
             }
         }

@@ -4,9 +4,9 @@ use super::factors::Factors;
 use super::ratio::Candidate;
 use super::vector::{Entry, Vector};
 use super::{Form, Simplex, merit};
-use crate::lists::Lists;
-use crate::optimize::meter::Meter;
-use crate::search::walker::set_bits;
+use crate::Meter;
+use crate::core::bitset::set_bits;
+use crate::core::lists::Lists;
 
 /// Places share one greatest merit, which is found again only when one of them changes.
 const BLOCK: usize = 32;
@@ -67,7 +67,7 @@ impl Form for Sparse {
             };
         }
         let (mut factors, order) = Factors::new(rows, &columns);
-        meter.spend(factors.work() as u64);
+        meter.charge(factors.work() as u64);
         let basis = &mut simplex.basis;
         basis.heads =
             order.iter().map(|column| column.map_or_else(|row| row, |c| heads[c as usize])).collect();

@@ -1,7 +1,7 @@
 //! A work vector that knows where its non-zeros are, so that a few of them cost little however long it is.
 
-use crate::lists::Lists;
-use crate::search::walker::set_bits;
+use crate::core::bitset::set_bits;
+use crate::core::lists::Lists;
 
 /// Smaller numbers are rounding noise.
 pub(super) const NOISE: f64 = 1e-11;

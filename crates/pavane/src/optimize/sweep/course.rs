@@ -2,10 +2,10 @@
 
 use std::mem::replace;
 
+use crate::Meter;
+use crate::core::lists::Lists;
 use crate::count::sweep::orders;
-use crate::lists::Lists;
 use crate::optimize::matrix::{Matrix, UNBOUNDED};
-use crate::optimize::meter::Meter;
 
 /// The most items in doubt at once.
 pub(super) const BITS: usize = 64;
@@ -69,7 +69,7 @@ impl Course {
     /// `None` if no order that was tried leaves few enough items in doubt.
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Option<Self> {
         let instance = matrix.to_instance();
-        meter.spend(orders::cost(&instance)).then_some(())?;
+        meter.spend(orders::cost(&instance)).ok()?;
         // With most items in doubt at once, states hardly ever merge.
         let bits = BITS.min(matrix.item_count() / 3);
         orders::candidates(&instance, f64::INFINITY)

@@ -16,9 +16,9 @@ use self::course::{BITS, Course};
 use super::best::Best;
 use super::ledger::Ledger;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::partial::Partial;
-use crate::search::walker::set_bits;
+use crate::Meter;
+use crate::core::bitset::set_bits;
 
 const FIRST_WIDTH: usize = 256;
 const GROWTH: usize = 4;
@@ -78,7 +78,7 @@ impl Sweep {
     ) -> Option<u128> {
         let mut pass = self.pass.take().unwrap_or_else(|| {
             let mut ledger = Ledger::new(matrix);
-            meter.spend(ledger.evaluate(&Partial::new(matrix), prices.iter().copied()));
+            meter.charge(ledger.evaluate(&Partial::new(matrix), prices.iter().copied()));
             let states = vec![State { covered: 0, cost: 0, extra: 0, latest: NONE, link: NONE }];
             Pass { ledger, step: 0, states, links: Vec::new(), prices: [0; BITS], bound: u128::MAX }
         });
@@ -87,7 +87,7 @@ impl Sweep {
         while pass.step < self.course.steps.len() && !pass.states.is_empty() {
             let work = self.expand(matrix, &mut pass, slack);
             self.select(&mut pass);
-            if !meter.spend(work) || meter.work() > deadline {
+            if meter.spend(work).is_err() || meter.work() > deadline {
                 self.pass = Some(pass);
                 return None;
             }

@@ -4,8 +4,8 @@
 //! then a bit for each live option, then a bit for each item that still needs options. Choosing an
 //! option adds its row to the counters, and ANDs it into the rest.
 
-use crate::lists::Lists;
-use crate::search::instance::{Bounds, Entry, Instance, PLAIN};
+use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
+use crate::core::lists::Lists;
 
 /// The options of one item that lie in one word of the state.
 #[derive(Clone, Copy, Default)]

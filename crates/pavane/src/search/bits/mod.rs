@@ -26,10 +26,11 @@ use trail::Trail;
 pub(crate) use vector::Kernel;
 use vector::with_simd;
 
-use super::Subproblem;
-use super::instance::Instance;
 use super::order::localized;
-use super::walker::{Harvest, Probe, Task, Walker};
+use super::walker::{Batch, Probe, Walker};
+use crate::Subproblem;
+use crate::core::instance::Instance;
+use crate::core::subproblem::Task;
 
 /// The most options that fit a branch's 16 bits, with room for a counter of each.
 const MAX_OPTIONS: usize = 1 << 15;
@@ -135,8 +136,8 @@ impl Bits {
         }
     }
 
-    fn search(&mut self, harvest: &mut Harvest) -> bool {
-        while !harvest.is_ripe() {
+    fn search(&mut self, found: &mut Batch) -> bool {
+        while !found.is_ripe() {
             if self.stages.len() == self.depth + 1 {
                 self.stages.push(Stage { batch: 8, ..Stage::default() });
             }
@@ -161,15 +162,15 @@ impl Bits {
             self.depth += 1;
             self.trail.cut(self.depth, &self.matrix.instance);
             self.clock += work;
-            harvest.work += work;
-            harvest.nodes += nodes as u64;
+            found.work += work;
+            found.nodes += nodes as u64;
             let level = &self.stages[self.depth].level;
-            if !harvest.keeps {
-                harvest.count += level.solution_count();
+            if !found.keeps {
+                found.count += level.solution_count();
                 continue;
             }
             for lane in level.solutions() {
-                self.trail.harvest(&self.stages[..=self.depth], lane, &self.matrix.instance, harvest);
+                self.trail.collect(&self.stages[..=self.depth], lane, &self.matrix.instance, found);
             }
         }
         false
@@ -183,7 +184,7 @@ impl Bits {
                 Some(item) => (columns[item].iter())
                     .flat_map(|piece| {
                         let first = (piece.word as usize - live_start) * 64;
-                        super::walker::set_bits(piece.mask).map(move |bit| first + bit)
+                        crate::core::bitset::set_bits(piece.mask).map(move |bit| first + bit)
                     })
                     .collect(),
                 None => (0..instance.option_count()).collect(),
@@ -227,8 +228,8 @@ impl Bits {
 }
 
 impl Walker for Bits {
-    fn advance(&mut self, harvest: &mut Harvest) -> bool {
-        self.search(harvest)
+    fn advance(&mut self, found: &mut Batch) -> bool {
+        self.search(found)
     }
 
     fn shed(&mut self, all: bool) -> Vec<Task> {

@@ -2,8 +2,9 @@
 
 use super::Stage;
 use crate::OptionId;
-use crate::search::instance::Instance;
-use crate::search::walker::{Harvest, set_bits};
+use crate::core::bitset::set_bits;
+use crate::core::instance::Instance;
+use crate::search::walker::Batch;
 
 #[derive(Default)]
 pub(super) struct Trail {
@@ -35,7 +36,7 @@ impl Trail {
 
     /// Adds the solution in this lane of the last of `stages`.
     #[inline]
-    pub fn harvest(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance, harvest: &mut Harvest) {
+    pub fn collect(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance, found: &mut Batch) {
         if self.marks.is_empty() {
             let last = instance.origin.iter().chain(&instance.fixed).max().map_or(0, |option| option.index());
             self.marks.resize(last / 64 + 1, 0);
@@ -62,9 +63,9 @@ impl Trail {
         }
         self.toggle(kept, instance);
         if self.marks.len() > self.options.len() + instance.fixed.len() {
-            return harvest.add(instance.in_problem(self.options.iter().copied()));
+            return found.add(instance.in_problem(self.options.iter().copied()));
         }
-        harvest.add_ascending(self.options.len() + instance.fixed.len(), |solution| {
+        found.add_ascending(self.options.len() + instance.fixed.len(), |solution| {
             let mut slots = solution.iter_mut();
             for (word, &marks) in self.marks.iter().enumerate() {
                 set_bits(marks)

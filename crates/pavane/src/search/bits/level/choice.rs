@@ -1,9 +1,9 @@
 //! Finds each node's item with the fewest branches, and lists those branches.
 
 use super::{Branch, LANES, Lanes, Level, Open, SATISFIED, SHORT, Scratch, WIDEST, counter_value, room};
+use crate::core::bitset::set_bits;
 use crate::search::bits::matrix::{Matrix, NO_COUNTER, Piece};
 use crate::search::bits::vector::Simd;
-use crate::search::walker::set_bits;
 
 impl Level {
     /// Finds the item with the fewest branches, in `N` vectors of nodes from `first` on.

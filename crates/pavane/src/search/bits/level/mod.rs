@@ -8,7 +8,7 @@ mod moves;
 
 use super::matrix::{Matrix, Piece};
 use super::vector::Simd;
-use crate::search::walker::set_bits;
+use crate::core::bitset::set_bits;
 
 /// The nodes in a chunk: several vectors, which share the cost of reading the lists.
 pub(super) const LANES: usize = 32;

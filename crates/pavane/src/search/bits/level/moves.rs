@@ -1,8 +1,8 @@
 //! Makes each node's state from its parent's.
 
 use super::{Branch, CLASSES, LANES, Level, Open, WIDEST, ZERO, counter_value, room};
+use crate::core::bitset::set_bits;
 use crate::search::bits::matrix::{Counter, Matrix};
-use crate::search::walker::set_bits;
 
 impl Level {
     #[inline(always)]

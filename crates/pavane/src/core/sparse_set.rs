@@ -2,7 +2,7 @@
 
 /// A subset of `0..n`. Its members come first in `order`, then the others, latest removal first.
 #[derive(Clone, Debug)]
-pub(super) struct SparseSet {
+pub(crate) struct SparseSet {
     order: Vec<u32>,
     places: Vec<u32>,
     len: usize,

@@ -2,6 +2,7 @@
 
 /// Why a search ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Stop {
     /// The time limit passed.
     #[error("stopped by the time limit")]

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Set<const WORDS: usize>([u64; WORDS]);
+pub(crate) struct Set<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Set<WORDS> {
     pub const EMPTY: Self = Self([0; WORDS]);
@@ -84,4 +84,14 @@ impl<const WORDS: usize> Sub for Set<WORDS> {
     fn sub(self, other: Self) -> Self {
         self.combine(other, |a, b| a & !b)
     }
+}
+
+/// The places of the set bits, from the lowest.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }

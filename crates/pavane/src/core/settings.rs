@@ -29,13 +29,15 @@ named_enum! {
 pub type ProgressCallback = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// Limits and choices for a search. The default is no limit, on all cores.
+///
+/// Later releases may add fields, so end a literal with `..Settings::default()`.
 #[derive(Clone, Default)]
 pub struct Settings {
     /// The most threads to use; 0 is all cores.
     pub threads: usize,
     /// Stop after this long.
     pub time_limit: Option<Duration>,
-    /// The most bytes for tables, from 8 MiB up; by default half of what is free.
+    /// The most bytes for tables, from 8 MiB up; by default half of what is free to the process.
     pub memory_limit: Option<u64>,
     /// Seeds every random choice.
     pub seed: u64,
@@ -45,7 +47,14 @@ pub struct Settings {
     pub interrupt: Option<Interrupt>,
     /// Hears of progress.
     pub progress: Option<ProgressCallback>,
+    #[doc(hidden)]
+    pub more: Extensible,
 }
+
+/// The type of a field that only `..Default::default()` can fill, so that its struct may gain fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Extensible;
 
 impl Settings {
     /// The number of threads that a long search uses. More than 1,024 are never started.
@@ -54,24 +63,6 @@ impl Settings {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads => threads.min(1024),
         }
-    }
-
-    /// The bytes that tables may take.
-    pub(crate) fn memory(&self) -> u64 {
-        // Less would save nothing beside the process itself. Tests go lower, to fill tables with small problems.
-        let floor = if cfg!(test) { 0 } else { 8 << 20 };
-        self.memory_limit.map(|limit| limit.max(floor)).unwrap_or_else(|| {
-            let mut system = sysinfo::System::new();
-            system.refresh_memory();
-            let free = Some(system.available_memory()).filter(|&free| free > 0).unwrap_or(1 << 31);
-            let free = system
-                .cgroup_limits()
-                .map_or(free, |group| free.min(group.total_memory.saturating_sub(group.rss)));
-            #[cfg(unix)]
-            let free =
-                free.min(rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(free));
-            free / 2
-        })
     }
 }
 

@@ -5,8 +5,8 @@
 
 use foldhash::HashMap;
 
-use super::Subproblem;
-use crate::lists::Lists;
+use super::subproblem::Subproblem;
+use crate::core::lists::Lists;
 use crate::{OptionId, Problem};
 
 /// The shade of an entry with no colour.

@@ -5,22 +5,26 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::{Condvar, Mutex};
 
 pub(crate) struct Pool<T> {
-    state: Mutex<State<T>>,
+    state: Mutex<Stock<T>>,
     changed: Condvar,
     hungry: AtomicBool,
     closed: AtomicBool,
 }
 
-struct State<T> {
+struct Stock<T> {
     tasks: Vec<T>,
     busy: usize,
 }
 
 impl<T> Pool<T> {
-    /// Every one of the `workers` counts as busy until it first asks for a task.
-    pub fn new(tasks: Vec<T>, workers: usize) -> Self {
-        let state = Mutex::new(State { tasks, busy: workers });
+    pub fn new(tasks: Vec<T>) -> Self {
+        let state = Mutex::new(Stock { tasks, busy: 0 });
         Self { state, changed: Condvar::new(), hungry: false.into(), closed: false.into() }
+    }
+
+    /// The calling thread counts as busy from now until it asks for a task.
+    pub fn enlist(&self) {
+        self.state.lock().busy += 1;
     }
 
     /// Whether the next thread to ask would find nothing.

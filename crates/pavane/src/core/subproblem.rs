@@ -18,3 +18,23 @@ impl Subproblem {
         self.excluded.extend(&other.excluded);
     }
 }
+
+/// A part of a search, and the share of the whole that it is thought to be.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Task {
+    pub subproblem: Subproblem,
+    pub share: f64,
+}
+
+impl Task {
+    pub fn whole(subproblem: &Subproblem) -> Self {
+        Self { subproblem: subproblem.clone(), share: 1.0 }
+    }
+
+    /// Restates a part of `outer` as a part of what `outer` is a part of.
+    pub fn within(mut self, outer: &Self) -> Self {
+        self.subproblem.narrow(&outer.subproblem);
+        self.share *= outer.share;
+        self
+    }
+}
