@@ -1,50 +1,19 @@
-//! `pavane split`, `pavane merge` and `--checkpoint`
+//! `pavane split` and `pavane merge`
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Context;
 use pavane::Problem;
 use pavane::format::{self, Target};
-use pavane::jobs::{self, Balance, Checkpoint, Merged};
+use pavane::jobs::{self, Balance, Merged};
+use pavane::report::{self, Report};
 
-use crate::cheapest;
-use crate::exact::Forced;
 use crate::exit::Exit;
-use crate::output::{self, Files, note};
-use crate::session::seconds;
+use crate::flags::Json;
+use crate::output::{self, note};
 use crate::source::Source;
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Long runs")]
-pub struct CheckpointArgs {
-    /// Save progress in this file, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// The time between saves
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "checkpoint")]
-    checkpoint_every: Duration,
-}
-
-impl CheckpointArgs {
-    pub fn reserve(&self, files: &mut Files) -> anyhow::Result<Option<Checkpoint>> {
-        let Some(path) = &self.checkpoint else { return Ok(None) };
-        anyhow::ensure!(!output::is_dash(path), "a checkpoint needs a file, not standard output");
-        files.reserve(path, "the checkpoint")?;
-        Ok(Some(Checkpoint { path: path.clone(), every: self.checkpoint_every }))
-    }
-}
-
-/// For a part, the JSON fields by which `merge` knows its result. They start with a comma.
-pub fn stamp(problem: &Problem, question: &str, forced: &Forced) -> String {
-    let fields = |place: &jobs::Place| {
-        let [part, question] =
-            [place.to_string(), format!("{question}{forced}")].map(serde_json::Value::from);
-        format!(", \"part\": {part}, \"question\": {question}")
-    };
-    problem.place().map(fields).unwrap_or_default()
-}
+use crate::verdict::summary;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -73,9 +42,8 @@ Example:
         /// The folder with each NAME.part, and its --json output as NAME.part.result
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// Print one JSON object, with the cheapest solution's options
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        json: Json,
     },
 }
 
@@ -86,7 +54,7 @@ impl Command {
                 let balance = if cover { Balance::Covers } else { Balance::Solutions };
                 split(&source.read()?, parts as usize, balance, output)
             }
-            Self::Merge { folder, json } => merge(folder, json),
+            Self::Merge { folder, json } => merge(folder, json.is_on),
         }
     }
 }
@@ -111,16 +79,16 @@ fn merge(folder: PathBuf, json: bool) -> anyhow::Result<Exit> {
     let (merged, stop) = jobs::merge(&folder)?.into_parts();
     let mut out = std::io::stdout();
     match &merged {
-        Merged::Count(count) if json => {
-            writeln!(out, "{{\"status\": \"{}\", \"count\": {count}}}", stop.map_or("complete", |_| "limit"))?
-        }
+        Merged::Count(count) if json => report::write_line(&mut out, &Report::count(count.clone(), stop))?,
         Merged::Count(count) => writeln!(out, "{}{count}", stop.map_or("", |_| "at least "))?,
-        Merged::Cheapest(found) if json => writeln!(out, "{{{}}}", cheapest::json_fields(found, stop))?,
+        Merged::Cheapest(found) if json => {
+            report::write_line(&mut out, &Report::cheapest(&Problem::new(), found, stop))?
+        }
         Merged::Cheapest(found) => {
             if let Some(best) = found.best() {
                 writeln!(out, "{}{}", if found.is_optimal() { "" } else { "at most " }, best.cost)?;
             }
-            note(cheapest::summary(found, stop).unwrap_or("no solution".into()));
+            note(summary(found, stop).unwrap_or("no solution".into()));
         }
     }
     if stop.is_some() {

@@ -3,6 +3,7 @@
 mod cheapest;
 mod exact;
 mod exit;
+mod flags;
 mod jobs;
 mod output;
 mod printer;
@@ -10,6 +11,7 @@ mod puzzles;
 mod session;
 mod source;
 mod trace;
+mod verdict;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -43,11 +43,6 @@ const FOREIGN: &str = "pdf ps eps png jpg jpeg gif bmp tif tiff webp avif svgz d
     pptx xml yaml yml toml parquet npy npz stl gz bz2 xz zst zip tar tgz 7z";
 
 impl Kind {
-    /// What a command prints, with or without `--json`.
-    pub fn printed(json: bool) -> &'static [Self] {
-        if json { &[Self::Json, Self::Text] } else { &[Self::Text] }
-    }
-
     /// The one of `kinds` that the extension asks for, or the first if it asks for nothing known.
     fn of(path: &Path, kinds: &[Self]) -> anyhow::Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -8,8 +8,8 @@ use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 use pavane::{Engine, Interrupt, Progress, Settings};
 
 use crate::exit::Exit;
+use crate::flags::{one_of, seconds};
 use crate::output::note;
-use crate::source::one_of;
 
 /// A search that ends sooner shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
@@ -36,11 +36,6 @@ pub struct SearchArgs {
     /// Print the method, nodes and time on standard error
     #[arg(long)]
     pub stats: bool,
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.ok_or("expected a number of seconds, such as 60 or 0.5")
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {

@@ -3,10 +3,10 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pavane::Problem;
 use pavane::format::{self, Format};
 
+use crate::flags::one_of;
 use crate::output::{Files, note};
 
 #[derive(clap::Args)]
@@ -32,23 +32,5 @@ impl Source {
         let parsed = format::read(&self.file, self.format)?;
         parsed.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(parsed.problem)
-    }
-}
-
-/// Parses one of the library's named choices, and lists them in help and completions.
-pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: std::str::FromStr<Err = pavane::UnknownName> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-/// Says that there is no solution, and names an item that is to blame if one plainly is.
-pub fn no_solution(problem: &Problem) -> String {
-    let Some(item) = problem.starved_item() else { return "no solution".into() };
-    let name = problem.item_name(item);
-    match problem.kind(item).bounds().0 {
-        1 => format!("no solution: item `{name}` is in no option"),
-        min => format!("no solution: item `{name}` is in fewer than the {min} options that it needs"),
     }
 }

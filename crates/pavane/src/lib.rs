@@ -29,6 +29,7 @@ pub mod optimize;
 mod oracle;
 mod problem;
 pub mod replace;
+pub mod report;
 mod search;
 mod symmetry;
 pub mod trace;

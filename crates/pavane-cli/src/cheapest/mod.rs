@@ -2,7 +2,6 @@
 
 mod optimize;
 
-pub use optimize::{json_fields, summary};
 use pavane::optimize::Goal;
 
 use crate::exit::Exit;

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use pavane::{format, input};
+use pavane::{format, input, report};
 
-use super::Forced;
 use crate::exit::Exit;
+use crate::flags::{Forced, Json};
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -23,11 +23,16 @@ pub struct Args {
     /// Allow overlaps, as `pavane cover` does
     #[arg(long)]
     cover: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
     #[command(flatten)]
     forced: Forced,
+}
+
+#[derive(serde::Serialize)]
+struct Verdict<'a> {
+    valid: bool,
+    reason: &'a Option<String>,
 }
 
 impl Args {
@@ -56,8 +61,8 @@ impl Args {
         };
         let mut out = std::io::stdout();
         match &fault {
-            _ if self.json => {
-                writeln!(out, "{}", serde_json::json!({"valid": fault.is_none(), "reason": fault}))
+            _ if self.json.is_on => {
+                report::write_line(&mut out, &Verdict { valid: fault.is_none(), reason: &fault })
             }
             Some(fault) => writeln!(out, "invalid: {fault}"),
             None => writeln!(out, "valid{detail}"),

@@ -1,12 +1,10 @@
 //! `pavane convert`
 
-use std::path::PathBuf;
-
 use pavane::format::{self, Target};
 
 use crate::exit::Exit;
-use crate::output::Kind;
-use crate::source::{Source, one_of};
+use crate::flags::{Destination, one_of};
+use crate::source::Source;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -19,15 +17,13 @@ pub struct Args {
     /// The format to write
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of::<Target>(Target::NAMES))]
     to: Target,
-    /// Write to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: Destination,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let mut out =
-            self.source.files().create(self.output.as_deref(), Kind::printed(self.to == Target::Json))?;
+        let mut out = self.output.create(&mut self.source.files(), self.to == Target::Json)?;
         format::write(&self.source.read()?, self.to, &mut out)?;
         out.finish()?;
         Ok(Exit::Done)

@@ -2,14 +2,17 @@
 
 use std::io::Write;
 
+use pavane::jobs::Stamp;
+use pavane::report::{self, Report};
 use pavane::{OptionCounts, Problem};
 
-use super::{Forced, automorphisms};
-use crate::exit::{Exit, stop_name};
-use crate::jobs::{CheckpointArgs, stamp};
-use crate::output::{self, note};
+use super::distinct::automorphisms;
+use crate::exit::Exit;
+use crate::flags::{CheckpointArgs, Forced, Json};
+use crate::output::{Output, note};
 use crate::session::SearchArgs;
-use crate::source::{Source, no_solution};
+use crate::source::Source;
+use crate::verdict::{no_solution, print_count};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -29,9 +32,8 @@ pub struct Args {
     /// Print a line for each option: its number, a tab, and how many solutions hold it
     #[arg(long, conflicts_with_all = ["enumerate", "distinct", "checkpoint"])]
     by_option: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
     #[command(flatten)]
     forced: Forced,
     #[command(flatten)]
@@ -44,14 +46,14 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
-        let mut out = files.stdout()?;
+        let out = files.stdout()?;
         let problem = self.source.read()?;
         let session = self.search.start();
         let search = self.forced.search(&problem, &session.settings)?;
         if self.by_option {
             let counts = search.count_by_option()?;
             session.finish();
-            return self.print_by_option(&problem, &counts);
+            return self.print_by_option(&problem, &counts, out);
         }
         let outcome = match checkpoint {
             Some(checkpoint) if self.enumerate => checkpoint.enumerate(&search)?,
@@ -62,28 +64,21 @@ impl Args {
         };
         session.finish();
         let (count, stop) = outcome.into_parts();
-        match (self.json, stop) {
-            (true, _) => writeln!(
-                out,
-                "{{\"status\": \"{}\", \"count\": {count}{}}}",
-                stop.map_or("complete", stop_name),
-                stamp(&problem, "count", &self.forced)
-            ),
-            (false, Some(_)) => writeln!(out, "at least {count}"),
-            (false, None) => writeln!(out, "{count}"),
-        }?;
-        out.finish()?;
         if count.bits() == 0 && problem.starved_item().is_some() {
             note(no_solution(&problem));
         }
-        Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))
+        print_count(count, stop, self.json, Stamp::of(&problem, format!("count{}", self.forced)), out)
     }
 
-    fn print_by_option(&self, problem: &Problem, counts: &OptionCounts) -> anyhow::Result<Exit> {
-        let (OptionCounts { total, options }, mut out) = (counts, output::open(None)?);
-        if self.json {
-            let options = options.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-            writeln!(out, "{{\"status\": \"complete\", \"count\": {total}, \"by_option\": [{options}]}}")?;
+    fn print_by_option(
+        &self,
+        problem: &Problem,
+        counts: &OptionCounts,
+        mut out: Output,
+    ) -> anyhow::Result<Exit> {
+        let OptionCounts { total, options } = counts;
+        if self.json.is_on {
+            report::write_line(&mut out, &Report::by_option(problem, counts))?;
         } else {
             for (option, count) in problem.options().zip(options) {
                 write!(out, "{}\t{count}", option.index() + 1)?;
@@ -93,7 +88,7 @@ impl Args {
                 writeln!(out)?;
             }
         }
-        out.flush()?;
+        out.finish()?;
         let dead = options.iter().filter(|count| count.bits() == 0).count();
         let forced = options.iter().filter(|&count| count == total && count.bits() > 0).count();
         note(format_args!("solutions {total}, forced options {forced}, dead options {dead}"));

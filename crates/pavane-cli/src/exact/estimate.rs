@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use pavane::{Estimate, Guess};
+use pavane::{Estimate, Guess, report};
 
-use super::Forced;
 use crate::exit::Exit;
+use crate::flags::{Forced, Json};
 use crate::output::note;
 use crate::session::SearchArgs;
 use crate::source::Source;
@@ -21,13 +21,23 @@ often far faster.")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
     #[command(flatten)]
     forced: Forced,
     #[command(flatten)]
     search: SearchArgs,
+}
+
+#[derive(serde::Serialize)]
+struct Figures {
+    exact: bool,
+    solutions: f64,
+    solutions_error: f64,
+    nodes: f64,
+    nodes_error: f64,
+    seconds: f64,
+    seconds_error: f64,
 }
 
 fn rounded(value: f64) -> String {
@@ -46,17 +56,23 @@ impl Args {
         let Estimate { solutions, nodes, seconds, is_exact } =
             self.forced.search(&problem, &session.settings)?.estimate()?;
         session.finish();
-        let (rows, mut out) =
-            ([("solutions", solutions), ("nodes", nodes), ("seconds", seconds)], std::io::stdout());
-        if self.json {
-            let mut object = serde_json::json!({"exact": is_exact});
-            for (name, Guess { mean, error }) in rows {
-                (object[name], object[format!("{name}_error")]) = (mean.into(), error.into());
-            }
-            writeln!(out, "{object}")?;
+        let mut out = std::io::stdout();
+        if self.json.is_on {
+            let figures = Figures {
+                exact: is_exact,
+                solutions: solutions.mean,
+                solutions_error: solutions.error,
+                nodes: nodes.mean,
+                nodes_error: nodes.error,
+                seconds: seconds.mean,
+                seconds_error: seconds.error,
+            };
+            report::write_line(&mut out, &figures)?;
             return Ok(Exit::Done);
         }
-        for (name, Guess { mean, error }) in rows {
+        for (name, Guess { mean, error }) in
+            [("solutions", solutions), ("nodes", nodes), ("seconds", seconds)]
+        {
             match mean {
                 f64::INFINITY => writeln!(out, "{name}: over 1e308"),
                 _ if is_exact && name != "seconds" => writeln!(out, "{name}: {mean} (exact)"),

@@ -1,13 +1,13 @@
 //! `pavane sample`
 
-use std::io::Write;
+use pavane::report::Report;
 
-use super::{Forced, solve};
-use crate::exit::{Exit, stop_name};
-use crate::output;
+use crate::exit::Exit;
+use crate::flags::Forced;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
+use crate::verdict::after_listing;
 
 /// Draws are made in rounds of about this many options in all, so that memory stays bounded.
 const ROUND: usize = 1 << 25;
@@ -23,12 +23,8 @@ pub struct Args {
     /// How many solutions to draw; one may come up twice
     #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     draws: u64,
-    /// Print each solution as a line of option numbers
-    #[arg(long)]
-    numbers: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    layout: Layout,
     #[command(flatten)]
     forced: Forced,
     #[command(flatten)]
@@ -37,14 +33,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
+        let mut out = self.source.files().stdout()?;
         let problem = self.source.read()?;
         let session = self.search.start_streaming();
         let (started, mut settings) = (std::time::Instant::now(), session.settings.clone());
-        let (mut printer, mut out) =
-            (Printer::new(&problem, Layout::new(self.numbers, self.json)), output::open(None)?);
+        let mut printer = Printer::new(&problem, self.layout);
         let round = (ROUND / (16 + problem.item_count().min(problem.option_count()))).max(1) as u64;
         let (search, mut stop) = (self.forced.search(&problem, &settings)?, None);
-        out.write_all(if self.json { b"{\"solutions\": [\n" } else { b"" })?;
         while printer.printed < self.draws && stop.is_none() {
             match search.clone().settings(&settings).sample(round.min(self.draws - printer.printed) as usize)
             {
@@ -56,11 +51,8 @@ impl Args {
             settings.time_limit = self.search.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
         }
         session.finish();
-        if self.json {
-            let status = stop.map_or(if printer.printed > 0 { "solved" } else { "none" }, stop_name);
-            writeln!(out, "\n], \"count\": {}, \"status\": \"{status}\"}}", printer.printed)?;
-        }
-        out.flush()?;
-        Ok(solve::exit(&problem, stop, printer.printed))
+        let printed = printer.printed;
+        printer.finish(&Report::listed(printed, stop), out)?;
+        Ok(after_listing(&problem, stop, printed))
     }
 }

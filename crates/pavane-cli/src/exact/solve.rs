@@ -2,18 +2,19 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use pavane::jobs::{Checkpoint, SolutionFile};
-use pavane::{Group, OptionId, Outcome, Search, Stop};
+use pavane::report::{self, Report};
+use pavane::{Group, OptionId, Outcome, Search};
 
-use super::{Forced, automorphisms};
-use crate::exit::{Exit, stop_name};
-use crate::jobs::CheckpointArgs;
-use crate::output::{Kind, note};
+use super::distinct::automorphisms;
+use crate::exit::Exit;
+use crate::flags::{CheckpointArgs, Destination, Forced};
+use crate::output::note;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
-use crate::source::{Source, no_solution};
+use crate::source::Source;
+use crate::verdict::after_listing;
 
 /// Up to this many solutions are sought with every strategy. More are listed as they come.
 const FEW: u64 = 10;
@@ -40,15 +41,10 @@ pub struct Args {
     /// If there is no solution, print why, in a form that `pavane check` verifies
     #[arg(long, conflicts_with_all = ["all", "limit", "checkpoint"])]
     explain: bool,
-    /// Print each solution as a line of option numbers
-    #[arg(long)]
-    numbers: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Write to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    layout: Layout,
+    #[command(flatten)]
+    output: Destination,
     #[command(flatten)]
     forced: Forced,
     #[command(flatten)]
@@ -61,52 +57,41 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
-        let mut out = files.create(self.output.as_deref(), Kind::printed(self.json))?;
+        let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
         let problem = self.source.read()?;
         let many = self.all || self.limit.is_some();
         let session =
             if many && out.is_stdout() { self.search.start_streaming() } else { self.search.start() };
         let search = self.forced.search(&problem, &session.settings)?;
-        let mut printer = Printer::new(&problem, Layout::new(self.numbers, self.json));
+        let mut printer = Printer::new(&problem, self.layout);
         if let Some(checkpoint) = checkpoint {
             // A resumed listing goes on in the file itself.
             drop(out);
             let (count, stop) = self.list_resumably(&checkpoint, &search, &mut printer)?.into_parts();
             session.finish();
-            return Ok(exit(&problem, stop, count));
+            return Ok(after_listing(&problem, stop, count));
         }
-        let group = (many && self.distinct).then(|| automorphisms(&problem, &search)).transpose()?;
-        let stop = if many {
-            out.write_all(if self.json { b"{\"solutions\": [\n" } else { b"" })?;
+        if many {
+            let group = self.distinct.then(|| automorphisms(&problem, &search)).transpose()?;
             let stop = self.list(&search, group.as_ref(), &mut printer, &mut out)?.into_parts().1;
             session.finish();
-            if self.json {
-                write!(out, "\n], \"count\": {}", printer.printed)?;
-            }
-            stop
-        } else {
-            let (solution, stop) = search.solve().into_parts();
-            let wants_reason = self.explain && solution.is_none() && stop.is_none();
-            let reason = wants_reason.then(|| explanation(&problem, &search)).flatten();
-            session.finish();
-            out.write_all(if self.json { b"{\"options\": " } else { b"" })?;
-            match solution {
-                Some(solution) => printer.print(&solution, &mut out)?,
-                None => out.write_all(if self.json { b"null" } else { b"" })?,
-            }
-            match reason {
-                Some(text) if self.json => write!(out, ", \"explanation\": {}", serde_json::json!(text))?,
-                Some(text) => out.write_all(text.as_bytes())?,
-                None => {}
-            }
-            stop
-        };
-        if self.json {
-            let status = stop.map_or(if printer.printed > 0 { "solved" } else { "none" }, stop_name);
-            writeln!(out, ", \"status\": \"{status}\"}}")?;
+            let printed = printer.printed;
+            printer.finish(&Report::listed(printed, stop), out)?;
+            return Ok(after_listing(&problem, stop, printed));
         }
+        let (solution, stop) = search.solve().into_parts();
+        let mut report = Report::solved(&problem, solution.as_deref(), stop);
+        if self.explain && solution.is_none() && stop.is_none() {
+            report.explanation = explanation(&problem, &search);
+        }
+        session.finish();
+        match &solution {
+            _ if self.layout.json.is_on => report::write_line(&mut out, &report),
+            Some(solution) => printer.print(solution, &mut out),
+            None => out.write_all(report.explanation.unwrap_or_default().as_bytes()),
+        }?;
         out.finish()?;
-        Ok(exit(&problem, stop, printer.printed))
+        Ok(after_listing(&problem, stop, solution.is_some().into()))
     }
 
     fn list_resumably(
@@ -115,9 +100,12 @@ impl Args {
         search: &Search,
         printer: &mut Printer,
     ) -> anyhow::Result<Outcome<u64>> {
-        anyhow::ensure!(self.all && !self.json, "--checkpoint goes with --all, and not with --json");
-        let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
-        let output = SolutionFile { path, layout: if self.numbers { " --numbers" } else { "" } };
+        anyhow::ensure!(
+            self.all && !self.layout.json.is_on,
+            "--checkpoint goes with --all, and not with --json"
+        );
+        let path = self.output.path.as_deref().filter(|path| path.as_os_str() != "-");
+        let output = SolutionFile { path, layout: self.layout.flag() };
         let listed = checkpoint.list(search, output, |solution, before, mut out| {
             printer.printed = before;
             printer.print(solution, &mut out)
@@ -161,16 +149,4 @@ fn explanation(problem: &pavane::Problem, search: &Search) -> Option<String> {
     let refutation =
         search.explain().inspect_err(|stop| note(format_args!("{stop} before a reason was found")));
     Some(pavane::format::write_refutation(problem, &refutation.ok()??))
-}
-
-pub(super) fn exit(problem: &pavane::Problem, stop: Option<Stop>, printed: u64) -> Exit {
-    match (stop, printed) {
-        (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
-        (Some(stop), count) => Exit::stopped(stop, &format!("partial list of {count}, there may be more")),
-        (None, 0) => {
-            note(no_solution(problem));
-            Exit::NoSolution
-        }
-        (None, _) => Exit::Done,
-    }
 }

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::words::{Draft, colour_names, safe_names};
 use crate::input::ReadError;
+use crate::problem::Origin;
 use crate::{ItemKind, Problem};
 
 const VERSION: u64 = 1;
@@ -17,7 +18,7 @@ const VERSION: u64 = 1;
 #[derive(Deserialize)]
 struct Document<'a> {
     version: Option<u64>,
-    part: Option<crate::jobs::Place>,
+    part: Option<Origin>,
     #[serde(borrow)]
     items: Option<Vec<&'a RawValue>>,
     #[serde(borrow)]
@@ -77,7 +78,7 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
         ReadError::at(1 + text[..offset].matches('\n').count(), cause)
     };
     let mut draft = Draft::default();
-    draft.problem.place = document.part;
+    draft.problem.origin = document.part;
     for item in items {
         add_item(&mut draft, item.get()).map_err(|fault| locate(item, fault))?;
     }
@@ -134,8 +135,8 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     let start_entry =
         |out: &mut dyn Write, index| out.write_all(if index == 0 { b"\n    " } else { b",\n    " });
     write!(out, "{{\n  \"version\": {VERSION},\n  ")?;
-    if let Some(place) = problem.place() {
-        write!(out, "\"part\": {},\n  ", serde_json::to_string(place)?)?;
+    if let Some(origin) = &problem.origin {
+        write!(out, "\"part\": {},\n  ", serde_json::to_string(origin)?)?;
     }
     write!(out, "\"items\": [")?;
     for (item, name) in problem.items().zip(&names) {

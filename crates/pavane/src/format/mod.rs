@@ -109,7 +109,7 @@ fn parse_among(text: &str, formats: &[Format]) -> Result<Parsed, ReadError> {
     }
     match problem.options().filter(|&option| !problem.is_usable(option)).count() {
         // A part empties the options that it excludes.
-        _ if problem.place().is_some() => {}
+        _ if problem.origin.is_some() => {}
         0 => {}
         1 => warnings.push("1 option has no primary item and is never chosen".into()),
         count => warnings.push(format!("{count} options have no primary item and are never chosen")),

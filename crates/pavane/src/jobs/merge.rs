@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::value::RawValue;
+use serde::de::DeserializeOwned;
 
-use super::{JobError, Place};
+use super::{JobError, Place, Stamp};
 use crate::optimize::{Cheapest, Priced};
-use crate::{BigUint, Cost, OptionId, Outcome, Stop, input};
+use crate::report::{Report, Status};
+use crate::{BigUint, OptionId, Outcome, Stop, input};
 
 /// The answer for the whole problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,19 +25,6 @@ struct PartFile {
     part: Option<Place>,
 }
 
-/// What `--json` prints. Numbers stay raw, because floats would round them.
-#[derive(Deserialize)]
-struct Report {
-    status: String,
-    part: Option<String>,
-    question: Option<String>,
-    count: Option<Box<RawValue>>,
-    cost: Option<Box<RawValue>>,
-    bound: Option<Box<RawValue>>,
-    options: Option<Vec<usize>>,
-    solutions: Option<IgnoredAny>,
-}
-
 /// Merges the `NAME.part.result` of every `NAME.part` in a folder. A missing, doubled or foreign part is
 /// refused. The outcome is stopped if a part was, unless the others make up for that.
 pub fn merge(folder: &Path) -> Result<Outcome<Merged>, JobError> {
@@ -49,17 +36,18 @@ pub fn merge(folder: &Path) -> Result<Outcome<Merged>, JobError> {
             return Err(refuse(&format!("the result of part {} is missing", place.number)));
         }
         let report: Report = read_json(&path)?;
-        if let Some(other) = report.part.as_ref().filter(|&other| *other != place.to_string()) {
+        let stamp: Stamp = read_json(&path)?;
+        if let Some(other) = stamp.part.as_ref().filter(|&other| *other != place.to_string()) {
             return Err(refuse(&format!("this is the result of part {other}, not of part {place}")));
         }
         let answer =
-            report.answer().ok_or_else(|| refuse("this is not from `count`, `optimize` or `cover`"))?;
-        stop = stop.or(["limit", "interrupted"].contains(&&*report.status).then_some(Stop::TimeLimit));
+            answer(&report).ok_or_else(|| refuse("this is not from `count`, `optimize` or `cover`"))?;
+        stop = stop.or(report.status.filter(|status| status.is_stopped()).map(|_| Stop::TimeLimit));
         let Some((total, question)) = &mut merged else {
-            merged = Some((answer, report.question));
+            merged = Some((answer, stamp.question));
             continue;
         };
-        let agrees = report.question.is_none_or(|asked| *question.get_or_insert(asked.clone()) == asked);
+        let agrees = stamp.question.is_none_or(|asked| *question.get_or_insert(asked.clone()) == asked);
         match (total, answer) {
             (Merged::Count(total), Merged::Count(count)) if agrees => *total += count,
             (Merged::Cheapest(total), Merged::Cheapest(found)) if agrees => total.absorb(found),
@@ -71,23 +59,16 @@ pub fn merge(folder: &Path) -> Result<Outcome<Merged>, JobError> {
     Ok(Outcome::from_parts(merged, stop.filter(|_| !is_proved)))
 }
 
-impl Report {
-    fn answer(&self) -> Option<Merged> {
-        if let Some(count) = &self.count {
-            // A list may have been cut short on purpose.
-            return count.get().parse().ok().filter(|_| self.solutions.is_none()).map(Merged::Count);
-        }
-        let cost =
-            |raw: &Option<Box<RawValue>>| raw.as_ref().map(|raw| raw.get().parse::<Cost>()).transpose().ok();
-        let (cost, bound) = (cost(&self.cost)?, cost(&self.bound)?);
-        (bound.is_some() || (self.status == "none" && self.question.is_some())).then_some(())?;
-        let options = self.options.iter().flatten().map(|number| number.checked_sub(1).map(OptionId::new));
-        let options = options.collect::<Option<_>>()?;
-        Some(Merged::Cheapest(Cheapest {
-            solutions: Vec::from_iter(cost.map(|cost| Priced { cost, options })),
-            bound,
-        }))
+fn answer(report: &Report) -> Option<Merged> {
+    if let Some(count) = &report.count {
+        return (report.status != Some(Status::Solved)).then(|| Merged::Count(count.0.clone()));
     }
+    let numbers = report.options.iter().flatten().flatten();
+    let options = numbers.map(|number| number.checked_sub(1).map(OptionId::new)).collect::<Option<_>>()?;
+    let solutions = Vec::from_iter(report.cost.flatten().map(|cost| Priced { cost: cost.0, options }));
+    let bound = report.bound.flatten().map(|bound| bound.0);
+    (bound.is_some() || report.status == Some(Status::None))
+        .then_some(Merged::Cheapest(Cheapest { solutions, bound }))
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, JobError> {

@@ -15,6 +15,7 @@ mod merge;
 mod part;
 mod resume;
 mod split;
+mod stamp;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,7 @@ pub use merge::{Merged, merge};
 pub use part::{Part, Place};
 pub use resume::SolutionFile;
 pub use split::{Balance, MAX_PARTS, split};
+pub use stamp::{Stamp, Stamped};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::Problem;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{ItemKind, OptionId, Problem};
@@ -25,6 +26,18 @@ impl fmt::Display for Place {
     }
 }
 
+impl Problem {
+    /// Where it stands in the whole, if it is a part of a [split](super::split).
+    pub fn place(&self) -> Option<Place> {
+        converted(self.origin.as_ref()?)
+    }
+}
+
+/// A problem carries its place as fields that mean nothing to it.
+fn converted<T: DeserializeOwned>(fields: &impl Serialize) -> Option<T> {
+    serde_json::to_value(fields).and_then(serde_json::from_value).ok()
+}
+
 /// Conditions on a set of options.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Share {
@@ -45,7 +58,7 @@ impl Part {
     /// The part as a problem, given the `whole` that was split. Options keep their numbers and costs.
     pub fn of(&self, whole: &Problem) -> Problem {
         let mut part = self.share.of(whole);
-        part.place = Some(self.place.clone());
+        part.origin = converted(&self.place);
         part
     }
 }

@@ -94,7 +94,7 @@ impl Goal {
     }
 
     fn bounds(&self, problem: &Problem, item: ItemId) -> (u32, u32) {
-        let is_own = problem.place().is_none_or(|place| item.index() < place.items);
+        let is_own = item.index() < problem.own_item_count();
         let (kind, demand) = (problem.kind(item), if is_own { self.demand } else { 1 });
         match kind {
             ItemKind::Primary { min: 0, .. } if self.overlaps => (0, ItemKind::UNBOUNDED),

@@ -88,7 +88,7 @@ fn plan(goal: &Goal, host: &Host) -> Plan<'static> {
 
 fn find(search: &Search, goal: &Goal, translation: Translation, plan: Plan, host: &Host) -> Found {
     let is_minimal = |options: &[u32]| is_minimal_in_whole(search, goal, options);
-    let is_filtered = plan.keep == Keep::Minimal && search.problem.place().is_some();
+    let is_filtered = plan.keep == Keep::Minimal && search.problem.origin.is_some();
     let mut plan =
         Plan { listing: Listing { filter: is_filtered.then_some(&is_minimal as _), ..plan.listing }, ..plan };
     if search.settings.engine == Engine::Links {

@@ -15,8 +15,6 @@ pub use cost::{Cost, ParseCostError};
 pub use ids::{Colour, ItemId, OptionId};
 use names::Names;
 
-use crate::jobs::Place;
-
 /// The most items, and the most options, that a problem may have.
 pub const MAX_COUNT: usize = 50_000_000;
 /// The most ones (pairs of an option and one of its items) that a problem may have.
@@ -114,7 +112,17 @@ pub struct Problem {
     /// For each item, the last attempt to add an option that held it; finds repeats in one pass.
     last_attempt: Vec<u64>,
     attempts: u64,
-    pub(crate) place: Option<Place>,
+    pub(crate) origin: Option<Origin>,
+}
+
+/// Marks a problem that holds a share of a larger one's solutions.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Origin {
+    /// Whatever its maker wants to know it by.
+    #[serde(flatten)]
+    pub label: serde_json::Map<String, serde_json::Value>,
+    /// The number of the larger problem's items. Any after them only confine this one to its share.
+    pub items: usize,
 }
 
 impl Problem {
@@ -222,14 +230,14 @@ impl Problem {
         self.kinds[item.index()]
     }
 
-    /// Where it stands in the whole, if it is a part of a [split](crate::jobs::split).
-    pub fn place(&self) -> Option<&Place> {
-        self.place.as_ref()
+    /// The number of items, less those that only confine a share of a larger problem.
+    pub(crate) fn own_item_count(&self) -> usize {
+        self.origin.as_ref().map_or(self.item_count(), |origin| origin.items)
     }
 
-    /// The entries of `option`, less the items that only confine a part.
+    /// The entries of `option` among the problem's own items.
     pub(crate) fn own_entries(&self, option: OptionId) -> impl Iterator<Item = (ItemId, Option<Colour>)> {
-        let items = self.place.as_ref().map_or(usize::MAX, |place| place.items);
+        let items = self.own_item_count();
         self.entries(option).filter(move |entry| entry.0.index() < items)
     }
 

@@ -1,0 +1,63 @@
+//! How a search ended, in words and as an exit code.
+
+use std::io::Write;
+
+use pavane::jobs::{Stamp, Stamped};
+use pavane::optimize::Cheapest;
+use pavane::report::{self, Report, Status};
+use pavane::{BigUint, Problem, Stop};
+
+use crate::exit::Exit;
+use crate::flags::Json;
+use crate::output::{Output, note};
+
+/// Says that there is no solution, and names an item that is to blame if one plainly is.
+pub fn no_solution(problem: &Problem) -> String {
+    let Some(item) = problem.starved_item() else { return "no solution".into() };
+    let name = problem.item_name(item);
+    match problem.kind(item).bounds().0 {
+        1 => format!("no solution: item `{name}` is in no option"),
+        min => format!("no solution: item `{name}` is in fewer than the {min} options that it needs"),
+    }
+}
+
+/// The end of a search that has printed this many solutions.
+pub fn after_listing(problem: &Problem, stop: Option<Stop>, printed: u64) -> Exit {
+    match (stop, printed) {
+        (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
+        (Some(stop), count) => Exit::stopped(stop, &format!("partial list of {count}, there may be more")),
+        (None, 0) => {
+            note(no_solution(problem));
+            Exit::NoSolution
+        }
+        (None, _) => Exit::Done,
+    }
+}
+
+/// Prints a count, and says if it is partial. In JSON, the fields of `stamp` follow.
+pub fn print_count(
+    count: BigUint,
+    stop: Option<Stop>,
+    json: Json,
+    stamp: Option<Stamp>,
+    mut out: Output,
+) -> anyhow::Result<Exit> {
+    match (json.is_on, stop) {
+        (true, _) => report::write_line(&mut out, &Stamped { report: Report::count(count, stop), stamp }),
+        (false, Some(_)) => writeln!(out, "at least {count}"),
+        (false, None) => writeln!(out, "{count}"),
+    }?;
+    out.finish()?;
+    Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))
+}
+
+/// The status, cost, bound and gap, unless there is no solution.
+pub fn summary(found: &Cheapest, stop: Option<Stop>) -> Option<String> {
+    let bound = found.bound?;
+    let status = if stop.is_some() { "partial".into() } else { Status::of_cheapest(found, stop).to_string() };
+    Some(match found.best().zip(found.gap()) {
+        None => format!("{status}: bound {bound}"),
+        Some((best, _)) if status == "optimal" => format!("{status}: cost {}, bound {bound}", best.cost),
+        Some((best, gap)) => format!("{status}: cost {}, bound {bound}, gap {:.2}%", best.cost, 100.0 * gap),
+    })
+}

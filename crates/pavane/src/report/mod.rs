@@ -1,0 +1,147 @@
+//! The result of a question as data: what `--json` prints, `merge` reads and the bindings pass on.
+//!
+//! ```
+//! use pavane::report::{self, Report};
+//!
+//! let problem = pavane::format::parse("A: x |2.5\nB: x |3\n", None)?.problem;
+//! let (found, stop) = problem.search().cover().into_parts();
+//! let mut text = Vec::new();
+//! report::write_line(&mut text, &Report::cheapest(&problem, &found, stop))?;
+//! assert!(text.starts_with(br#"{"status": "optimal", "cost": 2.5, "bound": 2.5, "options": [1]"#));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod json;
+
+pub use json::{Exact, List, write_line};
+use serde::{Deserialize, Serialize};
+
+use crate::optimize::{Cheapest, Priced};
+use crate::{BigUint, Cost, OptionCounts, OptionId, Problem, Stop};
+
+named_enum! {
+    /// How a search ended.
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Status {
+        /// The solutions that were asked for were found.
+        Solved = "solved",
+        /// The count is exact.
+        Complete = "complete",
+        /// No solution is cheaper.
+        Optimal = "optimal",
+        /// The solution is cheap enough, but may not be the cheapest.
+        Found = "found",
+        /// It is proved that there is no solution.
+        None = "none",
+        /// A time or memory limit stopped it.
+        Limit = "limit",
+        /// It was interrupted.
+        Interrupted = "interrupted",
+    }
+}
+
+impl From<Stop> for Status {
+    fn from(stop: Stop) -> Self {
+        if stop == Stop::Interrupted { Self::Interrupted } else { Self::Limit }
+    }
+}
+
+impl Status {
+    /// The status of a search for solutions.
+    pub fn of_search(has_found: bool, stop: Option<Stop>) -> Self {
+        stop.map_or(if has_found { Self::Solved } else { Self::None }, Self::from)
+    }
+
+    /// The status of a search for cheap solutions, in which any stop is a limit.
+    pub fn of_cheapest(found: &Cheapest, stop: Option<Stop>) -> Self {
+        match stop {
+            Some(_) => Self::Limit,
+            None if found.is_optimal() => Self::Optimal,
+            None if found.best().is_some() => Self::Found,
+            None => Self::None,
+        }
+    }
+
+    /// Whether the search was cut short.
+    pub fn is_stopped(self) -> bool {
+        matches!(self, Self::Limit | Self::Interrupted)
+    }
+}
+
+/// A field that some questions lack, and that others set to `null` when they have found nothing.
+pub type Nullable<T> = Option<Option<T>>;
+
+/// An answer. A field that is `None` is left out. Options are numbered from 1.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How the search ended. One solution in a list has no status.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    /// The number of solutions counted or listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<Exact<BigUint>>,
+    /// The number of solutions that hold each option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_option: Option<Vec<Exact<BigUint>>>,
+    /// The cost of `options`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Nullable<Exact<Cost>>,
+    /// No solution costs less.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Nullable<Exact<Cost>>,
+    /// The solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Nullable<Vec<usize>>,
+    /// Why there is no solution, as [`write_refutation`](crate::format::write_refutation) puts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
+}
+
+impl Report {
+    /// A count.
+    pub fn count(count: BigUint, stop: Option<Stop>) -> Self {
+        let status = stop.map_or(Status::Complete, Status::from);
+        Self { status: Some(status), count: Some(Exact(count)), ..Self::default() }
+    }
+
+    /// A count for each option.
+    pub fn by_option(_problem: &Problem, counts: &OptionCounts) -> Self {
+        let by_option = Some(counts.options.iter().cloned().map(Exact).collect());
+        Self { by_option, ..Self::count(counts.total.clone(), None) }
+    }
+
+    /// What follows a [`List`] of `count` solutions.
+    pub fn listed(count: u64, stop: Option<Stop>) -> Self {
+        Self { status: Some(Status::of_search(count > 0, stop)), ..Self::count(count.into(), stop) }
+    }
+
+    /// The outcome of a search for one solution.
+    pub fn solved(problem: &Problem, solution: Option<&[OptionId]>, stop: Option<Stop>) -> Self {
+        Self {
+            status: Some(Status::of_search(solution.is_some(), stop)),
+            ..Self::solution(problem, solution)
+        }
+    }
+
+    /// One solution in a [`List`] of cheap ones.
+    pub fn priced(problem: &Problem, solution: &Priced) -> Self {
+        Self { cost: Some(Some(Exact(solution.cost))), ..Self::solution(problem, Some(&solution.options)) }
+    }
+
+    /// The cheapest solution found, and the bound.
+    pub fn cheapest(problem: &Problem, found: &Cheapest, stop: Option<Stop>) -> Self {
+        Self {
+            status: Some(Status::of_cheapest(found, stop)),
+            cost: Some(found.best().map(|best| Exact(best.cost))),
+            bound: Some(found.bound.map(Exact)),
+            ..Self::solution(problem, found.best().map(|best| &best.options[..]))
+        }
+    }
+
+    fn solution(_problem: &Problem, solution: Option<&[OptionId]>) -> Self {
+        let numbers = solution.map(|options| options.iter().map(|option| option.index() + 1).collect());
+        Self { options: Some(numbers), ..Self::default() }
+    }
+}
