@@ -54,3 +54,14 @@ fn the_example_names_the_tests_to_keep() {
     let kept = output("cover coverage.csv --names", "");
     assert!(!kept.is_empty() && kept.lines().all(|name| name.contains("test")), "{kept}");
 }
+
+#[test]
+fn a_range_binds_in_a_cover_and_an_exact_number_does_not() {
+    let capped = "0:1|van x y\nvan x |1\nvan y |1\nx |5\ny |7\n";
+    for engine in ["auto", "links"] {
+        assert_eq!(output(&format!("cover --format dlx --numbers --engine {engine}"), capped), "2 3\n");
+    }
+    assert_eq!(output("cover --format dlx --numbers", &capped.replace("0:1|", "1|")), "1 2\n");
+    assert_eq!(output("cover --format dlx --numbers --demand 2", "1:2|a\na |1\na |2\na |3\n"), "1 2\n");
+    assert_eq!(pavane("cover --format dlx --demand 3", "1:2|a\na\na\na\n").0, 1);
+}

@@ -59,7 +59,7 @@ use crate::{Cost, ItemId, ItemKind, Outcome, Problem, Search, Solution};
 /// What to look for. The default is one cheapest solution of the problem as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Goal {
-    /// Look for covers: primary items have no upper bound, and only covers with no spare option count.
+    /// Look for covers: items are [as in a cover](ItemKind::in_cover), and no option may be spare.
     pub overlaps: bool,
     /// In a cover, every primary item that needs an option needs at least this many.
     pub demand: u32,
@@ -94,12 +94,18 @@ impl Goal {
     }
 
     fn bounds(&self, problem: &Problem, item: ItemId) -> (u32, u32) {
+        if !self.overlaps {
+            return problem.kind(item).bounds();
+        }
         let is_own = item.index() < problem.own_item_count();
-        let (kind, demand) = (problem.kind(item), if is_own { self.demand } else { 1 });
-        match kind {
-            ItemKind::Primary { min: 0, .. } if self.overlaps => (0, ItemKind::UNBOUNDED),
-            ItemKind::Primary { min, .. } if self.overlaps => (min.max(demand), ItemKind::UNBOUNDED),
-            _ => kind.bounds(),
+        let demand = if is_own { self.demand } else { 1 };
+        match problem.kind(item).in_cover() {
+            // No number of options meets a demand above the item's range.
+            ItemKind::Primary { min: 1.., max } if max < demand => {
+                (problem.option_count() as u32 + 1, ItemKind::UNBOUNDED)
+            }
+            ItemKind::Primary { min: min @ 1.., max } => (min.max(demand), max),
+            kind => kind.bounds(),
         }
     }
 }

@@ -57,7 +57,7 @@ impl Problem {
         self.check_with(options, false)
     }
 
-    /// Like [`Self::check`], but primary items have no upper bound.
+    /// Like [`Self::check`], with each item [as in a cover](ItemKind::in_cover).
     pub fn check_cover(&self, options: &[OptionId]) -> Result<(), Violation> {
         self.check_with(options, true)
     }
@@ -90,8 +90,9 @@ impl Problem {
                 let item = self.item_name(item).into();
                 return Err(Violation::Clash { item, first: name(first), second: name(second) });
             }
-            if let ItemKind::Primary { min, max } = self.kind(item) {
-                let (times, max) = (times[item.index()], if overlaps { ItemKind::UNBOUNDED } else { max });
+            let kind = if overlaps { self.kind(item).in_cover() } else { self.kind(item) };
+            if let ItemKind::Primary { min, max } = kind {
+                let times = times[item.index()];
                 if !(min..=max).contains(&times) {
                     return Err(Violation::WrongCount { item: self.item_name(item).into(), times, min, max });
                 }

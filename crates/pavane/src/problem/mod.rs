@@ -48,6 +48,14 @@ impl ItemKind {
         self != Self::Secondary
     }
 
+    /// What it means in a cover: "exactly u times" becomes "at least u". A range binds as written.
+    pub fn in_cover(self) -> Self {
+        match self {
+            Self::Primary { min, max } if min == max => Self::Primary { min, max: Self::UNBOUNDED },
+            _ => self,
+        }
+    }
+
     /// The fewest and the most times that the item is covered, colours aside.
     pub fn bounds(self) -> (u32, u32) {
         match self {
