@@ -23,9 +23,11 @@ class Puzzle:
     A cell is `(row, column)` or `(layer, row, column)`.
 
     Args:
-        pieces: Built-in sets such as `"pentominoes"` or `"soma"`; or a dict from names to lists of cells.
-        board: A size such as `"6x10"` or `"3x4x5"`; or a list of cells.
+        pieces: Built-in sets such as `"pentominoes"` or `"soma"`; or a dict from names to lists of cells;
+            or a list of such lists, which are then named by their index.
+        board: A size such as `"6x10"`, `"3x4x5"` or `(6, 10)`; or a list of cells.
         text: A puzzle in the command's format, or BurrTools' XML. The other arguments then change it.
+            The packings of a BurrTools puzzle are assemblies, which may not come apart.
         number: Which of the text's puzzles, from 0.
         copies: How many of each piece: a number, `"0-2"`, `"1+"` or `"any"`.
         turn: Whether pieces may be rotated.
@@ -36,8 +38,8 @@ class Puzzle:
 
     def __init__(
         self,
-        pieces: str | Mapping[Any, Cells] | None = None,
-        board: str | Cells | None = None,
+        pieces: str | Mapping[Any, Cells] | Iterable[Cells] | None = None,
+        board: str | Sequence[int] | Cells | None = None,
         *,
         text: str | None = None,
         number: int = 0,
@@ -49,11 +51,15 @@ class Puzzle:
     ) -> None:
         if text is None and (pieces is None or board is None):
             raise TypeError("without a text, give both pieces and a board")
+        if text is None and number != 0:
+            raise TypeError("number picks from a text, and none is given")
+        if pieces is not None and not isinstance(pieces, str | Mapping):
+            pieces = dict(enumerate(pieces))
         changes = {
             "pieces": [(str(name), _solid(cells)) for name, cells in pieces.items()]
             if isinstance(pieces, Mapping)
             else pieces,
-            "board": board if board is None or isinstance(board, str) else _solid(board),
+            "board": board if board is None or isinstance(board, str) else _board(board),
             "copies": None if copies is None else str(copies),
             "turn": turn,
             "flip": flip,
@@ -127,8 +133,17 @@ class Packing:
         return self._puzzle._puzzle.text(self._layout).rstrip("\n")
 
 
-def _solid(cells: Cells) -> list[tuple[int, ...]]:
-    solid = [(0, *cell) if len(cell) == 2 else tuple(cell) for cell in cells]
+def _board(board: Iterable[Any]) -> str | list[tuple[int, ...]]:
+    """A size as text, or the cells."""
+    entries = list(board)
+    if entries and not any(isinstance(entry, Iterable) for entry in entries):
+        return "x".join(map(str, entries))
+    return _solid(entries)
+
+
+def _solid(cells: Iterable[Any]) -> list[tuple[int, ...]]:
+    solid = [tuple(cell) if isinstance(cell, Iterable) else (cell,) for cell in cells]
+    solid = [(0, *cell) if len(cell) == 2 else cell for cell in solid]
     for cell in solid:
         if len(cell) != 3 or not all(hasattr(n, "__index__") and abs(n) <= 1_000_000 for n in cell):
             raise ValueError(f"a cell is two or three whole numbers within a million of 0, not {cell}")

@@ -21,7 +21,8 @@ class Sudoku:
     """A puzzle, or a solution. A notebook shows it as a picture.
 
     Args:
-        grid: Text in any layout that the command reads; or rows of digits, with 0 or `None` for a blank.
+        grid: Text in any layout that the command reads, pencil marks too; or rows of digits, with 0 or
+            `None` for a blank.
         rules: Lines such as `extra: diagonals` or `cage: 3 r1c1 r1c2`, as at the top of a file.
     """
 
@@ -167,5 +168,10 @@ class Sudoku:
         return self._grid.state(), self._puzzle and self._puzzle.state(), self.is_unique
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._grid, self._puzzle = Grid.restore(state[0]), state[1] and Grid.restore(state[1])
+        self._grid, self._puzzle = _restore(state[0]), state[1] and _restore(state[1])
         self.is_unique = state[2]
+
+
+def _restore(state: tuple[Any, ...]) -> Grid:
+    """A pickle of version 0.1.0 has no place for pencil marks."""
+    return Grid.restore((*state, [])[:5])

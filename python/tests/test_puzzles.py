@@ -78,3 +78,32 @@ def test_pictures_and_pickles() -> None:
     for thing in killer, killer.solve(), puzzle, puzzle.solve():
         ElementTree.fromstring(thing._repr_svg_())
         assert pickle.loads(pickle.dumps(thing))._repr_svg_() == thing._repr_svg_()
+
+
+def test_lists_of_pieces_and_sizes_as_tuples() -> None:
+    assert Puzzle([DOMINO], "1x2").solve().pieces == [(0, DOMINO)]
+    assert Puzzle({"d": DOMINO}, (1, 2)).count() == 1
+    assert Puzzle(np.array([DOMINO, DOMINO]), [2, 2]).count() == 2
+    assert Puzzle("soma", (3, 3, 3)).count(distinct=True) == 240
+    with pytest.raises(ValueError, match="two or three"):
+        Puzzle(DOMINO, (1, 2))
+    with pytest.raises(ValueError, match="no board size"):
+        Puzzle([DOMINO], (1, 0))
+
+
+def test_pencil_marks() -> None:
+    solution = Sudoku.generate(seed=2)[0].solve()
+    spare = {digit: str(int(digit) % 9 + 1) for digit in "123456789"}
+    marks = "".join(m if m in (digit, spare[digit]) else "." for digit in solution.line for m in "123456789")
+    puzzle = Sudoku(marks)
+    assert puzzle.line == marks
+    assert puzzle.count() == puzzle.problem().count() >= 2
+    assert all(digit in marks[9 * cell : 9 * cell + 9] for cell, digit in enumerate(puzzle.solve().line))
+    assert pickle.loads(pickle.dumps(puzzle)) == puzzle != Sudoku("." * 81)
+
+
+def test_a_sudoku_pickled_without_a_place_for_pencil_marks() -> None:
+    regions = [0, 0, 1, 1] * 2 + [2, 2, 3, 3] * 2
+    old = Sudoku.__new__(Sudoku)
+    old.__setstate__(((bytes(np.ravel(ROWS).tolist()), regions, [], []), None, None))
+    assert old == Sudoku(ROWS)

@@ -2,7 +2,7 @@
 
 mod puzzle_command;
 
-use puzzle_command::{output, pavane, picture};
+use puzzle_command::{assert_fits_knuth, output, pavane, picture};
 
 #[test]
 fn queens() {
@@ -45,4 +45,30 @@ fn judge() {
             .contains("\"cost\": 6")
     );
     assert_eq!([pavane("judge poj1", "").0, pavane("judge poj1084", "1 2").0], [2, 2]);
+}
+
+#[test]
+fn made_up_names_suit_knuths_programs() {
+    assert_fits_knuth(&output("queens 100 --emit", ""));
+    assert_fits_knuth(&output("judge poj1084 --emit", "1 20 0"));
+    assert_fits_knuth(&output(
+        "radar --radius 1 --emit",
+        &format!("kind,x,y\nsite,0,0\n{}", "city,0,0\n".repeat(1200)),
+    ));
+}
+
+#[test]
+fn models_are_built_within_the_limits() {
+    for command in [
+        "queens 2000 --count",
+        "queens 2000 --emit",
+        "queens 200 --dominate",
+        "queens 1000000",
+        "judge poj1084",
+    ] {
+        for (limit, word) in [("--memory-limit 20M", "memory limit"), ("--time-limit 0", "time limit")] {
+            let (code, _, errors) = pavane(&format!("{command} {limit}"), "1 100 0");
+            assert!(code == 3 && errors.contains(word), "{command} {limit}: {errors}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 mod puzzle_command;
 
-use puzzle_command::{output, pavane, picture};
+use puzzle_command::{assert_fits_knuth, output, pavane, picture};
 
 const DOMINOES: &str = "pack --pieces dominoes --copies 3 --board 2x3";
 
@@ -69,4 +69,62 @@ fn a_burrtools_comment_need_not_be_utf_8() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, [start.as_bytes(), b"G\xf6tz</comment></puzzle>"].concat()).unwrap();
     assert_eq!(output(&format!("pack --count {}", file.path().display()), ""), "1\n");
+}
+
+#[test]
+fn burrtools_answers_speak_of_assemblies() {
+    let xml = r#"<puzzle><shapes><voxel x="2" y="1" z="1">##</voxel></shapes>
+        <problems><problem><shapes><shape id="0"/></shapes><result id="0"/></problem></problems></puzzle>"#;
+    let (_, out, errors) = pavane("pack --unique", xml);
+    assert!(out == "unique assembly\n" && errors.contains("taken apart is not analysed"), "{out}{errors}");
+    assert!(output("pack --count --json", xml).contains("assemblies"));
+}
+
+#[test]
+fn an_impossible_puzzle_is_emitted_whole() {
+    for (board, options) in [("4x4 --block r1c1,r4c4", 20), ("3x3", 12)] {
+        let problem = output(&format!("pack --pieces dominoes --copies any --board {board} --emit"), "");
+        assert_eq!((problem.lines().count(), &output("count", &problem)[..]), (1 + options, "0\n"));
+    }
+}
+
+#[test]
+fn emitted_names_and_bounds_suit_knuths_programs() {
+    assert_fits_knuth(&output("pack --pieces dominoes,monominoes --copies 1+ --board 10x10x10 --emit", ""));
+    let text = "board: 1x3\npiece Long piece one:\n#\npiece Long piece two:\n##";
+    assert_fits_knuth(&output("pack --emit", text));
+    assert_eq!(output("count", &output("pack --emit", text)), "2\n");
+}
+
+#[test]
+fn a_new_board_or_new_pieces_keep_the_other_lines() {
+    let text = "board: 9x9\npieces: pentominoes\ncopies: any\nturn: no\nblock: r1c1";
+    assert_eq!(output("pack - --pieces dominoes --board 1x5 --count", text), "1\n");
+}
+
+#[test]
+fn flags_that_would_be_ignored_are_refused() {
+    for flags in [
+        "--emit --distinct",
+        "--emit --json",
+        "--fullest --holes 1",
+        "--problem 2",
+        "--count -o -",
+        "-o a.png",
+    ] {
+        assert_eq!(pavane(&format!("{DOMINOES} {flags}"), "").0, 2, "{flags}");
+    }
+    assert!(output(&format!("{DOMINOES} -o -"), "").starts_with("<svg"));
+}
+
+#[test]
+fn a_model_is_built_within_the_limits() {
+    for question in ["--count", "--fullest", "--emit", "--unique", "--all --json"] {
+        for (limit, word) in [("--memory-limit 20M", "memory limit"), ("--time-limit 0", "time limit")] {
+            let command =
+                format!("pack --pieces pentominoes --copies any --board 200x200 {question} {limit}");
+            let (code, _, errors) = pavane(&command, "");
+            assert!(code == 3 && errors.contains(word), "{command}: {errors}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 mod puzzle_command;
 
-use puzzle_command::{output, pavane, picture};
+use puzzle_command::{assert_fits_knuth, output, pavane, picture};
 
 const UNIQUE: &str = "1.....1..2.....3\n";
 const CLASHING: &str = "11..............\n";
@@ -66,4 +66,40 @@ fn the_input_is_never_written_over() {
     std::fs::write(&file, UNIQUE).unwrap();
     assert_eq!(pavane(&format!("sudoku solve {0} -o {0}", file.path().display()), "").0, 2);
     assert_eq!(std::fs::read_to_string(file).unwrap(), UNIQUE);
+}
+
+#[test]
+fn emitted_names_suit_knuths_programs() {
+    assert_fits_knuth(&output("sudoku solve sudoku/killer.txt --diagonals --emit", ""));
+    assert_fits_knuth(&output("sudoku solve sudoku/jigsaw.txt --emit", ""));
+    assert_fits_knuth(&output("sudoku solve --emit", &".".repeat(256)));
+    let clashing = output("sudoku solve --emit", CLASHING);
+    assert!(clashing.lines().count() > 14 && output("count", &clashing) == "0\n");
+}
+
+#[test]
+fn a_sheet_says_what_it_leaves_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = format!("sudoku solve -o {}", folder.path().join("sheet.svg").display());
+    let (code, out, errors) = pavane(&command, &[UNIQUE, "1.....1..2.....7\n"].concat());
+    assert!(
+        code == 2 && out.lines().count() == 2 && errors.contains("leaves out invalid puzzles (1)"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn flags_that_would_be_ignored_are_refused() {
+    for flags in [
+        "solve --emit --json",
+        "solve --json --layout grid",
+        "count --emit --limit 2",
+        "check --emit --minimal",
+        "minimize --emit",
+        "generate --emit -n 0",
+        "generate -o sheet.pdf",
+    ] {
+        assert_eq!(pavane(&format!("sudoku {flags}"), UNIQUE).0, 2, "{flags}");
+    }
+    assert_eq!(pavane("sudoku check --boxes 1x4", &format!("boxes: 2x2\n{UNIQUE}")).1, "invalid\n");
 }

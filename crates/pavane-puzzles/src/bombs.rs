@@ -16,6 +16,7 @@ use pavane::{ItemId, ItemKind, Outcome, Problem, Settings};
 
 use crate::error::bail;
 use crate::fewest::fewest;
+use crate::names::name_briefly;
 use crate::{Error, Fewest, Result};
 
 /// A room, ready to solve.
@@ -44,7 +45,7 @@ impl Room {
                     .then(|| problem.add_item(ItemKind::ONCE))
                     .transpose()
                     .map_err(Error::new)?;
-                wall.inspect(|&wall| problem.name_item(wall, &format!("r{}c{}", r + 1, c + 1)));
+                wall.inspect(|&wall| name_briefly(&mut problem, wall, &format!("r{}c{}", r + 1, c + 1)));
                 walls.push(wall);
                 empty.push(cell == b'.');
             }

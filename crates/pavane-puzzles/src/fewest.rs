@@ -4,6 +4,7 @@ use pavane::{Outcome, Problem, Settings};
 
 /// The fewest things that a search found to do a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Fewest<T> {
     /// The things chosen.
     pub chosen: Vec<T>,

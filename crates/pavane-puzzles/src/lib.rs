@@ -3,18 +3,21 @@
 //! Each module turns its puzzle into a [`pavane::Problem`], and the answer back into text or a picture.
 
 pub mod bombs;
-mod budget;
 mod error;
 mod fewest;
+#[doc(hidden)]
+pub mod json;
 pub mod judge;
+mod limits;
 pub mod matches;
+mod names;
 pub mod packing;
 pub mod queens;
 pub mod radar;
 pub mod sudoku;
 mod svg;
 
-pub use error::{Error, Result};
+pub use error::{Error, Failure, Result};
 pub use fewest::Fewest;
 
 /// Runs the examples in the manual.

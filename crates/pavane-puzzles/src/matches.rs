@@ -10,10 +10,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use pavane::{ItemKind, Outcome, Problem, Settings};
+use pavane::{ItemKind, Limits, Outcome, Problem, Settings, Stop};
 
 use crate::error::bail;
 use crate::fewest::fewest;
+use crate::limits::{BYTES_PER_ONE, or_nothing, unlimited};
+use crate::names::name_briefly;
 use crate::{Fewest, Result};
 
 /// The longest side, in matches.
@@ -54,27 +56,40 @@ impl Grid {
 
     /// The grid as a minimum cover, with an option for each match in order.
     pub fn problem(&self) -> Problem {
+        unlimited(|limits| self.problem_within(limits)).expect("only a limit can fail it")
+    }
+
+    pub(crate) fn problem_within(&self, limits: &Limits) -> Result<Problem, Stop> {
+        let mut memory = limits.reserve(0)?;
+        let mut ones = 0;
         const FITS: &str = "the longest side makes a valid problem";
         let mut problem = Problem::new();
         let mut squares_along = vec![Vec::new(); self.present.len()];
         for size in 1..=self.side {
+            limits.check()?;
             let places = self.side + 1 - size;
             for (row, column) in (0..places * places).map(|place| (place / places, place % places)) {
                 if self.outline(row, column, size).all(|index| self.present[index]) {
                     let square = problem.add_item(ItemKind::ONCE).expect(FITS);
-                    problem.name_item(square, &format!("r{}c{}s{size}", row + 1, column + 1));
+                    ones += 4 * size;
+                    memory.resize(2 * ones * BYTES_PER_ONE)?;
+                    name_briefly(&mut problem, square, &format!("r{}c{}s{size}", row + 1, column + 1));
                     self.outline(row, column, size).for_each(|index| squares_along[index].push(square));
                 }
             }
         }
         for squares in squares_along {
+            limits.check()?;
             problem.add_option(squares).expect(FITS);
         }
-        problem
+        Ok(problem)
     }
 
     /// The fewest matches to take.
     pub fn destroy(&self, settings: &Settings) -> Outcome<Option<Fewest<usize>>> {
-        fewest(&self.problem(), settings, |option| option)
+        let limits = Limits::start(settings);
+        or_nothing(
+            self.problem_within(&limits).map(|problem| fewest(&problem, &limits.rest(), |option| option)),
+        )
     }
 }

@@ -11,18 +11,32 @@
 //! ```
 
 use fastrand::Rng;
-use pavane::{ItemId, ItemKind, Outcome, Problem, Settings};
+use pavane::{ItemId, ItemKind, Limits, Outcome, Problem, Settings, Stop};
 
-use crate::budget::Budget;
 use crate::error::bail;
 use crate::fewest::fewest;
-use crate::{Error, Fewest, Result};
+use crate::limits::{BYTES_PER_ONE, or_nothing, unlimited};
+use crate::{Error, Failure, Fewest, Result};
 
 /// A square, as its row and column from 0.
 pub type Square = (usize, usize);
 
 /// The queens that [`place`] leaves to the search at first.
 const SEARCHED: usize = 32;
+
+/// The random tries, for each queen, after which the rest are left to the search.
+const TRIES: usize = 50;
+
+/// The longest sides: for one board, for the whole exact cover, and for domination.
+const LONGEST_PLACED: usize = 1_000_000;
+const LONGEST_MODELLED: usize = 3000;
+const LONGEST_DOMINATED: usize = 200;
+
+/// What a row takes in [`place`].
+const BYTES_PER_ROW: usize = 128;
+
+/// The work of adding one square's option.
+const SQUARE_WORK: u64 = 50;
 
 fn check_side(side: usize, most: usize) -> Result<()> {
     if !(1..=most).contains(&side) {
@@ -37,13 +51,21 @@ fn lines(side: usize, (row, column): Square) -> [usize; 4] {
 }
 
 /// An option for each of the squares. A row or column takes one queen, and a diagonal at most one.
-fn model(side: usize, needed: impl IntoIterator<Item = usize>, squares: &[Square]) -> Result<Problem> {
+fn model(
+    side: usize,
+    needed: impl IntoIterator<Item = usize>,
+    squares: impl ExactSizeIterator<Item = Square>,
+    limits: &Limits,
+) -> Result<Problem, Failure> {
+    let _memory = limits.reserve(squares.len() * 5 * BYTES_PER_ONE)?;
+    let mut meter = limits.meter();
     let mut problem = Problem::new();
     let mut items: Vec<Option<ItemId>> = vec![None; 6 * side - 2];
     for line in needed {
         items[line] = Some(problem.add_item(ItemKind::ONCE).map_err(Error::new)?);
     }
-    for &square in squares {
+    for square in squares {
+        meter.spend(SQUARE_WORK)?;
         for line in lines(side, square) {
             if items[line].is_none() {
                 items[line] = Some(problem.add_item(ItemKind::Secondary).map_err(Error::new)?);
@@ -58,14 +80,19 @@ fn model(side: usize, needed: impl IntoIterator<Item = usize>, squares: &[Square
     Ok(problem)
 }
 
-fn all_squares(side: usize) -> Vec<Square> {
-    (0..side * side).map(|index| (index / side, index % side)).collect()
+fn all_squares(side: usize) -> impl ExactSizeIterator<Item = Square> {
+    (0..side * side).map(move |index| (index / side, index % side))
 }
 
 /// N queens as an exact cover, for N up to 3,000. Option `row * N + column` puts a queen there.
 pub fn problem(side: usize) -> Result<Problem> {
-    check_side(side, 3000)?;
-    let mut problem = model(side, 0..2 * side, &all_squares(side))?;
+    unlimited(|limits| problem_within(side, limits))
+}
+
+/// Like [`problem`], within limits.
+pub fn problem_within(side: usize, limits: &Limits) -> Result<Problem, Failure> {
+    check_side(side, LONGEST_MODELLED)?;
+    let mut problem = model(side, 0..2 * side, all_squares(side), limits)?;
     for line in 0..side {
         problem.name_item(ItemId::new(line), &format!("r{}", line + 1));
         problem.name_item(ItemId::new(side + line), &format!("c{}", line + 1));
@@ -78,27 +105,30 @@ pub fn problem(side: usize) -> Result<Problem> {
 /// On a large board most queens are put down at random, and the last few are an exact cover. While
 /// that has no solution, more queens are picked up again.
 pub fn place(side: usize, settings: &Settings) -> Result<Outcome<Option<Vec<usize>>>> {
-    check_side(side, 1_000_000)?;
-    let (budget, mut rng) = (Budget::new(settings), Rng::with_seed(settings.seed));
-    let (mut queens, mut rows, mut columns, mut taken) = scatter(side, &mut rng);
+    check_side(side, LONGEST_PLACED)?;
+    Ok(or_nothing(Failure::split(place_within(side, &Limits::start(settings)).map(Outcome::Complete))?))
+}
+
+fn place_within(side: usize, limits: &Limits) -> Result<Option<Vec<usize>>, Failure> {
+    let _memory = limits.reserve(side * BYTES_PER_ROW)?;
+    let mut rng = Rng::with_seed(limits.settings().seed);
+    let Scattered { mut queens, mut rows, mut columns, mut taken } = scatter(side, &mut rng, limits)?;
     loop {
         let squares = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
         let mut free: Vec<Square> =
             squares.filter(|&square| lines(side, square).iter().all(|&line| !taken[line])).collect();
         // In reading order the first choices crowd a corner, and the search can take minutes to undo them.
         rng.shuffle(&mut free);
-        let rest = model(side, (0..2 * side).filter(|&line| !taken[line]), &free)?;
-        match budget.check().and(rest.search().settings(&budget.rest()).solve().complete()) {
-            Ok(Some(options)) => {
-                options
-                    .iter()
-                    .map(|option| free[option.index()])
-                    .for_each(|(row, column)| queens[row] = column);
-                return Ok(Outcome::Complete(Some(queens)));
+        let rest = model(side, (0..2 * side).filter(|&line| !taken[line]), free.iter().copied(), limits)?;
+        limits.check()?;
+        if let Some(options) = rest.search().settings(&limits.rest()).solve().complete()? {
+            for (row, column) in options.iter().map(|option| free[option.index()]) {
+                queens[row] = column;
             }
-            Ok(None) if rows.len() == side => return Ok(Outcome::Complete(None)),
-            Ok(None) => {}
-            Err(reason) => return Ok(Outcome::Stopped { reason, partial: None }),
+            return Ok(Some(queens));
+        }
+        if rows.len() == side {
+            return Ok(None);
         }
         for row in (0..rows.len()).map(|_| rng.usize(..side)) {
             if taken[row] {
@@ -110,12 +140,24 @@ pub fn place(side: usize, settings: &Settings) -> Result<Outcome<Option<Vec<usiz
     }
 }
 
-/// Puts all but a few queens on random free squares. Gives their columns, the rows and the columns that are
-/// left, and the lines that are taken.
-fn scatter(side: usize, rng: &mut Rng) -> (Vec<usize>, Vec<usize>, Vec<usize>, Vec<bool>) {
+/// A board that lacks a few queens.
+struct Scattered {
+    /// The column of each row's queen.
+    queens: Vec<usize>,
+    /// The rows and the columns that are left.
+    rows: Vec<usize>,
+    columns: Vec<usize>,
+    /// Whether each line has a queen.
+    taken: Vec<bool>,
+}
+
+/// Puts all but a few queens on random free squares.
+fn scatter(side: usize, rng: &mut Rng, limits: &Limits) -> Result<Scattered, Stop> {
+    let mut meter = limits.meter();
     let (mut rows, mut columns): (Vec<usize>, Vec<usize>) = ((0..side).collect(), (0..side).collect());
     let (mut queens, mut taken) = (vec![0; side], vec![false; 6 * side - 2]);
-    for _ in 0..50 * side {
+    for _ in 0..TRIES * side {
+        meter.spend(SQUARE_WORK)?;
         if rows.len() <= SEARCHED {
             break;
         }
@@ -126,14 +168,21 @@ fn scatter(side: usize, rng: &mut Rng) -> (Vec<usize>, Vec<usize>, Vec<usize>, V
             queens[rows.swap_remove(row)] = columns.swap_remove(column);
         }
     }
-    (queens, rows, columns, taken)
+    Ok(Scattered { queens, rows, columns, taken })
 }
 
 /// Domination as a minimum cover, for N up to 200: each square is an item, and an option that covers
 /// whatever a queen there reaches.
 pub fn domination(side: usize) -> Result<Problem> {
-    check_side(side, 200)?;
-    let squares = all_squares(side);
+    unlimited(|limits| domination_within(side, limits))
+}
+
+/// Like [`domination`], within limits.
+pub fn domination_within(side: usize, limits: &Limits) -> Result<Problem, Failure> {
+    check_side(side, LONGEST_DOMINATED)?;
+    let _memory = limits.reserve(4 * side.pow(3) * BYTES_PER_ONE)?;
+    let mut meter = limits.meter();
+    let squares: Vec<Square> = all_squares(side).collect();
     let mut on_line = vec![Vec::new(); 6 * side - 2];
     let mut problem = Problem::with_items(squares.len()).map_err(Error::new)?;
     for (item, &square) in problem.items().zip(&squares) {
@@ -141,6 +190,7 @@ pub fn domination(side: usize) -> Result<Problem> {
         problem.name_item(item, &format!("r{}c{}", square.0 + 1, square.1 + 1));
     }
     for (own, &square) in problem.items().zip(&squares) {
+        meter.spend(side as u64 * SQUARE_WORK)?;
         let others =
             lines(side, square).into_iter().flat_map(|line| &on_line[line]).filter(|&&item| item != own);
         problem.add_option([own].into_iter().chain(others.copied())).map_err(Error::new)?;
@@ -150,5 +200,9 @@ pub fn domination(side: usize) -> Result<Problem> {
 
 /// The fewest queens that attack or stand on every square.
 pub fn dominate(side: usize, settings: &Settings) -> Result<Outcome<Option<Fewest<Square>>>> {
-    Ok(fewest(&domination(side)?, settings, |option| (option / side, option % side)))
+    let limits = Limits::start(settings);
+    let problem = Failure::split(domination_within(side, &limits))?;
+    Ok(or_nothing(
+        problem.map(|problem| fewest(&problem, &limits.rest(), |option| (option / side, option % side))),
+    ))
 }

@@ -153,7 +153,7 @@ fn radar_reads_tables_as_people_save_them() {
     for text in [
         "name,kind,x,y\nA,city,0.3,0.4\nS,site,0,0",
         "A,city,0.3,0.4\nS,site,0,0\n",
-        "My map\n\nY;X;Kind;Name;Note\r\n0,4;0,3;City;A;\r\n;;;;\r\n0;0;RADAR;S;old\r\n",
+        "My map\n\nY;X;Kind;Name;\r\n0,4;0,3;City;A;\r\n;;;;\r\n0;0;RADAR;S;\r\n",
         "name\tkind\tx (km)\ty (km)\r\"A\"\tcity\t 3e-1 \t.4\r# spare\rS\tsite\t0\t0",
     ] {
         let map: Map = text.parse().unwrap_or_else(|error| panic!("{error}: {text}"));
@@ -167,9 +167,22 @@ fn radar_reads_tables_as_people_save_them() {
         ("name,kind,x,y\nA,city,1,5,2,5", "line 2: this row has 6 fields"),
         ("name,kind,x,y\nA,city,\"1,234\",2", "line 2: `1,234` is not a coordinate"),
         ("name,kind,lat,lon\nA,city,100,2", "line 2: A is at latitude 100"),
+        ("name,kind,x,y,Cost\nA,both,1,2,3", "line 1: radar cannot use the column `Cost`"),
+        ("Towns\nweight;name;kind;x;y\n3;A;both;1;2", "line 2: radar cannot use the column `weight`"),
+        ("name,category,lat,lon\nA,both,1,2", "line 1: radar cannot use the column `category`"),
+        ("name,kind,lat (rad),lon\nA,both,1,2", "line 1: radar cannot use the column `lat (rad)`"),
+        ("Ort,Art,Breite,Länge\nA,both,1,2", "line 1: this is no header"),
+        ("name,kind,x,y,x\nA,both,1,2,3", "line 1: the column `x` repeats"),
+        ("name,kind,x,y,lat,lon\nA,both,1,2,3,4", "line 1: give either"),
+        ("name,kind,x (km),y (m)\nA,both,1,2", "line 1: `x (km)` and `y (m)`"),
+        ("name,kind,x,y,\nA,both,1,2,3", "line 2: column 5 holds `3`"),
+        ("A,city,1o,2\nB,both,1,2", "line 1: `1o` is not a coordinate"),
+        ("A,both,1,2,100", "line 1: this row has 5 fields"),
+        ("name,kind,x,y\n# old,\"odd\nA,city,9,9\n\"\nB,both,1,2", "line 2: a quote"),
         ("name,kind,x,y\nA,city,1,2", "a map needs cities and sites"),
     ] {
-        assert!(text.parse::<Map>().unwrap_err().to_string().starts_with(message), "{text}");
+        let error = text.parse::<Map>().unwrap_err().to_string();
+        assert!(error.starts_with(message), "{text}: {error}");
     }
 }
 
@@ -235,6 +248,10 @@ fn a_judge_names_the_line_of_bad_input() {
     );
     assert_eq!(judge("hdu3529", "1 1 .\n1 2\n#*").unwrap_err(), "line 2: case 2 has no solution");
     assert!(judge("poj1084", "1\n2 0\n3 0").unwrap_err().starts_with("line 3: more follows"));
+    assert_eq!(judge("poj3740", "1 1 1\nend\n1 1 0").unwrap_err(), "line 3: more follows `end`");
+    assert!(
+        judge("hdu4069", &format!("1 32{}", " 0".repeat(80))).unwrap_err().contains("disagree on the wall")
+    );
 }
 
 #[test]
@@ -254,4 +271,14 @@ fn the_fewest_sites_for_many_cities_are_a_minimum_cover() {
             |city| fewest.iter().all(|it| it.chosen.iter().any(|&site| map.distance(city, site) <= radius));
         assert!((0..1500).all(reached));
     }
+}
+
+#[test]
+fn a_stopped_radar_search_proves_nothing() {
+    let places: Vec<Place> = (0..2000).map(|x| Place { name: String::new(), x: x.into(), y: 0.0 }).collect();
+    let map = Map::new(Surface::Plane, places.clone(), places).unwrap();
+    let settings = Settings { time_limit: Some(std::time::Duration::ZERO), ..Settings::default() };
+    assert_eq!(map.fewest_sites(1.0, &settings).unwrap().into_parts(), (None, Some(pavane::Stop::TimeLimit)));
+    let (plan, stop) = map.least_radius(700, &settings).unwrap().into_parts();
+    assert!(stop.is_some() && plan.bound <= 1.0 && plan.radius >= 1.0 && plan.radius.is_finite());
 }

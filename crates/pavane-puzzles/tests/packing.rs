@@ -182,6 +182,7 @@ fn random_puzzles_agree_with_brute_force() {
         let (packer, expected) = (Packer::new(&puzzle).unwrap(), all_tilings(&puzzle));
         let classes: BTreeSet<Tiling> = expected.iter().map(|tiling| class(&puzzle, tiling)).collect();
         assert_eq!(counts(&puzzle), (expected.len() as u64, classes.len() as u64), "{puzzle:?}");
+        assert_eq!(packer.problem().count(), expected.len().into(), "{puzzle:?}");
         let (mut all, mut distinct) = (BTreeSet::new(), Vec::new());
         _ = packer.for_each(&settings, |packing| {
             all.insert(tiling(&puzzle, &packing));
@@ -263,6 +264,19 @@ fn bad_text_is_named_with_its_line() {
         ("board: 2x2\npiece A:\n#\n\n#", "line 5: an empty line or a `|`"),
         ("board: 2x2\npiece A: twice\n#", "line 2: `twice` is none of"),
         ("board: 2x2\npieces: dominoes\nblock: r3c1", "line 3: r3c1 is not on the board"),
+        ("flips: no\nboard: 2x2", "line 1: `flips` is no keyword"),
+        ("No rotations\nboard: 2x2", "line 1: this may be a drawing or a rule"),
+        ("AA\nA.\nboard: 2x2", "line 1: this may be a drawing or a rule"),
+        ("flip: no\nboard: 2x2\nflip: yes", "line 3: an earlier `flip:`"),
+        ("board: 2x2\npiece A: 2, 3\n#", "line 2: `3` says again"),
+        ("board: 2x2\npiece A: no 3\n#", "line 2: `no` goes before"),
+        ("board: 2x2\npiece A: copies\n#", "line 2: `copies` needs a number"),
+        ("board:\n#*\n##\npieces: trominoes", "line 2: `*` on the board"),
+        ("board:\nXO\nXX\npieces: trominoes", "line 2: `X` on the board"),
+        ("board: 2x2\npieces:\n#*#", "line 3: `#` and `*`"),
+        ("board:\n###\n#\t#\npieces: dominoes", "line 3: a tab"),
+        ("board: named\nJan Feb\n# Mar\n", "line 3: this may be a row"),
+        ("board: 2x2\nblock:", "line 2: no cell is listed"),
         ("pavane-pack: 2", "line 1: this Pavane reads version 1"),
     ] {
         let error = text.parse::<Puzzle>().unwrap_err().to_string();
@@ -292,6 +306,16 @@ fn burrtools_files_keep_their_meaning() {
     assert_eq!(count("+##+", cubes, r#"maxHoles="1">"#), (3, 2));
     assert!(read(burr(2, "####", two, ">")).unwrap_err().cause.contains("spheres"));
     assert!(read(burr(0, "###", two, ">")).unwrap_err().cause.contains("3 voxels"));
+    for (parts, rest, fault) in [
+        (r#"<shape id="1" min="2"/>"#, ">", "both min and max"),
+        (r#"<shape id="1" count="2" max="3"/>"#, ">", "either a count"),
+        (r#"<shape id="1" mirror="1"/>"#, ">", "attribute `mirror`"),
+        (r#"<voxel id="1"/>"#, ">", "element <voxel>"),
+        (two, "><fixed/>", "element <fixed>"),
+        (two, r#"><result id="1"/>"#, "<result> twice"),
+    ] {
+        assert!(read(burr(0, "####", parts, rest)).unwrap_err().cause.contains(fault), "{fault}");
+    }
 }
 
 #[test]
@@ -310,4 +334,12 @@ fn names_stay_text_in_pictures() {
     let texts: Vec<&str> =
         document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
     assert!(texts.contains(&"<b>&") && texts.contains(&"</title><script>"));
+}
+
+#[test]
+fn a_blocked_cell_stays_blocked_within_optional_ones() {
+    assert_eq!(
+        counts_of("Title: A tray\nboard: 1x2\npieces: monominoes\nblock: r1c1\noptional: r1c1-2").0,
+        1
+    );
 }

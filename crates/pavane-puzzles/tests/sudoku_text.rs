@@ -31,12 +31,13 @@ fn banded(row: &str, rule: &str) -> String {
 fn the_answer_keeps_the_layout() {
     let framed = |row, rule: &str| format!("{rule}{}{rule}", banded(row, rule));
     for (pattern, blanks) in [
-        ("x".repeat(81) + "\n", &[".", "0", "-", "_", "*"][..]),
-        (["x"; 81].join(",") + "\n", &["0", ""]),
+        ("x".repeat(81) + "\n", &[".", "0", "-", "_", "*", "X", "x", "?"][..]),
+        (["x"; 81].join(",") + "\n", &["0", "", "-1"]),
+        (["x"; 81].join(" ") + "\n", &["0", "-1", "X"]),
         (["xxxxxxxxx"; 9].join(" ") + "\n", &[".", "0"]),
-        (banded("xxxxxxxxx", ""), &[".", "0", "-", "_", "*"]),
+        (banded("xxxxxxxxx", ""), &[".", "0", "-", "_", "*", "X", "?"]),
         (banded("xxx xxx xxx", "\n"), &[".", "0"]),
-        (banded("x x x x x x x x x", ""), &[".", "0", "-", "_", "*"]),
+        (banded("x x x x x x x x x", ""), &[".", "0", "-", "_", "*", "x", "-1"]),
         (banded("xxx|xxx|xxx", "-----------\n"), &[".", "0"]),
         (banded("xxx!xxx!xxx", "---!---!---\n"), &["."]),
         (banded("x x x | x x x | x x x", "------+-------+------\n"), &[".", "0", "_"]),
@@ -45,7 +46,7 @@ fn the_answer_keeps_the_layout() {
         (banded("x,x,x,x,x,x,x,x,x", ""), &["", "0"]),
         (banded("x;x;x;x;x;x;x;x;x", ""), &["", "0"]),
         (banded("x\tx\tx\tx\tx\tx\tx\tx\tx", ""), &["", "0"]),
-        (banded("[x, x, x, x, x, x, x, x, x],", ""), &["0"]),
+        (banded("[x, x, x, x, x, x, x, x, x],", ""), &["0", "-1"]),
     ] {
         for blank in blanks {
             let (text, expected) = (draw(&pattern, PUZZLE, blank), draw(&pattern, SOLUTION, blank));
@@ -72,6 +73,12 @@ fn ids_ratings_headers_and_titles_are_passed_over() {
         format!("0000183b305c {zeros}  1.2\n0001d5d6314e {zeros}  1.5\n"),
         format!("{PUZZLE} ED=11.9/1.2/1.2\n{PUZZLE} # the same\n"),
         format!("2\n{PUZZLE}\n\n{PUZZLE}\n"),
+        format!(
+            "Title: Two of a kind\nAuthor: Ann\n{PUZZLE}\nDifficulty: easy\n{PUZZLE}\nNumber of Givens: 27\n"
+        ),
+        format!("Extra hard\n{grid}\n=== Puzzle 2: harder ===\n{grid}{}\n", "-".repeat(60)),
+        format!("{PUZZLE}\n-----\n\u{feff}{PUZZLE}\n"),
+        format!("[Puzzle]\n{grid}[State]\n{grid}[Puzzle]\n{grid}[State]\n{grid}"),
         format!("Grid 01\n{grid}Grid 02\n{grid}"),
         format!("#Aauthor\n#Ddescription\n[Puzzle]\n{grid}\n{grid}[State]\n{grid}"),
     ] {
@@ -271,4 +278,163 @@ fn an_interrupt_ends_a_stream_of_easy_puzzles() {
         stream(text.as_bytes(), &mut Vec::new(), &Job::default(), &settings, |_| interrupt.trigger())
             .unwrap();
     assert!(summary.stopped.is_some() && summary.puzzles < 9999, "{summary:?}");
+}
+
+fn verdicts(text: &str) -> String {
+    run(Task::Check, text).0.trim_end().replace('\n', " ")
+}
+
+#[test]
+fn words_that_may_be_a_rule_are_never_a_title() {
+    let grid = draw(&banded("xxxxxxxxx", ""), PUZZLE, ".");
+    let map = banded("111222333", "");
+    for rule in [
+        "anti-knight: yes",
+        "wobble: 3",
+        "wobble = true",
+        "cage 3 r1c2 r1c3",
+        "cgae 3 R1C2R1C3",
+        "boxes 3x3",
+        "extra diagonals",
+        "Non-consecutive",
+        "Sudoku X",
+        "Killer no. 5",
+        "Odd/even",
+        "boxes: 3x3\nboxes: 1x9",
+        "symbols: 1-9\nsymbols: A-I",
+        &format!("region:\n{map}"),
+    ] {
+        assert_eq!(
+            verdicts(&format!("{rule}\n{PUZZLE}\n{PUZZLE}\n\n{PUZZLE}")),
+            "invalid invalid unique",
+            "{rule}"
+        );
+        assert_eq!(verdicts(&format!("{grid}{rule}\n{grid}{grid}")), "unique invalid unique", "{rule}");
+    }
+    assert_eq!(verdicts(&format!("Killer no. 5\ncage: 15 r1c2 r1c3\n{PUZZLE}")), "unique");
+    assert_eq!(verdicts(&format!("# anti-knight: yes\n{PUZZLE} # r1c2 is hard")), "unique");
+}
+
+#[test]
+fn what_stands_beside_a_puzzle_is_no_rule_and_no_second_puzzle() {
+    let regions = banded("111222333", "").replace('\n', "");
+    for margin in ["anti-knight", "diagonal", "cage 3 r1c2 r1c3", PUZZLE, &regions] {
+        let text = format!("{PUZZLE} {margin}\n{PUZZLE}\n{PUZZLE}\n{PUZZLE},{margin}\n{PUZZLE}\n");
+        assert_eq!(verdicts(&text), "invalid unique unique invalid unique", "{margin}");
+    }
+}
+
+#[test]
+fn a_puzzle_that_cannot_be_read_keeps_its_place() {
+    let grid = |blank| draw(&banded("xxxxxxxxx", ""), PUZZLE, blank);
+    let in_letters = grid(".").replace('1', "W").replace('3', "Y").replace('5', "Z").replace('8', "T");
+    let labelled: String = grid(".").lines().map(|row| format!("Row {row}\n")).collect();
+    let from_zero = PUZZLE.replace('9', "0");
+    for bad in [
+        PUZZLE.replace('.', "o") + "\n",
+        format!("#{}\n", PUZZLE[1..].replace('.', "#")),
+        grid("o"),
+        in_letters,
+        labelled,
+        from_zero + "\n",
+        "100302040\n".into(),
+    ] {
+        assert_eq!(verdicts(&format!("{bad}\n{PUZZLE}\n\n{bad}")), "invalid unique invalid", "{bad}");
+    }
+}
+
+#[test]
+fn grids_that_are_joined_get_an_answer_each() {
+    let framed = |row, rule: &str| format!("{rule}{}{rule}", banded(row, rule));
+    for pattern in [
+        banded(" x x x | x x x | x x x", "-------|-------|-------\n"),
+        banded("xxx|xxx|xxx", "---|---|---\n"),
+        banded("xxx|xxx|xxx", "-----------\n"),
+        banded("xxx|xxx|xxx", "---+---+---\n"),
+        framed("| x x x | x x x | x x x |", "+-------+-------+-------+\n"),
+        framed("|xxx|xxx|xxx|", "-------------\n"),
+    ] {
+        let (grid, solution) = (draw(&pattern, PUZZLE, "."), draw(&pattern, SOLUTION, "."));
+        for count in 1..5 {
+            assert_eq!(run(Task::Solve, &grid.repeat(count)).0, vec![&solution[..]; count].join("\n"));
+        }
+        let lines: Vec<&str> = grid.lines().collect();
+        for lost in (0..lines.len()).filter(|&line| lines[line].contains('.')) {
+            let short = [&lines[..lost], &lines[lost + 1..]].concat().join("\n");
+            assert_eq!(verdicts(&format!("{short}\n{grid}{grid}")), "invalid unique unique", "{short}");
+        }
+    }
+    let grid = draw(&banded("xxxxxxxxx", ""), PUZZLE, ".");
+    assert_eq!(verdicts(&format!("{grid}1...\n..1.\n.2..\n...3\n")), "unique unique");
+    assert_eq!(verdicts(&format!("{}{grid}", &grid[10..])), "invalid invalid");
+}
+
+#[test]
+fn labels_and_rulings_are_not_misread() {
+    let rows = draw(&banded("x,x,x,x,x,x,x,x,x", ""), PUZZLE, "0");
+    let table: String = rows.lines().enumerate().map(|(index, row)| format!("{index},{row}\n")).collect();
+    assert_eq!(format!(",0,1,2,3,4,5,6,7,8\n{table}").parse::<Sudoku>(), PUZZLE.parse());
+    let band = "..|..|..\n".repeat(3);
+    let error = format!("{band}--+--+--\n{band}").parse::<Sudoku>().unwrap_err();
+    assert!(error.cause.contains("boxes: 3x2"), "{error}");
+}
+
+#[test]
+fn pencil_marks_are_solved() {
+    let mut rng = Rng::with_seed(4);
+    let mut unique = 0;
+    for _ in 0..20 {
+        // No cell is given: each clue has a second candidate.
+        let mut marks = String::new();
+        for (clue, digit) in PUZZLE.chars().zip(SOLUTION.chars()) {
+            let other = rng.choice(('1'..='9').filter(|&other| other != digit).collect::<Vec<_>>()).unwrap();
+            let mut keeps = |mark| mark == digit || mark == other || clue == '.' && rng.usize(..3) == 0;
+            marks.extend(('1'..='9').map(|mark| if keeps(mark) { mark } else { '.' }));
+        }
+        let puzzle: Sudoku = marks.parse().unwrap();
+        assert_eq!((puzzle.clue_count(), puzzle.to_text(Layout::Line)), (0, marks.clone()));
+        assert_eq!(puzzle.to_string().parse().as_ref(), Ok(&puzzle));
+        let count = count_by_hand(marks.as_bytes(), &mut Vec::new());
+        assert_eq!(run(Task::Count(None), &marks).0, format!("{count}\n"));
+        assert_eq!(puzzle.problem().count(), count.into());
+        if count == 1 {
+            unique += 1;
+            let text = format!("{PUZZLE}\n{marks}\n{PUZZLE}\n{}\n", marks.replace('.', "0"));
+            assert_eq!(run(Task::Solve, &text).0, format!("{SOLUTION}\n").repeat(4));
+            assert_eq!(run(Task::Minimize, &marks).0, format!("{marks}\n"));
+        }
+        assert_eq!(verdicts(&format!("9{}", &marks[1..])), "invalid");
+        assert_eq!(verdicts(&format!(".........{}", &marks[9..])), "none");
+    }
+    assert!(unique > 0);
+}
+
+/// Fills the cells in order with every candidate that clashes with no earlier cell.
+fn count_by_hand(marks: &[u8], cells: &mut Vec<u8>) -> u64 {
+    let next = cells.len();
+    let Some(own) = marks.get(9 * next..9 * next + 9) else { return 1 };
+    let sees = |cell: usize| {
+        cell / 9 == next / 9 || cell % 9 == next % 9 || (cell / 27, cell % 9 / 3) == (next / 27, next % 9 / 3)
+    };
+    let mut count = 0;
+    for &digit in own.iter().filter(|&&mark| mark != b'.') {
+        if (0..next).all(|cell| cells[cell] != digit || !sees(cell)) {
+            cells.push(digit);
+            count += count_by_hand(marks, cells);
+            cells.pop();
+        }
+    }
+    count
+}
+
+#[test]
+fn an_interrupt_ends_endless_text_that_holds_no_puzzle() {
+    let interrupt = Interrupt::default();
+    interrupt.trigger();
+    let settings = Settings { interrupt: Some(interrupt), ..Settings::default() };
+    for byte in [b'\n', b' ', b'1'] {
+        let endless = std::io::BufReader::new(std::io::repeat(byte));
+        let summary = stream(endless, &mut Vec::new(), &Job::default(), &settings, drop).unwrap();
+        assert_eq!((summary.stopped, summary.read_error), (Some(pavane::Stop::Interrupted), None));
+    }
 }

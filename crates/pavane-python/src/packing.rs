@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use pavane::Settings;
-use pavane_puzzles::packing::{self, Cell, Grid, Need, Packer, Packing, Painter, Piece, Placed, Site};
+use pavane::{Limits, Settings};
+use pavane_puzzles::Failure;
+use pavane_puzzles::packing::{self, Cell, Grid, Packer, Packing, Painter, Placed, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -45,37 +46,28 @@ struct Changes {
 }
 
 impl Changes {
-    fn apply(self, puzzle: &mut packing::Puzzle) -> pavane_puzzles::Result<()> {
-        let sites = |cells: Vec<Cell>| cells.into_iter().map(|cell| Site::new(cell, Need::Required));
-        match self.pieces {
-            Some(Pieces::Sets(names)) => {
-                puzzle.pieces.clear();
-                puzzle.add_pieces(&names)?;
-            }
-            Some(Pieces::Drawn(pieces)) => {
-                puzzle.pieces = pieces.into_iter().map(|(name, cells)| Piece::new(name, cells)).collect();
-            }
-            None => {}
-        }
-        match self.board {
-            Some(Board::Size(size)) => puzzle.set_board(&size)?,
-            Some(Board::Cells(cells)) => puzzle.board = sites(cells).collect(),
-            None => {}
-        }
-        let pieces = puzzle.pieces.iter().flat_map(|piece| piece.cells.iter().map(|cell| cell.0));
-        let is_solid = pieces.chain(puzzle.board.iter().map(|site| site.cell)).any(|cell| cell[0] != 0);
-        if is_solid && puzzle.grid == Grid::Square {
-            puzzle.grid = Grid::Cube;
-        }
-        self.block.map_or(Ok(()), |cells| puzzle.mark(&cells, Need::Blocked))?;
-        self.holes.into_iter().for_each(|holes| puzzle.limit_holes(holes));
-        let copies = self.copies.as_deref().map(packing::parse_copies).transpose()?;
-        for piece in &mut puzzle.pieces {
-            piece.copies = copies.as_ref().unwrap_or(&piece.copies).clone();
-            (piece.turn, piece.flip) = (piece.turn && self.turn, self.flip.or(piece.flip));
-        }
-        Ok(())
+    fn parsed(self) -> pavane_puzzles::Result<packing::Changes> {
+        let mut changes = packing::Changes::default();
+        changes.pieces = self.pieces.map(|pieces| match pieces {
+            Pieces::Sets(names) => packing::Pieces::Sets(names),
+            Pieces::Drawn(pieces) => packing::Pieces::Drawn(pieces),
+        });
+        changes.board = self.board.map(|board| match board {
+            Board::Size(size) => packing::Board::Size(size),
+            Board::Cells(cells) => packing::Board::Cells(cells),
+        });
+        changes.block.extend(self.block);
+        changes.holes = self.holes;
+        changes.copies = self.copies.as_deref().map(packing::parse_copies).transpose()?;
+        changes.no_turn = !self.turn;
+        changes.flip = self.flip;
+        Ok(changes)
     }
+}
+
+/// The value of a job that has nothing to show if it is cut short.
+fn settle<T>(py: Python, result: Result<T, Failure>) -> PyResult<T> {
+    whole(py, Failure::split(result).map_err(value_error)?)
 }
 
 #[pyclass(frozen, module = "pavane._native")]
@@ -89,8 +81,11 @@ impl Puzzle {
         job: impl FnOnce(&Packer, &Settings) -> T + Send + 'static,
     ) -> PyResult<T> {
         let puzzle = Arc::clone(&self.0);
-        let job = move |settings: &Settings| Packer::new(&puzzle).map(|packer| job(&packer, settings));
-        Call::new(keywords)?.aside(py, job)?.map_err(value_error)
+        let job = move |settings: &Settings| {
+            let limits = Limits::start(settings);
+            Packer::within(&puzzle, &limits).map(|packer| job(&packer, &limits.rest()))
+        };
+        settle(py, Call::new(keywords)?.aside(py, job)?)
     }
 
     fn packing(&self, layout: Layout) -> PyResult<Packing> {
@@ -108,15 +103,15 @@ impl Puzzle {
 impl Puzzle {
     /// Puzzle `number`, from 0, of a file's text, or else an empty one, with some changes.
     #[new]
-    fn new(text: Option<&str>, number: usize, changes: Changes) -> PyResult<Self> {
+    fn new(py: Python, text: Option<&str>, number: usize, changes: Changes) -> PyResult<Self> {
+        let changes = changes.parsed().map_err(value_error)?;
         let mut puzzle = packing::Puzzle::default();
         if let Some(text) = text {
-            let puzzles = packing::parse(text).map_err(value_error)?;
-            let missing = format!("there is no problem {number}: the file has {}, from 0", puzzles.len());
-            puzzle =
-                puzzles.into_iter().nth(number).ok_or_else(|| value_error(missing))?.map_err(value_error)?;
+            let source = Source::new(text).map_err(value_error)?;
+            puzzle = settle(py, source.puzzle(number, &changes, &Limits::start(&Settings::default())))?;
+        } else {
+            changes.apply(&mut puzzle).map_err(value_error)?;
         }
-        changes.apply(&mut puzzle).map_err(value_error)?;
         Ok(Self(Arc::new(puzzle)))
     }
 
@@ -142,7 +137,9 @@ impl Puzzle {
     }
 
     fn problem(&self, py: Python) -> PyResult<Core> {
-        self.run(py, None, |packer, _| packer.problem().into())
+        let puzzle = Arc::clone(&self.0);
+        let job = move |settings: &Settings| puzzle.problem_within(&Limits::start(settings));
+        Ok(settle(py, Call::new(None)?.aside(py, job)?)?.into())
     }
 
     fn moves(&self, py: Python) -> PyResult<String> {
@@ -164,7 +161,15 @@ impl Puzzle {
     fn packings(&self, distinct: bool, keywords: &Bound<PyDict>) -> PyResult<Packings> {
         let puzzle = Arc::clone(&self.0);
         let feed = Feed::start(Call::new(Some(keywords))?, move |settings, give| {
-            let packer = Packer::new(&puzzle).map_err(|error| give(Err(error))).ok()?;
+            let limits = Limits::start(settings);
+            let packer = match Failure::split(Packer::within(&puzzle, &limits))
+                .map_err(|error| give(Err(error)))
+                .ok()?
+            {
+                Ok(packer) => packer,
+                Err(stop) => return Some(stop),
+            };
+            let settings = &limits.rest();
             let give = |packing| give(Ok(layout(packing)));
             let outcome = if distinct {
                 packer.for_each_distinct(settings, give)

@@ -13,8 +13,8 @@ use crate::problem::Core;
 /// Up to this many cells of plain 9x9 grids are solved too soon to hold up Ctrl-C.
 const LIGHT: usize = 200 * 81;
 
-/// The cells, the region of each, the extra groups, and the cages with their sums.
-type State = (Vec<u8>, Vec<usize>, Vec<Vec<usize>>, Vec<(usize, Vec<usize>)>);
+/// The cells, the region of each, the extra groups, the cages with their sums, and any pencil marks.
+type State = (Vec<u8>, Vec<usize>, Vec<Vec<usize>>, Vec<(usize, Vec<usize>)>, Vec<u64>);
 
 #[pyclass(frozen, module = "pavane._native")]
 pub struct Grid(Arc<Sudoku>);
@@ -30,7 +30,11 @@ fn variant(rules: &str) -> PyResult<Variant> {
 }
 
 fn is_light(rules: &Rules, cells: usize) -> bool {
-    rules.side() <= 9 && cells <= LIGHT && rules.cages().is_empty() && rules.extras().is_empty()
+    rules.side() <= 9
+        && cells <= LIGHT
+        && rules.cages().is_empty()
+        && rules.extras().is_empty()
+        && !rules.has_candidates()
 }
 
 /// The puzzles' searches do not say which limit they met.
@@ -85,18 +89,21 @@ impl Grid {
     fn state(&self) -> State {
         let rules = self.0.rules();
         let cages = rules.cages().iter().map(|cage| (cage.sum, cage.cells.clone())).collect();
-        (self.0.cells().into(), rules.regions().into(), rules.extras().into(), cages)
+        let digits = |cell| (1..=9).filter(|&digit| rules.allows(cell, digit)).map(|digit| 1 << digit).sum();
+        let candidates = (0..rules.cell_count()).filter(|_| rules.has_candidates()).map(digits).collect();
+        (self.0.cells().into(), rules.regions().into(), rules.extras().into(), cages, candidates)
     }
 
     #[staticmethod]
     fn restore(state: State) -> PyResult<Self> {
-        let (cells, regions, extras, cages) = state;
+        let (cells, regions, extras, cages, candidates) = state;
         let restore = || {
             let classic = Rules::classic(cells.len().isqrt()).ok().filter(|rules| rules.regions() == regions);
             let rules = classic.map_or_else(|| Rules::jigsaw(&regions), Ok)?;
             let rules = extras.into_iter().try_fold(rules, Rules::with_extra)?;
             let rules =
                 cages.into_iter().try_fold(rules, |rules, (sum, cells)| rules.with_cage(sum, cells))?;
+            let rules = if candidates.is_empty() { rules } else { rules.with_candidates(&candidates)? };
             Sudoku::new(rules, cells)
         };
         restore().map(Self::from).map_err(value_error)

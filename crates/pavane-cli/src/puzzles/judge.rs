@@ -7,8 +7,9 @@ use clap::builder::PossibleValuesParser;
 use pavane::input;
 use pavane_puzzles::judge::{JUDGES, Judge};
 
-use super::emit;
+use super::{Run, blame, emit};
 use crate::exit::Exit;
+use crate::output::Files;
 use crate::session::SearchArgs;
 
 #[derive(clap::Args)]
@@ -36,24 +37,24 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let mut out = std::io::stdout();
+        let mut out = Files::reading([&self.file]).stdout()?;
         let Some(judge) = self.id.as_deref().and_then(Judge::find) else {
             JUDGES.iter().try_for_each(|judge| writeln!(out, "{}  {}", judge.id, judge.summary))?;
+            out.finish()?;
             return Ok(Exit::Done);
         };
-        let in_file = |error: input::ReadError| error.in_file(&self.file);
-        let cases = judge.read(&input::read_text(&self.file)?).map_err(in_file)?;
-        let session = self.search.start();
+        let text = input::read_text(&self.file)?;
+        let run = Run::new(self.search.start());
+        let cases = blame(judge.read_within(&text, &run.limits), Some(&self.file))??;
         if self.emit {
-            return emit(
-                &cases
-                    .problem(self.case.map_or(0, |case| case.get() - 1), &session.settings)
-                    .map_err(in_file)?,
-            );
+            let problem = cases.problem(self.case.map_or(0, |case| case.get() - 1), &run.settings());
+            return emit(&blame(problem, Some(&self.file))??, out, &run.limits);
         }
-        let (text, stop) = cases.answer(&session.settings).map_err(in_file)?.into_parts();
-        session.finish();
+        let (text, stop) =
+            cases.answer(&run.settings()).map_err(|error| error.in_file(&self.file))?.into_parts();
+        run.session.finish();
         out.write_all(text.as_bytes())?;
+        out.finish()?;
         Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the answers are partial")))
     }
 }

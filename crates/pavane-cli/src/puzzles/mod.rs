@@ -9,12 +9,15 @@ mod sudoku;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::Context;
 use pavane::format::Target;
-use pavane::{BigUint, Outcome, Problem};
+use pavane::{BigUint, Limits, Problem, Settings, Stop};
+use pavane_puzzles::{Failure, json};
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use crate::exit::{Exit, stop_name};
-use crate::output;
+use crate::output::Output;
+use crate::session::Session;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -43,41 +46,85 @@ impl Command {
     }
 }
 
+/// A session whose limits hold for reading, modelling and searching together.
+struct Run {
+    session: Session,
+    limits: Limits,
+}
+
+impl Run {
+    fn new(session: Session) -> Self {
+        // Only searches have progress to show.
+        let limits = Limits::start(&Settings { progress: None, ..session.settings.clone() });
+        Self { session, limits }
+    }
+
+    /// Settings for a search, with the time that is left.
+    fn settings(&self) -> Settings {
+        Settings { progress: self.session.settings.progress.clone(), ..self.limits.rest() }
+    }
+}
+
+/// Makes a fault of the puzzle an error, in the file if there is one. The inner error is a stop.
+fn blame<T>(result: Result<T, Failure>, file: Option<&Path>) -> anyhow::Result<Result<T, Stop>> {
+    Ok(Failure::split(result).map_err(|error| match file {
+        Some(file) => error.in_file(file),
+        None => error,
+    })?)
+}
+
 /// Prints a puzzle's problem for `--emit`.
-fn emit(problem: &Problem) -> anyhow::Result<Exit> {
-    let mut out = output::open(None)?;
-    pavane::format::write(problem, Target::Dlx, &mut out)?;
-    out.flush()?;
+fn emit(problem: &Problem, mut out: Output, limits: &Limits) -> anyhow::Result<Exit> {
+    let written = pavane::format::write(problem, Target::Dlx, &mut Limited(&mut out, limits));
+    if let (Err(_), Err(stop)) = (&written, limits.check()) {
+        return Ok(Exit::stopped(stop, "the problem is not whole"));
+    }
+    written?;
+    out.finish()?;
     Ok(Exit::Done)
 }
 
-/// Prints a count, and says if it is partial.
-fn print_count(count: Outcome<BigUint>, json: bool) -> anyhow::Result<Exit> {
-    let (count, stop) = count.into_parts();
-    let line = match (json, stop) {
-        (true, _) => {
-            format!("{{\"status\": \"{}\", \"count\": {count}}}", stop.map_or("complete", stop_name))
+/// An output that fails at the first line's end after the limits are spent.
+struct Limited<'a>(&'a mut Output, &'a Limits);
+
+impl Write for Limited<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        if bytes.ends_with(b"\n") {
+            self.1.check().map_err(std::io::Error::other)?;
         }
-        (false, Some(_)) => format!("at least {count}"),
-        (false, None) => count.to_string(),
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// How a question ended, as JSON: alone, or after a list of answers.
+#[derive(Default, Serialize)]
+struct Ending {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<usize>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<Box<RawValue>>,
+    /// What the answers are, where that needs saying.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    of: Option<&'static str>,
+}
+
+/// Prints a count, and says if it is partial.
+fn print_count(
+    out: &mut Output,
+    count: &BigUint,
+    stop: Option<Stop>,
+    json: Option<Ending>,
+) -> std::io::Result<()> {
+    let Some(ending) = json else {
+        return writeln!(out, "{}{count}", if stop.is_some() { "at least " } else { "" });
     };
-    writeln!(std::io::stdout(), "{line}")?;
-    Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))
-}
-
-fn is_svg(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-}
-
-fn save_picture(path: &Path, svg: &str) -> anyhow::Result<()> {
-    std::fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Refuses to write over the file that is being read.
-fn keep_input(input: &Path, output: Option<&Path>) -> anyhow::Result<()> {
-    let same = output.is_some_and(|output| same_file::is_same_file(input, output).unwrap_or(false));
-    anyhow::ensure!(!same, "{} is the input: write the output to another file", input.display());
-    Ok(())
+    let status = stop.map_or("complete", stop_name);
+    json::write_line(out, &Ending { status, count: Some(json::number(count)), ..ending })
 }
 
 /// Whether standard output is a terminal that takes colours.

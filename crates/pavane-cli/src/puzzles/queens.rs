@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use pavane::{Limits, Outcome, Stop};
+use pavane_puzzles::json::Listing;
 use pavane_puzzles::queens::{self, Square};
 
-use super::{emit, print_count};
+use super::{Ending, Run, blame, emit, print_count};
 use crate::exit::{Exit, stop_name};
-use crate::output::{self, note};
+use crate::output::{Files, Output, note};
 use crate::session::SearchArgs;
 
 #[derive(clap::Args)]
@@ -31,13 +33,13 @@ pub struct Args {
     #[arg(long)]
     dominate: bool,
     /// Print a board as one line: each row's column from 1, or with --dominate squares such as r2c3
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, conflicts_with_all = ["json", "count"])]
     numbers: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     /// Print the puzzle as a dlx problem instead
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["count", "all", "numbers", "json"])]
     emit: bool,
     #[command(flatten)]
     search: SearchArgs,
@@ -46,49 +48,57 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let side = self.side;
+        let mut out = Files::default().stdout()?;
+        let run = Run::new(if self.all { self.search.start_streaming() } else { self.search.start() });
+        let model = if self.dominate { queens::domination_within } else { queens::problem_within };
+        let problem = || blame(model(side, &run.limits), None);
         if self.emit {
-            return emit(&if self.dominate { queens::domination(side) } else { queens::problem(side) }?);
+            return emit(&problem()??, out, &run.limits);
         }
-        let session = if self.all { self.search.start_streaming() } else { self.search.start() };
-        let settings = &session.settings;
         if self.count {
-            let count = queens::problem(side)?.search().settings(settings).count();
-            session.finish();
-            return print_count(count, self.json);
+            let (count, stop) = match problem()? {
+                Ok(problem) => problem.search().settings(&run.settings()).count().into_parts(),
+                Err(stop) => (0u8.into(), Some(stop)),
+            };
+            run.session.finish();
+            print_count(&mut out, &count, stop, self.json.then(Ending::default))?;
+            out.finish()?;
+            return Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")));
         }
-        let (mut out, mut shown, mut last, mut bound) = (output::open(None)?, 0, None, None);
-        out.write_all(if self.json { b"{\"boards\": [" } else { b"" })?;
-        let stop = if self.all {
-            let mut written = Ok(());
-            let outcome = queens::problem(side)?.search().settings(settings).for_each(|options| {
-                let squares: Vec<Square> =
-                    options.iter().map(|option| (option.index() / side, option.index() % side)).collect();
-                written = self.print(&squares, &mut shown, &mut out);
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-            written.map(|()| outcome.into_parts().1)?
+
+        let listing = self.json.then(|| Listing::open(&mut out, "boards")).transpose()?;
+        let mut boards = Boards { args: &self, out, listing, shown: 0 };
+        let mut last: Option<Vec<Square>> = None;
+        let mut bound = None;
+        let mut stop = if self.all {
+            match problem()? {
+                Ok(problem) => boards.list(&problem, &run)?.into_parts().1,
+                Err(stop) => Some(stop),
+            }
         } else if self.dominate {
-            let (fewest, stop) = queens::dominate(side, settings)?.into_parts();
+            let (fewest, stop) = queens::dominate(side, &run.settings())?.into_parts();
             (last, bound) = fewest.map(|fewest| (fewest.chosen, fewest.bound)).unzip();
             stop
         } else {
-            let (columns, stop) = queens::place(side, settings)?.into_parts();
+            let (columns, stop) = queens::place(side, &run.settings())?.into_parts();
             last = columns.map(|columns| columns.into_iter().enumerate().collect());
             stop
         };
-        session.finish();
-        last.iter().try_for_each(|squares| self.print(squares, &mut shown, &mut out))?;
-        if self.json {
-            let status = stop.map_or(if shown > 0 { "solved" } else { "none" }, stop_name);
-            let bound = bound.map_or(String::new(), |bound| format!(", \"bound\": {bound}"));
-            writeln!(out, "]{bound}, \"status\": \"{status}\"}}")?;
+        run.session.finish();
+        if let Some(squares) = &last {
+            stop = stop.or(boards.print(squares, &run.limits)?.err());
         }
-        out.flush()?;
+        let Boards { mut out, listing, shown, .. } = boards;
+        if let Some(listing) = listing {
+            let status = stop.map_or(if shown > 0 { "solved" } else { "none" }, stop_name);
+            listing.close(&mut out, &Ending { status, bound, ..Ending::default() })?;
+        }
+        out.finish()?;
         if let Some((squares, bound)) = last.zip(bound) {
             note(format_args!("{} queens, and no fewer than {bound} can do", squares.len()));
         }
         Ok(match stop {
-            Some(stop) => Exit::stopped(stop, "the search is partial"),
+            Some(stop) => Exit::stopped(stop, "the answer is partial"),
             None if shown == 0 => {
                 note("no solution");
                 Exit::NoSolution
@@ -96,43 +106,72 @@ impl Args {
             None => Exit::Done,
         })
     }
+}
 
-    /// Prints one board, whose queens are in reading order.
-    fn print(&self, squares: &[Square], shown: &mut u64, out: &mut impl Write) -> io::Result<()> {
-        *shown += 1;
-        if self.json || self.numbers {
-            let mut line = Vec::with_capacity(4 * squares.len());
-            for &(row, column) in squares {
-                match (self.json, self.dominate) {
-                    (true, _) => write!(line, "[{},{}],", row + 1, column + 1)?,
-                    (false, true) => write!(line, "r{}c{} ", row + 1, column + 1)?,
-                    (false, false) => {
-                        line.extend(itoa::Buffer::new().format(column + 1).bytes().chain([b' ']))
-                    }
-                }
-            }
-            line.pop();
-            let (open, close) = if !self.json {
-                ("", "\n")
-            } else if *shown > 1 {
-                (",\n[", "]")
-            } else {
-                ("[", "]")
-            };
-            return [open.as_bytes(), &line, close.as_bytes()]
-                .into_iter()
-                .try_for_each(|part| out.write_all(part));
+/// Prints boards as they come.
+struct Boards<'a> {
+    args: &'a Args,
+    out: Output,
+    listing: Option<Listing>,
+    shown: u64,
+}
+
+impl Boards<'_> {
+    /// A board up to this side is drawn whole, even after a stop.
+    const SMALL: usize = 3000;
+
+    fn list(&mut self, problem: &pavane::Problem, run: &Run) -> io::Result<Outcome<u64>> {
+        let side = self.args.side;
+        let mut written = Ok(());
+        let outcome = problem.search().settings(&run.settings()).for_each(|options| {
+            let squares: Vec<Square> =
+                options.iter().map(|option| (option.index() / side, option.index() % side)).collect();
+            written = self.print(&squares, &run.limits).map(drop);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        written.map(|()| outcome)
+    }
+
+    /// Prints one board, whose queens are in reading order. A limit may end a large drawing.
+    fn print(&mut self, squares: &[Square], limits: &Limits) -> io::Result<Result<(), Stop>> {
+        self.shown += 1;
+        if let Some(listing) = &mut self.listing {
+            let pairs: Vec<[usize; 2]> = squares.iter().map(|&(row, column)| [row + 1, column + 1]).collect();
+            return listing.push(&mut self.out, &pairs).map(Ok);
         }
-        out.write_all(if *shown > 1 { b"\n" } else { b"" })?;
-        let (empty, mut squares) =
-            ([&b". ".repeat(self.side - 1)[..], b".\n"].concat(), squares.iter().peekable());
+        if !self.args.numbers {
+            return self.draw(squares, limits);
+        }
+        let mut line = Vec::with_capacity(4 * squares.len());
+        for &(row, column) in squares {
+            if self.args.dominate {
+                write!(line, "r{}c", row + 1)?;
+            }
+            line.extend(itoa::Buffer::new().format(column + 1).bytes().chain([b' ']));
+        }
+        line.pop();
+        line.push(b'\n');
+        self.out.write_all(&line).map(Ok)
+    }
+
+    fn draw(&mut self, squares: &[Square], limits: &Limits) -> io::Result<Result<(), Stop>> {
+        let side = self.args.side;
+        self.out.write_all(if self.shown > 1 { b"\n" } else { b"" })?;
+        let empty = [&b". ".repeat(side - 1)[..], b".\n"].concat();
+        let mut squares = squares.iter().peekable();
         let mut line = empty.clone();
-        (0..self.side).try_for_each(|row| {
+        for row in 0..side {
+            if side > Self::SMALL
+                && let Err(stop) = limits.check()
+            {
+                return Ok(Err(stop));
+            }
             line.copy_from_slice(&empty);
             while let Some((_, column)) = squares.next_if(|square| square.0 == row) {
                 line[2 * column] = b'Q';
             }
-            out.write_all(&line)
-        })
+            self.out.write_all(&line)?;
+        }
+        Ok(Ok(()))
     }
 }

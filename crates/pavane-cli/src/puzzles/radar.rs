@@ -4,11 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use pavane::input;
+use pavane_puzzles::json;
 use pavane_puzzles::radar::{Map, Surface};
+use serde::Serialize;
 
-use super::{emit, keep_input, save_picture};
+use super::{Run, blame, emit};
 use crate::exit::{Exit, stop_name};
-use crate::output::{self, note};
+use crate::output::{Files, Kind, Output, is_dash, note, shown};
 use crate::session::SearchArgs;
 
 #[derive(clap::Args)]
@@ -29,79 +31,100 @@ pub struct Args {
     /// Find the fewest sites that reach every city with this radius (kilometres on Earth)
     #[arg(long, value_name = "R")]
     radius: Option<f64>,
-    /// Also draw the map as SVG
+    /// Also draw the map as SVG; `-` prints the picture alone
     #[arg(short, long, value_name = "MAP.svg")]
     output: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     /// Print the cover problem of that radius as dlx instead
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["json", "output"])]
     emit: bool,
     #[command(flatten)]
     search: SearchArgs,
 }
 
+#[derive(Serialize)]
+struct Answer<'a> {
+    status: &'static str,
+    radius: f64,
+    /// On the radius for `-k`, and else on the number of sites.
+    bound: Option<serde_json::Value>,
+    sites: Option<Vec<&'a str>>,
+}
+
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        keep_input(&self.file, self.output.as_deref())?;
-        let map = input::read_text(&self.file)?.parse::<Map>().map_err(|error| error.in_file(&self.file))?;
-        let session = self.search.start();
+        let prints_picture = self.output.as_deref().is_some_and(is_dash);
+        anyhow::ensure!(!(prints_picture && self.json), "--json and `-o -` both need standard output");
+        let mut files = Files::reading([&self.file]);
+        let out = (!prints_picture).then(|| files.stdout()).transpose()?;
+        let picture =
+            self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
+        let text = input::read_text(&self.file)?;
+        let run = Run::new(self.search.start());
+        let map = blame(Map::parse_within(&text, &run.limits), Some(&self.file))??;
+        drop(text);
+
         let (radius, found, stop) = match self.radius {
             Some(radius) if self.emit => (radius, None, None),
             Some(radius) => {
-                let (fewest, stop) = map.fewest_sites(radius, &session.settings)?.into_parts();
-                (radius, fewest.map(|fewest| (fewest.chosen, serde_json::json!(fewest.bound))), stop)
+                let (fewest, stop) = map.fewest_sites(radius, &run.settings())?.into_parts();
+                (radius, fewest.map(|fewest| (fewest.chosen, fewest.bound.into())), stop)
             }
             None => {
-                let (plan, stop) = map.least_radius(self.sites.unwrap_or(0), &session.settings)?.into_parts();
+                let (plan, stop) = map.least_radius(self.sites.unwrap_or(0), &run.settings())?.into_parts();
                 (plan.radius, Some((plan.sites, plan.bound.into())), stop)
             }
         };
-        session.finish();
-        if self.emit {
-            return stop.map_or_else(|| emit(&map.problem(radius)?), |stop| Err(stop.into()));
-        }
-        let (sites, bound) = found.unzip();
-        let names = sites
-            .as_ref()
-            .map(|sites| sites.iter().map(|&site| &map.sites()[site].name[..]).collect::<Vec<_>>());
+        run.session.finish();
+        let (sites, bound): (Option<Vec<usize>>, _) = found.unzip();
+        let names =
+            sites.as_ref().map(|sites| sites.iter().map(|&site| &map.sites()[site].name[..]).collect());
+        let status = stop.map_or(if sites.is_some() { "optimal" } else { "none" }, stop_name);
+        let answer = Answer { status, radius, bound, sites: names };
         let unit = if map.surface() == Surface::Earth { " km" } else { "" };
-        let mut out = output::open(None)?;
-        if self.json {
-            let status = stop.map_or(if sites.is_some() { "optimal" } else { "none" }, stop_name);
-            writeln!(
-                out,
-                "{}",
-                serde_json::json!({"status": status, "radius": radius, "bound": bound, "sites": names})
-            )?;
-        } else if let Some(names) = names {
-            let partial = if stop.is_some() { " (partial)" } else { "" };
-            writeln!(out, "radius {radius:.6}{unit}{partial}\nsites {}\n{}", names.len(), names.join("\n"))?;
+        if let Some(out) = out {
+            if self.emit {
+                stop.map_or(Ok(()), Err)?;
+                return emit(&blame(map.problem_within(radius, &run.limits), None)??, out, &run.limits);
+            }
+            self.print(&answer, unit, stop.is_some(), out)?;
         }
-        out.flush()?;
-        if let Some((path, sites)) = self.output.as_deref().zip(sites.as_ref()) {
-            save_picture(path, &map.to_svg(sites, radius))?;
+        match (picture, &sites) {
+            (Some(mut picture), Some(sites)) => {
+                picture.write_all(map.to_svg(sites, radius).as_bytes())?;
+                picture.finish()?;
+            }
+            (Some(_), None) => note("no picture was drawn"),
+            (None, _) => {}
         }
-        Ok(match (stop, bound) {
+        Ok(match (stop, answer.bound) {
             (Some(stop), Some(bound)) => {
                 Exit::stopped(stop, &format!("not proved the best, and the lower bound is {bound}"))
             }
             (Some(stop), None) => Exit::stopped(stop, "partial search, nothing found yet"),
             (None, Some(_)) => Exit::Done,
             (None, None) => {
-                let plan = map.least_radius(map.sites().len(), &pavane::Settings::default())?.complete()?;
-                let reach =
-                    |city| map.nearest(city, plan.sites.iter().copied()).map(|site| map.distance(city, site));
-                let city =
-                    (0..map.cities().len()).find(|&city| reach(city) == Some(plan.radius)).unwrap_or(0);
-                note(format_args!(
-                    "no solution: {} is {:.6}{unit} from the nearest site",
-                    map.cities()[city].name,
-                    plan.radius
-                ));
+                let reason = map.remotest_city(&run.limits).map(|(city, distance)| {
+                    format!(": {} is {distance:.6}{unit} from the nearest site", map.cities()[city].name)
+                });
+                note(format_args!("no solution{}", reason.unwrap_or_default()));
                 Exit::NoSolution
             }
         })
+    }
+
+    fn print(&self, answer: &Answer, unit: &str, is_partial: bool, mut out: Output) -> std::io::Result<()> {
+        if self.json {
+            json::write_line(&mut out, answer)?;
+        } else if let Some(names) = &answer.sites {
+            let partial = if is_partial { " (partial)" } else { "" };
+            writeln!(out, "radius {:.6}{unit}{partial}\nsites {}", answer.radius, names.len())?;
+            for name in names {
+                writeln!(out, "{}", shown(name))?;
+            }
+        }
+        out.finish()
     }
 }

@@ -1,18 +1,17 @@
 //! `pavane sudoku`
 
-use std::fs::File;
-use std::io::{BufReader, BufWriter, Cursor, IsTerminal, Write};
+use std::io::{BufReader, Cursor, IsTerminal, Write};
 use std::ops::{ControlFlow, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::ensure;
 use pavane::input;
 use pavane_puzzles::sudoku::{self, Job, Layout, Recipe, Sudoku, Symbols, Symmetry, Task, Variant};
 
-use super::{emit, is_svg, keep_input, save_picture, shows_colours};
+use super::{Run, emit, shows_colours};
 use crate::exit::Exit;
-use crate::output::note;
+use crate::output::{Files, Kind, Output, note};
 use crate::session::SearchArgs;
 
 /// The most grids on one SVG sheet.
@@ -37,7 +36,7 @@ Examples:
     #[command(after_help = "Example:\n  pavane sudoku check puzzles.txt --minimal")]
     Check {
         /// Say minimal or not-minimal for unique, and name the spare clues on standard error
-        #[arg(long)]
+        #[arg(long, conflicts_with = "emit")]
         minimal: bool,
         #[command(flatten)]
         file: FileArgs,
@@ -46,7 +45,7 @@ Examples:
     #[command(after_help = "Example:\n  pavane sudoku count puzzles.txt --limit 1000")]
     Count {
         /// Stop each count at N, and print it as N+
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "emit")]
         limit: Option<u64>,
         #[command(flatten)]
         file: FileArgs,
@@ -111,7 +110,7 @@ enum LayoutName {
 #[command(next_help_heading = None)]
 pub struct Look {
     /// How to print grids [default: ruled on a terminal, else same]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with = "emit")]
     layout: Option<LayoutName>,
     /// Write to this file; a name that ends in .svg gets a printable picture
     #[arg(short, long, value_name = "FILE")]
@@ -119,16 +118,14 @@ pub struct Look {
 }
 
 impl Look {
-    fn picture(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| is_svg(path))
+    /// Opens the output for text, and that for a picture if one is wanted. `kinds` are those of the text.
+    fn open(&self, mut files: Files, kinds: &[Kind]) -> anyhow::Result<(Output, Option<Output>)> {
+        let out = files.create(self.output.as_deref(), &[kinds, &[Kind::Svg]].concat())?;
+        Ok(if out.kind == Kind::Svg { (files.stdout()?, Some(out)) } else { (out, None) })
     }
 
-    fn text_file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| !is_svg(path) && path != Path::new("-"))
-    }
-
-    fn layout(&self) -> Layout {
-        let on_terminal = self.text_file().is_none() && std::io::stdout().is_terminal();
+    fn layout(&self, out: &Output) -> Layout {
+        let on_terminal = out.is_stdout() && std::io::stdout().is_terminal();
         match self.layout.unwrap_or(if on_terminal { LayoutName::Ruled } else { LayoutName::Same }) {
             LayoutName::Same => Layout::Same,
             LayoutName::Line => Layout::Line,
@@ -137,23 +134,19 @@ impl Look {
             LayoutName::Ruled => Layout::Ruled,
         }
     }
+}
 
-    fn open(&self) -> anyhow::Result<Box<dyn Write + Send>> {
-        Ok(match self.text_file() {
-            Some(path) => {
-                Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?)
-            }
-            None => Box::new(std::io::stdout()),
-        })
+/// Draws the first of `valid` puzzles.
+fn draw(mut picture: Output, grids: &[(Sudoku, Option<Sudoku>)], valid: u64) -> std::io::Result<()> {
+    if grids.is_empty() {
+        note("no picture was drawn");
+        return Ok(());
     }
-
-    fn draw(&self, grids: &[(Sudoku, Option<Sudoku>)], total: u64) -> anyhow::Result<()> {
-        let Some(path) = self.picture().filter(|_| !grids.is_empty()) else { return Ok(()) };
-        if total > MOST_DRAWN as u64 {
-            note(format_args!("the picture shows the first {MOST_DRAWN} puzzles"));
-        }
-        save_picture(path, &sudoku::sheet(grids))
+    if valid > grids.len() as u64 {
+        note(format_args!("the picture shows the first {} puzzles", grids.len()));
     }
+    picture.write_all(sudoku::sheet(grids).as_bytes())?;
+    picture.finish()
 }
 
 #[derive(clap::Args)]
@@ -168,7 +161,7 @@ pub struct FileArgs {
     #[arg(long, conflicts_with = "keep_text")]
     json: bool,
     /// Print the puzzle as a dlx problem instead
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["json", "keep_text"])]
     emit: bool,
     #[command(flatten)]
     rules: RuleArgs,
@@ -192,11 +185,20 @@ impl Command {
 impl FileArgs {
     fn run(&self, task: Task, look: &Look) -> anyhow::Result<Exit> {
         let variant = self.rules.variant()?;
+        let mut files = Files::reading(self.rules.rules.iter().chain([&self.file]));
         if self.emit {
+            ensure!(
+                task != Task::Minimize,
+                "--emit prints the puzzle as it is: pipe the minimized one to `solve --emit`"
+            );
+            let out = files.create(look.output.as_deref(), &[Kind::Text])?;
             let puzzle = Sudoku::parse(&input::read_text(&self.file)?, &variant);
-            return emit(&puzzle.map_err(|error| error.in_file(&self.file))?.problem());
+            let run = Run::new(self.search.start());
+            let problem = puzzle.map_err(|error| error.in_file(&self.file))?.problem_within(&run.limits)?;
+            return emit(&problem, out, &run.limits);
         }
-        keep_input(&self.file, look.output.as_deref())?;
+        ensure!(!self.json || look.layout.is_none(), "--json has a layout of its own: leave out --layout");
+        let (mut out, picture) = look.open(files, Kind::printed(self.json))?;
         let puzzles = if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
             note("reading puzzles from standard input");
             // Typing ends before the clock starts and before Ctrl-C is caught.
@@ -205,18 +207,18 @@ impl FileArgs {
             input::open(&self.file)?
         };
         let puzzles = BufReader::with_capacity(1 << 18, puzzles);
-        let keep_grids = if look.picture().is_some() { MOST_DRAWN } else { 0 };
+        let keep_grids = if picture.is_some() { MOST_DRAWN } else { 0 };
         let job = Job {
             task,
             variant,
-            layout: look.layout(),
+            layout: look.layout(&out),
             json: self.json,
             keep_text: self.keep_text,
             keep_grids,
         };
         let (session, started) = (self.search.start_streaming(), Instant::now());
         let report = |remark: input::ReadError| note(remark.in_file(&self.file).to_string());
-        let summary = sudoku::stream(puzzles, &mut look.open()?, &job, &session.settings, report)?;
+        let summary = sudoku::stream(puzzles, &mut out, &job, &session.settings, report)?;
         drop(session);
         if self.search.stats {
             let sudoku::Summary { puzzles, invalid, none, multiple, .. } = summary;
@@ -225,10 +227,21 @@ impl FileArgs {
                 "puzzles {puzzles}, invalid {invalid}, none {none}, multiple {multiple}, seconds {seconds:.6}"
             ));
         }
-        look.draw(&summary.grids, summary.puzzles)?;
-        let empty = (summary.puzzles == 0).then(|| input::ReadError::new("there is no puzzle in it"));
+        let is_empty = summary.puzzles == 0 && summary.stopped.is_none();
+        let empty = is_empty.then(|| input::ReadError::new("there is no puzzle in it"));
         if let Some(error) = summary.read_error.or(empty) {
             return Err(error.in_file(&self.file).into());
+        }
+        out.finish()?;
+        if let Some(picture) = picture {
+            let sudoku::Summary { puzzles, invalid, none, multiple, .. } = summary;
+            if invalid + none + multiple > 0 {
+                note(format_args!(
+                    "the picture leaves out invalid puzzles ({invalid}), and does not mark those with no \
+                     solution ({none}) or several ({multiple})"
+                ));
+            }
+            draw(picture, &summary.grids, puzzles - invalid)?;
         }
         if let Some(stop) = summary.stopped {
             return Ok(Exit::stopped(stop, "the answers are partial"));
@@ -265,7 +278,7 @@ pub struct Generate {
     /// Leave no spare clue
     #[arg(long)]
     minimal: bool,
-    /// Print the first puzzle as a dlx problem instead
+    /// Print one new puzzle as a dlx problem instead
     #[arg(long)]
     emit: bool,
     #[command(flatten)]
@@ -292,19 +305,27 @@ impl Generate {
             minimal: self.minimal,
             ..Recipe::new(rules)
         };
+        let mut files = Files::reading(&self.rules.rules);
         let mut session = self.search.start_streaming();
         session.settings.seed = self
             .search
             .seed
             .unwrap_or_else(|| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()));
         if self.emit {
-            return emit(&recipe.generate(1, &session.settings)?.complete()?[0].problem());
+            ensure!(self.number == 1, "--emit prints one puzzle: leave out -n");
+            let out = files.create(self.look.output.as_deref(), &[Kind::Text])?;
+            let run = Run::new(session);
+            let puzzles = recipe.generate(1, &run.settings())?.complete()?;
+            return emit(&puzzles[0].problem_within(&run.limits)?, out, &run.limits);
         }
-        let (layout, started) = (self.look.layout(), Instant::now());
+        let (mut out, picture) = self.look.open(files, &[Kind::Text])?;
+        let layout = self.look.layout(&out);
+        let started = Instant::now();
         // The rules go with the puzzles, so that the file can be read back.
         let heading = recipe.rules.to_string();
         let is_tall = !matches!(layout, Layout::Same | Layout::Line);
-        let (mut out, mut written, mut drawn) = (BufWriter::new(self.look.open()?), Ok(()), Vec::new());
+        let mut written = Ok(());
+        let mut drawn = Vec::new();
         let mut first = true;
         let made = recipe.for_each(self.number, &session.settings, |mut puzzle| {
             if let Some(symbols) = &variant.symbols {
@@ -313,18 +334,24 @@ impl Generate {
             let gap = if is_tall && !first { "\n" } else { "" };
             let heading = if std::mem::take(&mut first) || is_tall { &heading[..] } else { "" };
             written = writeln!(out, "{gap}{heading}{}", puzzle.to_text(layout));
-            if self.look.picture().is_some() && drawn.len() < MOST_DRAWN {
+            if picture.is_some() && drawn.len() < MOST_DRAWN {
                 drawn.push((puzzle, None));
             }
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        written.and(out.flush())?;
+        written?;
+        // Puzzles that were made before a failure are kept, but an older file is not replaced by none.
+        if made.is_ok() || !first {
+            out.finish()?;
+        }
         let (made, stop) = made?.into_parts();
         if self.search.stats {
             let (seed, seconds) = (session.settings.seed, started.elapsed().as_secs_f64());
             note(format_args!("puzzles {made}, seed {seed}, seconds {seconds:.6}"));
         }
-        self.look.draw(&drawn, made as u64)?;
+        if let Some(picture) = picture {
+            draw(picture, &drawn, made as u64)?;
+        }
         Ok(stop.map_or(Exit::Done, |stop| {
             Exit::stopped(stop, &format!("{made} of {} puzzles were made", self.number))
         }))

@@ -22,3 +22,12 @@ pub fn picture(arguments: &str) -> String {
     output(&format!("{arguments} -o {}", file.path().display()), "");
     std::fs::read_to_string(file).unwrap()
 }
+
+/// Checks that a dlx problem's items have different names of at most eight bytes, and bounds that are numbers.
+pub fn assert_fits_knuth(problem: &str) {
+    let mut names = std::collections::HashSet::new();
+    for item in problem.lines().next().unwrap().split(' ').filter(|&item| item != "|") {
+        let name = item.rsplit('|').next().unwrap();
+        assert!(name.len() <= 8 && !item.contains('*') && names.insert(name), "{item}");
+    }
+}

@@ -11,13 +11,16 @@
 mod read;
 mod tokens;
 
-use pavane::{Outcome, Problem, Settings, Stop};
+use pavane::{Limits, Outcome, Problem, Settings, Stop};
 
-use crate::budget::Budget;
 use crate::error::Blame;
+use crate::limits::{reason, unlimited};
 use crate::sudoku::{self, Answer, Layout, NotUnique, Sudoku};
-use crate::{Error, Fewest, Result, bombs, matches, radar};
+use crate::{Error, Failure, Fewest, Result, bombs, matches, radar};
 use tokens::Tokens;
+
+/// What even a small case takes, with its answer.
+const BYTES_PER_CASE: usize = 1 << 10;
 
 /// One judge's problem.
 pub struct Judge {
@@ -81,7 +84,13 @@ impl Judge {
 
     /// Reads an input. The judge's own limits on size do not apply.
     pub fn read(&self, text: &str) -> Result<Cases> {
+        unlimited(|limits| self.read_within(text, limits))
+    }
+
+    /// Like [`Self::read`], within limits.
+    pub fn read_within(&self, text: &str, limits: &Limits) -> Result<Cases, Failure> {
         let mut tokens = Tokens::new(text);
+        let mut memory = limits.reserve(0)?;
         let count = self
             .counted
             .then(|| tokens.number::<usize>("the number of cases"))
@@ -91,30 +100,36 @@ impl Judge {
         while count.map_or(tokens.peek().is_some_and(|word| !word.eq_ignore_ascii_case("end")), |count| {
             cases.len() < count
         }) {
+            limits.check()?;
+            memory.resize(cases.len() * BYTES_PER_CASE)?;
             let line = tokens.next_line();
             cases.push((line, (self.read_case)(&mut tokens).on_line(tokens.line())?));
         }
-        match (count, tokens.peek()) {
-            (Some(count), Some(_)) => Err(Error::at(
-                tokens.next_line(),
-                format!("more follows the {count} cases that were announced"),
-            )),
-            _ => Ok(Cases(cases)),
+        if count.is_none() && tokens.peek().is_some() {
+            tokens.word("end")?;
         }
+        if tokens.peek().is_some() {
+            let end = count.map_or("`end`".into(), |count| format!("the {count} cases that were announced"));
+            return Err(Error::at(tokens.next_line(), format!("more follows {end}")).into());
+        }
+        Ok(Cases(cases))
     }
 }
 
 impl Cases {
     /// The covering problem of the case at `index`. For radar it is that of the least radius.
-    pub fn problem(&self, index: usize, settings: &Settings) -> Result<Problem> {
+    pub fn problem(&self, index: usize, settings: &Settings) -> Result<Problem, Failure> {
+        let limits = Limits::start(settings);
         let missing =
             || Error::new(format!("there is no case {}: the input has {}", index + 1, self.0.len()));
         match &self.0.get(index).ok_or_else(missing)?.1 {
             Case::Matrix(problem) => Ok(problem.clone()),
-            Case::Sudoku(puzzle, _) => Ok(puzzle.problem()),
+            Case::Sudoku(puzzle, _) => Ok(puzzle.problem_within(&limits)?),
             Case::Bombs(room) => Ok(room.problem().clone()),
-            Case::Radar(map, count) => map.problem(map.least_radius(*count, settings)?.into_parts().0.radius),
-            Case::Matches(grid) => Ok(grid.problem()),
+            Case::Radar(map, count) => {
+                map.problem_within(map.least_radius(*count, settings)?.complete()?.radius, &limits)
+            }
+            Case::Matches(grid) => Ok(grid.problem_within(&limits)?),
         }
     }
 
@@ -122,14 +137,17 @@ impl Cases {
     ///
     /// Fails on a case with no solution where the judge has no words for that.
     pub fn answer(&self, settings: &Settings) -> Result<Outcome<String>> {
-        let budget = Budget::new(settings);
+        let limits = Limits::start(settings);
         let puzzles = self.0.iter().filter_map(|(_, case)| {
             if let Case::Sudoku(puzzle, _) = case { Some(puzzle.clone()) } else { None }
         });
         let mut solved = sudoku::solve_all(&puzzles.collect::<Vec<_>>(), settings).into_iter();
         let mut text = String::new();
         for (index, (line, case)) in self.0.iter().enumerate() {
-            let settings = &budget.rest();
+            if let Err(reason) = limits.check() {
+                return Ok(Outcome::Stopped { reason, partial: text });
+            }
+            let settings = &limits.rest();
             let size = |chosen: Option<usize>| chosen.map(|count| count.to_string());
             let answer = match case {
                 Case::Matrix(problem) => {
@@ -138,7 +156,7 @@ impl Cases {
                     })
                 }
                 Case::Sudoku(puzzle, question) => {
-                    question.answer(puzzle, solved.next().unwrap_or(Answer::Stopped(None)), index, &budget)
+                    question.answer(puzzle, solved.next().unwrap_or(Answer::Stopped(None)), index, &limits)
                 }
                 Case::Bombs(room) => {
                     room.clear(settings).complete().map(|found| size(found.map(|Fewest { bound, .. }| bound)))
@@ -169,7 +187,7 @@ impl Question {
         puzzle: &Sudoku,
         answer: Answer,
         index: usize,
-        budget: &Budget,
+        limits: &Limits,
     ) -> Result<Option<String>, Stop> {
         let heading = match self {
             Self::Unique => format!("Case {}:\n", index + 1),
@@ -177,7 +195,7 @@ impl Question {
             _ => String::new(),
         };
         let body = match (self, answer) {
-            (_, Answer::Stopped(_)) => return Err(budget.reason()),
+            (_, Answer::Stopped(_)) => return Err(reason(limits)),
             (Self::Unique, Answer::None) => "No solution".into(),
             (Self::Minimal, Answer::None) => "No Solution".into(),
             (_, Answer::None) => return Ok(None),
@@ -186,7 +204,7 @@ impl Question {
                 solution.to_text(layout)
             }
             (Self::Minimal, _)
-                if !puzzle.is_minimal(&budget.rest()).map_err(|_: NotUnique| budget.reason())? =>
+                if !puzzle.is_minimal(&limits.rest()).map_err(|_: NotUnique| reason(limits))? =>
             {
                 "Not Minimal".into()
             }

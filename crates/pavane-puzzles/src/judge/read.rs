@@ -71,6 +71,13 @@ pub(super) fn sudoku_of_order(tokens: &mut Tokens) -> Result<Case> {
 
 pub(super) fn jigsaw(tokens: &mut Tokens) -> Result<Case> {
     let cells: Vec<u8> = (0..81).map(|_| tokens.number("a cell from 0 to 255")).collect::<Result<_>>()?;
+    for (cell, &walls) in cells.iter().enumerate() {
+        let differs =
+            |wall: u8, other: usize, facing: u8| (walls & wall == 0) != (cells[other] & facing == 0);
+        if cell % 9 < 8 && differs(32, cell + 1, 128) || cell < 72 && differs(64, cell + 9, 16) {
+            bail!("r{}c{} and its neighbour disagree on the wall between them", cell / 9 + 1, cell % 9 + 1);
+        }
+    }
     let mut regions = [0; 81];
     for start in 0..81 {
         let mut frontier = vec![start];

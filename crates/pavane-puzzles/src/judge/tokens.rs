@@ -45,7 +45,7 @@ impl<'a> Tokens<'a> {
         self.rest.trim_start_matches(is_space).split(is_space).next().filter(|word| !word.is_empty())
     }
 
-    fn word(&mut self, what: &str) -> Result<&'a str> {
+    pub(super) fn word(&mut self, what: &str) -> Result<&'a str> {
         let rest = self.rest.trim_start_matches(is_space);
         let (word, rest) = rest.split_at(rest.find(is_space).unwrap_or(rest.len()));
         if word.is_empty() {

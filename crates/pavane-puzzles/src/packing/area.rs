@@ -1,5 +1,7 @@
 //! What counting cells says before any search.
 
+use pavane::{Limits, Stop};
+
 use super::placements::{Kind, Placements};
 use super::{Cell, Grid, Puzzle};
 
@@ -17,13 +19,15 @@ pub(super) fn span(kinds: impl Iterator<Item = (usize, usize, usize)>) -> (usize
 }
 
 /// For each area up to `room`, whether some choice of copies has it.
-pub(super) fn reachable(kinds: &[Kind], room: usize) -> Vec<bool> {
+pub(super) fn reachable(kinds: &[Kind], room: usize, limits: &Limits) -> Result<Vec<bool>, Stop> {
+    let mut meter = limits.meter();
     let mut reached = vec![false; room + 1];
     let (base, _) = span(kinds.iter().map(|kind| (kind.size, kind.least, 0)));
     if base <= room {
         reached[base] = true;
     }
     for kind in kinds.iter().filter(|kind| kind.most > kind.least) {
+        meter.spend(room as u64)?;
         // The fewest more copies that reach each area.
         let mut copies: Vec<usize> =
             reached.iter().map(|&reached| if reached { 0 } else { usize::MAX }).collect();
@@ -33,11 +37,12 @@ pub(super) fn reachable(kinds: &[Kind], room: usize) -> Vec<bool> {
             }
         }
     }
-    reached
+    Ok(reached)
 }
 
-/// The areas between `need` and `room` that the pieces can have, or why there is none.
-pub(super) fn areas(kinds: &[Kind], need: usize, room: usize) -> Result<Areas, String> {
+/// The span of the `reached` areas from `need` up, or why there is none.
+pub(super) fn areas(kinds: &[Kind], need: usize, reached: &[bool]) -> Result<Areas, String> {
+    let room = reached.len() - 1;
     let (least, most) = span(kinds.iter().map(|kind| (kind.size, kind.least, kind.most)));
     let (at_least, at_most) = if least == most { ("", "") } else { ("at least ", "at most ") };
     if least > room {
@@ -46,7 +51,6 @@ pub(super) fn areas(kinds: &[Kind], need: usize, room: usize) -> Result<Areas, S
     if most < need {
         return Err(format!("the pieces have {at_most}{most} cells, and the board needs {need} covered"));
     }
-    let reached = reachable(kinds, room);
     let mut fitting = (need..=room).filter(|&area| reached[area]);
     let Some(least) = fitting.next() else {
         let wanted = if need == room { need.to_string() } else { format!("{need} to {room}") };

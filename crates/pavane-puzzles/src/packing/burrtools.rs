@@ -1,15 +1,57 @@
 //! BurrTools' `.xmpuzzle` files, on the cube grid.
 
+use pavane::Limits;
 use roxmltree::{Document, Node};
 
 use super::grid::{Cell, Grid};
 use super::puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site};
 use crate::error::{Blame, bail};
-use crate::{Error, Result};
+use crate::{Error, Failure, Result};
 
 /// BurrTools' grids, by their `gridType`.
 const GRIDS: [&str; 5] =
     ["cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra"];
+
+/// Each element that matters, with the attributes and the elements that it may hold. Of those, weights and groups
+/// bear only on taking a puzzle apart, and the rest that are not read are names, colours to show, or old results.
+const SCHEMA: [(&str, &str, &str); 10] = [
+    ("puzzle", "version", "gridType colors shapes problems comment"),
+    ("gridType", "type", ""),
+    ("shapes", "", "voxel shape"),
+    ("voxel", "x y z hx hy hz weight name type", ""),
+    ("problems", "", "problem"),
+    ("problem", "name state assemblies solutions time maxHoles", "shapes result bitmap assembler solutions"),
+    ("shape", "id count min max group", "group"),
+    ("result", "id", ""),
+    ("bitmap", "", "pair"),
+    ("pair", "piece result", ""),
+];
+
+/// Refuses whatever BurrTools does not write, for it might change the answer.
+fn check_schema(node: Node) -> Result<()> {
+    let tag = node.tag_name().name();
+    let Some((_, attributes, elements)) = SCHEMA.iter().find(|known| known.0 == tag) else { return Ok(()) };
+    let has = |list: &str, name| list.split(' ').any(|known| known == name);
+    if let Some(attribute) = node.attributes().find(|attribute| !has(attributes, attribute.name())) {
+        return Err(fault(node, format!("<{tag}> has the unknown attribute `{}`", attribute.name())));
+    }
+    // The file's list holds shapes' voxels, and a problem's list its pieces.
+    let in_problem = node.parent().is_some_and(|parent| parent.has_tag_name("problem"));
+    let misplaced = if in_problem { "voxel" } else { "shape" };
+    for child in node.children().filter(Node::is_element) {
+        let name = child.tag_name().name();
+        if !has(elements, name) || name == misplaced {
+            return Err(fault(child, format!("<{tag}> holds the unknown element <{name}>")));
+        }
+        if matches!(name, "gridType" | "result")
+            && child.prev_siblings().skip(1).any(|it| it.has_tag_name(name))
+        {
+            return Err(fault(child, format!("<{tag}> holds <{name}> twice")));
+        }
+        check_schema(child)?;
+    }
+    Ok(())
+}
 
 /// A cell of a shape that is filled, or else variable.
 struct Voxel {
@@ -42,31 +84,50 @@ fn required(node: Node, name: &str) -> Result<usize> {
     number(node, name)?.ok_or_else(|| fault(node, format!("<{}> has no `{name}`", node.tag_name().name())))
 }
 
-/// Reads every problem of a file, already unzipped. A problem that is not fully set up is an error of its own.
-pub(super) fn read(xml: &str) -> Result<Vec<Result<Puzzle>>> {
-    let document = Document::parse(xml.trim_start())
-        .map_err(|error| Error::new(format!("this is broken XML: {error}")))?;
-    let root = document.root_element();
-    if !root.has_tag_name("puzzle") {
-        bail!("this XML is no BurrTools puzzle: it starts with <{}>", root.tag_name().name());
+/// A file, already unzipped.
+pub(super) struct File<'a>(Document<'a>);
+
+impl<'a> File<'a> {
+    pub(super) fn new(xml: &'a str) -> Result<Self> {
+        let document = Document::parse(xml.trim_start())
+            .map_err(|error| Error::new(format!("this is broken XML: {error}")))?;
+        let root = document.root_element();
+        if !root.has_tag_name("puzzle") {
+            bail!("this XML is no BurrTools puzzle: it starts with <{}>", root.tag_name().name());
+        }
+        if let Some(version @ 3..) = number(root, "version")? {
+            bail!("this Pavane reads BurrTools files up to version 2, not version {version}");
+        }
+        if let Some(node) = root.children().find(|child| child.has_tag_name("gridType"))
+            && let kind @ 1.. = required(node, "type")?
+        {
+            let name = GRIDS.get(kind).unwrap_or(&"an unknown kind");
+            bail!("this puzzle is on BurrTools' grid of {name}, and only its grid of cubes is read");
+        }
+        check_schema(root)?;
+        Ok(Self(document))
     }
-    if let Some(version @ 3..) = number(root, "version")? {
-        bail!("this Pavane reads BurrTools files up to version 2, not version {version}");
+
+    pub(super) fn count(&self) -> usize {
+        children(self.0.root_element(), "problems", "problem").count()
     }
-    if let Some(node) = root.children().find(|child| child.has_tag_name("gridType"))
-        && let kind @ 1.. = required(node, "type")?
-    {
-        let name = GRIDS.get(kind).unwrap_or(&"an unknown kind");
-        bail!("this puzzle is on BurrTools' grid of {name}, and only its grid of cubes is read");
+
+    /// One of the [`Self::count`] problems. One that is not fully set up leaves the others usable.
+    pub(super) fn puzzle(&self, index: usize, limits: &Limits) -> Result<Puzzle, Failure> {
+        let root = self.0.root_element();
+        let shapes: Vec<Node> = children(root, "shapes", "voxel").collect();
+        let has_colours = children(root, "colors", "color").next().is_some();
+        let problem = children(root, "problems", "problem").nth(index).expect("the index is below the count");
+        read_problem(problem, &shapes, has_colours, limits)
     }
-    let shapes: Vec<Node> = children(root, "shapes", "voxel").collect();
-    let has_colours = children(root, "colors", "color").next().is_some();
-    Ok(children(root, "problems", "problem")
-        .map(|problem| read_problem(problem, &shapes, has_colours))
-        .collect())
 }
 
-fn read_problem(problem: Node, shapes: &[Node], has_colours: bool) -> Result<Puzzle> {
+fn read_problem(
+    problem: Node,
+    shapes: &[Node],
+    has_colours: bool,
+    limits: &Limits,
+) -> Result<Puzzle, Failure> {
     let shape = |node: Node| {
         let id = required(node, "id")?;
         let shape = *shapes
@@ -88,21 +149,28 @@ fn read_problem(problem: Node, shapes: &[Node], has_colours: bool) -> Result<Puz
             .board
             .push(Site { colour, ..Site::new(cell, if filled { Need::Required } else { Need::Optional }) });
     }
+    let mut memory = limits.reserve(0)?;
+    let mut bytes = 0;
     for part in children(problem, "shapes", "shape") {
         let (name, voxels) = shape(part)?;
+        limits.check()?;
+        bytes += size_of_val(&voxels[..]);
+        memory.resize(bytes)?;
         let copies = match (number(part, "count")?, number(part, "min")?, number(part, "max")?) {
-            (Some(count), _, _) => count..=count,
+            (Some(count), None, None) => count..=count,
             (None, Some(least), Some(most)) if least > most => {
-                return Err(fault(part, "min is above max".into()));
+                return Err(fault(part, "min is above max".into()).into());
             }
             (None, Some(least), Some(most)) => least..=most,
-            _ => 1..=1,
+            (None, None, None) => 1..=1,
+            _ => return Err(fault(part, "a piece has either a count, or both min and max".into()).into()),
         };
         if voxels.iter().any(|voxel| !voxel.filled) {
             return Err(fault(
                 part,
                 format!("piece {name} has variable voxels, which only a result may have"),
-            ));
+            )
+            .into());
         }
         let cells = voxels.iter().map(|voxel| (voxel.cell, voxel.colour)).collect();
         puzzle.pieces.push(Piece { cells, copies, ..Piece::new(name, []) });

@@ -53,6 +53,7 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
     let mut marks = Vec::new();
     // Squares and triangles may be typed with a space after each. Hexagons always are.
     let mut spaced = grid != Grid::Hexagon;
+    let mut tabbed_line = None;
     for (line, layer, row, text) in rows(lines, grid, layered)? {
         for (symbol, column) in text.chars().zip(0..) {
             spaced &= column % 2 == 0 || symbol.is_whitespace();
@@ -60,12 +61,18 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
                 marks.push(Mark { cell: [layer, row, column], symbol, line });
             }
         }
+        if text.contains('\t') {
+            tabbed_line.get_or_insert(line);
+        }
         if marks.len() > MOST_CELLS {
             bail!("a drawing may have at most {MOST_CELLS} cells");
         }
     }
     if marks.is_empty() {
         bail!("the drawing below this line has no cells");
+    }
+    if let Some(line) = tabbed_line.filter(|_| !spaced) {
+        return Err(Error::at(line, "a tab has no fixed width: draw gaps as ."));
     }
     marks.sort_by_key(|mark| mark.cell);
     if spaced {

@@ -3,11 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
+use pavane::Limits;
+
+use super::changes::Changes;
+use super::directory::Directory;
 use super::drawing::{Mark, is_gap, marks, rows};
 use super::grid::{Cell, Grid, add, is_even, subtract};
 use super::puzzle::{Need, Piece, Puzzle, Site, parse_copies};
 use crate::error::{Blame, bail};
-use crate::{Error, Result};
+use crate::limits::unlimited;
+use crate::sudoku::is_label;
+use crate::{Error, Failure, Result};
 
 /// The keywords, in the order in which they take effect wherever they stand.
 const KEYWORDS: [&str; 12] = [
@@ -17,8 +23,8 @@ const KEYWORDS: [&str; 12] = [
     "pieces",
     "board",
     "piece",
-    "block",
     "optional",
+    "block",
     "holes",
     "turn",
     "flip",
@@ -35,6 +41,13 @@ struct Section<'a> {
     body: Vec<(usize, &'a str)>,
 }
 
+impl Section<'_> {
+    /// The keyword with which it takes effect. Drawn pieces come after the board, whose size may decide the grid.
+    fn stage(&self) -> &'static str {
+        if self.keyword == "pieces" && !self.body.is_empty() { "piece" } else { self.keyword }
+    }
+}
+
 /// Splits a keyword's line into keyword, name and value. The colon may be left out.
 fn heading(text: &str) -> Option<(&'static str, &str, &str)> {
     let end = |text: &str| text.find([':', ' ', '\t']).unwrap_or(text.len());
@@ -46,6 +59,19 @@ fn heading(text: &str) -> Option<(&'static str, &str, &str)> {
     Some((keyword, name.trim(), rest.strip_prefix(':').unwrap_or(rest).trim()))
 }
 
+/// Whether a line above the first keyword is a title, and neither a drawing nor words on the rules.
+fn is_title(text: &str) -> bool {
+    const RULE_STEMS: [&str; 9] =
+        ["copies", "flip", "hole", "mirror", "one-sided", "optional", "reflect", "rotat", "turn"];
+    let lower = text.to_lowercase();
+    let speaks_of_rules =
+        lower.split_whitespace().any(|word| RULE_STEMS.iter().any(|stem| word.starts_with(stem)));
+    let mut symbols = text.chars().filter(|&c| !is_gap(c));
+    let first = symbols.next();
+    let is_drawn = symbols.all(|c| Some(c) == first) || !text.contains(char::is_alphabetic);
+    !speaks_of_rules && !is_drawn && !text.contains("##")
+}
+
 fn sections(text: &str) -> Result<Vec<Section<'_>>> {
     let mut sections: Vec<Section> = Vec::new();
     for (line, raw) in pavane::input::lines(text) {
@@ -54,12 +80,25 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
         let is_remark = text.trim_start().strip_prefix("# ").is_some_and(|rest| {
             rest.split_whitespace().any(|word| word.chars().filter(|c| c.is_alphabetic()).count() > 1)
         });
+        let follows_names = |last: &Section| {
+            last.keyword == "board"
+                && last.value.eq_ignore_ascii_case("named")
+                && last.body.last().is_none_or(|row| !row.1.is_empty())
+        };
+        if is_remark && sections.last().is_some_and(follows_names) {
+            return Err(Error::at(
+                line,
+                "this may be a row of the board or a comment: start a comment with //",
+            ));
+        }
         if is_remark || text.is_empty() && !raw.trim().is_empty() {
             continue;
         }
         if let Some((keyword, name, value)) = heading(text.trim_start()) {
             sections.push(Section { line, keyword, name, value, body: Vec::new() });
-        } else if let Some((word, _)) = text.split_once(':').filter(|_| !sections.is_empty()) {
+        } else if let Some((word, _)) =
+            text.split_once(':').filter(|_| !sections.is_empty() || !is_label(text))
+        {
             return Err(Error::new(format!(
                 "`{}` is no keyword: they are {}",
                 word.trim(),
@@ -70,8 +109,10 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
             if !text.is_empty() || !section.body.is_empty() {
                 section.body.push((line, text));
             }
-        } else if !text.is_empty() && !text.chars().any(char::is_alphabetic) {
-            return Err(Error::new("a drawing needs `board:` or `piece NAME:` above it").on_line(line));
+        } else if !text.is_empty() && !is_title(text) {
+            let cause = "this may be a drawing or a rule, which needs a keyword such as `board:` or `flip:`; \
+                a comment starts with //";
+            return Err(Error::at(line, cause));
         }
     }
     for section in &mut sections {
@@ -84,26 +125,45 @@ impl FromStr for Puzzle {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut sections = sections(text)?;
-        if sections.is_empty() {
-            bail!("this is no packing puzzle: it has no `board:` and no `piece NAME:` or `pieces:`");
+        unlimited(|limits| read(text, &Changes::default(), limits))
+    }
+}
+
+pub(super) fn read(text: &str, changes: &Changes, limits: &Limits) -> Result<Puzzle, Failure> {
+    let sections = sections(text)?;
+    if sections.is_empty() {
+        bail!("this is no packing puzzle: it has no `board:` and no `piece NAME:` or `pieces:`");
+    }
+    let mut reader = Reader::default();
+    for keyword in KEYWORDS {
+        match keyword {
+            "pieces" | "piece" if changes.pieces.is_some() => {
+                if keyword == "pieces" {
+                    changes.replace_pieces(&mut reader.puzzle)?;
+                    reader.traits.resize(reader.puzzle.pieces.len(), Default::default());
+                }
+                continue;
+            }
+            "board" if changes.board.is_some() => {
+                changes.replace_board(&mut reader.puzzle)?;
+                continue;
+            }
+            _ => {}
         }
-        // Drawn pieces come after the board, whose size may decide the grid.
-        let rank = |section: &Section| {
-            let keyword = if section.keyword == "pieces" && !section.body.is_empty() {
-                "piece"
-            } else {
-                section.keyword
-            };
-            KEYWORDS.iter().position(|&other| other == keyword)
-        };
-        sections.sort_by_key(rank);
-        let mut reader = Reader::default();
-        for section in &sections {
+        let mut own = sections.iter().filter(|section| section.stage() == keyword).peekable();
+        let first_value = own.peek().map(|first| first.value);
+        for section in own {
+            limits.check()?;
+            let is_single = matches!(keyword, "grid" | "holes" | "turn" | "flip" | "copies");
+            if is_single && first_value.is_some_and(|first| !first.eq_ignore_ascii_case(section.value)) {
+                return Err(Error::at(section.line, format!("an earlier `{keyword}:` says otherwise")).into());
+            }
             reader.read(section).on_line(section.line)?;
         }
-        reader.finish()
     }
+    let mut puzzle = reader.finish()?;
+    changes.adjust(&mut puzzle)?;
+    Ok(puzzle)
 }
 
 /// What a piece's line says of it. The rest comes from the file's defaults.
@@ -134,6 +194,7 @@ fn yes_or_no(text: &str) -> Result<bool> {
 
 fn parse_traits(text: &str) -> Result<Traits> {
     let mut traits = Traits::default();
+    let mut wants_copies = false;
     let lower = text.to_lowercase();
     let mut words = lower.split([',', ' ', '\t', '=']).filter(|word| !word.is_empty());
     while let Some(word) = words.next() {
@@ -142,18 +203,28 @@ fn parse_traits(text: &str) -> Result<Traits> {
             None if word == "no" => (words.next().unwrap_or(word), false),
             None => (word, true),
         };
-        match word {
-            "turn" => traits.turn = Some(allowed),
-            "flip" => traits.flip = Some(allowed),
-            "at" => traits.at = Some(words.next().unwrap_or_default().to_owned()),
-            "copies" | "count" => {}
+        let is_repeated = match word {
+            "turn" => traits.turn.replace(allowed).is_some(),
+            "flip" => traits.flip.replace(allowed).is_some(),
+            _ if !allowed => bail!("`no` goes before turn or flip, not before `{word}`"),
+            "at" => traits.at.replace(words.next().unwrap_or_default().to_owned()).is_some(),
+            "copies" | "count" => {
+                wants_copies = true;
+                false
+            }
             _ => match parse_copies(word.strip_prefix('x').unwrap_or(word)) {
-                Ok(copies) => traits.copies = Some(copies),
+                Ok(copies) => traits.copies.replace(copies).is_some(),
                 Err(_) => {
                     bail!("`{word}` is none of: copies (3, 0-2, 1+, any), no turn, no flip, flip, at r1c1")
                 }
             },
+        };
+        if is_repeated {
+            bail!("`{word}` says again what this line has already said");
         }
+    }
+    if wants_copies && traits.copies.is_none() {
+        bail!("`copies` needs a number: 3, 0-2, 1+ or any");
     }
     Ok(traits)
 }
@@ -163,7 +234,7 @@ impl Reader {
         let Section { keyword, value, body, .. } = section;
         let puzzle = &mut self.puzzle;
         let is_drawn = *keyword == "piece"
-            || *keyword == "board" && matches!(*value, "" | "named")
+            || *keyword == "board" && (value.is_empty() || value.eq_ignore_ascii_case("named"))
             || *keyword == "pieces";
         if let Some(&(line, _)) = body.first().filter(|_| !is_drawn) {
             return Err(Error::new(format!("`{keyword}: {value}` takes no drawing")).on_line(line));
@@ -174,7 +245,7 @@ impl Reader {
             "title" => puzzle.title = (*value).to_owned(),
             "grid" => puzzle.grid = value.parse()?,
             "board" if !puzzle.board.is_empty() => bail!("a puzzle has one board"),
-            "board" if *value == "named" => puzzle.board = named_board(body, puzzle.grid)?,
+            "board" if value.eq_ignore_ascii_case("named") => puzzle.board = named_board(body, puzzle.grid)?,
             "board" if value.is_empty() => self.draw_board(body)?,
             "board" => puzzle.set_board(value)?,
             "block" => puzzle.mark(value, Need::Blocked)?,
@@ -193,14 +264,20 @@ impl Reader {
 
     fn draw_board(&mut self, body: &[(usize, &str)]) -> Result<()> {
         let marks = marks(body, self.puzzle.grid, true)?;
-        let is_triangle = |mark: &Mark| self.puzzle.grid == Grid::Triangle && mark.symbol == 'v';
-        let is_letter = |mark: &&Mark| mark.symbol.is_alphanumeric() && !is_triangle(mark);
-        if marks.iter().any(|mark| matches!(mark.symbol, '#' | '^' | '+' | '?')) {
-            self.pins = marks.iter().filter(is_letter).copied().collect();
-        } else if let Some(mark) = marks.iter().find(|mark| mark.symbol == '0') {
-            return Err(
-                Error::new("`0` might be a cell or a gap: draw cells as # and gaps as .").on_line(mark.line)
-            );
+        let is_arrow = |symbol| self.puzzle.grid == Grid::Triangle && "^v▲▼".contains(symbol);
+        let is_special = |symbol| matches!(symbol, '+' | '?' | '!') || is_arrow(symbol);
+        let others: Vec<&Mark> = marks.iter().filter(|mark| !is_special(mark.symbol)).collect();
+        // One character throughout, whichever it is, just marks the cells.
+        let is_uniform = others.iter().all(|mark| mark.symbol == others[0].symbol)
+            && !marks.iter().any(|mark| matches!(mark.symbol, '+' | '?') || is_arrow(mark.symbol));
+        if is_uniform && others.first().is_some_and(|mark| mark.symbol == '0') {
+            return Err(Error::at(
+                others[0].line,
+                "`0` might be a cell or a gap: draw cells as # and gaps as .",
+            ));
+        }
+        if !is_uniform {
+            self.pins = others.into_iter().filter(|mark| mark.symbol != '#').copied().collect();
         }
         let need = |symbol| match symbol {
             '+' | '?' => Need::Optional,
@@ -236,7 +313,24 @@ impl Reader {
             self.puzzle.add_pieces(sets)?;
             words = rest;
         } else {
-            self.puzzle.pieces.extend(separate(&marks(&section.body, grid, false)?, grid));
+            let marks = marks(&section.body, grid, false)?;
+            let mut unlettered =
+                marks.iter().filter(|mark| !mark.symbol.is_alphanumeric() && !"^▲▼".contains(mark.symbol));
+            if let Some(first) = unlettered.next()
+                && let Some(other) = unlettered.find(|mark| mark.symbol != first.symbol)
+            {
+                let cause = format!(
+                    "`{}` and `{}` may be cells or gaps: draw pieces in # or in letters",
+                    first.symbol, other.symbol
+                );
+                return Err(Error::at(other.line, cause));
+            }
+            if let Some(zero) = marks.iter().find(|mark| mark.symbol == '0')
+                && marks.iter().all(|mark| matches!(mark.symbol, '0' | '1'))
+            {
+                return Err(Error::at(zero.line, "`0` might be a piece or a gap: draw gaps as ."));
+            }
+            self.puzzle.pieces.extend(separate(&marks, grid));
         }
         self.traits.resize(self.puzzle.pieces.len(), (section.line, parse_traits(words)?));
         Ok(())
@@ -269,7 +363,7 @@ impl Reader {
 
 /// The cells of a piece as drawn, with its first cell on the given cell of the board.
 fn slide(puzzle: &Puzzle, piece: usize, at: &str) -> Result<Vec<Cell>> {
-    let [site] = puzzle.find(at)?[..] else { bail!("`at` takes one cell, not {at}") };
+    let [site] = Directory::new(puzzle).find(at)?[..] else { bail!("`at` takes one cell, not {at}") };
     let cells = puzzle.pieces[piece].cells.iter().map(|&(cell, _)| cell);
     let shift = subtract(puzzle.board[site].cell, cells.clone().min().unwrap_or_default());
     if puzzle.grid == Grid::Triangle && !is_even(shift) {

@@ -15,6 +15,7 @@ pub type Cell = [i32; 3];
 
 /// The kind of cell that boards and pieces are made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Grid {
     /// Squares in the plane.
     #[default]

@@ -13,6 +13,8 @@
 
 mod area;
 mod burrtools;
+mod changes;
+mod directory;
 mod drawing;
 mod format;
 mod fullest;
@@ -28,14 +30,16 @@ mod symmetry;
 
 use std::path::Path;
 
-use pavane::input;
+use pavane::{Limits, input};
 
+pub use changes::{Board, Changes, Pieces};
 pub use grid::{Cell, Grid};
 pub use packer::Packer;
 pub use paint::Painter;
 pub use puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site, parse_copies};
 
-use crate::Result;
+use crate::limits::unlimited;
+use crate::{Error, Failure, Result};
 
 /// One copy of a piece on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,8 +68,45 @@ impl Packing {
 ///
 /// A BurrTools problem that is not fully set up is an error of its own, and leaves the others usable.
 pub fn parse(text: &str) -> Result<Vec<Result<Puzzle>>> {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.trim_start().starts_with('<') { burrtools::read(text) } else { Ok(vec![Ok(text.parse()?)]) }
+    let source = Source::new(text)?;
+    let read = |number| unlimited(|limits| source.puzzle(number, &Changes::default(), limits));
+    if source.is_burrtools() { Ok((0..source.count()).map(read).collect()) } else { Ok(vec![Ok(read(0)?)]) }
+}
+
+/// The text of a file, from which one puzzle can be read alone.
+pub struct Source<'a> {
+    text: &'a str,
+    xml: Option<burrtools::File<'a>>,
+}
+
+impl<'a> Source<'a> {
+    /// Tells the format, and checks a BurrTools file as a whole.
+    pub fn new(text: &'a str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let xml = text.trim_start().starts_with('<').then(|| burrtools::File::new(text)).transpose()?;
+        Ok(Self { text, xml })
+    }
+
+    /// Whether it is a BurrTools file. A packing is then an assembly, which may not come apart.
+    pub fn is_burrtools(&self) -> bool {
+        self.xml.is_some()
+    }
+
+    /// The number of its puzzles.
+    pub fn count(&self) -> usize {
+        self.xml.as_ref().map_or(1, burrtools::File::count)
+    }
+
+    /// The puzzle with this index, changed.
+    pub fn puzzle(&self, index: usize, changes: &Changes, limits: &Limits) -> Result<Puzzle, Failure> {
+        if index >= self.count() {
+            return Err(Error::new(format!("there is no such problem: the file has {}", self.count())).into());
+        }
+        let Some(xml) = &self.xml else { return format::read(self.text, changes, limits) };
+        let mut puzzle = xml.puzzle(index, limits)?;
+        changes.apply(&mut puzzle)?;
+        Ok(puzzle)
+    }
 }
 
 /// The text of a file for [`parse`]. It may be gzipped, and `-` is standard input.

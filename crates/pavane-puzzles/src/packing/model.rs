@@ -4,12 +4,13 @@
 //! share one item, whose bounds are their number. Where holes are few or limited, an optional cell is a primary
 //! item with an option that leaves it empty, and one more item counts those; else it is a secondary item.
 
-use pavane::{ItemId, ItemKind, Problem};
+use pavane::{ItemId, ItemKind, Limits, Problem, Stop};
 
-use super::area::{Areas, areas, colours_rule_out, span};
-use super::placements::Placements;
+use super::area::{Areas, areas, colours_rule_out, reachable, span};
+use super::placements::{Kind, Placements, SITE_WORK};
 use super::{Need, Puzzle};
-use crate::{Error, Result};
+use crate::names::{name_briefly, name_by_number};
+use crate::{Error, Failure, Result};
 
 pub(super) struct Model {
     /// Its first options are the placements, in order, and the rest are the `holes`.
@@ -21,6 +22,22 @@ pub(super) struct Model {
     labels: Vec<Label>,
 }
 
+/// What a model is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// For a search: where areas or colours rule out any packing, one item in no option stands for it all.
+    Search,
+    /// For others to read: it is whole, and every bound is a number.
+    Export,
+}
+
+/// How many cells may stay empty.
+#[derive(Clone, Copy)]
+struct Slack {
+    optional: usize,
+    most_holes: usize,
+}
+
 enum Label {
     Site(usize),
     Kind(usize),
@@ -29,29 +46,33 @@ enum Label {
 }
 
 impl Model {
-    /// Lists the placements and builds the problem, unless areas or colours rule out any packing.
-    pub(super) fn new(puzzle: &Puzzle, placements: &mut Placements) -> Result<Self> {
+    /// Lists the placements and builds the problem.
+    pub(super) fn new(
+        puzzle: &Puzzle,
+        placements: &mut Placements,
+        purpose: Purpose,
+        limits: &Limits,
+    ) -> Result<Self, Failure> {
         let mut model =
             Self { problem: Problem::new(), holes: Vec::new(), obstacle: None, labels: Vec::new() };
         let room = placements.open.len();
         let optional =
             placements.open.iter().filter(|&&site| puzzle.board[site].need == Need::Optional).count();
         let most_holes = puzzle.most_holes.map_or(optional, |most| most.min(optional));
-        let areas = areas(&placements.kinds, room - most_holes, room).and_then(|areas| {
-            let by_colours = if areas.least == room { colours_rule_out(puzzle, placements) } else { None };
-            by_colours.map_or(Ok(areas), Err)
-        });
-        match areas {
-            Ok(areas) => {
-                placements.list(puzzle)?;
-                model.obstacle = placements.misfit(puzzle);
-                model.build(puzzle, placements, &areas, optional, most_holes)?;
-            }
-            Err(obstacle) => {
-                model.obstacle = Some(obstacle);
-                model.item(ItemKind::ONCE, Label::Obstacle)?;
-            }
+        let reached = reachable(&placements.kinds, room, limits)?;
+        let areas = areas(&placements.kinds, room - most_holes, &reached);
+        model.obstacle = match &areas {
+            Ok(areas) if areas.least == room => colours_rule_out(puzzle, placements),
+            Ok(_) => None,
+            Err(obstacle) => Some(obstacle.clone()),
+        };
+        if model.obstacle.is_some() && purpose == Purpose::Search {
+            model.item(ItemKind::ONCE, Label::Obstacle)?;
+            return Ok(model);
         }
+        placements.list(puzzle, limits)?;
+        model.obstacle = model.obstacle.or_else(|| placements.misfit(puzzle));
+        model.build(puzzle, placements, areas.ok(), Slack { optional, most_holes }, purpose, limits)?;
         Ok(model)
     }
 
@@ -64,11 +85,16 @@ impl Model {
         &mut self,
         puzzle: &Puzzle,
         placements: &Placements,
-        areas: &Areas,
-        optional: usize,
-        limit: usize,
-    ) -> Result<()> {
+        areas: Option<Areas>,
+        Slack { optional, most_holes: limit }: Slack,
+        purpose: Purpose,
+        limits: &Limits,
+    ) -> Result<(), Failure> {
+        let mut meter = limits.meter();
         let room = placements.open.len();
+        // Where no area suits both the pieces and the board, the areas imply nothing.
+        let areas_agree = areas.is_some();
+        let areas = areas.unwrap_or(Areas { least: room - limit, most: room });
         let (fewest_holes, most_holes) = (room - areas.most, room - areas.least);
         let counts_holes = most_holes > 0 && (limit < optional || 3 * most_holes <= optional);
         let mut site_items = vec![ItemId::new(0); puzzle.board.len()];
@@ -80,22 +106,31 @@ impl Model {
         }
 
         let sites_are_primary = most_holes == 0 || counts_holes;
-        let all = || placements.kinds.iter().map(|kind| (kind.size, kind.least, kind.most.min(room)));
+        let copies = |kind: &Kind| {
+            let least = kind.least.min(room + 1);
+            (kind.size, least, kind.most.min(room).max(least))
+        };
+        let all = || placements.kinds.iter().map(copies);
         let (all_least, all_most) = span(all());
         let mut kind_items = Vec::new();
         let mut by_area = None;
         for (index, (size, least, most)) in all().enumerate() {
             // What the other kinds leave of the area may keep this one within its bounds.
-            let can_have = (areas.most - (all_least - size * least)) / size;
+            let can_have = areas.most.saturating_sub(all_least - size * least) / size;
             let must_have = areas.least.saturating_sub(all_most - size * most).div_ceil(size);
             let free = least == 0 && most >= room / size;
-            let implied = !free && by_area.is_none() && most > 1 && must_have >= least && can_have <= most;
+            let implied = areas_agree
+                && !free
+                && by_area.is_none()
+                && most > 1
+                && must_have >= least
+                && can_have <= most;
             by_area = by_area.or(implied.then_some(index));
             let kind = match (least, most) {
                 _ if sites_are_primary && (free || implied) || most == 0 => None,
-                (0, 1) if must_have == 1 => Some(ItemKind::ONCE),
+                (0, 1) if areas_agree && must_have == 1 => Some(ItemKind::ONCE),
                 (0, 1) if sites_are_primary => Some(ItemKind::Secondary),
-                _ if most >= room / size && least < most => {
+                _ if most >= room / size && least < most && purpose == Purpose::Search => {
                     Some(ItemKind::Primary { min: least as u32, max: ItemKind::UNBOUNDED })
                 }
                 _ => Some(ItemKind::Primary { min: least as u32, max: most as u32 }),
@@ -103,6 +138,7 @@ impl Model {
             kind_items.push(kind.map(|kind| self.item(kind, Label::Kind(index))).transpose()?);
         }
         for placement in &placements.all {
+            meter.spend(SITE_WORK * placements.kinds[placement.kind].size as u64)?;
             let sites = placements.sites(placement).map(|site| site_items[site]);
             self.problem
                 .add_option(kind_items[placement.kind].into_iter().chain(sites))
@@ -119,23 +155,32 @@ impl Model {
     }
 
     /// The problem with cells named as in `r2c3`, and pieces by their names.
-    pub(super) fn named(&self, puzzle: &Puzzle, placements: &Placements) -> Problem {
-        let (mut problem, addresses) = (self.problem.clone(), puzzle.addresses());
+    pub(super) fn named(
+        self,
+        puzzle: &Puzzle,
+        placements: &Placements,
+        limits: &Limits,
+    ) -> Result<Problem, Stop> {
+        let mut problem = self.problem;
+        let addresses = puzzle.addresses();
         let mut used = foldhash::HashSet::default();
+        let mut meter = limits.meter();
         for (item, label) in problem.items().zip(&self.labels) {
-            let mut name = match *label {
+            meter.spend(10 * SITE_WORK)?;
+            let name = match *label {
                 Label::Site(site) => puzzle.address_name(addresses[site]),
                 Label::Kind(kind) => puzzle
                     .piece_name(placements.kinds[kind].members[0].0)
                     .replace(|c: char| !c.is_alphanumeric(), "_"),
                 Label::Holes => "holes".into(),
-                Label::Obstacle => "area".into(),
+                Label::Obstacle => unreachable!("only a model for a search has it"),
             };
-            while !used.insert(name.clone()) {
-                name += &format!("_{}", item.index());
+            if used.insert(name.clone()) {
+                name_briefly(&mut problem, item, &name);
+            } else {
+                name_by_number(&mut problem, item, &name);
             }
-            problem.name_item(item, &name);
         }
-        problem
+        Ok(problem)
     }
 }

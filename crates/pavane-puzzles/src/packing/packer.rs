@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use pavane::{BigUint, OptionId, Outcome, Problem, Settings};
+use pavane::{BigUint, Limits, OptionId, Outcome, Problem, Settings, Stop};
 
-use super::model::Model;
+use super::model::{Model, Purpose};
 use super::placements::Placements;
 use super::symmetry::{Classes, symmetries};
 use super::{Grid, Packing, Puzzle};
-use crate::Result;
+use crate::limits::{or_nothing, unlimited};
+use crate::{Failure, Result};
 
 /// A puzzle with its placements listed, ready to be searched any number of times.
 pub struct Packer<'a> {
@@ -19,11 +20,25 @@ pub struct Packer<'a> {
     classes: OnceLock<Classes>,
 }
 
+impl Puzzle {
+    /// The puzzle as an exact cover with named items. It has a solution for each packing.
+    pub fn problem_within(&self, limits: &Limits) -> Result<Problem, Failure> {
+        let mut placements = Placements::new(self, limits)?;
+        let model = Model::new(self, &mut placements, Purpose::Export, limits)?;
+        Ok(model.named(self, &placements, limits)?)
+    }
+}
+
 impl<'a> Packer<'a> {
     /// Checks the puzzle and lists its placements.
     pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
-        let mut placements = Placements::new(puzzle)?;
-        let model = Model::new(puzzle, &mut placements)?;
+        unlimited(|limits| Self::within(puzzle, limits))
+    }
+
+    /// Like [`Self::new`], within limits.
+    pub fn within(puzzle: &'a Puzzle, limits: &Limits) -> Result<Self, Failure> {
+        let mut placements = Placements::new(puzzle, limits)?;
+        let model = Model::new(puzzle, &mut placements, Purpose::Search, limits)?;
         Ok(Self { puzzle, placements, model, classes: OnceLock::new() })
     }
 
@@ -32,9 +47,10 @@ impl<'a> Packer<'a> {
         self.model.obstacle.as_deref()
     }
 
-    /// The puzzle as an exact cover with named items. It has a solution for each packing.
+    /// Like [`Puzzle::problem_within`]. A puzzle that has no packing and is too large to list gives a problem
+    /// with one item and no option.
     pub fn problem(&self) -> Problem {
-        self.model.named(self.puzzle, &self.placements)
+        unlimited(|limits| self.puzzle.problem_within(limits)).unwrap_or_else(|_| self.model.problem.clone())
     }
 
     fn packing(&self, options: &[OptionId]) -> Packing {
@@ -45,8 +61,12 @@ impl<'a> Packer<'a> {
         self.model.problem.search().settings(settings)
     }
 
-    fn classes(&self) -> &Classes {
-        self.classes.get_or_init(|| Classes::new(symmetries(self.puzzle, &self.placements), &self.model))
+    fn classes(&self, limits: &Limits) -> Result<&Classes, Stop> {
+        if let Some(classes) = self.classes.get() {
+            return Ok(classes);
+        }
+        let classes = Classes::new(symmetries(self.puzzle, &self.placements, limits)?, &self.model, limits)?;
+        Ok(self.classes.get_or_init(|| classes))
     }
 
     /// One packing.
@@ -70,10 +90,13 @@ impl<'a> Packer<'a> {
 
     /// The number of packings that differ by more than a rotation or reflection of the board.
     pub fn count_distinct(&self, settings: &Settings) -> Outcome<BigUint> {
-        if self.classes().are_the_groups() {
-            return self.search(settings).count_distinct(&self.classes().group);
-        }
-        self.for_each_class(settings, |_| ControlFlow::Continue(())).map(Into::into)
+        let limits = Limits::start(settings);
+        or_nothing(self.classes(&limits).map(|classes| {
+            if classes.are_the_groups() {
+                return self.search(&limits.rest()).count_distinct(&classes.group);
+            }
+            self.for_each_class(&limits.rest(), |_| ControlFlow::Continue(())).map(Into::into)
+        }))
     }
 
     /// Like [`Self::for_each`], with one packing from each class of rotations and reflections.
@@ -90,9 +113,14 @@ impl<'a> Packer<'a> {
         settings: &Settings,
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>,
     ) -> Outcome<u64> {
+        let limits = Limits::start(settings);
+        let classes = match self.classes(&limits) {
+            Ok(classes) => classes,
+            Err(reason) => return Outcome::Stopped { reason, partial: 0 },
+        };
         let mut seen = 0;
-        let outcome = self.search(settings).for_each_distinct(&self.classes().group, |options| {
-            if !self.classes().leads(&self.placements, options) {
+        let outcome = self.search(&limits.rest()).for_each_distinct(&classes.group, |options| {
+            if !classes.leads(&self.placements, options) {
                 return ControlFlow::Continue(());
             }
             seen += 1;
@@ -117,18 +145,23 @@ impl<'a> Packer<'a> {
 
     /// A sentence on the symmetries that distinct packings differ by.
     pub fn symmetries_assumed(&self) -> String {
-        let all: Vec<_> = self.classes().all().collect();
+        unlimited(|limits| self.symmetries_within(limits)).expect("only a limit can fail it")
+    }
+
+    /// Like [`Self::symmetries_assumed`], within limits.
+    pub fn symmetries_within(&self, limits: &Limits) -> Result<String, Stop> {
+        let all: Vec<_> = self.classes(limits)?.all().collect();
         let reflections = all.iter().filter(|symmetry| symmetry.reflects).count();
         let plural =
             |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (rotations, reflections) =
             (plural(all.len() - reflections, "rotation"), plural(reflections, "reflection"));
-        match all.iter().filter(|symmetry| !symmetry.total).count() {
+        Ok(match all.iter().filter(|symmetry| !symmetry.total).count() {
             _ if all.len() <= 1 => "the puzzle has no symmetry, so all packings are distinct".into(),
             0 => format!("distinct up to {rotations} and {reflections} of the board"),
             _ => format!(
                 "distinct up to {rotations} and {reflections} of the board, where the pieces can build the image"
             ),
-        }
+        })
     }
 }

@@ -24,12 +24,14 @@ pub(super) const PALETTE: [([u8; 3], u8); 14] = [
 ];
 
 /// Draws the packings of one puzzle.
+///
+/// # Panics
+/// Its methods do, if given a site or a packing of another puzzle.
 pub struct Painter<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) site_at: HashMap<Cell, usize>,
     pub(super) least: Cell,
     pub(super) most: Cell,
-    neighbours: Vec<Vec<usize>>,
     addresses: Vec<Cell>,
     /// The sites in the order in which text shows them, each with its row and column there.
     places: Vec<(i32, i32, usize)>,
@@ -41,9 +43,6 @@ impl<'a> Painter<'a> {
         let cells = puzzle.board.iter().map(|site| site.cell);
         let site_at: HashMap<Cell, usize> = cells.clone().zip(0..).collect();
         let (least, most) = bounds(cells.clone());
-        let around =
-            |cell| puzzle.grid.neighbours(cell).filter_map(|next| site_at.get(&next).copied()).collect();
-        let neighbours = cells.clone().map(around).collect();
         // Layers stand side by side.
         let stride = most[2] - least[2] + 3;
         let place = |([layer, row, column], site): (Cell, usize)| {
@@ -55,12 +54,17 @@ impl<'a> Painter<'a> {
         };
         let mut places: Vec<_> = cells.zip(0..).map(place).collect();
         places.sort_unstable();
-        Self { puzzle, site_at, least, most, neighbours, addresses: puzzle.addresses(), places }
+        Self { puzzle, site_at, least, most, addresses: puzzle.addresses(), places }
     }
 
     /// The layer, row and column of a site, from 1. Hexagons and triangles are counted along their row.
     pub fn address(&self, site: usize) -> Cell {
         self.addresses[site]
+    }
+
+    fn neighbours(&self, site: usize) -> impl Iterator<Item = usize> {
+        let cells = self.puzzle.grid.neighbours(self.puzzle.board[site].cell);
+        cells.filter_map(|cell| self.site_at.get(&cell).copied())
     }
 
     /// For each site, the piece of the packing that lies on it.
@@ -82,8 +86,8 @@ impl<'a> Painter<'a> {
         let owners = self.owners(packing);
         for (index, placed) in packing.pieces.iter().enumerate() {
             if marks[index].is_none() {
-                let around = placed.sites.iter().flat_map(|&site| &self.neighbours[site]);
-                let taken: Vec<T> = around.filter_map(|&site| marks[owners[site]?]).collect();
+                let around = placed.sites.iter().flat_map(|&site| self.neighbours(site));
+                let taken: Vec<T> = around.filter_map(|site| marks[owners[site]?]).collect();
                 marks[index] =
                     choices(index).find(|choice| !taken.contains(choice)).or(choices(index).next());
             }

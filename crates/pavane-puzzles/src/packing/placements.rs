@@ -1,17 +1,27 @@
 //! Every way to lay every piece on the board.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
+use pavane::Limits;
 
 use super::Placed;
 use super::grid::{Cell, Grid, Shape, add, bounds, is_even, subtract};
 use super::puzzle::{MOST_CELLS, Need, Puzzle};
-use crate::Result;
 use crate::error::bail;
+use crate::limits::BYTES_PER_ONE;
+use crate::{Failure, Result};
 
 /// The most cells that all placements may have together, counted before any is ruled out.
 const MOST_ONES: usize = 200_000_000;
+
+/// What a cell of the board takes in all tables, and the work of entering it in one.
+const BYTES_PER_SITE: usize = 200;
+pub(super) const SITE_WORK: u64 = 20;
+
+/// The places that are tried between two draws on the memory limit.
+const RESERVE_EVERY: usize = 256;
 
 /// Pieces that are not told apart.
 pub(super) struct Kind {
@@ -46,8 +56,12 @@ pub(super) struct Placements {
 
 impl Placements {
     /// Groups the pieces and lays down the fixed ones. [`Self::list`] does the rest.
-    pub(super) fn new(puzzle: &Puzzle) -> Result<Self> {
+    pub(super) fn new(puzzle: &Puzzle, limits: &Limits) -> Result<Self, Failure> {
         validate(puzzle)?;
+        let mut bytes = puzzle.board.len() * BYTES_PER_SITE;
+        let mut memory = limits.reserve(bytes)?;
+        let mut meter = limits.meter();
+        let motions = puzzle.grid.motions().len();
         let site_at: HashMap<Cell, usize> = puzzle.board.iter().map(|site| site.cell).zip(0..).collect();
         if site_at.len() != puzzle.board.len() {
             bail!("the board has a cell twice");
@@ -56,6 +70,10 @@ impl Placements {
         let (mut kinds, mut shapes, mut fixed) = (Vec::<Kind>::new(), Vec::new(), Vec::new());
         let mut kind_of = HashMap::new();
         for (index, piece) in puzzle.pieces.iter().enumerate() {
+            // The orientations are kept twice: in a list, and as the key to their kind.
+            let most_bytes = 2 * motions * size_of_val(&piece.cells[..]);
+            memory.resize(bytes + most_bytes)?;
+            meter.spend(most_bytes as u64)?;
             let shape = Shape::new(puzzle.grid, piece.cells.clone());
             let orientations = shape.orientations(puzzle.grid, piece.turn, piece.flips(puzzle.grid));
             let (mut least, mut most) = (*piece.copies.start(), *piece.copies.end());
@@ -75,6 +93,7 @@ impl Placements {
             let key = (orientations, puzzle.tell_apart.then_some(index));
             let kind = *kind_of.entry(key).or_insert_with_key(|(orientations, _)| {
                 let range = shapes.len()..shapes.len() + orientations.len();
+                bytes += most_bytes / motions * orientations.len();
                 shapes.extend_from_slice(orientations);
                 kinds.push(Kind {
                     members: Vec::new(),
@@ -94,8 +113,11 @@ impl Placements {
         Ok(Self { kinds, shapes, all: Vec::new(), open, fixed, site_at, sites: Vec::new() })
     }
 
-    /// Finds the placements.
-    pub(super) fn list(&mut self, puzzle: &Puzzle) -> Result<()> {
+    /// Finds the placements. It stops early if they and a problem made of them would pass the memory limit.
+    pub(super) fn list(&mut self, puzzle: &Puzzle, limits: &Limits) -> Result<(), Failure> {
+        limits.check()?;
+        let mut memory = limits.reserve(0)?;
+        let mut meter = limits.meter();
         let open: HashMap<Cell, usize> =
             self.open.iter().map(|&site| (puzzle.board[site].cell, site)).collect();
         if self.shapes.len().saturating_mul(open.len()) > MOST_ONES / 4 {
@@ -112,7 +134,12 @@ impl Placements {
             for shape in kind.shapes.clone() {
                 let cells = &self.shapes[shape].0;
                 let (low, high) = bounds(self.shapes[shape].cells());
-                for &anchor in &self.open {
+                for (tried, &anchor) in self.open.iter().enumerate() {
+                    meter.spend(SITE_WORK * cells.len() as u64)?;
+                    if tried % RESERVE_EVERY == 0 {
+                        let bytes = 2 * self.sites.len() * BYTES_PER_ONE + 2 * size_of_val(&self.all[..]);
+                        memory.resize(bytes + puzzle.board.len() * BYTES_PER_SITE)?;
+                    }
                     let shift = subtract(puzzle.board[anchor].cell, cells[0].0);
                     let sticks_out = |axis: usize| {
                         low[axis] + shift[axis] < least[axis] || high[axis] + shift[axis] > most[axis]
@@ -161,23 +188,37 @@ impl Placements {
     }
 
     /// Placements that do not overlap, taken in reading order with the largest first.
-    pub(super) fn greedy(&self, site_count: usize) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.all.len()).collect();
-        order.sort_by_key(|&index| {
-            (self.sites[self.all[index].sites.start], usize::MAX - self.all[index].sites.len())
-        });
+    /// Once the limits are spent it adds no more.
+    pub(super) fn greedy(&self, site_count: usize, limits: &Limits) -> Vec<usize> {
+        // Each shape's placements that have not been passed yet.
+        let mut queues: Vec<Range<usize>> = Vec::new();
+        for run in self.all.chunk_by(|a, b| a.shape == b.shape) {
+            let start = queues.last().map_or(0, |queue| queue.end);
+            queues.push(start..start + run.len());
+        }
+        queues.sort_by_key(|queue| Reverse(self.all[queue.start].sites.len()));
         let mut left: Vec<usize> = self.kinds.iter().map(|kind| kind.most).collect();
         let mut taken = vec![false; site_count];
-        order.retain(|&index| {
-            let placement = &self.all[index];
-            let fits = left[placement.kind] > 0 && self.sites(placement).all(|site| !taken[site]);
-            if fits {
-                left[placement.kind] -= 1;
-                self.sites(placement).for_each(|site| taken[site] = true);
+        let mut chosen = Vec::new();
+        let mut meter = limits.meter();
+        for &anchor in &self.open {
+            if meter.spend(SITE_WORK * queues.len() as u64).is_err() {
+                break;
             }
-            fits
-        });
-        order
+            for queue in queues.iter_mut().filter(|queue| queue.start < queue.end) {
+                let placement = &self.all[queue.start];
+                if self.site(placement, 0) != anchor {
+                    continue;
+                }
+                if left[placement.kind] > 0 && self.sites(placement).all(|site| !taken[site]) {
+                    left[placement.kind] -= 1;
+                    self.sites(placement).for_each(|site| taken[site] = true);
+                    chosen.push(queue.start);
+                }
+                queue.start += 1;
+            }
+        }
+        chosen
     }
 
     /// The sites under a placement, in reading order.

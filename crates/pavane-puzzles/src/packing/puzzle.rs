@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::directory::Directory;
 use super::grid::{Cell, Grid, bounds, is_even};
 use super::sets;
 use crate::error::bail;
@@ -12,6 +13,7 @@ pub const MOST_CELLS: usize = 1_000_000;
 
 /// What a packing must do with a cell of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Need {
     /// Cover it.
     Required,
@@ -193,8 +195,13 @@ impl Puzzle {
             self.allow_holes();
             return Ok(());
         }
-        for word in cells.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
-            for index in self.find(word)? {
+        let directory = Directory::new(self);
+        let mut words = cells.split([',', ' ', '\t']).filter(|word| !word.is_empty()).peekable();
+        if words.peek().is_none() {
+            bail!("no cell is listed: give names from the board, or places such as r2c3");
+        }
+        for word in words {
+            for index in directory.find(word)? {
                 self.board[index].need = need;
             }
         }
@@ -217,33 +224,6 @@ impl Puzzle {
         self.most_holes = Some(most);
     }
 
-    /// The sites that a name or an address stands for.
-    pub(super) fn find(&self, word: &str) -> Result<Vec<usize>> {
-        let sites = 0..self.board.len();
-        let plain = |name: &str| name.trim_start_matches('0').to_lowercase();
-        let is_named = |&index: &usize| {
-            !self.board[index].name.is_empty() && plain(&self.board[index].name) == plain(word)
-        };
-        let named: Vec<usize> = sites.clone().filter(is_named).collect();
-        if !named.is_empty() {
-            return Ok(named);
-        }
-        let Some(ranges) = parse_address(&word.to_ascii_lowercase()) else {
-            bail!("the board has no cell named `{word}`: give a name from the board or a place such as r2c3");
-        };
-        let addresses = self.addresses();
-        let inside = |&index: &usize| (0..3).all(|axis| ranges[axis].contains(&addresses[index][axis]));
-        let found: Vec<usize> = sites.filter(inside).collect();
-        let reaches = |axis: usize| found.iter().any(|&index| addresses[index][axis] == *ranges[axis].end());
-        if !(0..3).all(reaches) {
-            bail!("{word} is not on the board");
-        }
-        if !word.starts_with(['l', 'L']) && addresses.iter().any(|address| address[0] > 1) {
-            bail!("{word} needs a layer, as in l1{word}");
-        }
-        Ok(found)
-    }
-
     /// The layer, row and column of each site, from 1. Hexagons and triangles are counted along their row.
     pub(super) fn addresses(&self) -> Vec<Cell> {
         let (least, _) = bounds(self.board.iter().map(|site| site.cell));
@@ -260,6 +240,9 @@ impl Puzzle {
     }
 
     /// A piece's name, or else its number from 1.
+    ///
+    /// # Panics
+    /// If there is no such piece.
     pub fn piece_name(&self, piece: usize) -> String {
         let name = &self.pieces[piece].name;
         if name.is_empty() { (piece + 1).to_string() } else { name.clone() }
@@ -269,15 +252,4 @@ impl Puzzle {
     pub(super) fn address_name(&self, [layer, row, column]: Cell) -> String {
         if self.grid == Grid::Cube { format!("l{layer}r{row}c{column}") } else { format!("r{row}c{column}") }
     }
-}
-
-fn parse_address(word: &str) -> Option<[RangeInclusive<i32>; 3]> {
-    let range = |text: &str| {
-        let (from, to) = text.split_once('-').unwrap_or((text, text));
-        Some(from.parse().ok().filter(|&from| from > 0)?..=to.parse().ok()?)
-    };
-    let (layer, rest) = word.split_once('r')?;
-    let (row, column) = rest.split_once('c')?;
-    let layer = if layer.is_empty() { "1" } else { layer.strip_prefix('l')? };
-    Some([range(layer)?, range(row)?, range(column)?])
 }

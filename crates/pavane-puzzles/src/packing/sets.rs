@@ -95,6 +95,9 @@ pub(super) fn named(text: &str) -> Result<(Grid, Vec<Piece>)> {
         ),
     };
     let Some(wanted) = wanted else { return Ok((grid, pieces)) };
+    if wanted.is_empty() {
+        bail!("no letters of pieces follow `{name}:`");
+    }
     let mut picked = Vec::new();
     for letter in wanted.chars().map(String::from) {
         let exact = pieces.iter().find(|piece| piece.name == letter);

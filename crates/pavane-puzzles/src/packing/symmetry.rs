@@ -5,12 +5,16 @@
 //! tried on each packing that the search finds.
 
 use foldhash::{HashMap, HashSet};
-use pavane::{Group, GroupError, OptionId};
+use pavane::{Group, GroupError, Limits, OptionId, Stop};
 
 use super::grid::{Motion, Shape, add, bounds, is_even, subtract};
 use super::model::Model;
-use super::placements::Placements;
+use super::placements::{Placements, SITE_WORK};
 use super::{Grid, Puzzle};
+
+/// What a placement takes in the index of all, and then for each symmetry.
+const INDEX_BYTES: usize = 48;
+const IMAGE_BYTES: usize = 24;
 
 /// One symmetry of the board.
 pub(super) struct Symmetry {
@@ -24,19 +28,28 @@ pub(super) struct Symmetry {
 }
 
 /// The symmetries that may take some packing to a packing, each once, the identity first.
-pub(super) fn symmetries(puzzle: &Puzzle, placements: &Placements) -> Vec<Symmetry> {
-    let index: HashMap<(usize, usize), u32> = placements
-        .all
-        .iter()
-        .map(|placement| (placement.shape, placements.site(placement, 0)))
-        .zip(0..)
-        .collect();
+pub(super) fn symmetries(
+    puzzle: &Puzzle,
+    placements: &Placements,
+    limits: &Limits,
+) -> Result<Vec<Symmetry>, Stop> {
+    let mut meter = limits.meter();
+    let mut memory = limits.reserve(placements.all.len() * INDEX_BYTES)?;
+    let mut index = HashMap::with_capacity_and_hasher(placements.all.len(), Default::default());
+    for (placement, number) in placements.all.iter().zip(0u32..) {
+        meter.spend(SITE_WORK)?;
+        index.insert((placement.shape, placements.site(placement, 0)), number);
+    }
     let (poses, mut found) = (Poses::new(puzzle.grid, placements), Vec::<Symmetry>::new());
     for motion in puzzle.grid.motions() {
+        meter.spend(SITE_WORK * puzzle.board.len() as u64)?;
         let Some(sites) = move_board(puzzle, placements, motion) else { continue };
+        memory
+            .resize((placements.all.len() + sites.len()) * (INDEX_BYTES + (found.len() + 1) * IMAGE_BYTES))?;
         let (kinds, shapes) = poses.moved(placements, motion);
         let mut images: Vec<Option<u32>> = Vec::with_capacity(placements.all.len());
         for copies in placements.all.chunk_by(|a, b| a.shape == b.shape) {
+            meter.spend(SITE_WORK * copies.len() as u64)?;
             // The same cell of a shape comes first after the motion, wherever the shape lies.
             let moved = placements.sites(&copies[0]).map(|site| puzzle.board[sites[site]].cell).enumerate();
             let first = moved.min_by_key(|&(_, cell)| cell).map_or(0, |(first, _)| first);
@@ -58,7 +71,7 @@ pub(super) fn symmetries(puzzle: &Puzzle, placements: &Placements) -> Vec<Symmet
             found.push(Symmetry { reflects: motion.reflects, sites, placements: images, total });
         }
     }
-    found
+    Ok(found)
 }
 
 /// Where a motion takes each site, if it takes the board and its fixed pieces to themselves.
@@ -186,10 +199,15 @@ impl Symmetry {
 }
 
 /// Adds every product of `elements` and `generators`.
-fn close(elements: &mut Vec<Vec<OptionId>>, generators: &[Vec<OptionId>]) {
+fn close(
+    elements: &mut Vec<Vec<OptionId>>,
+    generators: &[Vec<OptionId>],
+    limits: &Limits,
+) -> Result<(), Stop> {
     let mut done = 0;
     while done < elements.len() {
         for generator in generators {
+            limits.check()?;
             let product = elements[done].iter().map(|option| generator[option.index()]).collect();
             if !elements.contains(&product) {
                 elements.push(product);
@@ -197,6 +215,7 @@ fn close(elements: &mut Vec<Vec<OptionId>>, generators: &[Vec<OptionId>]) {
         }
         done += 1;
     }
+    Ok(())
 }
 
 /// A puzzle's symmetries, parted into a group that the search uses and the rest.
@@ -207,16 +226,17 @@ pub(super) struct Classes {
 }
 
 impl Classes {
-    pub(super) fn new(symmetries: Vec<Symmetry>, model: &Model) -> Self {
+    pub(super) fn new(symmetries: Vec<Symmetry>, model: &Model, limits: &Limits) -> Result<Self, Stop> {
         let (total, mut tried): (Vec<_>, Vec<_>) = symmetries.into_iter().partition(|it| it.total);
-        let images: Vec<Vec<OptionId>> = total.iter().map(|symmetry| symmetry.options(model)).collect();
+        let image = |symmetry: &Symmetry| limits.check().map(|()| symmetry.options(model));
+        let images: Vec<Vec<OptionId>> = total.iter().map(image).collect::<Result<_, _>>()?;
         let mut trusted: Vec<&Vec<OptionId>> = images.iter().collect();
         let (group, elements) = loop {
             let (mut elements, mut generators) = (vec![model.problem.options().collect()], Vec::new());
             for &image in &trusted {
                 if !elements.contains(image) {
                     generators.push(image.clone());
-                    close(&mut elements, &generators);
+                    close(&mut elements, &generators, limits)?;
                 }
             }
             match Group::new(&model.problem, &generators) {
@@ -230,7 +250,7 @@ impl Classes {
         for (symmetry, image) in total.into_iter().zip(&images) {
             if elements.contains(image) { searched.push(symmetry) } else { tried.push(symmetry) }
         }
-        Self { group, searched, tried }
+        Ok(Self { group, searched, tried })
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Symmetry> + Clone {

@@ -16,16 +16,21 @@ mod picture;
 mod search;
 mod table;
 
-use pavane::{ItemId, Problem};
+use pavane::{ItemId, Limits, Problem, Stop};
 
 use crate::error::bail;
-use crate::{Error, Result};
+use crate::limits::{BYTES_PER_ONE, unlimited};
+use crate::names::name_briefly;
+use crate::{Error, Failure, Result};
 
 /// The mean radius of the Earth, in kilometres.
 const EARTH_RADIUS: f64 = 6371.0088;
 
 /// The most pairs of a city and a site.
 pub const MOST_PAIRS: usize = 2_000_000_000;
+
+/// What a place without a name is called, before the number of its line.
+const UNNAMED: &str = "line ";
 
 /// A city or a site.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +45,7 @@ pub struct Place {
 
 /// How distances are measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Surface {
     /// Straight lines, in the unit of the coordinates.
     Plane,
@@ -59,6 +65,7 @@ pub struct Map {
 
 /// Sites, and the radius with which they reach every city.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Plan {
     /// The distance from the farthest city to its nearest chosen site.
     pub radius: f64,
@@ -127,20 +134,36 @@ impl Map {
     }
 
     /// The distance from a city to a site.
+    ///
+    /// # Panics
+    /// If the map has no such city or site.
     pub fn distance(&self, city: usize, site: usize) -> f64 {
         self.surface.distance(self.gap(city, site))
     }
 
     /// The one of `sites` that is nearest to a city.
+    ///
+    /// # Panics
+    /// If the map has no such city or sites.
     pub fn nearest(&self, city: usize, sites: impl IntoIterator<Item = usize>) -> Option<usize> {
         let gaps = sites.into_iter().map(|site| (self.gap(city, site), site));
         gaps.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|(_, site)| site)
     }
 
+    /// The city that is farthest from all sites, and its distance to the nearest.
+    pub fn remotest_city(&self, limits: &Limits) -> Result<(usize, f64), Stop> {
+        let (city, gap) = self.remotest(limits)?;
+        Ok((city, self.surface.distance(gap)))
+    }
+
     /// An item for each of `cities`, and an option for each site that covers those within `gap`.
-    fn model(&self, cities: &[usize], gap: f64) -> Result<Problem> {
+    fn model(&self, cities: &[usize], gap: f64, limits: &Limits) -> Result<Problem, Failure> {
+        let mut meter = limits.meter();
+        let mut memory = limits.reserve(0)?;
         let mut problem = Problem::with_items(cities.len()).map_err(Error::new)?;
         for site in 0..self.sites.len() {
+            meter.spend(cities.len() as u64)?;
+            memory.resize((problem.one_count() + cities.len()) * BYTES_PER_ONE)?;
             let reached = (0..cities.len()).filter(|&item| self.gap(cities[item], site) <= gap);
             problem.add_option(reached.map(ItemId::new)).map_err(Error::new)?;
         }
@@ -164,10 +187,22 @@ impl Map {
 
     /// Reaching every city with `radius`, as a minimum cover with an option for each site in order.
     pub fn problem(&self, radius: f64) -> Result<Problem> {
+        unlimited(|limits| self.problem_within(radius, limits))
+    }
+
+    /// Like [`Self::problem`], within limits.
+    pub fn problem_within(&self, radius: f64, limits: &Limits) -> Result<Problem, Failure> {
         let cities: Vec<usize> = (0..self.cities.len()).collect();
-        let mut problem = self.model(&cities, self.reach(radius)?)?;
-        problem.items().zip(&self.cities).for_each(|(item, city)| problem.name_item(item, &city.name));
-        problem.options().zip(&self.sites).for_each(|(option, site)| problem.name_option(option, &site.name));
+        let mut problem = self.model(&cities, self.reach(radius)?, limits)?;
+        for (item, city) in problem.items().zip(&self.cities) {
+            match city.name.strip_prefix(UNNAMED) {
+                Some(line) => name_briefly(&mut problem, item, &format!("L{line}")),
+                None => problem.name_item(item, &city.name),
+            }
+        }
+        for (option, site) in problem.options().zip(&self.sites) {
+            problem.name_option(option, &site.name);
+        }
         Ok(problem)
     }
 }

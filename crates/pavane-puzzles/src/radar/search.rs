@@ -4,13 +4,16 @@
 //! cities that they miss join the few. So each cover problem stays small however many cities there are.
 
 use pavane::optimize::Goal;
-use pavane::{Outcome, Settings, Stop};
+use pavane::{Limits, Outcome, Settings, Stop};
 
 use super::{Map, Plan};
-use crate::budget::Budget;
 use crate::error::bail;
 use crate::fewest::fewest;
-use crate::{Fewest, Result};
+use crate::limits::or_nothing;
+use crate::{Failure, Fewest, Result};
+
+/// With fewer cities than this for each site of a greedy choice, most cities matter, and all are modelled.
+const CITIES_PER_SITE: usize = 100;
 
 /// Chosen sites, with each city's gap to the nearest of them and which that is.
 struct Choice {
@@ -20,16 +23,23 @@ struct Choice {
 
 impl Choice {
     /// Takes `sites`, and then the one nearest to the farthest city, until there are `most` or none is beyond `gap`.
-    fn new(map: &Map, sites: impl Iterator<Item = usize>, most: usize, gap: f64) -> Self {
+    /// Once the limits are spent it adds no more, but it always has one.
+    fn new(map: &Map, sites: &[usize], most: usize, gap: f64, limits: &Limits) -> Self {
         let mut choice = Self { sites: Vec::new(), nearest: vec![(f64::INFINITY, 0); map.cities.len()] };
-        sites.for_each(|site| choice.add(map, site));
-        while choice.sites.len() < most && choice.gap() > gap {
-            match map.nearest(choice.farthest(), 0..map.sites.len()) {
-                Some(site) if !choice.sites.contains(&site) => choice.add(map, site),
-                _ => break,
+        let mut meter = limits.meter();
+        let mut given = sites.iter().copied();
+        loop {
+            let next = given.next().or_else(|| {
+                let is_short = choice.sites.len() < most && choice.gap() > gap;
+                let nearest = is_short.then(|| map.nearest(choice.farthest(), 0..map.sites.len()))?;
+                nearest.filter(|site| !choice.sites.contains(site))
+            });
+            let Some(site) = next else { return choice };
+            choice.add(map, site);
+            if meter.spend((map.cities.len() + map.sites.len()) as u64).is_err() {
+                return choice;
             }
         }
-        choice
     }
 
     fn add(&mut self, map: &Map, site: usize) {
@@ -69,59 +79,112 @@ impl Map {
         if count == 0 {
             bail!("no radius reaches a city with 0 sites");
         }
-        let budget = Budget::new(settings);
-        let all = Choice::new(self, 0..self.sites.len(), 0, 0.0);
-        let (mut key_cities, mut bound) = (vec![all.farthest()], all.gap());
-        let mut best = Choice::new(self, std::iter::empty(), count, 0.0);
-        let mut stop = None;
-        while bound < best.gap() && stop.is_none() {
+        let limits = Limits::start(settings);
+        let mut best = Choice::new(self, &[], count, 0.0, &limits);
+        let mut bound = 0.0;
+        let stop = Failure::split(self.shrink_radius(count, &mut best, &mut bound, &limits))?.err();
+        best.sites.sort_unstable();
+        let radius = self.surface.distance(best.gap());
+        Ok(Outcome::from_parts(Plan { radius, bound: self.surface.distance(bound), sites: best.sites }, stop))
+    }
+
+    /// Improves the best choice of `count` sites and the bound on its gap, until they meet.
+    fn shrink_radius(
+        &self,
+        count: usize,
+        best: &mut Choice,
+        bound: &mut f64,
+        limits: &Limits,
+    ) -> Result<(), Failure> {
+        let (remotest, least) = self.remotest(limits)?;
+        let mut key_cities = vec![remotest];
+        *bound = least;
+        while *bound < best.gap() {
+            let open = *bound..best.gap();
+            let mut memory = limits.reserve(0)?;
+            let mut meter = limits.meter();
+            let mut gaps = Vec::new();
+            for &city in &key_cities {
+                meter.spend(self.sites.len() as u64)?;
+                memory.resize(2 * size_of_val(&gaps[..]))?;
+                gaps.extend(
+                    (0..self.sites.len()).map(|site| self.gap(city, site)).filter(|gap| open.contains(gap)),
+                );
+            }
             // The bound is itself the gap of a key city, so there is always one to try.
-            let open = bound..best.gap();
-            let mut gaps: Vec<f64> = self.gaps(&key_cities).filter(|gap| open.contains(gap)).collect();
             let middle = (gaps.len() - 1) / 2;
-            let gap = *gaps.select_nth_unstable_by(middle, f64::total_cmp).1;
-            match self.cover_with(count, &key_cities, gap, &budget)? {
-                Ok(Some(sites)) => {
-                    let choice = Choice::new(self, sites.into_iter(), count, 0.0);
-                    key_cities.extend(choice.missed(gap));
-                    best = if choice.gap() < best.gap() { choice } else { best };
-                }
-                Ok(None) => {
-                    bound = self.gaps(&key_cities).filter(|&other| other > gap).fold(best.gap(), f64::min)
-                }
-                Err(reason) => stop = Some(reason),
+            let (_, &mut gap, larger) = gaps.select_nth_unstable_by(middle, f64::total_cmp);
+            let next_gap = larger.iter().copied().filter(|&other| other > gap).fold(open.end, f64::min);
+            drop((gaps, memory));
+            let Some(sites) = self.cover_with(count, &key_cities, gap, limits)? else {
+                *bound = next_gap;
+                continue;
+            };
+            let choice = Choice::new(self, &sites, count, 0.0, limits);
+            key_cities.extend(choice.missed(gap));
+            if choice.gap() < best.gap() {
+                *best = choice;
             }
         }
-        let (radius, bound) = (self.surface.distance(best.gap()), self.surface.distance(bound));
-        best.sites.sort_unstable();
-        Ok(Outcome::from_parts(Plan { radius, bound, sites: best.sites }, stop))
+        Ok(())
+    }
+
+    /// The city that is farthest from all sites, and its gap to the nearest.
+    pub(super) fn remotest(&self, limits: &Limits) -> Result<(usize, f64), Stop> {
+        let sites: Vec<usize> = (0..self.sites.len()).collect();
+        let all = Choice::new(self, &sites, 0, 0.0, limits);
+        limits.check()?;
+        Ok((all.farthest(), all.gap()))
     }
 
     /// The fewest sites that reach every city with `radius`; none if some city is beyond them all.
     pub fn fewest_sites(&self, radius: f64, settings: &Settings) -> Result<Outcome<Option<Fewest<usize>>>> {
-        let (budget, gap) = (Budget::new(settings), self.reach(radius)?);
-        let mut best = Choice::new(self, std::iter::empty(), usize::MAX, gap);
+        let limits = Limits::start(settings);
+        let gap = self.reach(radius)?;
+        let mut best = Choice::new(self, &[], usize::MAX, gap, &limits);
         if best.gap() > gap {
-            return Ok(Outcome::Complete(None));
+            return Ok(Outcome::from_parts(None, limits.check().err()));
         }
-        // Where a site reaches few cities, most cities matter.
-        if self.cities.len() < 100 * best.sites.len() {
-            return Ok(fewest(&self.problem(radius)?, settings, |site| site));
-        }
-        let (mut key_cities, mut bound, mut stop) = (vec![0], 1, None);
-        while bound < best.sites.len() && stop.is_none() {
-            match self.cover_with(bound, &key_cities, gap, &budget)? {
-                Ok(Some(sites)) => {
-                    key_cities.extend(Choice::new(self, sites.iter().copied(), bound, gap).missed(gap));
-                    let choice = Choice::new(self, sites.into_iter(), best.sites.len() - 1, gap);
-                    best = if choice.gap() <= gap { choice } else { best };
+        let mut bound = 1;
+        let stop = if self.cities.len() < CITIES_PER_SITE * best.sites.len() {
+            let problem = Failure::split(self.problem_within(radius, &limits))?;
+            let outcome = or_nothing(problem.map(|problem| fewest(&problem, &limits.rest(), |site| site)));
+            let (found, stop) = outcome.into_parts();
+            if let Some(found) = found {
+                bound = found.bound;
+                if found.chosen.len() <= best.sites.len() {
+                    best.sites = found.chosen;
                 }
-                Ok(None) => bound += 1,
-                Err(reason) => stop = Some(reason),
             }
-        }
+            stop
+        } else {
+            Failure::split(self.shrink_choice(gap, &mut best, &mut bound, &limits))?.err()
+        };
         best.sites.sort_unstable();
         Ok(Outcome::from_parts(Some(Fewest { chosen: best.sites, bound }), stop))
+    }
+
+    /// Improves the best choice within `gap` and the bound on its size, until they meet.
+    fn shrink_choice(
+        &self,
+        gap: f64,
+        best: &mut Choice,
+        bound: &mut usize,
+        limits: &Limits,
+    ) -> Result<(), Failure> {
+        let mut key_cities = vec![0];
+        while *bound < best.sites.len() {
+            let Some(sites) = self.cover_with(*bound, &key_cities, gap, limits)? else {
+                *bound += 1;
+                continue;
+            };
+            key_cities.extend(Choice::new(self, &sites, *bound, gap, limits).missed(gap));
+            let choice = Choice::new(self, &sites, best.sites.len() - 1, gap, limits);
+            if choice.gap() <= gap {
+                *best = choice;
+            }
+        }
+        Ok(())
     }
 
     /// At most `count` sites that have all of `cities` within `gap`, if there are such.
@@ -130,16 +193,12 @@ impl Map {
         count: usize,
         cities: &[usize],
         gap: f64,
-        budget: &Budget,
-    ) -> Result<Result<Option<Vec<usize>>, Stop>> {
+        limits: &Limits,
+    ) -> Result<Option<Vec<usize>>, Failure> {
+        limits.check()?;
         let goal = Goal { at_most: Some((count as u64).into()), any: true, ..Goal::cover() };
-        let problem = self.model(cities, gap)?;
-        let found = budget.check().and(problem.search().settings(&budget.rest()).cheapest(&goal).complete());
-        Ok(found
-            .map(|found| found.best().map(|cover| cover.options.iter().map(|site| site.index()).collect())))
-    }
-
-    fn gaps(&self, cities: &[usize]) -> impl Iterator<Item = f64> {
-        cities.iter().flat_map(move |&city| (0..self.sites.len()).map(move |site| self.gap(city, site)))
+        let problem = self.model(cities, gap, limits)?;
+        let found = problem.search().settings(&limits.rest()).cheapest(&goal).complete()?;
+        Ok(found.best().map(|cover| cover.options.iter().map(|site| site.index()).collect()))
     }
 }

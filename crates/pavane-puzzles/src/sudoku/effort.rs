@@ -1,6 +1,6 @@
 //! What is asked of a kernel, and what it answers.
 
-use crate::budget::Budget;
+use pavane::Limits;
 
 /// What to search for in each puzzle, and how far.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub(super) struct Effort<'a> {
     /// Guesses without a new solution after which a puzzle is left incomplete.
     pub(super) patience: u32,
     /// Once it is spent, all remaining puzzles are left incomplete.
-    pub(super) budget: &'a Budget,
+    pub(super) limits: &'a Limits,
 }
 
 /// What a search found of one puzzle.

@@ -5,17 +5,24 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use pavane::{Outcome, Settings};
+use pavane::{Limits, Outcome, Settings};
 
 use super::solver::{Solver, batch_size, clue_count};
 use super::thin::Thinning;
 use super::{Rules, Sudoku, pipeline, shuffle};
-use crate::budget::Budget;
 use crate::error::bail;
+use crate::limits::{reason, share};
 use crate::{Error, Result};
+
+/// Failed attempts in a row after which a recipe for classic 9x9 puzzles is given up.
+const CLASSIC_PATIENCE: usize = 500_000;
+
+/// The same for other grids, in cells over all attempts.
+const PATIENCE_IN_CELLS: usize = 200_000;
 
 /// The symmetry of the pattern of clues.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Symmetry {
     /// Any pattern.
     #[default]
@@ -124,12 +131,11 @@ impl Recipe {
         let targets = self.targets(&orbits)?;
         let batch = (batch_size(&self.rules) / 8).max(1);
         let may_fail = self.clues.is_some() || self.minimal && self.symmetry != Symmetry::None;
-        let (threads, budget) =
-            Budget::new(settings).share(if may_fail { usize::MAX } else { count.div_ceil(batch) });
+        let (threads, limits) = share(settings, if may_fail { usize::MAX } else { count.div_ceil(batch) });
         let patience = if self.rules.plain_boxes() == Some((3, 3)) {
-            500_000
+            CLASSIC_PATIENCE
         } else {
-            200_000 / self.rules.cell_count()
+            PATIENCE_IN_CELLS / self.rules.cell_count()
         };
         let mut next = 0;
         let attempts = || {
@@ -137,14 +143,14 @@ impl Recipe {
             next += size;
             (size > 0 && (may_fail || next <= count)).then(|| next - size..next)
         };
-        let attempt = |numbers| self.attempt(numbers, &orbits, &targets, &budget);
+        let attempt = |numbers| self.attempt(numbers, &orbits, &targets, &limits);
         let (mut made, mut failures, mut error, mut stop) = (0, 0, None, None);
-        pipeline::in_order(threads, attempts, attempt, |results| {
+        pipeline::in_order(threads, &limits, attempts, attempt, |results| {
             let results = results.unwrap_or_else(|fault| {
                 error = Some(fault);
                 None
             });
-            stop = results.is_none().then(|| budget.reason());
+            stop = results.is_none().then(|| reason(&limits));
             for result in results.map_or(ControlFlow::Break(()), ControlFlow::Continue)? {
                 failures = if result.is_some() { 0 } else { failures + 1 };
                 if let Some(cells) = result {
@@ -176,7 +182,7 @@ impl Recipe {
             // Proved by McGuire, Tugemann and Civario.
             Some((3, 3)) => 17,
             // Two digits that no clue shows could trade places.
-            _ if self.rules.cages().is_empty() => side - 1,
+            _ if self.rules.cages().is_empty() && !self.rules.has_candidates() => side - 1,
             _ => 0,
         };
         if *range.end() < fewest {
@@ -204,13 +210,13 @@ impl Recipe {
         numbers: std::ops::Range<usize>,
         orbits: &[Vec<usize>],
         targets: &[usize],
-        budget: &Budget,
+        limits: &Limits,
     ) -> Result<Option<Vec<Option<Vec<u8>>>>> {
-        let solver = Solver::new(&self.rules, budget);
+        let solver = Solver::new(&self.rules, limits);
         let (mut grids, mut plans) = (Vec::new(), Vec::new());
         for number in numbers {
             let mut rng = Rng::with_seed(
-                Rng::with_seed(budget.seed()).u64(..) ^ Rng::with_seed(!(number as u64)).u64(..),
+                Rng::with_seed(limits.settings().seed).u64(..) ^ Rng::with_seed(!(number as u64)).u64(..),
             );
             let grid = match self.rules.plain_boxes() {
                 Some(boxes) => Some(shuffle::random_grid(boxes, &mut rng)),

@@ -32,7 +32,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use pavane::{Problem, Settings};
+use pavane::{Limits, Problem, Settings, Stop};
 
 pub use generate::{Recipe, Symmetry};
 pub use picture::sheet;
@@ -41,10 +41,11 @@ pub use solver::Verdict;
 pub use stream::{Job, Summary, Task, stream};
 pub use text::layout::Layout;
 pub use text::symbols::Symbols;
+pub(crate) use text::title::is_label;
 pub use text::variant::Variant;
 
-use crate::budget::Budget;
 use crate::error::bail;
+use crate::limits::{share, unlimited};
 use crate::{Error, Result};
 use solver::Solver;
 use text::reader::{Form, Reader};
@@ -73,6 +74,7 @@ pub enum Answer {
 
 /// Why a task that needs a puzzle with one solution has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NotUnique {
     /// The puzzle has no solution.
     #[error("the puzzle has no solution")]
@@ -121,8 +123,8 @@ impl Sudoku {
     pub fn parse_all(text: &str, variant: &Variant) -> Vec<Result<Self>> {
         let mut reader = Reader::new(text.trim_start_matches('\u{feff}').as_bytes(), variant.clone(), false);
         let mut puzzles = Vec::new();
-        // Reading from memory cannot fail.
-        while let Ok(Some(chunk)) = reader.chunk(|_| 1024, Vec::new()) {
+        while let Some(chunk) = reader.chunk(solver::batch_size, Vec::new()).transpose() {
+            let Ok(chunk) = chunk.map_err(|error| puzzles.push(Err(error))) else { break };
             puzzles.extend(chunk.entries().map(|(record, clues)| match &record.form {
                 Form::Invalid(error) => Err((**error).clone()),
                 form => Ok(Self::read(&chunk.rules, form, clues)),
@@ -183,21 +185,21 @@ impl Sudoku {
 
     /// Counts the solutions, up to `limit` if there is one.
     pub fn count(&self, limit: Option<u64>, settings: &Settings) -> Count {
-        Solver::new(&self.rules, &Budget::new(settings)).count(&self.cells, limit).swap_remove(0)
+        Solver::new(&self.rules, &Limits::start(settings)).count(&self.cells, limit).swap_remove(0)
     }
 
     /// The cells whose clue could go, each alone, and leave the solution unique. A minimal puzzle has none.
     pub fn spare_clues(&self, settings: &Settings) -> Result<Vec<usize>, NotUnique> {
-        let budget = Budget::new(settings);
-        let solver = Solver::new(&self.rules, &budget);
+        let limits = Limits::start(settings);
+        let solver = Solver::new(&self.rules, &limits);
         NotUnique::check(solver.verdicts(&self.cells, &mut [])[0])?;
         solver.spare_clues(&self.cells).ok_or(NotUnique::Stopped)
     }
 
     /// Whether every clue is needed. This stops at the first spare one.
     pub fn is_minimal(&self, settings: &Settings) -> Result<bool, NotUnique> {
-        let budget = Budget::new(settings);
-        let solver = Solver::new(&self.rules, &budget);
+        let limits = Limits::start(settings);
+        let solver = Solver::new(&self.rules, &limits);
         NotUnique::check(solver.verdicts(&self.cells, &mut [])[0])?;
         solver.is_minimal(&self.cells).ok_or(NotUnique::Stopped)
     }
@@ -205,13 +207,18 @@ impl Sudoku {
     /// Removes clues, in an order that the seed picks, until none is spare.
     pub fn minimize(&self, settings: &Settings) -> Result<Self, NotUnique> {
         let mut minimal = self.clone();
-        NotUnique::check(Solver::new(&self.rules, &Budget::new(settings)).minimize(&mut minimal.cells)[0])?;
+        NotUnique::check(Solver::new(&self.rules, &Limits::start(settings)).minimize(&mut minimal.cells)[0])?;
         Ok(minimal)
     }
 
     /// The puzzle as an exact cover, with named items and options.
     pub fn problem(&self) -> Problem {
-        model::Model::new(&self.rules, &self.rules.groups(), &self.cells).named(&self.rules)
+        unlimited(|limits| self.problem_within(limits)).expect("only a limit can fail it")
+    }
+
+    /// Like [`Self::problem`]. Many large cages make a large one.
+    pub fn problem_within(&self, limits: &Limits) -> Result<Problem, Stop> {
+        Ok(model::Model::new(&self.rules, &self.rules.groups(), &self.cells, limits)?.named(&self.rules))
     }
 
     /// The grid as text, without a final newline.
@@ -241,12 +248,12 @@ pub fn solve_all(puzzles: &[Sudoku], settings: &Settings) -> Vec<Answer> {
     let runs = puzzles.chunk_by(|a, b| Arc::ptr_eq(&a.rules, &b.rules) || a.rules == b.rules);
     let batches: Vec<&[Sudoku]> =
         runs.flat_map(|run| run.chunks(solver::batch_size(&run[0].rules))).collect();
-    let (threads, budget) = Budget::new(settings).share(batches.len());
+    let (threads, limits) = share(settings, batches.len());
     let solve = |batch: &[Sudoku]| -> Vec<Answer> {
         let mut clues = Vec::with_capacity(batch.len() * batch[0].cells.len());
         batch.iter().for_each(|puzzle| clues.extend_from_slice(&puzzle.cells));
         let mut solutions = vec![0; clues.len()];
-        let verdicts = Solver::new(&batch[0].rules, &budget).verdicts(&clues, &mut solutions);
+        let verdicts = Solver::new(&batch[0].rules, &limits).verdicts(&clues, &mut solutions);
         let answer = |((puzzle, verdict), solution): ((&Sudoku, Verdict), &[u8])| match verdict {
             Verdict::None => Answer::None,
             Verdict::Unique => Answer::Unique(puzzle.with_cells(solution)),
@@ -259,6 +266,7 @@ pub fn solve_all(puzzles: &[Sudoku], settings: &Settings) -> Vec<Answer> {
     let mut answers = Vec::with_capacity(puzzles.len());
     pipeline::in_order(
         threads,
+        &limits,
         || batches.next(),
         solve,
         |batch| {
@@ -282,10 +290,11 @@ pub fn solve_in_place(rules: &Rules, grids: &mut [u8], settings: &Settings) -> R
     }
     let mut verdicts = Vec::with_capacity(grids.len() / size);
     let mut batches = grids.chunks_mut(size * solver::batch_size(rules));
-    let (threads, budget) = Budget::new(settings).share(batches.len());
-    let solve = |batch: &mut [u8]| Solver::new(rules, &budget).verdicts(&Vec::from(&*batch), batch);
+    let (threads, limits) = share(settings, batches.len());
+    let solve = |batch: &mut [u8]| Solver::new(rules, &limits).verdicts(&Vec::from(&*batch), batch);
     pipeline::in_order(
         threads,
+        &limits,
         || batches.next(),
         solve,
         |batch| {

@@ -7,9 +7,10 @@
 //! covers the cage's items for the digits *outside* the set, which leaves exactly the set to the cells.
 
 use fastrand::Rng;
-use pavane::{ItemId, ItemKind, OptionId, Problem};
+use pavane::{ItemId, ItemKind, Limits, OptionId, Problem, Stop};
 
 use super::rules::{Group, Rules};
+use crate::limits::BYTES_PER_ONE;
 
 /// A grid's problem is far below the size at which one is refused.
 const FITS: &str = "a Sudoku makes a valid problem";
@@ -25,6 +26,8 @@ enum Label {
     Cell(usize),
     Digit(usize, u8),
     Sum(usize),
+    /// In no option, because the clues break a rule.
+    Clash,
 }
 
 /// Calls `visit` with each set of `count` digits up to `highest`, all `allowed`, that adds up to `sum`.
@@ -51,12 +54,14 @@ pub(super) fn digit_sets(
 }
 
 impl Model {
-    pub(super) fn new(rules: &Rules, groups: &[Group], clues: &[u8]) -> Self {
+    pub(super) fn new(rules: &Rules, groups: &[Group], clues: &[u8], limits: &Limits) -> Result<Self, Stop> {
         let side = rules.side();
+        let mut meter = limits.meter();
+        let mut memory = limits.reserve(0)?;
+        let mut set_count = 0;
         let mut model = Self { problem: Problem::new(), moves: Vec::new(), labels: Vec::new() };
         if rules.clash(groups, clues).is_some() {
-            model.item(ItemKind::ONCE, Label::Cell(clues.iter().position(|&clue| clue != 0).unwrap_or(0)));
-            return model;
+            model.item(ItemKind::ONCE, Label::Clash);
         }
         let empty = (0..clues.len()).filter(|&cell| clues[cell] == 0);
         let cell_items: Vec<(usize, ItemId)> =
@@ -83,13 +88,16 @@ impl Model {
             let item =
                 |digit: u8| (wanted >> digit & 1 == 1).then(|| model.item(kind, Label::Digit(index, digit)));
             lacking.push((0..=side as u8).map(item).collect());
+            set_count += sets.len();
+            memory.resize(set_count * side * BYTES_PER_ONE)?;
+            meter.spend((sets.len() * side) as u64)?;
             sets_of.push(sets);
         }
 
         for (cell, cell_item) in cell_items {
             for digit in 1..=side as u8 {
                 let items = groups_of[cell].iter().map(|&group| lacking[group][usize::from(digit)]);
-                if items.clone().all(|item| item.is_some()) {
+                if rules.allows(cell, digit) && items.clone().all(|item| item.is_some()) {
                     model.problem.add_option(std::iter::once(cell_item).chain(items.flatten())).expect(FITS);
                     model.moves.push((cell, digit));
                 }
@@ -99,13 +107,14 @@ impl Model {
         for index in (0..groups.len()).filter(|&index| groups[index].sum.is_some()) {
             let sum_item = model.item(ItemKind::ONCE, Label::Sum(index));
             for set in &sets_of[index] {
+                meter.spend(side as u64)?;
                 let outside = (1..=side)
                     .filter(|digit| set >> digit & 1 == 0)
                     .filter_map(|digit| lacking[index][digit]);
                 model.problem.add_option(std::iter::once(sum_item).chain(outside)).expect(FITS);
             }
         }
-        model
+        Ok(model)
     }
 
     fn item(&mut self, kind: ItemKind, label: Label) -> ItemId {
@@ -146,10 +155,9 @@ impl Model {
         for (item, label) in self.problem.items().zip(&self.labels) {
             let name = match *label {
                 Label::Cell(cell) => rules.cell_name(cell),
-                Label::Digit(group, digit) => {
-                    format!("{}{}={digit}", groups[group].kind, groups[group].number)
-                }
-                Label::Sum(group) => format!("{}{}", groups[group].kind, groups[group].number),
+                Label::Digit(group, digit) => format!("{}={digit}", groups[group].short_name()),
+                Label::Sum(group) => groups[group].short_name(),
+                Label::Clash => "clash".into(),
             };
             self.problem.name_item(item, &name);
         }

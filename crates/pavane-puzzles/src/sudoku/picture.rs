@@ -54,6 +54,17 @@ fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
                 if puzzle.cells()[cell] != 0 { r#" font-weight="bold""# } else { r##" fill="#2563c9""## };
             let (x, y) = corner(cell);
             picture.text((x + UNIT / 2.0, y + UNIT / 2.0), size, style, &puzzle.symbols().write(digit));
+        } else if rules.has_candidates() {
+            let (x, y) = corner(cell);
+            for digit in (1..=9).filter(|&digit| rules.allows(cell, digit)) {
+                let offset = |step: u8| (f64::from(step) + 1.0) * UNIT / 4.0;
+                picture.text(
+                    (x + offset((digit - 1) % 3), y + offset((digit - 1) / 3)),
+                    9.0,
+                    "",
+                    &digit.to_string(),
+                );
+            }
         }
     }
     picture

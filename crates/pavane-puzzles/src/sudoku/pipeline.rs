@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, PoisonError};
 
-const POISONED: &str = "another worker panicked";
+use pavane::Limits;
+
+/// The results that may wait for an earlier one, for each thread.
+const BACKLOG: usize = 4;
 
 /// Buffers to use again. The page faults of fresh ones cost half as much as solving easy puzzles.
 #[derive(Default)]
@@ -13,12 +16,12 @@ pub(super) struct Spares(Mutex<Vec<Vec<u8>>>);
 impl Spares {
     /// An empty buffer.
     pub(super) fn take(&self) -> Vec<u8> {
-        self.0.lock().expect(POISONED).pop().unwrap_or_default()
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
     }
 
     pub(super) fn give(&self, mut buffer: Vec<u8>) {
         buffer.clear();
-        self.0.lock().expect(POISONED).push(buffer);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(buffer);
     }
 }
 
@@ -30,10 +33,26 @@ struct Outlet<T, D> {
     deliver: D,
 }
 
+/// Closes the outlet if its worker panics, for the others may be waiting for that worker's result.
+struct Closer<'a, T, D>(&'a Mutex<Outlet<T, D>>, &'a Condvar);
+
+impl<T, D> Drop for Closer<'_, T, D> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).closed = true;
+            self.1.notify_all();
+        }
+    }
+}
+
 /// Takes jobs from `next` until it gives none or `deliver` breaks, does them on up to `threads` threads, and
 /// delivers the results in the order of the jobs. The calling thread is one of the workers.
+///
+/// # Panics
+/// If `next`, `work` or `deliver` does, on any thread.
 pub(super) fn in_order<J, T: Send>(
     threads: usize,
+    limits: &Limits,
     next: impl FnMut() -> Option<J> + Send,
     work: impl Fn(J) -> T + Sync,
     deliver: impl FnMut(T) -> ControlFlow<()> + Send,
@@ -43,13 +62,13 @@ pub(super) fn in_order<J, T: Send>(
     let room = Condvar::new();
     let step = || {
         let (job, number) = {
-            let (next, taken) = &mut *inlet.lock().expect(POISONED);
+            let (next, taken) = &mut *inlet.lock().ok()?;
             let job = next()?;
             *taken += 1;
             (job, *taken - 1)
         };
         let result = work(job);
-        let mut guard = outlet.lock().expect(POISONED);
+        let mut guard = outlet.lock().ok()?;
         let outlet = &mut *guard;
         outlet.waiting.insert(number, result);
         while !outlet.closed
@@ -59,14 +78,31 @@ pub(super) fn in_order<J, T: Send>(
             outlet.delivered += 1;
         }
         room.notify_all();
-        let crowded = |outlet: &mut Outlet<T, _>| !outlet.closed && outlet.waiting.len() > 4 * threads;
-        (!room.wait_while(guard, crowded).expect(POISONED).closed).then_some(())
+        let crowded = |outlet: &mut Outlet<T, _>| !outlet.closed && outlet.waiting.len() > BACKLOG * threads;
+        (!room.wait_while(guard, crowded).ok()?.closed).then_some(())
     };
-    let worker = || while step().is_some() {};
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            scope.spawn(worker);
+    let worker = || {
+        let _closer = Closer(&outlet, &room);
+        while step().is_some() {}
+    };
+    limits.in_parallel((1..threads).map(|_| worker), |_| worker());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_any_job_reaches_the_caller() {
+        for fatal in 0..20 {
+            let run = || {
+                let limits = Limits::start(&pavane::Settings::default());
+                let mut jobs = 0..;
+                let work = |job| assert!(job != fatal, "job {job} fails");
+                in_order(3, &limits, || jobs.next(), work, |()| ControlFlow::Continue(()));
+            };
+            let panic = std::panic::catch_unwind(run).unwrap_err();
+            assert_eq!(panic.downcast_ref(), Some(&format!("job {fatal} fails")));
         }
-        worker();
-    });
+    }
 }

@@ -16,6 +16,8 @@ pub(super) struct Planes {
     peers: Vec<u128>,
     /// The groups that hold every digit.
     houses: Vec<u128>,
+    /// The cells in which pencil marks leave each digit.
+    allowed: [u128; LARGEST],
 }
 
 #[derive(Clone, Copy)]
@@ -59,14 +61,19 @@ impl Planes {
         rules.side() <= LARGEST && rules.cages().is_empty()
     }
 
-    pub(super) fn new(side: usize, groups: &[Group]) -> Self {
+    pub(super) fn new(rules: &Rules, groups: &[Group]) -> Self {
+        let side = rules.side();
         let (mut peers, mut houses) = (vec![0; side * side], Vec::with_capacity(groups.len()));
         for Group { cells, .. } in groups {
             let set = cells.iter().fold(0, |set, cell| set | 1 << cell);
             cells.iter().for_each(|&cell| peers[cell] |= set ^ 1 << cell);
             houses.extend((cells.len() == side).then_some(set));
         }
-        Self { side, peers, houses }
+        let allowed = std::array::from_fn(|digit| {
+            let cells = (0..side * side).filter(|&cell| rules.allows(cell, digit as u8 + 1));
+            cells.fold(0, |set, cell| set | 1 << cell)
+        });
+        Self { side, peers, houses, allowed }
     }
 
     /// Searches the grids that lie end to end in `clues`, and writes their first solutions to `solutions`,
@@ -78,7 +85,9 @@ impl Planes {
             let mut root = Node { digits: [0; LARGEST], open: (1 << size) - 1 };
             let mut given = [0; LARGEST + 1];
             clues.iter().enumerate().for_each(|(cell, &clue)| given[usize::from(clue)] |= 1 << cell);
-            (0..self.side).for_each(|digit| root.digits[digit] = given[0] | given[digit + 1]);
+            for digit in 0..self.side {
+                root.digits[digit] = (given[0] | given[digit + 1]) & self.allowed[digit];
+            }
             if let Some(&(cell, digit)) = effort.bans.get(index) {
                 root.digits[usize::from(digit) - 1] &= !(1 << cell);
             }
@@ -95,7 +104,7 @@ impl Planes {
             && let Some(mut node) = untried.pop()
         {
             nodes += 1;
-            if guesses > effort.patience || nodes % 1024 == 0 && effort.budget.check().is_err() {
+            if guesses > effort.patience || nodes % 1024 == 0 && effort.limits.check().is_err() {
                 return Tally { found, complete: false };
             }
             match self.settle(&mut node) {

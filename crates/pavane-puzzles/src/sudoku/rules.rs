@@ -36,6 +36,8 @@ pub struct Rules {
     regions: Vec<usize>,
     extras: Vec<Vec<usize>>,
     cages: Vec<Cage>,
+    /// The digits that pencil marks rule out of each cell, digit `d` as bit `d`. Empty if there are none.
+    struck: Vec<u64>,
 }
 
 /// The rows and columns of the usual box for a side: as square as can be, and wider than tall.
@@ -66,7 +68,14 @@ impl Rules {
         check_side(side)?;
         let regions =
             (0..side * side).map(|cell| cell / side / rows * rows + cell % side / columns).collect();
-        Ok(Self { side, boxes: Some((rows, columns)), regions, extras: Vec::new(), cages: Vec::new() })
+        Ok(Self {
+            side,
+            boxes: Some((rows, columns)),
+            regions,
+            extras: Vec::new(),
+            cages: Vec::new(),
+            struck: Vec::new(),
+        })
     }
 
     /// Jigsaw regions in place of boxes: a label for each cell, equal within a region.
@@ -83,7 +92,7 @@ impl Rules {
             }
             cells.into_iter().for_each(|cell| regions[cell] = region);
         }
-        Ok(Self { side, boxes: None, regions, extras: Vec::new(), cages: Vec::new() })
+        Ok(Self { side, boxes: None, regions, extras: Vec::new(), cages: Vec::new(), struck: Vec::new() })
     }
 
     /// Adds both long diagonals, as in Sudoku X.
@@ -143,6 +152,29 @@ impl Rules {
         Ok(self)
     }
 
+    /// Keeps each cell of a 9x9 grid to its candidates: a set for each cell, with digit `d` as bit `d`.
+    pub fn with_candidates(mut self, candidates: &[u64]) -> Result<Self> {
+        if self.side != 9 || candidates.len() != self.cell_count() {
+            bail!("pencil marks are for the 81 cells of a 9x9 grid");
+        }
+        let digits = (2 << self.side) - 2;
+        self.struck = candidates.iter().map(|kept| digits & !kept).collect();
+        if self.struck.iter().all(|&struck| struck == 0) {
+            self.struck.clear();
+        }
+        Ok(self)
+    }
+
+    /// Whether pencil marks rule any digit out of any cell.
+    pub fn has_candidates(&self) -> bool {
+        !self.struck.is_empty()
+    }
+
+    /// Whether the pencil marks, if there are any, leave a cell this digit.
+    pub fn allows(&self, cell: usize, digit: u8) -> bool {
+        self.struck.get(cell).is_none_or(|struck| struck.unbounded_shr(digit.into()) & 1 == 0)
+    }
+
     fn add_extra(&mut self, cells: Vec<usize>) {
         if !self.extras.contains(&cells) {
             self.extras.push(cells);
@@ -193,9 +225,14 @@ impl Rules {
         format!("r{}c{}", cell / self.side + 1, cell % self.side + 1)
     }
 
+    /// The rows and columns of a box, unless the regions are a jigsaw.
+    pub(super) fn boxes(&self) -> Option<(usize, usize)> {
+        self.boxes
+    }
+
     /// The boxes, if rows, columns and boxes are the only rules.
     pub(super) fn plain_boxes(&self) -> Option<(usize, usize)> {
-        self.boxes.filter(|_| self.extras.is_empty() && self.cages.is_empty())
+        self.boxes.filter(|_| self.extras.is_empty() && self.cages.is_empty() && !self.has_candidates())
     }
 
     /// Every group of cells whose digits differ.
@@ -245,6 +282,12 @@ impl Rules {
 
     /// Names the first two clues that break a rule.
     pub(super) fn clash(&self, groups: &[Group], clues: &[u8]) -> Option<String> {
+        for (cell, &clue) in clues.iter().enumerate().take(self.struck.len()) {
+            let fits = |digit| (clue == 0 || clue == digit) && self.allows(cell, digit);
+            if !(1..=self.side as u8).any(fits) {
+                return Some(format!("the pencil marks leave {} no digit", self.cell_name(cell)));
+            }
+        }
         groups.iter().find_map(|Group { kind, number, cells, .. }| {
             let mut seen = [None; *SIDES.end() + 1];
             let (first, second) = cells
@@ -257,7 +300,8 @@ impl Rules {
     }
 }
 
-/// The `keyword:` lines that state these rules above a grid. The usual boxes need none.
+/// The `keyword:` lines that state these rules above a grid. The usual boxes need none, and pencil
+/// marks are written in the grid itself.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.boxes {
@@ -299,6 +343,19 @@ pub(super) struct Group {
     pub(super) cells: Vec<usize>,
     /// What the digits add up to, in a cage.
     pub(super) sum: Option<usize>,
+}
+
+impl Group {
+    /// A name that leaves room for `=` and a digit within the eight characters of Knuth's programs.
+    pub(super) fn short_name(&self) -> String {
+        let kind = match self.kind {
+            "extra" => "x",
+            "cage" => "k",
+            "rest" => "s",
+            house => &house[..3],
+        };
+        format!("{kind}{}", self.number)
+    }
 }
 
 /// The cells of each label, labels in order of first use.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use pavane::{Engine, OptionId, Stop, Uniqueness};
+use pavane::{Engine, Limits, OptionId, Stop, Uniqueness};
 
 use super::effort::{Effort, Tally};
 use super::lanes;
@@ -14,8 +14,18 @@ use super::planes::Planes;
 use super::rules::Group;
 use super::{Count, Rules};
 use crate::Result;
-use crate::budget::Budget;
 use crate::error::bail;
+
+/// Guesses without a new solution after which a kernel leaves a puzzle to the general engines: on classic 9x9
+/// grids, on classic 16x16 grids, and on the variants that bit planes take.
+const PATIENCE_9: u32 = 20_000;
+const PATIENCE_16: u32 = 50_000;
+const PATIENCE_PLANES: u32 = 2000;
+
+/// Past this many solutions a count goes to the general engines, which need not visit them: on classic 9x9
+/// grids, and on others.
+const WORTH_VISITING_9: u64 = 10_000_000;
+const WORTH_VISITING: u64 = 100_000;
 
 /// How many solutions a puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,14 +73,14 @@ pub(super) fn batch_size(rules: &Rules) -> usize {
 /// Solves grids under one set of rules. They lie end to end in a slice, a byte a cell.
 pub(super) struct Solver<'a> {
     pub(super) rules: &'a Rules,
-    pub(super) budget: &'a Budget,
+    pub(super) limits: &'a Limits,
     groups: OnceCell<Vec<Group>>,
     planes: OnceCell<Planes>,
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
-        Self { rules, budget, groups: OnceCell::new(), planes: OnceCell::new() }
+    pub(super) fn new(rules: &'a Rules, limits: &'a Limits) -> Self {
+        Self { rules, limits, groups: OnceCell::new(), planes: OnceCell::new() }
     }
 
     pub(super) fn groups(&self) -> &[Group] {
@@ -85,20 +95,20 @@ impl<'a> Solver<'a> {
         limit: u64,
         bans: &[(usize, u8)],
     ) -> Vec<Tally> {
-        let level = match self.budget.engine() {
+        let level = match self.limits.settings().engine {
             // A batch of easy puzzles ends before the kernel first looks at the clock.
-            _ if self.budget.check().is_err() => None,
+            _ if self.limits.check().is_err() => None,
             Engine::Auto => Some(Level::new()),
             Engine::Portable => Some(Level::baseline()),
             _ => None,
         };
-        let effort = |patience| Effort { limit, bans, patience, budget: self.budget };
+        let effort = |patience| Effort { limit, bans, patience, limits: self.limits };
         match (level, self.rules.plain_boxes()) {
-            (Some(level), Some((3, 3))) => lanes::search::<3>(level, clues, solutions, effort(20_000)),
-            (Some(level), Some((4, 4))) => lanes::search::<4>(level, clues, solutions, effort(50_000)),
+            (Some(level), Some((3, 3))) => lanes::search::<3>(level, clues, solutions, effort(PATIENCE_9)),
+            (Some(level), Some((4, 4))) => lanes::search::<4>(level, clues, solutions, effort(PATIENCE_16)),
             (Some(_), _) if Planes::fit(self.rules) => {
-                let planes = self.planes.get_or_init(|| Planes::new(self.rules.side(), self.groups()));
-                planes.search(clues, solutions, effort(2000))
+                let planes = self.planes.get_or_init(|| Planes::new(self.rules, self.groups()));
+                planes.search(clues, solutions, effort(PATIENCE_PLANES))
             }
             _ => vec![Tally::default(); clues.len() / self.rules.cell_count()],
         }
@@ -125,11 +135,8 @@ impl<'a> Solver<'a> {
     }
 
     fn general_verdict(&self, clues: &[u8], solution: &mut [u8]) -> Verdict {
-        if self.budget.check().is_err() {
-            return Verdict::Stopped { solved: false };
-        }
-        let model = self.model(clues);
-        let (verdict, options) = match model.problem.search().settings(&self.budget.rest()).uniqueness() {
+        let Ok(model) = self.model(clues) else { return Verdict::Stopped { solved: false } };
+        let (verdict, options) = match model.problem.search().settings(&self.limits.rest()).uniqueness() {
             Ok(Uniqueness::None) => return Verdict::None,
             Ok(Uniqueness::One(options)) => (Verdict::Unique, options),
             Ok(Uniqueness::Several(options, _)) => (Verdict::Multiple, options),
@@ -142,18 +149,19 @@ impl<'a> Solver<'a> {
         verdict
     }
 
-    fn model(&self, clues: &[u8]) -> Model {
-        Model::new(self.rules, self.groups(), clues)
+    fn model(&self, clues: &[u8]) -> Result<Model, Stop> {
+        self.limits.check()?;
+        Model::new(self.rules, self.groups(), clues, self.limits)
     }
 
     /// Whether the clues allow a solution that differs from `known` in one of the empty `cells`.
     pub(super) fn has_rival(&self, clues: &[u8], known: &[u8], cells: &[usize]) -> Result<bool, Stop> {
-        let model = self.model(clues);
+        let model = self.model(clues)?;
         let options: Vec<OptionId> =
             cells.iter().filter_map(|&cell| model.option(cell, known[cell])).collect();
         for (index, &option) in options.iter().enumerate() {
-            self.budget.check()?;
-            let search = model.problem.search().settings(&self.budget.rest());
+            self.limits.check()?;
+            let search = model.problem.search().settings(&self.limits.rest());
             if search
                 .include(options[..index].iter().copied())
                 .exclude([option])
@@ -175,8 +183,8 @@ impl<'a> Solver<'a> {
                 clues.len() / self.rules.cell_count()
             ];
         }
-        // Past this many solutions a count goes to the general engines, which need not visit them.
-        let worth_visiting = if self.rules.plain_boxes() == Some((3, 3)) { 10_000_000 } else { 100_000 };
+        let worth_visiting =
+            if self.rules.plain_boxes() == Some((3, 3)) { WORTH_VISITING_9 } else { WORTH_VISITING };
         let tallies = self.tallies(clues, &mut [], limit.unwrap_or(worth_visiting), &[]);
         let count = |(tally, clues): (Tally, &[u8])| {
             let visited = Count { solutions: tally.found.into(), exact: Some(tally.found) != limit };
@@ -190,11 +198,8 @@ impl<'a> Solver<'a> {
     }
 
     fn general_count(&self, clues: &[u8], limit: Option<u64>) -> Count {
-        if self.budget.check().is_err() {
-            return Count { solutions: 0u8.into(), exact: false };
-        }
-        let model = self.model(clues);
-        let search = model.problem.search().settings(&self.budget.rest());
+        let Ok(model) = self.model(clues) else { return Count { solutions: 0u8.into(), exact: false } };
+        let search = model.problem.search().settings(&self.limits.rest());
         let Some(limit) = limit else {
             let (solutions, stop) = search.count().into_parts();
             return Count { solutions, exact: stop.is_none() };
@@ -216,8 +221,9 @@ impl<'a> Solver<'a> {
     /// A full grid under any rules; `None` if the search was stopped.
     pub(super) fn random_grid(&self, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let mut grid = vec![0; self.rules.cell_count()];
-        let model = self.model(&grid).shuffled(rng);
-        let search = model.problem.search().settings(&self.budget.rest()).threads(1).seed(rng.u64(..));
+        let Ok(model) = self.model(&grid) else { return Ok(None) };
+        let model = model.shuffled(rng);
+        let search = model.problem.search().settings(&self.limits.rest()).threads(1).seed(rng.u64(..));
         let Ok(found) = search.solve().complete() else { return Ok(None) };
         let Some(options) = found else { bail!("no full grid keeps these rules") };
         model.fill(&options, &mut grid);

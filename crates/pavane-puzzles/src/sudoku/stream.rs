@@ -3,18 +3,21 @@
 use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
 
-use pavane::{Settings, Stop};
+use pavane::{Limits, Settings, Stop};
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::pipeline::Spares;
 use super::solver::{Solver, Verdict, batch_size};
 use super::text::reader::{Chunk, Form, Reader, Record};
 use super::text::{layout, plain};
 use super::{Layout, Sudoku, Variant, pipeline};
-use crate::Error;
-use crate::budget::Budget;
+use crate::limits::{Limited, reason, share};
+use crate::{Error, json};
 
 /// What to say of each puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Task {
     /// Its solution, with `multiple` after it if there are others; or `none`.
     #[default]
@@ -48,6 +51,7 @@ pub struct Job {
 
 /// What a file held.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Summary {
     /// The puzzles, valid or not.
     pub puzzles: u64,
@@ -63,6 +67,17 @@ pub struct Summary {
     pub grids: Vec<(Sudoku, Option<Sudoku>)>,
     /// Why the input could not be read to its end.
     pub read_error: Option<Error>,
+}
+
+/// One answer as JSON.
+#[derive(Serialize)]
+struct Reply<'a> {
+    line: usize,
+    status: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<String>,
 }
 
 /// The answers to one chunk.
@@ -87,14 +102,17 @@ pub fn stream(
     settings: &Settings,
     mut note: impl FnMut(Error) + Send,
 ) -> std::io::Result<Summary> {
-    let mut reader = Reader::new(input, job.variant.clone(), job.keep_text);
+    let whole = Limits::start(&Settings { progress: None, ..settings.clone() });
+    let mut reader = Reader::new(Limited::new(input, &whole), job.variant.clone(), job.keep_text);
     // A task that takes many searches a puzzle gets smaller chunks, to keep threads busy and output coming.
-    let searches = if matches!(job.task, Task::Solve | Task::Check) { 1 } else { 16 };
+    const SEARCHES: usize = 16;
+    let searches = if matches!(job.task, Task::Solve | Task::Check) { 1 } else { SEARCHES };
     let size = |rules: &_| (batch_size(rules) / searches).max(1);
     let spares = Spares::default();
     let mut first = Some(reader.chunk(size, spares.take()));
     let alone = reader.is_done().unwrap_or(false);
-    let (threads, budget) = Budget::new(settings).share(if alone { 1 } else { usize::MAX });
+    let rest = Settings { progress: settings.progress.clone(), ..whole.rest() };
+    let (threads, limits) = share(&rest, if alone { 1 } else { usize::MAX });
 
     let (mut read_error, mut stopped, mut grids_wanted) = (None, None, job.keep_grids);
     let next = || {
@@ -103,7 +121,7 @@ pub fn stream(
             if read_error.is_some() { Ok(None) } else { reader.chunk(size, spares.take()) }
         });
         let chunk = chunk.map_err(|error| read_error = Some(error)).ok()??;
-        stopped = budget.check().err().filter(|_| !is_first);
+        stopped = stopped.or(limits.check().err().filter(|_| !is_first));
         let grids = grids_wanted.min(chunk.cells.len() / chunk.rules.cell_count());
         grids_wanted -= grids;
         stopped.is_none().then_some((chunk, grids))
@@ -111,8 +129,9 @@ pub fn stream(
     let (mut total, mut written, mut last_tall) = (Summary::default(), Ok(()), None);
     pipeline::in_order(
         threads,
+        &limits,
         next,
-        |(chunk, grids)| answer(chunk, job, grids, &budget, &spares),
+        |(chunk, grids)| answer(chunk, job, grids, &limits, &spares),
         |page: Page| {
             let gap: &[u8] = if last_tall.is_some_and(|tall| tall || page.tall.0) { b"\n" } else { b"" };
             last_tall = Some(page.tall.1);
@@ -126,17 +145,22 @@ pub fn stream(
             total.invalid += page.summary.invalid;
             total.none += page.summary.none;
             total.multiple += page.summary.multiple;
-            total.stopped = page.stopped.then(|| budget.reason());
+            total.stopped = page.stopped.then(|| reason(&limits));
             total.grids.extend(page.summary.grids);
             if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         },
     );
+    if read_error.is_some()
+        && let Err(stop) = whole.check()
+    {
+        (read_error, stopped) = (None, Some(stop));
+    }
     written.map(|()| Summary { read_error, stopped: total.stopped.or(stopped), ..total })
 }
 
-fn answer(own: Chunk, job: &Job, grids_wanted: usize, budget: &Budget, spares: &Spares) -> Page {
+fn answer(own: Chunk, job: &Job, grids_wanted: usize, limits: &Limits, spares: &Spares) -> Page {
     let chunk = &own;
-    let solver = Solver::new(&chunk.rules, budget);
+    let solver = Solver::new(&chunk.rules, limits);
     let size = chunk.rules.cell_count();
     let shows_grids = matches!(job.task, Task::Solve | Task::Minimize);
     let mut grids = spares.take();
@@ -193,7 +217,9 @@ fn answer(own: Chunk, job: &Job, grids_wanted: usize, budget: &Budget, spares: &
         page.summary.multiple += u64::from(verdict == Verdict::Multiple);
         page.stopped |= matches!(verdict, Verdict::Stopped { .. });
         if verdict == Verdict::None {
-            page.notes.extend(solver.clash(clues).map(|clash| Error::at(record.line, clash)));
+            let side = chunk.rules.side();
+            let reading = if side == 9 { String::new() } else { format!(", read as a {side}x{side} grid") };
+            page.notes.extend(solver.clash(clues).map(|clash| Error::at(record.line, clash + &reading)));
         }
         if let Some(found) = counts.get(index) {
             count = format!("{}{}", found.solutions, if found.exact { "" } else { "+" });
@@ -240,18 +266,19 @@ impl Page {
 
     fn write_json(&mut self, chunk: &Chunk, record: &Record, clues: &[u8], grid: Option<&[u8]>, word: &str) {
         self.summary.puzzles += 1;
-        let status = match word.strip_suffix('+') {
-            _ if word.is_empty() => r#""unique""#.into(),
-            Some(count) => format!(r#""at-least", "count": {count}"#),
-            None if word.starts_with(char::is_numeric) => format!(r#""complete", "count": {word}"#),
-            None => format!(r#""{word}""#),
+        let (status, count) = match word.strip_suffix('+') {
+            _ if word.is_empty() => ("unique", None),
+            Some(count) => ("at-least", Some(count)),
+            None if word.starts_with(char::is_numeric) => ("complete", Some(word)),
+            None => (word, None),
         };
-        // Symbols are letters and digits, which need no escaping.
-        let grid = grid.map_or(String::new(), |grid| {
+        let count = count.map(|digits| serde_json::from_str(digits).expect("digits are a number"));
+        let grid = grid.map(|grid| {
             let symbols = Sudoku::read(&chunk.rules, &record.form, clues).symbols();
-            format!(r#", "grid": "{}""#, layout::write(Layout::Line, &chunk.rules, &symbols, clues, grid))
+            layout::write(Layout::Line, &chunk.rules, &symbols, clues, grid)
         });
-        _ = writeln!(self.text, r#"{{"line": {}, "status": {status}{grid}}}"#, record.line);
+        let reply = Reply { line: record.line, status, count, grid };
+        json::write_line(&mut self.text, &reply).expect("memory takes any text");
     }
 
     /// Writes one answer: a grid, a word, or a grid and a word after it.
@@ -292,11 +319,14 @@ impl Page {
             (Some(grid), &Form::Plain(blank), Layout::Same | Layout::Line) => {
                 self.text.extend(grid.iter().map(|&digit| if digit == 0 { blank } else { b'0' + digit }));
             }
-            (Some(grid), Form::Drawn(drawn), Layout::Same) => {
+            (Some(grid), Form::Drawn(drawn), Layout::Same)
+                if !chunk.rules.has_candidates() || !grid.contains(&0) =>
+            {
                 self.text.extend(drawn.template.fill(clues, grid).bytes())
             }
             (Some(grid), form, layout) => {
                 let symbols = Sudoku::read(&chunk.rules, form, clues).symbols();
+                let layout = if layout == Layout::Same && !one_line { Layout::Grid } else { layout };
                 self.text.extend(layout::write(layout, &chunk.rules, &symbols, clues, grid).bytes());
             }
         }

@@ -87,7 +87,7 @@ impl<'a> Memberships<'a> {
 impl Solver<'_> {
     /// Whether each trial keeps its solution unique; `None` if stopped.
     fn harmless(&self, trials: &[Trial]) -> Option<Vec<bool>> {
-        self.budget.check().ok()?;
+        self.limits.check().ok()?;
         let size = self.rules.cell_count();
         let mut grids = Vec::with_capacity(trials.len() * size);
         for trial in trials {
@@ -175,7 +175,7 @@ impl Solver<'_> {
         let cells: Vec<Vec<usize>> = (0..self.rules.cell_count()).map(|cell| vec![cell]).collect();
         let plan = |&verdict: &Verdict| {
             let cells = if verdict == Verdict::Unique { &cells[..] } else { &[] };
-            Thinning::new(cells, 0, &mut Rng::with_seed(self.budget.seed()))
+            Thinning::new(cells, 0, &mut Rng::with_seed(self.limits.settings().seed))
         };
         if !self.thin(grids, &mut verdicts.iter().map(plan).collect::<Vec<_>>()) {
             let unfinished = verdicts.iter_mut().filter(|verdict| **verdict == Verdict::Unique);

@@ -108,7 +108,7 @@ impl<const B: usize> Batch<'_, B> {
         self.walk_together(simd);
         for puzzle in 0..puzzles {
             let tally = self.tallies[puzzle];
-            if tally.scattered && tally.found > 1 && self.effort.budget.check().is_ok() {
+            if tally.scattered && tally.found > 1 && self.effort.limits.check().is_ok() {
                 (self.tallies[puzzle], self.effort.limit) = (Progress::default(), 1);
                 let root = self.start(0, puzzle);
                 self.walk_alone(simd, 0, root, usize::MAX);
@@ -175,7 +175,7 @@ impl<const B: usize> Batch<'_, B> {
                 }
             }
             self.fill_idle_lanes(&mut crowd);
-            if self.busy == 0 || (passes % 4096 == 0 && self.effort.budget.check().is_err()) {
+            if self.busy == 0 || (passes % 4096 == 0 && self.effort.limits.check().is_err()) {
                 return;
             }
             let findings = crowd.pass(simd, self.busy);
@@ -276,16 +276,16 @@ mod tests {
     use pavane::Settings;
 
     use super::*;
-    use crate::budget::Budget;
     use crate::sudoku::shuffle::random_grid;
+    use pavane::Limits;
 
     /// The public interface reaches only the widest and the narrowest vectors of a processor.
     #[test]
     fn every_instruction_set_searches_alike() {
-        let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::new(&Settings::default()));
+        let (mut rng, limits) = (fastrand::Rng::with_seed(1), Limits::start(&Settings::default()));
         let mut clues: Vec<u8> = (0..200).flat_map(|_| random_grid((3, 3), &mut rng)).collect();
         clues.iter_mut().for_each(|clue| *clue *= u8::from(rng.u8(..81) < 30));
-        let effort = Effort { limit: 100, bans: &[], patience: u32::MAX, budget: &budget };
+        let effort = Effort { limit: 100, bans: &[], patience: u32::MAX, limits: &limits };
         let run = |level, clues: &[u8]| {
             let mut solutions = clues.to_vec();
             (search::<3>(level, clues, &mut solutions, effort), solutions)

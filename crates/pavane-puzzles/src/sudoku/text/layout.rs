@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::pencil;
 use super::symbols::Symbols;
 use crate::sudoku::Rules;
 
@@ -30,6 +31,7 @@ impl Template {
         let side = clues.len().isqrt() as u8;
         let symbols: Vec<String> = (1..=side).map(|digit| self.symbols.write(digit)).collect();
         let mut filled = String::with_capacity(self.text.len());
+        let has_columns = blank != "-1" || self.text.contains("  ");
         let mut done = 0;
         for ((slot, &clue), &digit) in self.slots.iter().zip(clues).zip(cells) {
             if digit == clue {
@@ -46,7 +48,7 @@ impl Template {
             let spare = before.strip_suffix(' ').is_some_and(|b| b.is_empty() || b.ends_with([' ', '\n']));
             let start = slot.start - usize::from(spare && symbol.len() > slot.len() && slot.start > done);
             filled.push_str(&self.text[done..start]);
-            let aligned = before.is_empty() || before.ends_with([' ', '\n']);
+            let aligned = has_columns && (before.is_empty() || before.ends_with([' ', '\n']));
             let width = if aligned { self.text[start..slot.end].chars().count() } else { 0 };
             filled.extend(std::iter::repeat_n(' ', width.saturating_sub(symbol.chars().count())));
             filled.push_str(symbol);
@@ -58,6 +60,7 @@ impl Template {
 
 /// How grids are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Layout {
     /// As each puzzle came; a new puzzle takes one line.
     #[default]
@@ -80,6 +83,9 @@ pub(in crate::sudoku) fn write(
     clues: &[u8],
     cells: &[u8],
 ) -> String {
+    if rules.has_candidates() && cells.contains(&0) {
+        return pencil::write(rules, cells, matches!(layout, Layout::Same | Layout::Line));
+    }
     let side = rules.side();
     let width = symbols.width(side);
     let symbol = |digit: u8| if digit == 0 { ".".to_owned() } else { symbols.write(digit) };

@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 use super::symbols::{Symbols, is_blank};
+use super::title::{Feature, KEYWORDS, may_be_rule, names_a_rule};
+use crate::Result;
+use crate::error::bail;
 use crate::sudoku::rules::SIDES;
 
 /// The kinds of line.
@@ -12,7 +15,7 @@ pub(super) enum Kind {
     Comment,
     /// A horizontal rule of a drawn grid.
     Ruling,
-    /// A `keyword:` that sets a rule.
+    /// A `keyword:` that sets a rule, or words that may be meant to.
     Directive,
     /// Words: a title, or a bad line.
     Prose,
@@ -22,9 +25,8 @@ pub(super) enum Kind {
     Cells(Vec<Range<usize>>),
 }
 
-/// The keywords that set rules.
-const KEYWORDS: [&str; 8] =
-    ["pavane-sudoku", "boxes", "regions", "extra", "cage", "cages", "sums", "symbols"];
+/// No word of a title is this long.
+const LONGEST_TITLE_WORD: usize = 60;
 
 /// Splits `keyword: rest`.
 pub(super) fn directive(text: &str) -> Option<(&'static str, &str)> {
@@ -63,7 +65,10 @@ pub(super) fn characters(text: &str, word: Range<usize>) -> impl Iterator<Item =
 /// Classifies a line. `symbols` are those that the user named.
 pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     let trimmed = text.trim();
-    if ["#", "//", "%", "```"].iter().any(|mark| trimmed.starts_with(mark)) {
+    let has_hash_blanks = trimmed.len() == 81
+        && trimmed.bytes().all(|byte| byte == b'#' || byte.is_ascii_digit())
+        && trimmed.split('#').filter(|digits| !digits.is_empty()).count() > 2;
+    if ["#", "//", "%", "```"].iter().any(|mark| trimmed.starts_with(mark)) && !has_hash_blanks {
         return Kind::Comment;
     }
     let mut words = Vec::with_capacity(*SIDES.end());
@@ -77,6 +82,11 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     if let Some(word) = puzzle_word(&words) {
         return Kind::Word(span(text, word));
     }
+    let is_spelled = symbols.is_some_and(|symbols| words.iter().all(|word| symbols.spell(word)));
+    let has_letters = text.contains(char::is_alphabetic);
+    if has_letters && !is_spelled && may_be_rule(trimmed) {
+        return Kind::Directive;
+    }
     // A row of a table with one odd field is still a row, so that the field can be named.
     if let Some(cells) = fields(text, 1).filter(|cells| cells.len() >= 9 && fields(text, 0).is_none())
         && cells.iter().any(|cell| text[cell.clone()].parse::<u8>().is_ok())
@@ -85,7 +95,8 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     }
     let cells = fields(text, 0).unwrap_or_else(|| {
         let spans = words.iter().map(|word| span(text, word));
-        if words.len() >= 9 && words.iter().all(|word| is_one_cell(word)) {
+        let fewest = if words.contains(&"-1") { *SIDES.start() } else { 9 };
+        if words.len() >= fewest && words.iter().all(|word| is_one_cell(word)) {
             spans.collect()
         } else {
             spans.flat_map(|word| characters(text, word)).collect()
@@ -93,7 +104,7 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     });
     if cells.is_empty() {
         Kind::Empty
-    } else if is_prose(text, &words, cells.len(), symbols) {
+    } else if !is_spelled && is_prose(text, &words, cells.len()) {
         Kind::Prose
     } else {
         Kind::Cells(cells)
@@ -102,14 +113,19 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
 
 /// Dashes alone are not enough, for they may be a row of blanks.
 fn is_ruling(text: &str) -> bool {
+    let strokes = text.chars().filter(|&c| !is_separator(c)).count();
+    let is_no_row = strokes > *SIDES.end() + 1 && side_of(strokes).is_none();
     !text.chars().any(char::is_alphanumeric)
         && (text.contains(['=', '─', '━', '═'])
             || text.contains("--") && text.contains(['+', '.', '*', '\'', ':'])
-            || text.contains("- +"))
+            || text.contains("- +")
+            || text.contains("-------") && text.contains(['|', '!']) && strokes != 81
+            || is_no_row && !text.contains('.'))
 }
 
 fn is_one_cell(word: &str) -> bool {
     word.chars().count() == 1
+        || word == "-1"
         || word.len() == 2
             && (word.chars().all(is_blank) || word.parse().is_ok_and(|n: usize| n <= *SIDES.end()))
 }
@@ -121,21 +137,59 @@ fn puzzle_word<'a>(words: &[&'a str]) -> Option<&'a str> {
     if longest <= *SIDES.end() && (words.len() == 1 || side_of(longest).is_none() || longest == 25) {
         return None;
     }
-    let blanks = |word: &str| word.bytes().filter(|&b| b == b'0' || is_blank(b.into())).count();
+    let blanks = |word: &str| word.chars().filter(|&c| is_blank(c) || "0xX?".contains(c)).count();
     // A solution or an id beside the puzzle has fewer blanks.
     let long = words.iter().filter(|word| 2 * word.len() >= longest);
     let word = long.rev().max_by_key(|word| blanks(word))?;
     let numerals = word.bytes().filter(u8::is_ascii_digit).count();
     let plausible = match side_of(word.len()) {
-        Some(side) if side > 9 => true,
+        Some(side) if side > 6 => true,
+        _ if word.len() > LONGEST_TITLE_WORD => true,
         _ => 2 * (numerals + blanks(word)) >= word.len(),
     };
     plausible.then_some(word)
 }
 
+/// Refuses what stands beside a one-line puzzle, unless it is an id, a rating, a solution or a comment.
+/// Gives the kinds of rule that it speaks of.
+pub(super) fn check_margins(text: &str, word: &Range<usize>) -> Result<Vec<Feature>> {
+    let puzzle = &text[word.clone()];
+    let side = puzzle.len().isqrt().max(1);
+    let is_solution = |other: &str| {
+        let keeps_clues = puzzle
+            .chars()
+            .zip(other.chars())
+            .all(|(clue, digit)| clue == digit || !clue.is_ascii_alphanumeric() || clue == '0');
+        let differ = |row: &[u8]| (1..row.len()).all(|end| !row[..end].contains(&row[end]));
+        let is_full = other.len() == puzzle.len() && other.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        is_full && (keeps_clues && !other.contains('0') || other.as_bytes().chunks(side).all(differ))
+    };
+    let after = &text[word.end..];
+    let after = after.find(['#', '%']).or(after.find("//")).map_or(after, |comment| &after[..comment]);
+    let mut features = Vec::new();
+    for margin in [&text[..word.start], after] {
+        if names_a_rule(margin) {
+            bail!(
+                "`{}` may be a rule: rules go on lines above the puzzle, and a comment starts with #",
+                margin.trim()
+            );
+        }
+        let is_grid = |other: &&str| {
+            other.len().abs_diff(puzzle.len()) < side && !other.chars().all(char::is_alphabetic)
+        };
+        if margin.split(is_separator).filter(is_grid).any(|other| !is_solution(other)) {
+            bail!(
+                "this line holds a second grid that is no solution of the first: give each puzzle its own line"
+            );
+        }
+        features.extend(Feature::named_in(margin));
+    }
+    Ok(features)
+}
+
 /// A table with empty fields often comes with its whole numbers written as `6.0`.
 fn without_point(field: &str) -> &str {
-    field.strip_suffix(".0").filter(|whole| whole.parse::<u8>().is_ok()).unwrap_or(field)
+    field.strip_suffix(".0").filter(|whole| whole.parse::<i8>().is_ok()).unwrap_or(field)
 }
 
 /// The cells of a delimited row, where an empty field is a blank. Just `odd` of them may be no cell.
@@ -147,8 +201,10 @@ fn fields(text: &str, odd: usize) -> Option<Vec<Range<usize>>> {
         let row = if delimiter == '|' { text.trim().strip_prefix('|')?.strip_suffix('|')? } else { text };
         let fields: Vec<&str> =
             row.split(delimiter).map(|field| without_point(field.trim().trim_matches('"').trim())).collect();
-        let fits =
-            |field: &&str| field.is_empty() || is_one_cell(field) && (field.len() != 2 || fields.len() >= 9);
+        let fits = |field: &&str| {
+            field.is_empty()
+                || is_one_cell(field) && (field.len() != 2 || *field == "-1" || fields.len() >= 9)
+        };
         // Tabs round a row that spaces divide are only white space.
         let cells = fields.len() >= *SIDES.start()
             && fields.iter().filter(|field| !fits(field)).count() <= odd
@@ -158,17 +214,21 @@ fn fields(text: &str, odd: usize) -> Option<Vec<Range<usize>>> {
 }
 
 /// A row with one slip of the finger is still a row, so that the slip can be named.
-fn is_prose(text: &str, words: &[&str], cells: usize, symbols: Option<&Symbols>) -> bool {
+fn is_prose(text: &str, words: &[&str], cells: usize) -> bool {
     let side = side_of(cells).filter(|_| cells > *SIDES.end()).unwrap_or(cells);
     let characters = || words.iter().flat_map(|word| word.chars());
-    if symbols.is_some_and(|symbols| characters().all(|c| symbols.has(c) || is_blank(c))) {
-        return false;
-    }
     let fits = |c: char| is_blank(c) || c.to_digit(36).is_some_and(|value| (value as usize) < 10 + side);
     let capitalised =
         text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1].is_ascii_lowercase());
     let misfits = characters().filter(|&c| !fits(c)).count();
     let marks = characters().filter(|&c| is_blank(c) || c.is_ascii_digit()).count();
     let wordy = words.len() > 1 && marks == 0 && words.iter().any(|word| word.len() != words[0].len());
-    capitalised || wordy || misfits > 1 && 3 * misfits >= marks
+    // Rows in unknown symbols, or with an unknown blank, are rows too.
+    let is_even = words.iter().all(|word| is_one_cell(word))
+        || words.iter().all(|word| word.chars().count() == words[0].chars().count());
+    let odd_one = characters().find(|&c| !fits(c)).filter(|&c| c != '=');
+    let has_odd_blank = characters().all(|c| fits(c) || Some(c) == odd_one);
+    let has_odd_symbols = text.matches('.').count() > 1 && !text.contains(char::is_lowercase);
+    let is_row = is_even && (has_odd_blank || has_odd_symbols);
+    capitalised || wordy || misfits > 1 && 3 * misfits >= marks && !is_row
 }

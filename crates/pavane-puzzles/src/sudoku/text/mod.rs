@@ -2,13 +2,16 @@
 //!
 //! [`source`] yields lines, [`line`] says what each looks like, [`reader`] groups them into puzzles with the
 //! help of [`rows`] and [`variant`], [`symbols`] turns cells into digits, and [`layout`] writes digits back.
+//! [`title`] keeps rules from passing as titles, and [`pencil`] reads candidates.
 //! [`plain`] is a short cut past all that for the commonest lines.
 
 pub(super) mod layout;
 mod line;
+mod pencil;
 pub(super) mod plain;
 pub(super) mod reader;
 mod rows;
 mod source;
 pub(super) mod symbols;
+pub(super) mod title;
 pub(super) mod variant;

@@ -5,6 +5,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
+use super::title::{Feature, names_a_rule};
+
 /// A word of this length or less is too short to be mistaken for the puzzle.
 const SHORT: usize = 40;
 
@@ -24,6 +26,18 @@ fn is_digits_and(text: &Word, blank: u8) -> bool {
         }
         worst.simd_le(8).all_true()
     })
+}
+
+fn keeps_clues(puzzle: &Word, solution: &Word) -> bool {
+    puzzle
+        .iter()
+        .zip(solution)
+        .fold(true, |keeps, (&clue, &digit)| keeps & ((clue == digit) | (clue <= b'0')))
+}
+
+/// Whether an id or a rating plainly names no rule: it has no letters but those of a hexadecimal number.
+fn is_numeric(text: &[u8]) -> bool {
+    text.iter().all(|byte| !matches!(byte.to_ascii_lowercase(), b'g'..=b'z'))
 }
 
 /// A 9x9 puzzle in `1-9` and one kind of blank.
@@ -81,12 +95,20 @@ pub(super) fn line_of_fields(buffer: &[u8]) -> Option<(Plain<'_>, &[u8])> {
     if tail.len() > SHORT {
         let gap = tail.iter().position(|byte| !divides(byte)).filter(|&gap| gap > 0)?;
         let (solution, rating) = tail[gap..].split_first_chunk()?;
-        tail = is_digits_and(solution, b'1').then_some(rating)?;
+        tail = (is_digits_and(solution, b'1') && keeps_clues(text, solution)).then_some(rating)?;
     }
     let may_be_remark = id.iter().any(|byte| matches!(byte, b'#' | b'/' | b'%' | b'`' | b':'));
     let has_digit = text.iter().any(u8::is_ascii_digit);
     let fits = tail.len() <= SHORT && tail.first().is_none_or(divides) && line.is_ascii();
-    Some((Plain::new(text)?, next_line(rest).filter(|_| fits && has_digit && !may_be_remark)?))
+    let is_plain = |margin| {
+        is_numeric(margin)
+            || str::from_utf8(margin)
+                .is_ok_and(|it| !names_a_rule(it) && Feature::named_in(it).next().is_none())
+    };
+    if !fits || !has_digit || may_be_remark || !is_plain(id) || !is_plain(tail) {
+        return None;
+    }
+    Some((Plain::new(text)?, next_line(rest)?))
 }
 
 #[inline]

@@ -3,13 +3,15 @@
 use std::io::BufRead;
 use std::sync::Arc;
 
-use super::layout::Template;
-use super::line::{Kind, characters, side_of};
+use super::layout::{self, Layout, Template};
+use super::line::{Kind, check_margins, side_of};
+use super::pencil;
 use super::plain::Plain;
 use super::rows::{Drawing, are_rows, take_grid};
 use super::source::{Line, Source};
-use super::symbols::Symbols;
-use super::variant::Variant;
+use super::symbols::{Symbols, replace_stand_ins};
+use super::title::{Feature, is_label};
+use super::variant::{LONGEST_HEADING, Variant, require};
 use crate::error::{Blame, bail};
 use crate::sudoku::Rules;
 use crate::sudoku::rules::SIDES;
@@ -73,6 +75,8 @@ pub(in crate::sudoku) struct Reader<R> {
     seen_puzzle: bool,
     /// A puzzle that did not fit the last chunk.
     held: Option<Chunk>,
+    /// What ended the reading in the midst of the last chunk.
+    fault: Option<Error>,
 }
 
 impl<R: BufRead> Reader<R> {
@@ -89,6 +93,7 @@ impl<R: BufRead> Reader<R> {
             title_word: String::new(),
             seen_puzzle: false,
             held: None,
+            fault: None,
         }
     }
 
@@ -99,6 +104,9 @@ impl<R: BufRead> Reader<R> {
         size: impl Fn(&Rules) -> usize,
         room: Vec<u8>,
     ) -> Result<Option<Chunk>> {
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
         let first = match self.held.take() {
             Some(held) => Some(held),
             None => self.puzzle()?,
@@ -109,8 +117,15 @@ impl<R: BufRead> Reader<R> {
         chunk.cells.reserve(size * chunk.rules.cell_count());
         chunk.cells.extend(first_cells);
         chunk.records.reserve(size);
+        self.fault = self.fill(&mut chunk, size).err();
+        Ok(Some(chunk))
+    }
+
+    fn fill(&mut self, chunk: &mut Chunk, size: usize) -> Result<()> {
         while chunk.records.len() < size {
-            if self.one_line_before == Some(81)
+            if self.one_line_before == Some(chunk.rules.cell_count())
+                && chunk.rules.side() == 9
+                && Arc::ptr_eq(&self.rules.0, &chunk.rules)
                 && self.rules.1
                 && self.variant().is_ok_and(|v| v.symbols.is_none())
             {
@@ -130,11 +145,14 @@ impl<R: BufRead> Reader<R> {
             chunk.cells.extend(next.cells);
             chunk.records.extend(next.records);
         }
-        Ok(Some(chunk))
+        Ok(())
     }
 
     /// Whether nothing but empty lines and comments is left.
     pub(in crate::sudoku) fn is_done(&mut self) -> Result<bool> {
+        if self.fault.is_some() {
+            return Ok(true);
+        }
         for index in 0..8 {
             match self.source.peek(index)? {
                 None => return Ok(self.held.is_none()),
@@ -162,6 +180,8 @@ impl<R: BufRead> Reader<R> {
     fn puzzle(&mut self) -> Result<Option<Chunk>> {
         let (mut before, mut frame) = (String::new(), String::new());
         let mut rules_line = None;
+        // In a .sdk file, a player's progress follows the puzzle.
+        let mut is_progress = false;
         while let Some(line) = self.source.peek(0)?.cloned() {
             let length = match &line.kind {
                 Kind::Word(word) => line.text[word.clone()].chars().count(),
@@ -169,7 +189,21 @@ impl<R: BufRead> Reader<R> {
                 _ => 0,
             };
             if length > 0 && !self.is_short_title(&line, length)? {
-                return self.take_puzzle(&line, length, before, &frame).map(Some);
+                let chunk = self.take_puzzle(&line, length, std::mem::take(&mut before), &frame)?;
+                if std::mem::take(&mut is_progress) {
+                    continue;
+                }
+                return Ok(Some(chunk));
+            }
+            if before.len() > LONGEST_HEADING {
+                return Err(Error::at(line.number, "over 1 MiB of rules and titles stand above one puzzle"));
+            }
+            if self.take_unreadable_grid(&line)? {
+                self.end_paragraph();
+                return Ok(Some(self.invalid(
+                    Error::new("these lines may be a grid, but cannot be read as one"),
+                    line.number,
+                )));
             }
             self.source.take()?;
             if line.kind == Kind::Prose && !self.is_title(&line)? {
@@ -185,12 +219,15 @@ impl<R: BufRead> Reader<R> {
                 }
                 Kind::Ruling => frame = line.text + "\n",
                 Kind::Empty => frame.clear(),
-                // A .sdk file goes on with a player's progress.
-                _ if line.text.trim().eq_ignore_ascii_case("[state]") => {
-                    while self.source.take()?.is_some() {}
+                kind => {
+                    if kind != Kind::Comment {
+                        is_progress = line.text.trim().eq_ignore_ascii_case("[state]");
+                        self.announce(line.number, &line.text);
+                    }
+                    if self.keep_text {
+                        before += &(line.text + "\n");
+                    }
                 }
-                _ if self.keep_text => before += &(line.text + "\n"),
-                _ => {}
             }
         }
         let orphan =
@@ -199,11 +236,45 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn read_directive(&mut self, line: &Line, echo: &mut String) {
-        let mut variant = self.variant().unwrap_or(&self.given).clone();
+        let (mut variant, earlier) = match self.written.take() {
+            Some(Ok(variant)) => (variant, Ok(())),
+            Some(Err(error)) => (self.given.clone(), Err(error)),
+            None => (self.given.clone(), Ok(())),
+        };
         let read = variant.read(line, &mut self.source, echo).on_line(line.number);
         self.source.symbols = variant.symbols.clone();
-        self.written = Some(self.variant().and(read).map(|()| variant));
+        self.written = Some(earlier.and(read).map(|()| variant));
         self.rules.1 = false;
+    }
+
+    /// Holds the next puzzle to the kinds of rule that its title speaks of.
+    fn announce(&mut self, line: usize, title: &str) {
+        for feature in Feature::named_in(title) {
+            if let Ok(variant) = self.written.get_or_insert_with(|| Ok(self.given.clone())) {
+                variant.announce(line, feature);
+            }
+            self.rules.1 = false;
+        }
+    }
+
+    /// Takes lines of words that are too alike to be titles: as many as a grid has rows, of one length, and
+    /// with as many digits or blanks. Says if there were such.
+    fn take_unreadable_grid(&mut self, first: &Line) -> Result<bool> {
+        let is_row = |line: &Line| {
+            let marks = line.text.chars().filter(|&c| c.is_ascii_digit() || c == '.').count();
+            line.kind == Kind::Prose && line.text.len() == first.text.len() && marks >= *SIDES.start()
+        };
+        let mut rows = 0;
+        while rows < *SIDES.end() && self.source.peek(rows)?.is_some_and(is_row) {
+            rows += 1;
+        }
+        if rows < *SIDES.start() {
+            return Ok(false);
+        }
+        for _ in 0..rows {
+            self.source.take()?;
+        }
+        Ok(true)
     }
 
     /// Words among one-line puzzles are a bad line, which must keep its place, unless they repeat a title.
@@ -215,7 +286,8 @@ impl<R: BufRead> Reader<R> {
             kind => matches!(kind, Kind::Ruling | Kind::Directive),
         });
         let repeats = !word.is_empty() && word == self.title_word;
-        let title = self.one_line_before.is_none() || row_follows || repeats || line.text.trim() == "end";
+        let is_named = is_label(&line.text) || line.text.trim() == "end";
+        let title = self.one_line_before.is_none() || row_follows || repeats || is_named;
         if title {
             self.title_word = word;
         }
@@ -225,8 +297,10 @@ impl<R: BufRead> Reader<R> {
     /// A count, a date or a label such as `A1` above a puzzle reads as a few cells, or a line of dashes as many.
     fn is_short_title(&mut self, line: &Line, length: usize) -> Result<bool> {
         let dashes = line.text.trim().chars().all(|c| c == '-') && length <= *SIDES.end();
-        if self.one_line_before.is_some()
-            || !dashes && (length > 10 || line.text.contains("..") || line.text.contains(['|', '│']))
+        let is_row = length == self.rules.0.side() && !line.text.contains(char::is_alphabetic);
+        if self.one_line_before.is_some() && (!dashes || self.one_line_before == Some(length))
+            || !dashes
+                && (length > 10 || is_row || line.text.contains("..") || line.text.contains(['|', '│']))
         {
             return Ok(false);
         }
@@ -244,8 +318,9 @@ impl<R: BufRead> Reader<R> {
     fn take_puzzle(&mut self, line: &Line, length: usize, mut before: String, frame: &str) -> Result<Chunk> {
         self.seen_puzzle = true;
         let known_side = self.variant().ok().and_then(Variant::side);
-        let band = self.variant().ok().and_then(|variant| variant.boxes).map(|(rows, _)| rows.max(1));
+        let pencil_rows = if length == pencil::ROW { pencil::take_rows(&mut self.source)? } else { None };
         let is_row = match (&line.kind, known_side) {
+            _ if pencil_rows.is_some() => true,
             (Kind::Word(_), _) => false,
             _ if length > *SIDES.end() + 1 || Some(length) == self.one_line_before => false,
             (_, Some(side)) if length == side || Some(side) == side_of(length) => length == side,
@@ -258,13 +333,19 @@ impl<R: BufRead> Reader<R> {
         };
         let mut after = String::new();
         let sets_rules = self.written.is_some() && !before.is_empty();
-        let drawing = if is_row {
-            take_grid(&mut self.source, known_side, band)?.map(|Drawing { text, slots }| Drawing {
-                text: frame.to_owned() + &text,
-                slots: slots
-                    .into_iter()
-                    .map(|slot| slot.start + frame.len()..slot.end + frame.len())
-                    .collect(),
+        let mut margins = Ok(Vec::new());
+        let drawing = if let Some(drawing) = pencil_rows {
+            Ok(drawing)
+        } else if is_row {
+            let variant = self.written.as_ref().and_then(|written| written.as_ref().ok());
+            take_grid(&mut self.source, variant.unwrap_or(&self.given))?.map(|Drawing { text, slots }| {
+                Drawing {
+                    text: frame.to_owned() + &text,
+                    slots: slots
+                        .into_iter()
+                        .map(|slot| slot.start + frame.len()..slot.end + frame.len())
+                        .collect(),
+                }
             })
         } else {
             self.source.take()?;
@@ -273,6 +354,7 @@ impl<R: BufRead> Reader<R> {
             }
             match &line.kind {
                 Kind::Word(word) => {
+                    margins = check_margins(&line.text, word);
                     if self.keep_text {
                         before += &line.text[..word.start];
                         after += line.text[word.end..].trim_end();
@@ -280,6 +362,7 @@ impl<R: BufRead> Reader<R> {
                     let text = line.text[word.clone()].to_owned();
                     if let Some(puzzle) = text.as_bytes().try_into().ok().and_then(Plain::new)
                         && before.len() + after.len() == 0
+                        && margins.as_ref().is_ok_and(Vec::is_empty)
                         && self.variant().is_ok_and(|variant| variant.symbols.is_none())
                         && let Ok(rules) = self.rules_for(9)
                     {
@@ -287,7 +370,7 @@ impl<R: BufRead> Reader<R> {
                         puzzle.push_digits(&mut cells);
                         return Ok(Chunk { rules, cells, records: vec![Record { line: line.number, form }] });
                     }
-                    Ok(Drawing { slots: characters(&text, 0..text.len()).collect(), text })
+                    Ok(Drawing::of_characters(text))
                 }
                 Kind::Cells(cells) => Ok(Drawing { text: line.text.clone(), slots: cells.clone() }),
                 _ => unreachable!("only these kinds have cells"),
@@ -295,6 +378,12 @@ impl<R: BufRead> Reader<R> {
         };
         let first_line = line.number - usize::from(is_row && !frame.is_empty());
         let read = self.variant().and(drawing).and_then(|drawing| self.read_cells(drawing, first_line));
+        let read = read.and_then(|read| {
+            for feature in margins? {
+                require(feature, &read.0)?;
+            }
+            Ok(read)
+        });
         if is_row {
             self.end_paragraph();
         }
@@ -321,6 +410,10 @@ impl<R: BufRead> Reader<R> {
 
     fn read_cells(&mut self, drawing: Drawing, first_line: usize) -> Result<(Arc<Rules>, Vec<u8>, Template)> {
         let Drawing { text, slots } = drawing;
+        let mut texts: Vec<&str> = slots.iter().map(|slot| &text[slot.clone()]).collect();
+        if pencil::are_marks(&texts) && self.variant()?.side().is_none_or(|side| side == 9) {
+            return self.read_pencil_marks(&texts, !text.contains('\n'));
+        }
         let Some(side) = side_of(slots.len()) else {
             bail!(
                 "{} cells make no grid: a 9x9 puzzle has 81, and any other a square from 16 to 1296",
@@ -328,9 +421,9 @@ impl<R: BufRead> Reader<R> {
             );
         };
         let rules = self.rules_for(side)?;
-        let texts: Vec<&str> = slots.iter().map(|slot| &text[slot.clone()]).collect();
         let named = self.variant()?.symbols.clone();
-        let symbols = named.unwrap_or_else(|| Symbols::detect(&texts, side, Template::is_spaced(&slots)));
+        replace_stand_ins(&mut texts, side, named.as_ref());
+        let symbols = named.map_or_else(|| Symbols::detect(&texts, side, Template::is_spaced(&slots)), Ok)?;
         let mut known = [None; 256];
         let digit = |(cell, symbol): (usize, &&str)| {
             let read = || symbols.read(symbol, side);
@@ -350,6 +443,22 @@ impl<R: BufRead> Reader<R> {
         };
         let cells = texts.iter().enumerate().map(digit).collect::<Result<_>>()?;
         Ok((rules, cells, Template { text, slots, symbols }))
+    }
+
+    /// The answer to pencil marks is laid out as a plain grid.
+    fn read_pencil_marks(
+        &mut self,
+        marks: &[&str],
+        one_line: bool,
+    ) -> Result<(Arc<Rules>, Vec<u8>, Template)> {
+        let plain = self.rules_for(9)?;
+        let (rules, clues) = pencil::read(marks, &plain)?;
+        let symbols = Symbols::usual(9);
+        let layout = if one_line { Layout::Line } else { Layout::Grid };
+        let Drawing { text, slots } =
+            Drawing::of_characters(layout::write(layout, &plain, &symbols, &clues, &clues));
+        let rules = if rules.has_candidates() { Arc::new(rules) } else { plain };
+        Ok((rules, clues, Template { text, slots, symbols }))
     }
 
     fn invalid(&self, error: Error, line: usize) -> Chunk {

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::line::{Kind, characters};
 use super::source::{Line, Source};
-use crate::error::Blame;
+use super::variant::Variant;
+use crate::error::bail;
 use crate::sudoku::rules::{SIDES, usual_box};
 use crate::{Error, Result};
 
@@ -17,10 +18,14 @@ struct Row {
     cells: Vec<Range<usize>>,
     /// Empty lines stand before it.
     after_gap: bool,
+    /// A ruling stands before it.
+    after_ruling: bool,
     /// It is all dashes: blanks, or a ruling.
     dashes: bool,
-    /// It counts its columns: `A B C ...` or `1 2 3 ...`.
-    counts: bool,
+    /// It has a blank that is no dash.
+    other_blank: bool,
+    /// The value of each cell as a label: `A B C ...` or `1 2 3 ...`.
+    ranks: Vec<Option<usize>>,
     /// It ends with a delimiter.
     open_end: bool,
 }
@@ -31,13 +36,26 @@ impl Row {
     }
 }
 
+/// Whether labels count up.
+fn counts(ranks: &[Option<usize>]) -> bool {
+    ranks.windows(2).all(|pair| pair[0].is_some_and(|first| pair[1] == Some(first + 1)))
+}
+
 /// The text of a grid, and the place of each cell in it.
 pub(super) struct Drawing {
     pub(super) text: String,
     pub(super) slots: Vec<Range<usize>>,
 }
 
-fn row(index: usize, line: &Line, after_gap: bool) -> Option<Row> {
+impl Drawing {
+    /// A cell for each character but the line ends.
+    pub(super) fn of_characters(text: String) -> Self {
+        let slots = characters(&text, 0..text.len()).filter(|slot| &text[slot.clone()] != "\n").collect();
+        Self { text, slots }
+    }
+}
+
+fn row(index: usize, line: &Line) -> Option<Row> {
     let cells = match &line.kind {
         Kind::Cells(cells) if cells.len() <= *SIDES.end() + 1 => cells.clone(),
         Kind::Word(word) if word.len() <= *SIDES.end() => characters(&line.text, word.clone()).collect(),
@@ -48,11 +66,11 @@ fn row(index: usize, line: &Line, after_gap: bool) -> Option<Row> {
     Some(Row {
         index,
         number: line.number,
-        after_gap,
+        after_gap: false,
+        after_ruling: false,
         dashes: cells.iter().all(|cell| text(cell) == "-"),
-        counts: cells
-            .windows(2)
-            .all(|pair| rank(&pair[0]).is_some_and(|first| rank(&pair[1]) == Some(first + 1))),
+        other_blank: cells.iter().any(|cell| matches!(text(cell), "." | "0" | "_" | "*" | "x" | "X")),
+        ranks: cells.iter().map(rank).collect(),
         open_end: cells.last().is_some_and(Range::is_empty),
         cells,
     })
@@ -60,16 +78,21 @@ fn row(index: usize, line: &Line, after_gap: bool) -> Option<Row> {
 
 /// The rows ahead, up to `most`, across rulings and empty lines.
 fn rows_ahead<R: BufRead>(source: &mut Source<R>, most: usize) -> Result<Vec<Row>> {
-    let (mut rows, mut after_gap) = (Vec::new(), false);
+    let mut rows = Vec::new();
+    let mut after_gap = false;
+    let mut after_ruling = false;
     for index in 0..4 * most {
         let Some(line) = source.peek(index)?.filter(|_| rows.len() < most) else { break };
         match line.kind {
             Kind::Empty => after_gap = true,
-            Kind::Ruling | Kind::Comment => {}
-            _ => match row(index, line, std::mem::take(&mut after_gap)) {
-                Some(row) => rows.push(row),
-                None => break,
-            },
+            Kind::Ruling => after_ruling = true,
+            Kind::Comment => {}
+            _ => {
+                let Some(row) = row(index, line) else { break };
+                rows.push(Row { after_gap, after_ruling, ..row });
+                after_gap = false;
+                after_ruling = false;
+            }
         }
     }
     Ok(rows)
@@ -90,15 +113,109 @@ fn cut_at_gap(rows: &mut Vec<Row>, side: usize, band: usize) {
     rows.truncate((1..rows.len()).find(|&i| ends(i)).unwrap_or(rows.len()));
 }
 
+/// Drops the rows of dashes that are rulings, and not blanks.
+fn drop_rulings(rows: &mut Vec<Row>, side: usize, together: usize) {
+    let dashed = rows[..together].iter().filter(|row| row.dashes).count();
+    let all_are_rulings = together - dashed == side && !together.is_multiple_of(side)
+        || rows.iter().take(side).any(|row| row.other_blank);
+    let mut ruling_after_gap = None;
+    rows.retain_mut(|row| {
+        if row.dashes && (all_are_rulings || row.cells.len() != side) {
+            ruling_after_gap = Some(row.after_gap || ruling_after_gap == Some(true));
+            return false;
+        }
+        if let Some(after_gap) = ruling_after_gap.take() {
+            row.after_gap |= after_gap;
+            row.after_ruling = true;
+        }
+        true
+    });
+}
+
+/// Drops a first row and a first column that number the others, as in a printed table. Says if it did.
+fn drop_labels(rows: &mut Vec<Row>, length: usize) -> bool {
+    let Some((top, body)) = rows.get(..length).and_then(<[Row]>::split_first) else { return false };
+    let margin: Vec<Option<usize>> = body.iter().map(|row| row.ranks[0]).collect();
+    let Some(corner @ 0..=1) = (top.ranks.len() + 1).checked_sub(length) else { return false };
+    let is_labelled = length > *SIDES.start()
+        && top.cells[..corner].iter().all(Range::is_empty)
+        && counts(&top.ranks[corner..])
+        && counts(&margin);
+    if is_labelled {
+        rows.truncate(length);
+        rows.remove(0);
+        for row in rows {
+            row.cells.remove(0);
+        }
+    }
+    is_labelled
+}
+
+/// The numbers of rows between one ruling and the next.
+fn bands(rows: &[Row]) -> Vec<usize> {
+    rows.chunk_by(|_, next| !next.after_ruling).map(<[Row]>::len).collect()
+}
+
+/// The rows of the first of several ruled grids. Its rulings show where it ends, even if it lacks a row.
+fn ruled_height(rows: &[Row], side: usize, band: usize) -> Option<usize> {
+    let bands = bands(rows);
+    let (&last, upper) = bands.get(..side / band).filter(|own| own.len() < bands.len())?.split_last()?;
+    let is_band = |height: usize| height.abs_diff(band) <= 1;
+    if band < 3 || !upper.contains(&band) || !upper.iter().all(|&height| is_band(height)) {
+        return None;
+    }
+    // Without a frame, the last band runs on into the next grid's first.
+    let last = if is_band(last) { last } else { last.checked_sub(band).filter(|&own| is_band(own))? };
+    Some(upper.iter().sum::<usize>() + last)
+}
+
+/// Keeps the rows of the first grid, where others follow with no empty line between. Says if its end is sure.
+fn cut_at_next_grid(rows: &mut Vec<Row>, side: usize, band: Option<usize>) -> bool {
+    if let Some(height) = band.and_then(|band| ruled_height(rows, side, band)) {
+        rows.truncate(height);
+    } else if rows.len() == side + 1 && counts(&rows[0].ranks) && rows[side].cells.len() == side {
+        rows.remove(0);
+    } else if rows.len() >= 2 * side || rows.get(side).is_some_and(|next| next.cells.len().abs_diff(side) > 1)
+    {
+        rows.truncate(side);
+    } else if rows.len() > side + side / 3 {
+        // These are two grids, and either may be the short one.
+        rows.truncate(side);
+        return false;
+    }
+    true
+}
+
+/// Refuses rows that make no square, or that are ruled into other boxes than those of the rules.
+fn check_shape(rows: &[Row], side: usize, band: Option<usize>) -> Result<()> {
+    if let [row] = rows {
+        bail!("{} cells make no puzzle", row.cells.len());
+    }
+    if let Some(row) = rows.iter().find(|row| row.cells.len() != side) {
+        return Err(Error::at(row.number, format!("this row has {} cells, not {side}", row.cells.len())));
+    }
+    if rows.len() != side {
+        bail!("the grid that starts here has {} rows of {side} cells", rows.len());
+    }
+    if let [drawn @ (2..), ref rest @ ..] = bands(rows)[..]
+        && !rest.is_empty()
+        && rest.iter().all(|&height| height == drawn)
+        && band.is_some_and(|band| band != drawn)
+    {
+        bail!(
+            "this grid is ruled into other boxes than its rules have: add `boxes: {drawn}x{}`",
+            side / drawn
+        );
+    }
+    Ok(())
+}
+
 /// Takes the grid that starts at the next line. The inner error is a fault in that grid alone.
-pub(super) fn take_grid<R: BufRead>(
-    source: &mut Source<R>,
-    known_side: Option<usize>,
-    known_band: Option<usize>,
-) -> Result<Result<Drawing>> {
+pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -> Result<Result<Drawing>> {
     let length = usual_length(&rows_ahead(source, 6)?);
-    let mut rows = rows_ahead(source, 2 * length + 2)?;
-    let last_index = |rows: &[Row]| rows.last().map_or(0, |row| row.index);
+    // Two grids, with room for rulings of dashes.
+    let mut rows = rows_ahead(source, 3 * length + 2)?;
+    let known_side = variant.side();
     let mut side = known_side.unwrap_or(length);
 
     let together = rows.iter().skip(1).take_while(|row| !row.after_gap).count() + 1;
@@ -107,12 +224,12 @@ pub(super) fn take_grid<R: BufRead>(
     if one_too_long && rows[..together].iter().all(|row| row.open_end) {
         side = length - 1;
         rows.iter_mut().filter(|row| row.open_end).for_each(|row| _ = row.cells.pop());
+    } else if known_side != Some(length) && drop_labels(&mut rows, length) {
+        side = length - 1;
     }
-    let dashed = rows[..together].iter().filter(|row| row.dashes).count();
-    let rulings_only = together - dashed == side && !together.is_multiple_of(side);
-    let bottom_ruling = rulings_only.then(|| rows[together - 1].index);
-    rows.retain(|row| !row.dashes || !rulings_only && row.cells.len() == side);
-    let band = known_band.or(usual_box(side).map(|(rows, _)| rows)).unwrap_or(side.max(1));
+    let together = together.min(rows.len());
+    drop_rulings(&mut rows, side, together);
+    let band = variant.boxes.or(usual_box(side)).map(|(rows, _)| rows.max(1));
     // A spreadsheet saves an empty line as a row of empty fields.
     if rows.iter().filter(|row| !row.is_void()).count() == side
         && rows.iter().all(|row| !row.after_gap)
@@ -121,21 +238,19 @@ pub(super) fn take_grid<R: BufRead>(
         rows.retain(|row| !row.is_void());
     }
     if rows.len() != side {
-        cut_at_gap(&mut rows, side, band);
+        cut_at_gap(&mut rows, side, band.unwrap_or(side.max(1)));
     }
-    if rows.len() == side + 1 && rows[0].counts {
-        rows.remove(0);
-    } else if rows.len() >= 2 * side {
-        rows.truncate(side);
-    }
+    let band = band.filter(|_| !variant.is_jigsaw());
+    let end_is_sure = cut_at_next_grid(&mut rows, side, band);
 
-    let mut end = last_index(&rows).max(bottom_ruling.unwrap_or(0));
-    while let Some(line) = source.peek(end + 1)?
-        && (line.kind == Kind::Ruling
-            || row(0, line, false).is_some_and(|row| row.dashes && row.cells.len() != side))
-    {
-        end += 1;
-    }
+    let mut end = rows.last().map_or(0, |row| row.index);
+    let has_other_blank = rows.iter().any(|row| row.other_blank);
+    let is_ruling = |line: &Line| {
+        let is_dashes = |row: Row| row.dashes && (row.cells.len() != side || has_other_blank);
+        line.kind == Kind::Ruling || row(0, line).is_some_and(is_dashes)
+    };
+    // A second ruling is the top of the next grid.
+    end += usize::from(source.peek(end + 1)?.is_some_and(is_ruling));
     let mut drawing = Drawing { text: String::new(), slots: Vec::new() };
     let mut remaining = rows.iter().peekable();
     for index in 0..=end {
@@ -149,15 +264,10 @@ pub(super) fn take_grid<R: BufRead>(
         }
         drawing.text += &line.text;
     }
-    Ok(if rows.len() == 1 {
-        Err(Error::new(format!("{} cells make no puzzle", rows[0].cells.len())))
-    } else if let Some(row) = rows.iter().find(|row| row.cells.len() != side) {
-        Err(Error::new(format!("this row has {} cells, not {side}", row.cells.len())).on_line(row.number))
-    } else if rows.len() != side {
-        Err(Error::new(format!("the grid that starts here has {} rows of {side} cells", rows.len())))
-    } else {
-        Ok(drawing)
-    })
+    if !end_is_sure {
+        return Ok(Err(Error::new("the two grids that start here lack some rows between them")));
+    }
+    Ok(check_shape(&rows, side, band).map(|()| drawing))
 }
 
 /// Whether the lines of `length` cells ahead are the rows of one large grid, and not a small puzzle each.

@@ -8,7 +8,7 @@ use super::plain::{self, Plain};
 use super::symbols::Symbols;
 use crate::{Error, Result};
 
-/// No line of a Sudoku file comes near this many bytes. A longer one is cut, and so is invalid.
+/// No line of a Sudoku file comes near this many bytes. One that reaches it is cut, and is invalid.
 const LONGEST_LINE: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
@@ -35,9 +35,13 @@ impl<R: BufRead> Source<R> {
     /// The line that many places ahead.
     pub(super) fn peek(&mut self, index: usize) -> Result<Option<&Line>> {
         while self.ahead.len() <= index {
-            let Some(text) = self.read_line()? else { break };
+            let Some(mut text) = self.read_line()? else { break };
+            // Files that were joined keep their byte-order marks, and those from DOS may end in Ctrl-Z.
+            text.drain(..text.len() - text.trim_start_matches(['\u{feff}', '\u{1a}']).len());
             self.lines_read += 1;
-            let kind = classify(&text, self.symbols.as_ref());
+            let is_cut = text.len() >= LONGEST_LINE;
+            let kind =
+                if is_cut { Kind::Word(0..text.len()) } else { classify(&text, self.symbols.as_ref()) };
             self.ahead.push_back(Line { number: self.lines_read, text, kind });
         }
         Ok(self.ahead.get(index))

@@ -20,6 +20,27 @@ fn is_zero(text: &str) -> bool {
     matches!(text, "0" | "00")
 }
 
+/// Puts `.` for `X`, `?` or `-1`, where that is a grid's only kind of blank.
+pub(super) fn replace_stand_ins(cells: &mut [&str], side: usize, named: Option<&Symbols>) {
+    /// From this side up, `X` may be one of the letters.
+    const SIDE_WITH_X: usize = 24;
+    if cells.iter().any(|cell| is_blank_cell(cell) || side <= 9 && named.is_none() && is_zero(cell)) {
+        return;
+    }
+    let count = |stand_in: &str| cells.iter().filter(|cell| cell.eq_ignore_ascii_case(stand_in)).count();
+    let x_is_free = match named {
+        Some(symbols) => !symbols.spell("x"),
+        // Beside zeros for blanks, it may be a Roman ten.
+        None => side < SIDE_WITH_X && count("0") <= side || count("x") > side,
+    };
+    let stand_in = ["-1", "?", "x"].into_iter().find(|&it| count(it) > 0 && (it != "x" || x_is_free));
+    for cell in cells {
+        if stand_in.is_some_and(|stand_in| cell.eq_ignore_ascii_case(stand_in)) {
+            *cell = ".";
+        }
+    }
+}
+
 /// The way a grid writes its digits.
 ///
 /// It parses from `numbers`, or from the symbols in order with ranges allowed: `1-9A-G`, `0-F`, `WORDPLAYS`.
@@ -45,7 +66,7 @@ impl Symbols {
     }
 
     /// Works out the symbols from a grid's cells. `spaced` says that the cells stand apart.
-    pub(super) fn detect(cells: &[&str], side: usize, spaced: bool) -> Self {
+    pub(super) fn detect(cells: &[&str], side: usize, spaced: bool) -> Result<Self> {
         let characters = || cells.iter().flat_map(|cell| cell.chars());
         let highest = characters().filter_map(|c| c.to_digit(36)).max().unwrap_or(0) as usize;
         let letters = characters().filter(char::is_ascii_alphabetic).count();
@@ -55,6 +76,16 @@ impl Symbols {
         let top_is_used = if numbers { cells.iter().any(|c| c.parse() == Ok(side)) } else { highest == side };
         // 0 is a digit only beside other blanks, or in a grid that it would be too rare a blank for.
         let zeros = cells.iter().filter(|cell| is_zero(cell)).count();
+        if side <= 9
+            && (2..=side).contains(&zeros)
+            && highest < side
+            && cells.iter().any(|cell| is_blank_cell(cell))
+        {
+            bail!(
+                "`0` may be a blank or a digit here: say which, with `symbols: 1-{side}` or `symbols: 0-{}`",
+                side - 1
+            );
+        }
         let from_zero = side > 9
             && zeros > 0
             && !top_is_used
@@ -74,7 +105,7 @@ impl Symbols {
         {
             all.iter_mut().for_each(char::make_ascii_lowercase);
         }
-        symbols
+        Ok(symbols)
     }
 
     /// Refuses symbols that do not number `side`.
@@ -95,9 +126,10 @@ impl Symbols {
         }
     }
 
-    /// Whether the character is one of the symbols, in either case.
-    pub(super) fn has(&self, c: char) -> bool {
-        matches!(&self.0, Alphabet::Characters(all) if all.iter().any(|own| own.eq_ignore_ascii_case(&c)))
+    /// Whether a word holds only blanks and these symbols, in either case.
+    pub(super) fn spell(&self, word: &str) -> bool {
+        let Alphabet::Characters(all) = &self.0 else { return false };
+        word.chars().all(|c| is_blank(c) || all.iter().any(|own| own.eq_ignore_ascii_case(&c)))
     }
 
     /// The digit in a cell of a grid with this side: from 1, or 0 for a blank.

@@ -6,10 +6,17 @@ use std::str::FromStr;
 use super::line::{Kind, directive, is_separator, side_of};
 use super::source::{Line, Source};
 use super::symbols::{Symbols, is_blank};
+use super::title::{Feature, KEYWORDS, cell_address};
 use crate::error::{Blame, bail};
 use crate::sudoku::Rules;
 use crate::sudoku::rules::{SIDES, group_by_label};
 use crate::{Error, Result};
+
+/// The most extra groups, cages and sums of one puzzle. A 36x36 grid has room for 1,296 cages.
+const MOST_GROUPS: usize = 4000;
+
+/// The most bytes of rules, and of titles that are kept, above one puzzle.
+pub(super) const LONGEST_HEADING: usize = 1 << 20;
 
 /// Rules as they are written, before the size of the grid is known.
 ///
@@ -35,6 +42,8 @@ pub struct Variant {
     /// The line that a map of cages starts on, and its labels.
     cage_map: Option<(usize, Vec<String>)>,
     sums: Vec<(String, usize)>,
+    /// The kinds of rule that titles speak of, each with its line.
+    announced: Vec<(usize, Feature)>,
 }
 
 /// An extra group, or a cage if it has a sum, by rows and columns from 1.
@@ -90,7 +99,22 @@ impl Variant {
                 rules = sum.and_then(|sum| rules.with_cage(sum, cells)).on_line(line)?;
             }
         }
+        for &(line, feature) in &self.announced {
+            require(feature, &rules).on_line(line)?;
+        }
         Ok(rules)
+    }
+
+    /// Whether a map of regions stands in for the boxes.
+    pub(super) fn is_jigsaw(&self) -> bool {
+        self.regions.is_some()
+    }
+
+    /// Notes a title's word for a kind of rule, which the puzzle must then have.
+    pub(super) fn announce(&mut self, line: usize, feature: Feature) {
+        if self.announced.iter().all(|known| known.1 != feature) {
+            self.announced.push((line, feature));
+        }
     }
 
     /// Takes in a directive and any map under it. Appends the lines to `echo`.
@@ -102,14 +126,31 @@ impl Variant {
     ) -> Result<()> {
         *echo += &format!("{}\n", line.text.trim_end());
         let Some((keyword, rest)) = directive(&line.text) else {
-            bail!("expected a rule such as `regions:`, `extra:` or `cage:`");
+            if line.text.trim_end().ends_with(':') && source.peek(0)?.is_some_and(starts_map) {
+                // The map must not pass for the puzzle, whatever is wrong with it.
+                _ = read_map("", source, echo);
+            }
+            let known = KEYWORDS[1..].join(": ");
+            bail!(
+                "`{}` is no known rule: those start with {known}: and a comment starts with #",
+                line.text.trim()
+            );
         };
+        if self.groups.len() + self.sums.len() > MOST_GROUPS {
+            bail!("a puzzle may have at most {MOST_GROUPS} cages and extra groups");
+        }
         let words: Vec<&str> = rest.split(is_separator).filter(|word| !word.is_empty()).collect();
         match keyword {
-            "boxes" => self.boxes = Some(Self::parse_boxes(rest)?),
-            "symbols" => self.symbols = Some(rest.parse()?),
-            "regions" => self.regions = Some(Rules::jigsaw(&read_map(rest, source, echo)?)?),
-            "cages" => self.cage_map = Some((line.number, read_map(rest, source, echo)?)),
+            "boxes" => set_once(&mut self.boxes, Self::parse_boxes(rest)?, keyword)?,
+            "symbols" => set_once(&mut self.symbols, rest.parse()?, keyword)?,
+            "regions" => {
+                set_once(&mut self.regions, Rules::jigsaw(&read_map(rest, source, echo)?)?, keyword)?
+            }
+            "cages" => {
+                let map = read_map(rest, source, echo)?;
+                let first_line = self.cage_map.as_ref().map_or(line.number, |known| known.0);
+                set_once(&mut self.cage_map, (first_line, map), keyword)?;
+            }
             "sums" => self.read_sums(rest)?,
             "cage" => {
                 let Some((Ok(sum), cells)) = words.split_first().map(|(sum, cells)| (sum.parse(), cells))
@@ -161,6 +202,30 @@ impl Variant {
     }
 }
 
+/// Refuses rules that lack what the text round their puzzle speaks of.
+pub(super) fn require(feature: Feature, rules: &Rules) -> Result<()> {
+    if !feature.is_in(rules) {
+        let rule = feature.rule();
+        bail!("these words speak of a rule that the puzzle lacks: add `{rule}`, or put # before them");
+    }
+    Ok(())
+}
+
+fn set_once<T: PartialEq>(slot: &mut Option<T>, value: T, keyword: &str) -> Result<()> {
+    if slot.as_ref().is_some_and(|known| *known != value) {
+        bail!("`{keyword}:` differs from the {keyword} that were already given");
+    }
+    *slot = Some(value);
+    Ok(())
+}
+
+/// Whether a line has one label twice in a row, as a map does and a puzzle cannot.
+fn starts_map(line: &Line) -> bool {
+    let is_label = |label: &str| label.chars().all(|c| c.is_alphanumeric() && !"0xX".contains(c));
+    let labels = labels(&line.text);
+    labels.len() <= *SIDES.end() && labels.windows(2).any(|pair| pair[0] == pair[1] && is_label(&pair[0]))
+}
+
 impl FromStr for Variant {
     type Err = Error;
 
@@ -180,9 +245,7 @@ impl FromStr for Variant {
 impl Listed {
     fn parse(line: usize, sum: Option<usize>, words: &[&str]) -> Result<Self> {
         let cell = |word: &&str| {
-            let place = word.strip_prefix(['r', 'R']).and_then(|rest| rest.split_once(['c', 'C']));
-            let place = place.and_then(|(row, column)| row.parse().ok().zip(column.parse().ok()));
-            place.ok_or_else(|| Error::new(format!("`{word}` is not a cell such as r1c2")))
+            cell_address(word).ok_or_else(|| Error::new(format!("`{word}` is not a cell such as r1c2")))
         };
         Ok(Self { line, sum, cells: words.iter().map(cell).collect::<Result<_>>()? })
     }
@@ -219,7 +282,7 @@ fn read_map<R: BufRead>(rest: &str, source: &mut Source<R>, echo: &mut String) -
     let mut rows: Vec<(usize, usize)> = Vec::new();
     while rest.is_empty() && rows.first().is_none_or(|&(_, side)| rows.len() < side.min(*SIDES.end())) {
         let ends = |line: &Line| line.kind == Kind::Directive;
-        if source.peek(0)?.is_none_or(ends) {
+        if source.peek(0)?.is_none_or(ends) || echo.len() > LONGEST_HEADING {
             break;
         }
         let Some(line) = source.take()? else { break };

@@ -1,0 +1,292 @@
+//! `pavane pack`
+
+mod gallery;
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use pavane::{BigUint, Stop};
+use pavane_puzzles::json;
+use pavane_puzzles::packing::{self, Board, Need, Packer, Pieces, Puzzle, Source, parse_copies};
+
+use self::gallery::{Gallery, MOST_DRAWN};
+use super::{Ending, Run, blame, emit, print_count};
+use crate::exit::{Exit, stop_name};
+use crate::output::{Files, Kind, Output, is_dash, note};
+use crate::session::SearchArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Of a BurrTools file the assemblies are found. Whether they can be taken apart is not analysed.
+
+Examples:
+  pavane pack --pieces pentominoes --board 6x10
+  pavane pack --pieces soma --board 3x3x3 --count --distinct
+  pavane pack calendar.txt --block Jan,2 -o today.svg
+  pavane pack burr.xmpuzzle --problem 2 --all --distinct")]
+#[command(group = clap::ArgGroup::new("question").args(["all", "limit", "count", "unique", "fullest", "emit"]))]
+pub struct Args {
+    /// The puzzle as text, or a BurrTools .xmpuzzle file; `-` is standard input
+    file: Option<PathBuf>,
+    /// Print every packing
+    #[arg(long)]
+    all: bool,
+    /// Print at most N packings
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// Print the number of packings alone
+    #[arg(long)]
+    count: bool,
+    /// Take packings that differ only by a rotation or reflection of the board as one
+    #[arg(long, conflicts_with_all = ["fullest", "emit"])]
+    distinct: bool,
+    /// Say whether there is one distinct packing: none, unique or multiple
+    #[arg(long)]
+    unique: bool,
+    /// Cover as many cells as can be, leaving pieces out if need be
+    #[arg(long, conflicts_with_all = ["holes", "optional"])]
+    fullest: bool,
+    /// Print the puzzle as a dlx problem instead
+    #[arg(long)]
+    emit: bool,
+    /// Print one JSON object
+    #[arg(long, conflicts_with = "emit")]
+    json: bool,
+    /// Also draw the packing, or a contact sheet of them, as SVG; `-` prints the picture alone
+    #[arg(short, long, value_name = "PICTURE.svg", conflicts_with = "emit")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+/// What stands in for a file, or changes one.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Puzzle")]
+struct Changes {
+    /// Built-in sets, such as pentominoes, soma, hexiamonds or tetrominoes:LT
+    #[arg(long, value_name = "SETS")]
+    pieces: Option<String>,
+    /// The board's size, such as 6x10, 3x4x5 or hexagon-4
+    #[arg(long, value_name = "SIZE")]
+    board: Option<String>,
+    /// Which problem of a BurrTools file, from 1
+    #[arg(long, value_name = "N")]
+    problem: Option<usize>,
+    /// Cells to leave uncovered, by name or as r2c3, r7-9c6-10 or l1r2c3
+    #[arg(long, value_name = "CELLS")]
+    block: Vec<String>,
+    /// Cells that may stay empty, or `all`
+    #[arg(long, value_name = "CELLS")]
+    optional: Vec<String>,
+    /// The most cells that may stay empty
+    #[arg(long, value_name = "N")]
+    holes: Option<usize>,
+    /// How many of each piece: 3, 0-2, 1+ or any
+    #[arg(long, value_name = "N", value_parser = parse_copies)]
+    copies: Option<RangeInclusive<usize>>,
+    /// No piece may be rotated
+    #[arg(long)]
+    no_turn: bool,
+    /// No piece may be flipped over [default for solid pieces]
+    #[arg(long, conflicts_with = "flip")]
+    no_flip: bool,
+    /// Every piece may be flipped over or mirrored [default for flat pieces]
+    #[arg(long)]
+    flip: bool,
+}
+
+impl Changes {
+    fn parsed(&self) -> packing::Changes {
+        let mut changes = packing::Changes::default();
+        changes.pieces = self.pieces.clone().map(Pieces::Sets);
+        changes.board = self.board.clone().map(Board::Size);
+        changes.optional = self.optional.clone();
+        changes.block = self.block.clone();
+        changes.holes = self.holes;
+        changes.copies = self.copies.clone();
+        changes.no_turn = self.no_turn;
+        changes.flip = (self.flip || self.no_flip).then_some(self.flip);
+        changes
+    }
+
+    /// The puzzle, and whether it is from BurrTools.
+    fn puzzle(&self, file: Option<(&Path, String)>, run: &Run) -> anyhow::Result<(Puzzle, bool)> {
+        let Some((path, text)) = file else {
+            ensure!(self.problem.is_none(), "--problem picks from a file, and none is given");
+            let mut puzzle = Puzzle::default();
+            self.parsed().apply(&mut puzzle)?;
+            return Ok((puzzle, false));
+        };
+        let source = Source::new(&text).map_err(|error| error.in_file(path))?;
+        if source.count() > 1 && self.problem.is_none() {
+            note(format_args!("this is problem 1 of {}; --problem N picks another", source.count()));
+        }
+        let index = self.problem.unwrap_or(1).wrapping_sub(1);
+        let puzzle = blame(source.puzzle(index, &self.parsed(), &run.limits), Some(path))??;
+        Ok((puzzle, source.is_burrtools()))
+    }
+}
+
+/// What a question found, besides the packings in the gallery.
+#[derive(Default)]
+struct Findings {
+    count: BigUint,
+    covered: Option<usize>,
+    obstacle: Option<String>,
+    stop: Option<Stop>,
+}
+
+impl Args {
+    fn input(&self) -> anyhow::Result<Option<&Path>> {
+        Ok(match (&self.file, &self.changes.pieces, &self.changes.board) {
+            (Some(path), ..) => Some(path),
+            (None, None, None) => Some(Path::new("-")),
+            (None, Some(_), Some(_)) => None,
+            _ => bail!("without a file, give both --pieces and --board"),
+        })
+    }
+
+    /// Whether the answer is packings, and not a number or a word.
+    fn shows_packings(&self) -> bool {
+        !self.count && !self.unique
+    }
+
+    fn lists(&self) -> bool {
+        self.all || self.limit.is_some()
+    }
+
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let input = self.input()?;
+        let prints_picture = self.output.as_deref().is_some_and(is_dash);
+        ensure!(
+            !prints_picture || self.shows_packings() && !self.json,
+            "`-o -` leaves no room for --count, --unique or --json: write the picture to a file"
+        );
+        let mut files = Files::reading(input);
+        let mut out = (!prints_picture).then(|| files.stdout()).transpose()?;
+        let picture =
+            self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
+        let text = input.map(packing::read_text).transpose()?;
+        let run = Run::new(if self.lists() { self.search.start_streaming() } else { self.search.start() });
+        let (puzzle, is_burrtools) = self.changes.puzzle(input.zip(text), &run)?;
+        if let Some(out) = out.take_if(|_| self.emit) {
+            return emit(&blame(puzzle.problem_within(&run.limits), input)??, out, &run.limits);
+        }
+
+        let packer = blame(Packer::within(&puzzle, &run.limits), input)?;
+        if is_burrtools {
+            note("these are assemblies: whether they can be taken apart is not analysed");
+        }
+        let shown_on = out.as_mut().filter(|_| self.shows_packings());
+        let mut gallery = Gallery::new(&puzzle, shown_on, self.json, picture.is_some())?;
+        let findings = match packer {
+            Ok(packer) => self.ask(&puzzle, packer, &mut gallery, &run)?,
+            Err(stop) => Findings { stop: Some(stop), ..Findings::default() },
+        };
+        run.session.finish();
+
+        let shown = gallery.shown();
+        let verdict = match shown {
+            0 => "none",
+            _ if !self.unique => "solved",
+            1 => "unique",
+            _ => "multiple",
+        };
+        let status = findings.stop.map_or(verdict, stop_name);
+        let ending = Ending { status, of: is_burrtools.then_some("assemblies"), ..Ending::default() };
+        if let Some(picture) = picture {
+            gallery.draw(picture)?;
+        }
+        let ending = gallery.close(ending)?;
+        if let Some(out) = out {
+            self.print_verdict(&findings, ending, out)?;
+        }
+        Ok(self.conclude(&puzzle, &findings, shown, if is_burrtools { "assembly" } else { "packing" }))
+    }
+
+    fn ask(
+        &self,
+        puzzle: &Puzzle,
+        packer: Packer,
+        gallery: &mut Gallery,
+        run: &Run,
+    ) -> anyhow::Result<Findings> {
+        let mut findings = Findings { obstacle: packer.obstacle().map(str::to_owned), ..Findings::default() };
+        note(packer.moves_assumed());
+        if (self.distinct || self.unique) && packer.obstacle().is_none() {
+            match packer.symmetries_within(&run.limits) {
+                Ok(symmetries) => note(symmetries),
+                Err(stop) => return Ok(Findings { stop: Some(stop), ..findings }),
+            }
+        }
+        let settings = &run.settings();
+        findings.stop = if self.count {
+            let outcome =
+                if self.distinct { packer.count_distinct(settings) } else { packer.count(settings) };
+            let (count, stop) = outcome.into_parts();
+            findings.count = count;
+            match stop.is_none() && self.output.is_some() {
+                true => gallery.list(&packer, self.distinct, Some(MOST_DRAWN as u64 + 1), &run.settings())?,
+                false => stop,
+            }
+        } else if self.unique {
+            gallery.list(&packer, true, Some(2), settings)?
+        } else if self.fullest {
+            drop(packer);
+            let (packing, stop) = puzzle.fullest(settings)?.into_parts();
+            findings.covered = Some(packing.area());
+            gallery.show(packing)?;
+            stop
+        } else if self.lists() {
+            gallery.list(&packer, self.distinct, self.limit, settings)?
+        } else {
+            let (packing, stop) = packer.solve(settings).into_parts();
+            if let Some(packing) = packing {
+                gallery.show(packing)?;
+            }
+            stop
+        };
+        Ok(findings)
+    }
+
+    /// Prints the answer to `--count` or `--unique`, and ends the output.
+    fn print_verdict(&self, findings: &Findings, ending: Ending, mut out: Output) -> std::io::Result<()> {
+        if self.count {
+            print_count(&mut out, &findings.count, findings.stop, self.json.then_some(ending))?;
+        } else if self.unique && self.json {
+            json::write_line(&mut out, &ending)?;
+        } else if self.unique {
+            let verdict = match (ending.status, ending.of) {
+                _ if findings.stop.is_some() => "stopped",
+                ("unique", Some(_)) => "unique assembly",
+                ("multiple", Some(_)) => "multiple assemblies",
+                (status, _) => status,
+            };
+            writeln!(out, "{verdict}")?;
+        }
+        out.finish()
+    }
+
+    fn conclude(&self, puzzle: &Puzzle, findings: &Findings, shown: u64, noun: &str) -> Exit {
+        if let Some(covered) = findings.covered {
+            let cells = puzzle.board.iter().filter(|site| site.need != Need::Blocked).count();
+            note(format_args!("{covered} of {cells} cells are covered"));
+        } else if let Some(obstacle) = &findings.obstacle {
+            note(format_args!("no {noun}: {obstacle}"));
+        } else if self.shows_packings() && shown == 0 && findings.stop.is_none() {
+            note(format_args!("no {noun}; --fullest finds the nearest to one"));
+        }
+        match findings.stop {
+            Some(stop) if self.fullest => {
+                Exit::stopped(stop, &format!("partial search, a fuller {noun} may exist"))
+            }
+            Some(stop) => Exit::stopped(stop, "partial search, there may be more"),
+            None if shown == 0 && !self.count => Exit::NoSolution,
+            None => Exit::Done,
+        }
+    }
+}

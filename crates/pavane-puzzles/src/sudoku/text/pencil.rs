@@ -1,0 +1,102 @@
+//! Pencil marks: nine characters for each cell of a 9x9 grid, each its own digit or a blank.
+
+use std::io::BufRead;
+
+use super::line::{Kind, characters};
+use super::rows::Drawing;
+use super::source::{Line, Source};
+use super::symbols::is_blank;
+use crate::Result;
+use crate::error::bail;
+use crate::sudoku::Rules;
+
+const SIDE: usize = 9;
+
+/// The characters for one row of cells.
+pub(super) const ROW: usize = SIDE * SIDE;
+
+/// The characters for a grid.
+const GRID: usize = SIDE * ROW;
+
+/// Whether the mark at `index` keeps its digit; nothing if it is out of place.
+fn keeps(index: usize, mark: &str) -> Option<bool> {
+    match mark.parse::<char>().ok()? {
+        c if c == '0' || is_blank(c) => Some(false),
+        c => (c.to_digit(10)? as usize == index % SIDE + 1).then_some(true),
+    }
+}
+
+/// Whether these are pencil marks. A 27x27 grid has as many characters, but some are letters or numbers.
+pub(super) fn are_marks(marks: &[&str]) -> bool {
+    let digits = marks.iter().filter(|mark| matches!(mark.as_bytes(), [b'1'..=b'9'])).count();
+    let others = marks.iter().filter(|mark| mark.len() > 1 || mark.starts_with(char::is_alphabetic)).count();
+    marks.len() == GRID && digits >= ROW && others < SIDE
+}
+
+/// The rules with the candidates that the marks leave, and the clues: the cells that have just one.
+pub(super) fn read(marks: &[&str], rules: &Rules) -> Result<(Rules, Vec<u8>)> {
+    let mut candidates = vec![0u64; ROW];
+    for (index, mark) in marks.iter().enumerate() {
+        let digit = index % SIDE + 1;
+        let Some(kept) = keeps(index, mark) else {
+            let cell = rules.cell_name(index / SIDE);
+            bail!("read as pencil marks, {cell} has `{mark}` where {digit} or a blank should be");
+        };
+        candidates[index / SIDE] |= u64::from(kept) << digit;
+    }
+    let mut clues = vec![0; ROW];
+    for (clue, digits) in clues.iter_mut().zip(&mut candidates) {
+        if digits.is_power_of_two() {
+            *clue = digits.trailing_zeros() as u8;
+            *digits = u64::MAX;
+        }
+    }
+    Ok((rules.clone().with_candidates(&candidates)?, clues))
+}
+
+/// The marks of a line that holds one row of them.
+fn row(line: &Line) -> Option<String> {
+    let slots = match &line.kind {
+        Kind::Word(word) => characters(&line.text, word.clone()).collect(),
+        Kind::Cells(cells) => cells.clone(),
+        _ => return None,
+    };
+    let marks = || slots.iter().map(|slot| &line.text[slot.clone()]);
+    let kept = marks()
+        .enumerate()
+        .try_fold(0, |kept, (index, mark)| Some(kept + usize::from(keeps(index, mark)?)))?;
+    (slots.len() == ROW && kept >= SIDE).then(|| marks().collect())
+}
+
+/// Takes nine lines that hold a row of marks each, if such come next. Each alone would pass for a puzzle.
+pub(super) fn take_rows<R: BufRead>(source: &mut Source<R>) -> Result<Option<Drawing>> {
+    let mut rows = Vec::new();
+    let mut lines = 0;
+    while rows.len() < SIDE {
+        let Some(line) = source.peek(lines)?.filter(|_| lines < 3 * SIDE) else { return Ok(None) };
+        lines += 1;
+        if !matches!(line.kind, Kind::Empty | Kind::Ruling) {
+            let Some(marks) = row(line) else { return Ok(None) };
+            rows.push(marks);
+        }
+    }
+    for _ in 0..lines {
+        source.take()?;
+    }
+    Ok(Some(Drawing::of_characters(rows.join("\n"))))
+}
+
+/// Writes an unfinished grid with its candidates, on one line or on a line a row.
+pub(super) fn write(rules: &Rules, cells: &[u8], one_line: bool) -> String {
+    let mut text = String::new();
+    for (cell, &clue) in cells.iter().enumerate() {
+        if !one_line && cell > 0 {
+            text.push(if cell % SIDE == 0 { '\n' } else { ' ' });
+        }
+        for digit in 1..=SIDE as u8 {
+            let is_kept = if clue == 0 { rules.allows(cell, digit) } else { clue == digit };
+            text.push(if is_kept { char::from(b'0' + digit) } else { '.' });
+        }
+    }
+    text
+}
