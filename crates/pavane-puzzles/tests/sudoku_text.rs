@@ -79,6 +79,7 @@ fn ids_ratings_headers_and_titles_are_passed_over() {
         format!("Extra hard\n{grid}\n=== Puzzle 2: harder ===\n{grid}{}\n", "-".repeat(60)),
         format!("{PUZZLE}\n-----\n\u{feff}{PUZZLE}\n"),
         format!("[Puzzle]\n{grid}[State]\n{grid}[Puzzle]\n{grid}[State]\n{grid}"),
+        format!("{grid}\n{grid}\n2 puzzles generated in 0.012 seconds.\n"),
         format!("Grid 01\n{grid}Grid 02\n{grid}"),
         format!("#Aauthor\n#Ddescription\n[Puzzle]\n{grid}\n{grid}[State]\n{grid}"),
     ] {

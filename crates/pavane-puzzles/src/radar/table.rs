@@ -82,8 +82,8 @@ fn starts_table(record: &StringRecord) -> bool {
     let filled = record.iter().filter(|field| !field.is_empty()).count();
     let numbers = record.iter().filter(|field| number(field, b';').is_ok()).count();
     let has_role = record.iter().any(|field| roles(field).is_some());
-    let is_place = filled >= 3 && (has_role || numbers >= 2 && filled >= 4);
-    headings >= 2 && filled >= 3 || is_place && !(record[0].starts_with('#') && !has_role)
+    let is_numeric = numbers >= 2 && filled >= 4 && !record[0].starts_with('#');
+    filled >= 3 && (headings >= 2 || has_role || is_numeric)
 }
 
 impl Columns {
@@ -91,12 +91,16 @@ impl Columns {
         Self { surface: Surface::Plane, name: Some(0), kind: 1, x: 2, y: 3, unnamed: Vec::new() };
 
     fn of(header: &StringRecord) -> Result<Self> {
+        let is_unknown = |heading: &&str| !heading.is_empty() && Field::of(heading).is_none();
+        let unknown: Vec<&str> = header.iter().filter(is_unknown).collect();
+        if !unknown.is_empty() {
+            bail!("radar cannot use the column `{}`: keep only {HEADERS}", unknown.join("` or `"));
+        }
         let mut fields: Vec<(Field, String, usize)> = Vec::new();
         let mut unnamed = Vec::new();
         for (column, heading) in header.iter().enumerate() {
             match Field::of(heading) {
-                None if heading.is_empty() => unnamed.push(column),
-                None => bail!("radar cannot use the column `{heading}`: remove it, to leave {HEADERS}"),
+                None => unnamed.push(column),
                 Some((field, _)) if field != Field::Label && fields.iter().any(|known| known.0 == field) => {
                     bail!("the column `{heading}` repeats an earlier one")
                 }

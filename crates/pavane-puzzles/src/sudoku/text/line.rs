@@ -222,7 +222,9 @@ fn is_prose(text: &str, words: &[&str], cells: usize) -> bool {
         text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1].is_ascii_lowercase());
     let misfits = characters().filter(|&c| !fits(c)).count();
     let marks = characters().filter(|&c| is_blank(c) || c.is_ascii_digit()).count();
-    let wordy = words.len() > 1 && marks == 0 && words.iter().any(|word| word.len() != words[0].len());
+    let is_spelled = |word: &&&str| marks == 0 || word.len() > 2 && word.chars().all(char::is_lowercase);
+    let mut lengths = words.iter().filter(is_spelled).map(|word| word.len());
+    let wordy = lengths.next().is_some_and(|first| lengths.any(|length| length != first));
     // Rows in unknown symbols, or with an unknown blank, are rows too.
     let is_even = words.iter().all(|word| is_one_cell(word))
         || words.iter().all(|word| word.chars().count() == words[0].chars().count());
