@@ -5,8 +5,6 @@
 pub mod bombs;
 mod error;
 mod fewest;
-#[doc(hidden)]
-pub mod json;
 pub mod judge;
 mod limits;
 pub mod matches;

@@ -10,10 +10,10 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use pavane::format::Target;
+use pavane::report::{self, Exact};
 use pavane::{BigUint, Limits, Problem, Settings, Stop};
-use pavane_puzzles::{Failure, json};
+use pavane_puzzles::Failure;
 use serde::Serialize;
-use serde_json::value::RawValue;
 
 use crate::exit::{Exit, stop_name};
 use crate::output::Output;
@@ -107,7 +107,7 @@ struct Ending {
     bound: Option<usize>,
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<Box<RawValue>>,
+    count: Option<Exact<BigUint>>,
     /// What the answers are, where that needs saying.
     #[serde(skip_serializing_if = "Option::is_none")]
     of: Option<&'static str>,
@@ -124,7 +124,7 @@ fn print_count(
         return writeln!(out, "{}{count}", if stop.is_some() { "at least " } else { "" });
     };
     let status = stop.map_or("complete", stop_name);
-    json::write_line(out, &Ending { status, count: Some(json::number(count)), ..ending })
+    report::write_line(out, &Ending { status, count: Some(Exact(count.clone())), ..ending })
 }
 
 /// Whether standard output is a terminal that takes colours.

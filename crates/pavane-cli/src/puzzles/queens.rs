@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use pavane::report::List;
 use pavane::{Limits, Outcome, Stop};
-use pavane_puzzles::json::Listing;
 use pavane_puzzles::queens::{self, Square};
 
 use super::{Ending, Run, blame, emit, print_count};
@@ -66,7 +66,7 @@ impl Args {
             return Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")));
         }
 
-        let listing = self.json.then(|| Listing::open(&mut out, "boards")).transpose()?;
+        let listing = self.json.then(|| List::new("boards"));
         let mut boards = Boards { args: &self, out, listing, shown: 0 };
         let mut last: Option<Vec<Square>> = None;
         let mut bound = None;
@@ -91,7 +91,7 @@ impl Args {
         let Boards { mut out, listing, shown, .. } = boards;
         if let Some(listing) = listing {
             let status = stop.map_or(if shown > 0 { "solved" } else { "none" }, stop_name);
-            listing.close(&mut out, &Ending { status, bound, ..Ending::default() })?;
+            listing.end(&mut out, &Ending { status, bound, ..Ending::default() })?;
         }
         out.finish()?;
         if let Some((squares, bound)) = last.zip(bound) {
@@ -112,7 +112,7 @@ impl Args {
 struct Boards<'a> {
     args: &'a Args,
     out: Output,
-    listing: Option<Listing>,
+    listing: Option<List>,
     shown: u64,
 }
 

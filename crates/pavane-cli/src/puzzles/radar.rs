@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use pavane::input;
-use pavane_puzzles::json;
+use pavane::{input, report};
 use pavane_puzzles::radar::{Map, Surface};
 use serde::Serialize;
 
@@ -117,7 +116,7 @@ impl Args {
 
     fn print(&self, answer: &Answer, unit: &str, is_partial: bool, mut out: Output) -> std::io::Result<()> {
         if self.json {
-            json::write_line(&mut out, answer)?;
+            report::write_line(&mut out, answer)?;
         } else if let Some(names) = &answer.sites {
             let partial = if is_partial { " (partial)" } else { "" };
             writeln!(out, "radius {:.6}{unit}{partial}\nsites {}", answer.radius, names.len())?;

@@ -198,7 +198,8 @@ impl FileArgs {
             return emit(&problem, out, &run.limits);
         }
         ensure!(!self.json || look.layout.is_none(), "--json has a layout of its own: leave out --layout");
-        let (mut out, picture) = look.open(files, Kind::printed(self.json))?;
+        let (mut out, picture) =
+            look.open(files, if self.json { &[Kind::Json, Kind::Text] } else { &[Kind::Text] })?;
         let puzzles = if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
             note("reading puzzles from standard input");
             // Typing ends before the clock starts and before Ctrl-C is caught.

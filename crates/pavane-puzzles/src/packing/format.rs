@@ -9,7 +9,7 @@ use super::changes::Changes;
 use super::directory::Directory;
 use super::drawing::{Mark, is_gap, marks, rows};
 use super::grid::{Cell, Grid, add, is_even, subtract};
-use super::puzzle::{Need, Piece, Puzzle, Site, parse_copies};
+use super::puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site, parse_copies};
 use crate::error::{Blame, bail};
 use crate::limits::unlimited;
 use crate::sudoku::is_label;
@@ -30,6 +30,12 @@ const KEYWORDS: [&str; 12] = [
     "flip",
     "copies",
 ];
+
+/// Room for the largest board and as many cells of pieces, a cell a line.
+const MOST_LINES: usize = 2 * MOST_CELLS;
+
+/// The work of telling what one line is.
+const LINE_WORK: u64 = 200;
 
 /// A keyword's line and the lines under it.
 struct Section<'a> {
@@ -72,9 +78,14 @@ fn is_title(text: &str) -> bool {
     !speaks_of_rules && !is_drawn && !text.contains("##")
 }
 
-fn sections(text: &str) -> Result<Vec<Section<'_>>> {
+fn sections<'a>(text: &'a str, limits: &Limits) -> Result<Vec<Section<'a>>, Failure> {
+    let mut meter = limits.meter();
     let mut sections: Vec<Section> = Vec::new();
     for (line, raw) in pavane::input::lines(text) {
+        meter.spend(LINE_WORK + raw.len() as u64)?;
+        if line > MOST_LINES {
+            bail!("a packing puzzle may have at most {MOST_LINES} lines");
+        }
         let text = raw.split("//").next().unwrap_or(raw).trim_end();
         // `#` is also a cell, so it starts a comment only before a word.
         let is_remark = text.trim_start().strip_prefix("# ").is_some_and(|rest| {
@@ -89,7 +100,8 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
             return Err(Error::at(
                 line,
                 "this may be a row of the board or a comment: start a comment with //",
-            ));
+            )
+            .into());
         }
         if is_remark || text.is_empty() && !raw.trim().is_empty() {
             continue;
@@ -104,7 +116,8 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
                 word.trim(),
                 KEYWORDS.join(", ")
             ))
-            .on_line(line));
+            .on_line(line)
+            .into());
         } else if let Some(section) = sections.last_mut() {
             if !text.is_empty() || !section.body.is_empty() {
                 section.body.push((line, text));
@@ -112,7 +125,7 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
         } else if !text.is_empty() && !is_title(text) {
             let cause = "this may be a drawing or a rule, which needs a keyword such as `board:` or `flip:`; \
                 a comment starts with //";
-            return Err(Error::at(line, cause));
+            return Err(Error::at(line, cause).into());
         }
     }
     for section in &mut sections {
@@ -130,7 +143,7 @@ impl FromStr for Puzzle {
 }
 
 pub(super) fn read(text: &str, changes: &Changes, limits: &Limits) -> Result<Puzzle, Failure> {
-    let sections = sections(text)?;
+    let sections = sections(text, limits)?;
     if sections.is_empty() {
         bail!("this is no packing puzzle: it has no `board:` and no `piece NAME:` or `pieces:`");
     }

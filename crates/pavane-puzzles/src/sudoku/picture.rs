@@ -47,13 +47,14 @@ fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
         picture.text((x + 3.5, y + 8.0), 10.0, halo, &cage.sum.to_string());
     }
 
-    let size = if puzzle.symbols().width(side) > 1 || !rules.cages().is_empty() { 21.0 } else { 26.0 };
+    let symbols = puzzle.symbols();
+    let size = if symbols.width(side) > 1 || !rules.cages().is_empty() { 21.0 } else { 26.0 };
     for (cell, &digit) in solution.unwrap_or(puzzle).cells().iter().enumerate() {
         if digit != 0 {
             let style =
                 if puzzle.cells()[cell] != 0 { r#" font-weight="bold""# } else { r##" fill="#2563c9""## };
             let (x, y) = corner(cell);
-            picture.text((x + UNIT / 2.0, y + UNIT / 2.0), size, style, &puzzle.symbols().write(digit));
+            picture.text((x + UNIT / 2.0, y + UNIT / 2.0), size, style, &symbols.write(digit));
         } else if rules.has_candidates() {
             let (x, y) = corner(cell);
             for digit in (1..=9).filter(|&digit| rules.allows(cell, digit)) {

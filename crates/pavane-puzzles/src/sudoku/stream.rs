@@ -3,17 +3,17 @@
 use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
 
+use pavane::report::{self, Exact};
 use pavane::{Limits, Settings, Stop};
 use serde::Serialize;
-use serde_json::value::RawValue;
 
 use super::pipeline::Spares;
 use super::solver::{Solver, Verdict, batch_size};
 use super::text::reader::{Chunk, Form, Reader, Record};
 use super::text::{layout, plain};
 use super::{Layout, Sudoku, Variant, pipeline};
+use crate::Error;
 use crate::limits::{Limited, reason, share};
-use crate::{Error, json};
 
 /// What to say of each puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,7 +75,7 @@ struct Reply<'a> {
     line: usize,
     status: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<&'a RawValue>,
+    count: Option<Exact<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     grid: Option<String>,
 }
@@ -272,13 +272,12 @@ impl Page {
             None if word.starts_with(char::is_numeric) => ("complete", Some(word)),
             None => (word, None),
         };
-        let count = count.map(|digits| serde_json::from_str(digits).expect("digits are a number"));
         let grid = grid.map(|grid| {
             let symbols = Sudoku::read(&chunk.rules, &record.form, clues).symbols();
             layout::write(Layout::Line, &chunk.rules, &symbols, clues, grid)
         });
-        let reply = Reply { line: record.line, status, count, grid };
-        json::write_line(&mut self.text, &reply).expect("memory takes any text");
+        let reply = Reply { line: record.line, status, count: count.map(Exact), grid };
+        report::write_line(&mut self.text, &reply).expect("memory takes any text");
     }
 
     /// Writes one answer: a grid, a word, or a grid and a word after it.

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use pavane::report::{Exact, List};
 use pavane::{Settings, Stop};
-use pavane_puzzles::json::{self, Listing};
 use pavane_puzzles::packing::{Grid, Packer, Packing, Painter, Placed, Puzzle};
 use serde::Serialize;
 
@@ -30,7 +30,7 @@ pub struct Gallery<'a> {
     painter: OnceCell<Painter<'a>>,
     /// Nothing where packings are only counted or drawn.
     out: Option<&'a mut Output>,
-    listing: Option<Listing>,
+    listing: Option<List>,
     coloured: bool,
     drawn: Vec<Packing>,
     most_drawn: usize,
@@ -38,17 +38,12 @@ pub struct Gallery<'a> {
 }
 
 impl<'a> Gallery<'a> {
-    pub fn new(
-        puzzle: &'a Puzzle,
-        mut out: Option<&'a mut Output>,
-        json: bool,
-        draws: bool,
-    ) -> io::Result<Self> {
-        let listing = out.as_mut().filter(|_| json).map(|out| Listing::open(out, "packings")).transpose()?;
+    pub fn new(puzzle: &'a Puzzle, out: Option<&'a mut Output>, json: bool, draws: bool) -> Self {
+        let listing = json.then(|| List::new("packings"));
         let most_drawn =
             if draws { (MOST_CELLS_DRAWN / puzzle.board.len().max(1)).clamp(1, MOST_DRAWN) } else { 0 };
         let coloured = shows_colours();
-        Ok(Self {
+        Self {
             puzzle,
             painter: OnceCell::new(),
             out,
@@ -57,7 +52,7 @@ impl<'a> Gallery<'a> {
             drawn: Vec::new(),
             most_drawn,
             shown: 0,
-        })
+        }
     }
 
     pub fn shown(&self) -> u64 {
@@ -130,8 +125,8 @@ impl<'a> Gallery<'a> {
     /// Ends the JSON list, if there is one, and gives back the ending with its count.
     pub fn close(self, mut ending: Ending) -> io::Result<Ending> {
         if let Some((listing, out)) = self.listing.zip(self.out) {
-            ending.count = Some(json::number(&self.shown.into()));
-            listing.close(out, &ending)?;
+            ending.count = Some(Exact(self.shown.into()));
+            listing.end(out, &ending)?;
         }
         Ok(ending)
     }

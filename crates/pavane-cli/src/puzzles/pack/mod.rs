@@ -7,8 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
-use pavane::{BigUint, Stop};
-use pavane_puzzles::json;
+use pavane::{BigUint, Stop, report};
 use pavane_puzzles::packing::{self, Board, Need, Packer, Pieces, Puzzle, Source, parse_copies};
 
 use self::gallery::{Gallery, MOST_DRAWN};
@@ -182,7 +181,7 @@ impl Args {
             note("these are assemblies: whether they can be taken apart is not analysed");
         }
         let shown_on = out.as_mut().filter(|_| self.shows_packings());
-        let mut gallery = Gallery::new(&puzzle, shown_on, self.json, picture.is_some())?;
+        let mut gallery = Gallery::new(&puzzle, shown_on, self.json, picture.is_some());
         let findings = match packer {
             Ok(packer) => self.ask(&puzzle, packer, &mut gallery, &run)?,
             Err(stop) => Findings { stop: Some(stop), ..Findings::default() },
@@ -258,7 +257,7 @@ impl Args {
         if self.count {
             print_count(&mut out, &findings.count, findings.stop, self.json.then_some(ending))?;
         } else if self.unique && self.json {
-            json::write_line(&mut out, &ending)?;
+            report::write_line(&mut out, &ending)?;
         } else if self.unique {
             let verdict = match (ending.status, ending.of) {
                 _ if findings.stop.is_some() => "stopped",
