@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::core::instance::{Instance, Whole};
+use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::{Colour, ItemId, ItemKind, Limits, OptionId, Problem, Settings, Solution, Subproblem};
 
 fn random_kind(random: &mut Rng, flavour: u64) -> ItemKind {
@@ -51,7 +52,7 @@ pub fn solutions(problem: &Problem) -> Vec<Solution> {
         problem.entries(last).any(|(item, colour)| {
             let held = set.iter().flat_map(|&option| problem.entries(option));
             let rivals =
-                held.filter(|&(other, shade)| other == item && (colour.is_none() || shade != colour));
+                held.filter(|&(other, given)| other == item && (colour.is_none() || given != colour));
             rivals.count() as u64 >= u64::from(problem.kind(item).bounds().1)
         })
     };
@@ -70,7 +71,8 @@ pub fn solutions(problem: &Problem) -> Vec<Solution> {
 pub fn instance_and_solutions(problem: &Problem) -> (Instance, Vec<Solution>) {
     let mut instance = problem.part(&Subproblem::default());
     let origin = instance.detach();
-    let local = |option: &OptionId| OptionId::new(origin.binary_search(option).unwrap());
+    let local =
+        |option: &OptionId| OptionId::new(origin.options.binary_search(&(option.index() as u32)).unwrap());
     (instance, solutions(problem).iter().map(|solution| solution.iter().map(local).collect()).collect())
 }
 

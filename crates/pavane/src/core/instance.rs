@@ -1,23 +1,31 @@
-//! A subproblem in the plain form that engines take.
+//! A subproblem in the plain form that every engine takes.
 //!
 //! Forced options are already applied, and a secondary item is one with bounds `0:1`. Every set of
-//! options that keeps the bounds is a solution, where options that give an item one shade count once.
+//! options that keeps the bounds is a solution, where options that give an item one colour count once.
 
 use foldhash::HashMap;
 
-use super::subproblem::Subproblem;
-use crate::core::lists::Lists;
-use crate::{OptionId, Problem};
+use super::lists::Lists;
+use super::origin::Origin;
+use crate::problem::{ItemKind, OptionId, Problem};
 
-/// The shade of an entry with no colour.
+/// The colour of an entry that has none.
 pub(crate) const PLAIN: u32 = 0;
+/// The upper bound of an item that may be covered any number of times.
+pub(crate) const UNBOUNDED: u32 = ItemKind::UNBOUNDED;
 
 /// A one in the matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Entry {
     pub item: u32,
-    /// [`PLAIN`], or a number that stands for this item together with one colour.
-    pub shade: u32,
+    /// [`PLAIN`], or a number that no other item uses.
+    pub colour: u32,
+}
+
+impl Entry {
+    pub fn plain(item: u32) -> Self {
+        Self { item, colour: PLAIN }
+    }
 }
 
 /// How often an item may be covered.
@@ -29,54 +37,22 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const ONCE: Self = Self { min: 1, max: 1 };
+    pub const AT_MOST_ONCE: Self = Self { min: 0, max: 1 };
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Instance {
-    /// No `max` is 0.
+    /// Once it is restricted, no `max` is 0.
     pub bounds: Vec<Bounds>,
-    pub options: Lists<Entry>,
-    /// Every shade is at most this.
-    pub shades: u32,
-    /// Each option's number in the problem.
-    pub origin: Vec<OptionId>,
-    /// The options that every solution holds besides.
-    pub fixed: Vec<OptionId>,
-}
-
-/// What subproblems are cut from: a problem, or a [detached](Instance::detach) instance.
-pub(crate) trait Whole: Sync {
-    fn part(&self, subproblem: &Subproblem) -> Instance;
-    /// The work of cutting a part and setting up its search.
-    fn part_cost(&self) -> u64;
-    /// Whether options are so long that taking one out of its items costs more than a pass over bit sets.
-    fn is_dense(&self) -> bool {
-        false
-    }
-}
-
-impl Whole for Problem {
-    fn is_dense(&self) -> bool {
-        self.one_count() > 24 * self.option_count()
-    }
-
-    fn part(&self, subproblem: &Subproblem) -> Instance {
-        Instance::new(self, subproblem)
-    }
-
-    fn part_cost(&self) -> u64 {
-        20 * self.one_count() as u64
-    }
-}
-
-impl Whole for Instance {
-    fn part(&self, subproblem: &Subproblem) -> Instance {
-        self.narrowed(vec![true; self.option_count()], subproblem)
-    }
-
-    fn part_cost(&self) -> u64 {
-        20 * self.size()
-    }
+    /// Each option's items.
+    pub options: Lists<u32>,
+    /// Beside the values of `options`, but ends at the last coloured one.
+    pub colours: Vec<u32>,
+    /// Colours are numbered from 1 to this.
+    pub colour_count: u32,
+    /// Empty unless the question is about costs.
+    pub costs: Vec<u128>,
+    pub origin: Origin,
 }
 
 impl Instance {
@@ -86,105 +62,53 @@ impl Instance {
         let mut whole = Self {
             bounds: bounds.map(|(min, max)| Bounds { min, max }).collect(),
             options: Lists::with_capacity(problem.option_count(), problem.one_count()),
-            origin: problem.options().collect(),
+            origin: Origin::identity(problem.item_count(), problem.option_count()),
             ..Self::default()
         };
-        let mut shades = HashMap::default();
+        let mut numbers = HashMap::default();
         for option in problem.options() {
             if !problem.has_colours() {
-                let items = problem.items_of(option).iter();
-                whole.options.push(items.map(|item| Entry { item: item.index() as u32, shade: PLAIN }));
+                whole.options.push(problem.items_of(option).iter().map(|item| item.index() as u32));
                 continue;
             }
-            whole.options.push(problem.entries(option).map(|(item, colour)| {
-                let next = shades.len() as u32 + 1;
-                let shade = colour.map_or(PLAIN, |colour| *shades.entry((item, colour)).or_insert(next));
-                Entry { item: item.index() as u32, shade }
+            whole.push_option(problem.entries(option).map(|(item, colour)| {
+                let next = numbers.len() as u32 + 1;
+                let colour = colour.map_or(PLAIN, |colour| *numbers.entry((item, colour)).or_insert(next));
+                Entry { item: item.index() as u32, colour }
             }));
         }
-        whole.shades = shades.len() as u32;
+        whole.colour_count = numbers.len() as u32;
         whole
-    }
-
-    /// An included option that the problem lacks is in no solution.
-    pub fn new(problem: &Problem, subproblem: &Subproblem) -> Self {
-        let whole = Self::verbatim(problem);
-        let usable = || problem.options().map(|option| problem.is_usable(option));
-        let has_closed_item = whole.bounds.iter().any(|bounds| bounds.max == 0);
-        if *subproblem == Subproblem::default() && !has_closed_item && usable().all(|usable| usable) {
-            return whole;
-        }
-        whole.narrowed(usable().collect(), subproblem)
-    }
-
-    /// Makes this a problem in its own right, and returns the numbers that its options had.
-    pub fn detach(&mut self) -> Vec<OptionId> {
-        self.fixed.clear();
-        let own = (0..self.option_count()).map(OptionId::new).collect();
-        std::mem::replace(&mut self.origin, own)
-    }
-
-    fn narrowed(&self, mut allowed: Vec<bool>, subproblem: &Subproblem) -> Self {
-        for option in &subproblem.excluded {
-            allowed.get_mut(option.index()).into_iter().for_each(|allowed| *allowed = false);
-        }
-        let mut included: Vec<u32> = subproblem.included.iter().map(|option| option.index() as u32).collect();
-        included.sort_unstable();
-        included.dedup();
-        if !included.iter().all(|&option| allowed.get_mut(option as usize).is_some_and(std::mem::take)) {
-            return Self::impossible();
-        }
-        self.restricted(&included, (0..allowed.len() as u32).filter(|&option| allowed[option as usize]))
     }
 
     /// An instance with no solution.
     pub fn impossible() -> Self {
-        Self { bounds: vec![Bounds::ONCE], ..Self::default() }
+        Self { bounds: vec![Bounds::ONCE], origin: Origin::identity(1, 0), ..Self::default() }
     }
 
-    /// What is left after choosing `included`, with those of `candidates` that still fit, in their order.
-    pub fn restricted(&self, included: &[u32], candidates: impl Iterator<Item = u32>) -> Self {
-        let (mut bounds, mut shades) = (self.bounds.clone(), vec![PLAIN; self.bounds.len()]);
-        let fits = |bounds: &[Bounds], shades: &[u32], &Entry { item, shade }: &Entry| {
-            bounds[item as usize].max > 0 || (shade != PLAIN && shades[item as usize] == shade)
-        };
-        for entry in included.iter().flat_map(|&option| &self.options[option as usize]) {
-            if !fits(&bounds, &shades, entry) {
-                return Self::impossible();
+    /// Gives each option the cost of the one that it stands for.
+    pub fn with_costs(mut self, cost: impl Fn(OptionId) -> u128) -> Self {
+        self.costs = self.option_numbers().map(|option| cost(self.origin.id(option))).collect();
+        self.origin.paid = self.origin.solution([]).map(cost).sum();
+        self
+    }
+
+    /// Appends an option. Its cost and its origin are the caller's to add.
+    pub fn push_option(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        let places = self.options.values().len()..;
+        self.options.push(entries.into_iter().zip(places).map(|(entry, place)| {
+            if entry.colour != PLAIN {
+                self.colours.resize(place, PLAIN);
+                self.colours.push(entry.colour);
             }
-            let Bounds { min, max } = &mut bounds[entry.item as usize];
-            (*min, *max) = (min.saturating_sub(1), max.saturating_sub(1));
-            shades[entry.item as usize] = entry.shade;
-        }
-        let options = candidates.filter(|&option| {
-            self.options[option as usize].iter().all(|entry| fits(&bounds, &shades, entry))
-        });
-        let mut rest =
-            self.select((0..bounds.len() as u32).filter(|&item| bounds[item as usize].max > 0), options);
-        rest.bounds = bounds.iter().copied().filter(|bounds| bounds.max > 0).collect();
-        rest.fixed.extend(included.iter().map(|&option| self.origin[option as usize]));
-        rest
+            entry.item
+        }));
     }
 
-    /// The same matrix with only these items and options, in the order given.
-    pub fn select(&self, items: impl Iterator<Item = u32>, options: impl Iterator<Item = u32>) -> Self {
-        let known = options.size_hint().0;
-        let lists =
-            Lists::with_capacity(known, known * self.options.values().len() / self.option_count().max(1));
-        let mut part =
-            Self { options: lists, shades: self.shades, fixed: self.fixed.clone(), ..Self::default() };
-        let mut place = vec![u32::MAX; self.bounds.len()];
-        for item in items {
-            place[item as usize] = part.bounds.len() as u32;
-            part.bounds.push(self.bounds[item as usize]);
-        }
-        for option in options {
-            let entries = self.options[option as usize].iter();
-            let moved = entries.map(|entry| Entry { item: place[entry.item as usize], shade: entry.shade });
-            part.options.push(moved.filter(|entry| entry.item != u32::MAX));
-            part.origin.push(self.origin[option as usize]);
-        }
-        part
+    /// Makes this a whole in its own right, and returns how it lay in the old one.
+    pub fn detach(&mut self) -> Origin {
+        let own = Origin::identity(self.item_count(), self.option_count());
+        std::mem::replace(&mut self.origin, own)
     }
 
     pub fn item_count(&self) -> usize {
@@ -192,44 +116,88 @@ impl Instance {
     }
 
     pub fn option_count(&self) -> usize {
-        self.origin.len()
+        self.options.len()
     }
 
-    /// Items, options and ones together: the cost of one pass.
+    pub fn item_numbers(&self) -> std::ops::Range<u32> {
+        0..self.item_count() as u32
+    }
+
+    pub fn option_numbers(&self) -> std::ops::Range<u32> {
+        0..self.option_count() as u32
+    }
+
+    pub fn one_count(&self) -> usize {
+        self.options.values().len()
+    }
+
+    /// Items, options and ones together: the work of one pass.
     pub fn size(&self) -> u64 {
-        (self.item_count() + self.option_count() + self.options.values().len()) as u64
+        (self.item_count() + self.option_count() + self.one_count()) as u64
+    }
+
+    pub fn has_colours(&self) -> bool {
+        !self.colours.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn items_of(&self, option: u32) -> &[u32] {
+        &self.options[option as usize]
+    }
+
+    /// The one at this place in the values of `options`.
+    #[inline(always)]
+    pub fn entry(&self, place: usize) -> Entry {
+        Entry {
+            item: self.options.values()[place],
+            colour: self.colours.get(place).copied().unwrap_or(PLAIN),
+        }
+    }
+
+    #[inline(always)]
+    pub fn entries(&self, option: u32) -> impl Iterator<Item = Entry> + Clone {
+        self.options.span(option as usize).map(|place| self.entry(place))
+    }
+
+    /// Every one in the matrix, option by option.
+    pub fn ones(&self) -> impl Iterator<Item = Entry> + Clone {
+        (0..self.one_count()).map(|place| self.entry(place))
+    }
+
+    pub fn cost_of(&self, options: &[u32]) -> u128 {
+        options.iter().filter_map(|&option| self.costs.get(option as usize)).sum()
     }
 
     /// The items that a solution must cover.
     pub fn needy_items(&self) -> impl DoubleEndedIterator<Item = u32> + Clone {
-        (0..self.item_count() as u32).filter(|&item| self.bounds[item as usize].min > 0)
+        self.item_numbers().filter(|&item| self.bounds[item as usize].min > 0)
     }
 
-    /// Every one in the matrix, with its option.
-    pub fn ones(&self) -> impl Iterator<Item = (u32, Entry)> + Clone {
-        (0..)
-            .zip(self.options.iter())
-            .flat_map(|(option, entries)| entries.iter().map(move |&entry| (option, entry)))
+    /// For each item, whether some option gives it a colour.
+    pub fn coloured_items(&self) -> Vec<bool> {
+        let mut is_coloured = vec![false; self.item_count()];
+        for (&item, &colour) in self.options.values().iter().zip(&self.colours) {
+            is_coloured[item as usize] |= colour != PLAIN;
+        }
+        is_coloured
     }
 
     /// For each item, its options in ascending order.
     pub fn columns(&self) -> Lists<u32> {
-        Lists::grouped(self.item_count(), 0, self.ones().map(|(option, entry)| (entry.item, option)))
+        self.options.transposed(self.item_count())
+    }
+
+    /// The colours beside the values of [`Self::columns`], if there are any.
+    pub fn column_colours(&self) -> Vec<u32> {
+        if !self.has_colours() {
+            return Vec::new();
+        }
+        Lists::grouped(self.item_count(), PLAIN, self.ones().map(|one| (one.item, one.colour))).into_values()
     }
 
     /// The options that may still fit when no item needs more, in ascending order.
     pub fn optional(&self) -> Vec<u32> {
-        let has_slack =
-            |entry: &Entry| self.bounds[entry.item as usize].min < self.bounds[entry.item as usize].max;
-        (0..)
-            .zip(self.options.iter())
-            .filter(|(_, entries)| entries.iter().all(has_slack))
-            .map(|pair| pair.0)
-            .collect()
-    }
-
-    /// The problem's numbers for `chosen` and for the fixed options.
-    pub fn in_problem(&self, chosen: impl Iterator<Item = u32>) -> impl Iterator<Item = OptionId> {
-        chosen.map(|option| self.origin[option as usize]).chain(self.fixed.iter().copied())
+        let has_slack = |&item: &u32| self.bounds[item as usize].min < self.bounds[item as usize].max;
+        self.option_numbers().filter(|&option| self.items_of(option).iter().all(has_slack)).collect()
     }
 }

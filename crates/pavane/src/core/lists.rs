@@ -72,8 +72,20 @@ impl<T: Copy> Lists<T> {
         &self.values
     }
 
+    pub fn into_values(self) -> Vec<T> {
+        self.values
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator + Clone {
         self.bounds.windows(2).map(|span| &self.values[span[0] as usize..span[1] as usize])
+    }
+}
+
+impl Lists<u32> {
+    /// For each of `count` numbers, the lists that hold it.
+    pub fn transposed(&self, count: usize) -> Self {
+        let numbered = (0..).zip(self.iter());
+        Self::grouped(count, 0, numbered.flat_map(|(list, values)| values.iter().map(move |&it| (it, list))))
     }
 }
 

@@ -18,6 +18,12 @@ impl SparseSet {
         Self { len: 0, ..Self::full(n) }
     }
 
+    /// Takes back the latest removal, where nothing was inserted.
+    #[inline]
+    pub fn undo_remove(&mut self) {
+        self.len += 1;
+    }
+
     #[inline]
     pub fn members(&self) -> &[u32] {
         &self.order[..self.len]

@@ -6,7 +6,8 @@ use super::factors::{Factors, factors};
 use super::leaves::Leaves;
 use super::orbits::OrbitTree;
 use super::race::{self, Verdict};
-use crate::core::instance::{Instance, Whole};
+use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::driver::{Running, SLICE, Walk};
 use crate::search::walker::{Batch, Probe};
@@ -110,7 +111,7 @@ pub(super) fn multiply(
             return (Tally { uses, ..Tally::default() }, ending);
         }
         for (draw, own) in whole.draws.iter_mut().zip(tally.draws) {
-            draw.extend(own.iter().map(|option| origin[option.index()]));
+            draw.extend(own.iter().map(|option| origin.id(option.index() as u32)));
         }
         counts.push(tally.count);
         if ending.is_err() {
@@ -124,7 +125,11 @@ pub(super) fn multiply(
         forced.iter().for_each(|option| whole.uses[option.index()] = whole.count.clone());
         for ((origin, uses), count) in shares.into_iter().zip(&counts) {
             let others = &whole.count / count;
-            origin.iter().zip(uses).for_each(|(option, uses)| whole.uses[option.index()] = uses * &others);
+            origin
+                .options
+                .iter()
+                .zip(uses)
+                .for_each(|(&option, uses)| whole.uses[option as usize] = uses * &others);
         }
     }
     (whole, Ok(()))
@@ -145,7 +150,8 @@ pub(crate) fn plan(search: &Search, limits: &Limits) -> Result<(BigUint, Batches
     let (mut outer, mut weight) = (search.subproblem.clone(), BigUint::from(1u8));
     loop {
         let origin = instance.detach();
-        let lift = |options: &[OptionId]| options.iter().map(|it| origin[it.index()]).collect::<Vec<_>>();
+        let lift =
+            |options: &[OptionId]| options.iter().map(|it| origin.id(it.index() as u32)).collect::<Vec<_>>();
         match choose(&instance, Question::Count, limits).map_err(|stopped| stopped.1)? {
             Method::Done(tally) => return Ok((weight * tally.count, Vec::new())),
             Method::Listing(leaves) if leaves.is_over() => return Ok((weight * leaves.found, Vec::new())),
@@ -170,7 +176,10 @@ pub(crate) fn plan(search: &Search, limits: &Limits) -> Result<(BigUint, Batches
                 for part in parts {
                     let mut one = None;
                     let mut detached = part.clone();
-                    let own = lift(&detached.detach());
+                    let own = lift(&{
+                        let own = detached.detach();
+                        own.solution(0..own.options.len() as u32).collect::<Vec<_>>()
+                    });
                     let walk = Walk { problem: &detached, limits, keeps: true, resumable: false };
                     let ending = walk.run(vec![Task::whole(&Subproblem::default())], |batch| {
                         one = batch.solutions.iter().next().map(<[_]>::to_vec);
@@ -185,7 +194,11 @@ pub(crate) fn plan(search: &Search, limits: &Limits) -> Result<(BigUint, Batches
                     let (tally, ending) = take(part, Question::Count, limits);
                     weight *= ending.map(|()| tally.count)?;
                 }
-                largest.origin = lift(&largest.origin);
+                largest
+                    .origin
+                    .options
+                    .iter_mut()
+                    .for_each(|option| *option = origin.options[*option as usize]);
                 instance = largest;
             }
         }

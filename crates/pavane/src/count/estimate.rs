@@ -2,7 +2,7 @@
 
 use web_time::Instant;
 
-use crate::core::instance::Whole;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::driver::{Running, SLICE};
 use crate::search::walker::{Batch, Probe};

@@ -118,8 +118,8 @@ fn elimination_ranks(instance: &Instance) -> Vec<u32> {
     if instance.options.iter().any(|entries| entries.len() > NARROW) || instance.option_count() > 8 * items {
         return vec![0; items];
     }
-    for entries in instance.options.iter() {
-        link(&mut neighbours, &entries.iter().map(|entry| entry.item).collect::<Vec<_>>());
+    for items in instance.options.iter() {
+        link(&mut neighbours, items);
     }
     // Ties go to the item that was touched longest ago, which halves a chain in each round.
     let mut queue: BinaryHeap<_> =
@@ -233,15 +233,15 @@ impl Counter {
             frame.waiting.push(vec![seed]);
             let mut reached = vec![seed];
             while let Some(option) = reached.pop() {
-                for entry in &self.state.instance.options[option as usize] {
+                for &item in self.state.instance.items_of(option) {
                     self.work += 2;
-                    let seen = std::mem::replace(&mut self.item_stamps[entry.item as usize], self.stamp);
-                    if seen != self.stamp && self.state.binds(entry.item) {
-                        self.work += 2 * self.state.columns[entry.item as usize].len() as u64;
+                    let seen = std::mem::replace(&mut self.item_stamps[item as usize], self.stamp);
+                    if seen != self.stamp && self.state.binds(item) {
+                        self.work += 2 * self.state.columns[item as usize].len() as u64;
                         let stamps = &mut self.option_stamps;
                         let is_new =
                             |&it: &u32| std::mem::replace(&mut stamps[it as usize], self.stamp) != self.stamp;
-                        reached.extend(self.state.live_options(entry.item).filter(is_new));
+                        reached.extend(self.state.live_options(item).filter(is_new));
                     }
                 }
             }
@@ -257,7 +257,7 @@ impl Counter {
         // The options settle everything but how often the items with wider bounds are covered.
         for &option in &options {
             push_number(&mut key, option - std::mem::replace(&mut previous, option));
-            for item in state.instance.options[option as usize].iter().map(|entry| entry.item) {
+            for &item in state.instance.items_of(option) {
                 self.work += 2;
                 if std::mem::replace(&mut self.item_stamps[item as usize], self.stamp) == self.stamp {
                     continue;

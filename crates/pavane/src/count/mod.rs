@@ -15,8 +15,8 @@ mod tests;
 use census::{Question, Tally};
 pub use estimate::{Estimate, Guess};
 
-use crate::core::instance::Whole;
 use crate::core::request::NO_LIMIT;
+use crate::core::restrict::Whole;
 use crate::{BigUint, Limits, Outcome, Problem, Search, Solution, Stop};
 
 /// How many solutions there are, and how many of them hold each option.
@@ -58,7 +58,7 @@ impl Search<'_> {
     fn tally(&self, question: Question) -> Outcome<Tally> {
         let limits = Limits::start(&self.settings);
         let instance = self.problem.part(&self.subproblem);
-        let fixed = instance.fixed.clone();
+        let fixed = instance.origin.solution([]).collect::<Vec<_>>();
         let (tally, ending) =
             census::multiply(vec![instance], &fixed, self.problem.option_count(), question, &limits);
         limits.finish(tally, ending)

@@ -10,8 +10,10 @@ use std::collections::{BTreeMap, BinaryHeap};
 use foldhash::HashSet;
 
 use super::census::Batches;
-use crate::core::instance::{Instance, PLAIN, Whole};
+use crate::core::instance::{Instance, PLAIN};
 use crate::core::lists::Lists;
+use crate::core::origin::Origin;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::engines;
 use crate::search::walker::Probe;
@@ -200,16 +202,15 @@ impl OrbitTree {
         Ok(works)
     }
 
-    fn attach(&mut self, parent: usize, split: Split, origin: &[OptionId], order: &BigUint, part_cost: u64) {
-        let lift = |option: u32| origin[option as usize].index() as u32;
+    fn attach(&mut self, parent: usize, split: Split, origin: &Origin, order: &BigUint, part_cost: u64) {
+        let lift = |option: u32| origin.options[option as usize];
         let lifted =
             |it: &Permutation| Permutation::new(it.moved().iter().map(|&(from, to)| (lift(from), lift(to))));
         self.nodes[parent].generators = split.generators.iter().map(lifted).collect();
         self.bytes += split.generators.iter().map(|it| 8 * it.moved().len()).sum::<usize>();
         for ((branch, orbit), work) in split.branches.into_iter().zip(split.works) {
             let mut subproblem = self.nodes[parent].subproblem.clone();
-            subproblem.included.extend(branch.included.iter().map(|it| origin[it.index()]));
-            subproblem.excluded.extend(branch.excluded.iter().map(|it| origin[it.index()]));
+            subproblem.narrow(&origin.subproblem(&branch));
             self.bytes += 300 + 4 * subproblem.excluded.len() + 64 * orbit.members.len();
             // Where no symmetry of the parent is left, new ones are unlikely.
             if *order > orbit.members.len().into() || work > 300.0 * part_cost as f64 {
@@ -267,8 +268,8 @@ fn pivots(rest: &Instance, columns: &Lists<u32>, group: &mut Automorphisms) -> V
     for item in rest.needy_items().filter(|&item| !fellows[item as usize].is_empty()) {
         let column = &columns[item as usize];
         let met: HashSet<u32> = column.iter().map(|&option| orbits.least(option)).collect();
-        let entries = column.iter().flat_map(|&option| &rest.options[option as usize]);
-        let rivals: usize = entries.map(|entry| columns[entry.item as usize].len()).sum();
+        let near = column.iter().flat_map(|&option| rest.items_of(option));
+        let rivals: usize = near.map(|&other| columns[other as usize].len()).sum();
         if met.iter().any(|&least| sizes[least as usize].len() > 1) {
             ranked.push((met.len(), std::cmp::Reverse(rivals), item));
         }
@@ -320,11 +321,11 @@ fn fitting_subsets(rest: &Instance, options: &[u32], limit: usize) -> Option<Vec
     }
     let (mut subsets, mut next): (Vec<Vec<u32>>, _) = (vec![Vec::new()], 0);
     while let Some(subset) = subsets.get(next).cloned() {
-        let held = || subset.iter().flat_map(|&option| &rest.options[option as usize]);
+        let held = || subset.iter().flat_map(|&option| rest.entries(option));
         for &option in options.iter().filter(|&option| subset.last() < Some(option)) {
-            let fits = rest.options[option as usize].iter().all(|entry| {
+            let fits = rest.entries(option).all(|entry| {
                 let rivals = held()
-                    .filter(|it| it.item == entry.item && (it.shade == PLAIN || it.shade != entry.shade));
+                    .filter(|it| it.item == entry.item && (it.colour == PLAIN || it.colour != entry.colour));
                 rivals.count() < rest.bounds[entry.item as usize].max as usize
             });
             subsets.extend(fits.then(|| [&subset[..], &[option]].concat()));

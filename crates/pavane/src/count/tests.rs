@@ -9,6 +9,7 @@ use super::orbits::OrbitTree;
 use super::race::{Contender, Turn};
 use super::sweep::Sweeps;
 use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::oracle::{self, board, dominoes, from_options, langford, queens, shuffled, steiner};
 use crate::{BigUint, Limits, OptionId, Solution, Stop};
 
@@ -105,7 +106,7 @@ fn methods_agree_with_listing_on_larger_problems() {
     let limits = oracle::limits();
     for seed in 0..120 {
         let problem = oracle::random_problem(seed, if seed % 3 == 2 { 26 } else { 44 });
-        let mut instance = Instance::new(&problem, &Default::default());
+        let mut instance = problem.part(&Default::default());
         instance.detach();
         let count = BigUint::from(problem.search().threads(1).enumerate().complete().unwrap());
         for method in [SWEEP, MEMO, ORBITS, CENSUS] {
@@ -153,7 +154,7 @@ fn a_tree_is_counted_by_its_branches() {
 
 #[test]
 fn a_full_table_spoils_nothing() {
-    let mut instance = Instance::new(&langford(11), &Default::default());
+    let mut instance = langford(11).part(&Default::default());
     instance.detach();
     for (threads, memory) in [(1, 0), (1, 300_000), (3, 2_000_000), (3, 1 << 28)] {
         let limits =
@@ -178,7 +179,7 @@ fn samples_of_a_huge_space_are_valid_and_seeded() {
 #[test]
 fn samples_through_deep_symmetry_are_uniform() {
     let problem = steiner(9);
-    let mut instance = Instance::new(&problem, &Default::default());
+    let mut instance = problem.part(&Default::default());
     instance.detach();
     let draws =
         ORBITS(&instance, Question::Sample { draws: 20_000, seed: 3 }, &oracle::limits()).unwrap().draws;

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::dives::Guide;
-use crate::core::instance::{Bounds, Instance, PLAIN};
+use crate::core::instance::{Bounds, Instance};
 use crate::search::sparse::Sparse;
 
 pub(super) struct Beliefs {
@@ -44,14 +44,11 @@ struct Item {
 
 impl Beliefs {
     pub fn new(instance: &Instance) -> Self {
-        let (entries, mut is_coloured) = (instance.options.values(), vec![false; instance.item_count()]);
-        entries.iter().for_each(|entry| is_coloured[entry.item as usize] |= entry.shade != PLAIN);
-        let (links, odds) = (vec![Link::default(); entries.len() + 1], vec![1.0; instance.option_count()]);
         Self {
-            doubts: vec![1.0; entries.len()],
-            odds,
-            is_coloured,
-            links,
+            doubts: vec![1.0; instance.one_count()],
+            odds: vec![1.0; instance.option_count()],
+            is_coloured: instance.coloured_items(),
+            links: vec![Link::default(); instance.one_count() + 1],
             items: Vec::new(),
             is_fresh: true,
             trust: 0.85,

@@ -3,8 +3,9 @@
 use super::modular::Modular;
 use super::relaxation::Relaxation;
 use super::{Refutation, Seeker, Step, portfolio};
-use crate::core::instance::{Instance, Whole};
-use crate::{ItemId, Limits, OptionId, Problem, Search, Stop, Subproblem};
+use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
+use crate::{ItemId, Limits, Problem, Search, Stop, Subproblem};
 
 /// The work allowed for each kind of weighting, for one trial of a set of items, and for all trials.
 const WEIGHTING_WORK: u64 = 1_000_000_000;
@@ -62,8 +63,8 @@ fn refute(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Result
 fn unforced(problem: &Problem, subproblem: &Subproblem) -> Instance {
     let whole = Instance::verbatim(problem);
     let (free, bounds) = super::refutation::after_forcing(problem, subproblem);
-    let options = free.iter().map(|option: &OptionId| option.index() as u32);
-    let mut instance = whole.select(0..whole.item_count() as u32, options);
+    let options: Vec<u32> = free.iter().map(|option| option.index() as u32).collect();
+    let mut instance = whole.select(&whole.origin.items, &options);
     instance.bounds.iter_mut().zip(bounds).for_each(|(own, bounds)| (own.min, own.max) = bounds);
     instance
 }

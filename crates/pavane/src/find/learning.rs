@@ -167,7 +167,7 @@ impl Learning {
             Reason::Rival(rival) if self.has_counts => {
                 causes.push(rival);
                 let (instance, own) = (&self.state.instance, self.trail[place as usize].option());
-                for item in instance.options[own].iter().map(|entry| entry.item as usize) {
+                for item in instance.options[own].iter().map(|&item| item as usize) {
                     let (max, before) = (instance.bounds[item].max, causes.len());
                     if max > 1 && self.state.used[item] == max {
                         causes.extend(self.state.columns[item].iter().copied().filter(earlier(true)));
@@ -281,8 +281,13 @@ impl Learning {
         // The option whose items are the most troubled fails soonest.
         let (state, weights) = (&self.state, &self.weights);
         let trouble = |&option: &u32| {
-            let entries = state.instance.options[option as usize].iter();
-            entries.map(|entry| 1.0 / weights.ease(state, entry.item)).sum::<f32>().to_bits()
+            state
+                .instance
+                .items_of(option)
+                .iter()
+                .map(|&item| 1.0 / weights.ease(state, item))
+                .sum::<f32>()
+                .to_bits()
         };
         self.work += 4 * state.columns[item as usize].len() as u64;
         state.live_options(item).max_by_key(trouble).map(|option| Literal::new(option, true))

@@ -43,10 +43,9 @@ impl Modular {
         let items: Vec<(u32, u32)> = exact.map(|item| (item, instance.bounds[item as usize].min)).collect();
         let (mut row_of, mut options) = (vec![None; instance.item_count()], Lists::default());
         (0..).zip(&items).for_each(|(row, item)| row_of[item.0 as usize] = Some(row));
-        instance
-            .options
-            .iter()
-            .for_each(|entries| _ = options.push(entries.iter().filter_map(|it| row_of[it.item as usize])));
+        for items in instance.options.iter() {
+            options.push(items.iter().filter_map(|&item| row_of[item as usize]));
+        }
         let moduli = if (1..=MAX_ITEMS).contains(&items.len()) { moduli } else { &[] };
         Self { items, options, moduli, weights: Vec::new(), generators: 0, next_option: 0, proof: None }
     }

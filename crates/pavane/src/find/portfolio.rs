@@ -17,7 +17,8 @@ use super::relaxation::Relaxation;
 use super::systematic::Systematic;
 use super::weights::Weights;
 use super::{Seeker, Step};
-use crate::core::instance::{Instance, Whole};
+use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::search::sparse::Sparse;
 use crate::{Engine, Limits, OptionId, Solution, Stop, Subproblem};
 
@@ -128,7 +129,7 @@ pub(super) fn find(
     if state.propagate(&mut forced).is_err() {
         return Ok(Some(opening));
     }
-    let instance = state.remainder(forced.into_iter());
+    let instance = state.remainder(&forced);
     let mut seeds = fastrand::Rng::with_seed(limits.settings().seed);
     let mut entrant = |&(strategy, name, share)| Entrant {
         strategy,
@@ -201,7 +202,8 @@ impl Race<'_> {
             let was_over = board.is_over;
             board.is_over |= match &step {
                 Step::Found(chosen) => {
-                    let mut solution: Solution = self.instance.in_problem(chosen.iter().copied()).collect();
+                    let mut solution: Solution =
+                        self.instance.origin.solution(chosen.iter().copied()).collect();
                     solution.sort_unstable();
                     offer(board.found, self.wanted, &solution).is_break()
                 }

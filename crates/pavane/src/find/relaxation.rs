@@ -34,8 +34,9 @@ fn shortfall(bounds: Bounds, load: f64) -> f64 {
 impl Relaxation {
     pub fn new(instance: &Instance) -> Self {
         let mut options = Lists::default();
-        for entries in instance.options.iter() {
-            options.push(entries.iter().filter(|entry| entry.shade == PLAIN).map(|entry| entry.item));
+        for option in instance.option_numbers() {
+            options
+                .push(instance.entries(option).filter(|entry| entry.colour == PLAIN).map(|entry| entry.item));
         }
         let (shares, loads) = (vec![0.0; options.len()], vec![0.0; instance.item_count()]);
         let (bounds, earlier) = (instance.bounds.clone(), shares.clone());

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::core::instance::Whole;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::driver::{Running, SLICE, Walk};
 use crate::search::engines;

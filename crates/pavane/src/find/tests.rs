@@ -11,6 +11,7 @@ use super::relaxation::Relaxation;
 use super::weights::Weights;
 use super::{Seeker, Step};
 use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::oracle::{self, board, dominoes, langford, queens, shuffled, steiner};
 use crate::{Flaw, ItemId, ItemKind, OptionId, Problem, Refutation, Solution, Stop, Uniqueness, format};
 
@@ -68,12 +69,11 @@ fn strategies_stay_complete_through_restarts_and_forgetting() {
         [langford(9), langford(8), queens(9), two_per_line].into_iter().chain(larger).zip(0..)
     {
         let mut solutions: Vec<Solution> = problem.solutions().take(400).collect();
-        let mut instance = Instance::new(&problem, &Default::default());
+        let mut instance = problem.part(&Default::default());
         let origin = instance.detach();
-        solutions
-            .iter_mut()
-            .flatten()
-            .for_each(|option| *option = OptionId::new(origin.binary_search(option).unwrap()));
+        solutions.iter_mut().flatten().for_each(|option| {
+            *option = OptionId::new(origin.options.binary_search(&(option.index() as u32)).unwrap())
+        });
         solutions.sort();
         if solutions.len() < 400 {
             assert_complete_strategies_find(&instance, solutions, seed);

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::fingerprint;
 use super::part::{Part, Place, Share};
-use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
 use crate::search::backtrack::{Choice, Moves};
@@ -70,11 +70,12 @@ pub fn split(
     let divide = |(share, count): &(Share, usize)| {
         limits.check()?;
         let cut = (*count > 1).then(|| {
-            let instance =
-                Instance::new(&share.of(relaxed.as_ref().unwrap_or(problem)), &Subproblem::default());
-            let cost = |option| problem.cost_units(OptionId::new(option));
+            let instance = share.of(relaxed.as_ref().unwrap_or(problem)).part(&Subproblem::default());
+            let cost = |option| problem.cost_units(option);
             match cutoff {
-                Some(cutoff) => Scout::new(Bounded::new(instance, cost, || cutoff, true)).cut(*count),
+                Some(cutoff) => {
+                    Scout::new(Bounded::new(instance.with_costs(cost), || cutoff, true)).cut(*count)
+                }
                 None => Scout::new(Links::new(instance)).cut(*count),
             }
         });
@@ -177,7 +178,7 @@ impl<M: Moves> Scout<M> {
         for &(work, option) in &weighed {
             let is_wanted = group.is_empty() || taken + work / 2.0 < target;
             if is_wanted && group.len() + 1 < weighed.len() {
-                group.push(self.moves.instance().origin[option as usize]);
+                group.push(self.moves.instance().origin.id(option));
                 taken += work;
             } else if !is_exclusive {
                 break;

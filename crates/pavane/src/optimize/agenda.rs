@@ -7,13 +7,13 @@
 use std::sync::Arc;
 
 use super::branching::Record;
-use super::census;
 use super::lagrange::Volume;
 use super::local::LocalSearch;
-use super::piece::Piece;
+use super::matrix::Matrix;
 use super::program::Heritage;
-use super::sweep;
 use super::tree::{Node, Tree};
+use super::{census, sweep};
+use crate::core::scheduler::{Account, Policy, Scheduler, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -45,13 +45,8 @@ const LONGEST_SLICE: u64 = 30_000_000;
 const LONG: u64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Account {
+pub(super) struct Standing {
     pub enabled: bool,
-    pub spent: u64,
-    /// Work spent, over the share that the method had at the time.
-    clock: f64,
-    running: u32,
-    finished: u32,
     /// The work that all methods had spent when this one last found a better solution.
     succeeded_at: u64,
     /// Its own work by then.
@@ -60,18 +55,17 @@ pub(super) struct Account {
     milestones: [(u64, f64); 2],
 }
 
-pub(super) struct Turn {
-    pub method: Method,
-    pub slice: u64,
-    share: f64,
-}
-
 /// What the methods keep from turn to turn.
 #[derive(Default)]
 pub(super) struct Agenda {
-    accounts: [Account; METHODS.len()],
-    pub spent: u64,
+    pub scheduler: Scheduler,
+    standings: [Standing; METHODS.len()],
+    /// As of the latest turn: whether there is a solution, the cost to beat, and whether that turn beat it.
     has_solution: bool,
+    cutoff: u128,
+    has_improved: bool,
+    /// The shortest useful slice.
+    least_slice: u64,
     /// Whether the cheap tree runs on bit sets.
     pub has_bits: bool,
     cheap_tree: Tree,
@@ -83,7 +77,7 @@ pub(super) struct Agenda {
     pub heritage: Option<Arc<Heritage>>,
     pub volume: Option<Volume>,
     /// Searches that no thread is running, each with its core of options.
-    pub locals: Vec<(Piece, LocalSearch)>,
+    pub locals: Vec<(Matrix, LocalSearch)>,
     pub sweep: Option<sweep::Sweep>,
     /// The bound from its last pass.
     pub sweep_bound: u128,
@@ -102,8 +96,20 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
-    pub fn account(&mut self, method: Method) -> &mut Account {
-        &mut self.accounts[method as usize]
+    pub fn new(least_slice: u64) -> Self {
+        Self { scheduler: Scheduler::new(METHODS.len()), least_slice, ..Self::default() }
+    }
+
+    pub fn standing(&mut self, method: Method) -> &mut Standing {
+        &mut self.standings[method as usize]
+    }
+
+    pub fn account(&self, method: Method) -> &Account {
+        &self.scheduler.accounts[method as usize]
+    }
+
+    fn is_enabled(&self, method: Method) -> bool {
+        self.standings[method as usize].enabled
     }
 
     pub fn tree(&mut self, method: Method) -> &mut Tree {
@@ -112,18 +118,18 @@ impl Agenda {
 
     /// Lets the other methods do some work before this one starts.
     pub fn postpone(&mut self, method: Method, work: u64) {
-        self.account(method).clock += work as f64;
+        self.scheduler.postpone(method as usize, work);
     }
 
     /// Starts one of the trees from these nodes.
     pub fn plant(&mut self, method: Method, nodes: impl IntoIterator<Item = Node>) {
-        self.account(method).enabled = true;
+        self.standing(method).enabled = true;
         nodes.into_iter().for_each(|node| self.tree(method).push(node));
     }
 
     fn trees(&self) -> impl Iterator<Item = (Method, &Tree)> {
         let both = [(CheapTree, &self.cheap_tree), (LinearTree, &self.linear_tree)];
-        both.into_iter().filter(|&(method, _)| self.accounts[method as usize].enabled)
+        both.into_iter().filter(|&(method, _)| self.is_enabled(method))
     }
 
     /// No solution that is still to be found costs less.
@@ -133,8 +139,8 @@ impl Agenda {
 
     /// A guess at the work that a tree has left, at its recent pace. Early weights flatter a tree.
     fn forecast(&self, method: Method, tree: &Tree) -> f64 {
-        let account = &self.accounts[method as usize];
-        let (spent, searched) = account.milestones[0];
+        let account = self.account(method);
+        let (spent, searched) = self.standings[method as usize].milestones[0];
         let pace = (tree.searched - searched).max(1e-12) / (account.spent - spent + 1) as f64;
         (1.0 - tree.searched).max(1e-9) / pace + 0.3 * account.spent as f64
     }
@@ -145,11 +151,11 @@ impl Agenda {
         forecasts.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((LinearTree, f64::INFINITY))
     }
 
-    fn share(&self, method: Method) -> f64 {
-        let account = &self.accounts[method as usize];
+    fn share_of(&self, method: Method) -> f64 {
+        let account = self.account(method);
         let (_, nearest) = self.leader();
-        let has_tried = self.accounts[LinearTree as usize].finished > 0 || self.spent > LONG;
-        let is_far = has_tried && nearest > 300.0 * self.spent as f64;
+        let has_tried = self.account(LinearTree).turns > 0 || self.scheduler.spent > LONG;
+        let is_far = has_tried && nearest > 300.0 * self.scheduler.spent as f64;
         match method {
             LinearTree if self.is_cutting => 1.0,
             CheapTree | LinearTree => {
@@ -157,7 +163,7 @@ impl Agenda {
                 let share = (nearest / self.forecast(method, tree)).powf(0.7).max(0.03);
                 // A distant forecast is a poor guess, and then it is the linear programs that raise the bound.
                 match method {
-                    _ if nearest < 3.0 * self.spent as f64 => share,
+                    _ if nearest < 3.0 * self.scheduler.spent as f64 => share,
                     LinearTree => share.max(if self.has_bits { 0.15 } else { 1.0 }),
                     _ => share.min(if self.has_bits { 1.0 } else { 0.2 }),
                 }
@@ -165,7 +171,8 @@ impl Agenda {
             Price => 0.5,
             Plunge => 1.0,
             Census
-                if account.spent as f64 * self.census_left < self.spent as f64 * (1.0 - self.census_left) =>
+                if account.spent as f64 * self.census_left
+                    < self.scheduler.spent as f64 * (1.0 - self.census_left) =>
             {
                 1.0
             }
@@ -174,78 +181,81 @@ impl Agenda {
             Sweep if self.sweep_bound >= self.bound() => 0.6,
             Sweep => 0.15,
             Local | Region => {
-                let is_fruitful = !self.has_solution || 4 * account.succeeded_at > self.spent;
+                let is_fruitful = !self.has_solution
+                    || 4 * self.standings[method as usize].succeeded_at > self.scheduler.spent;
                 let keenness = if is_fruitful { 0.4 } else { 0.1 };
                 keenness + if is_far { 0.8 } else { 0.0 }
             }
         }
     }
 
-    fn is_ready(&self, method: Method, cutoff: u128) -> bool {
-        let account = &self.accounts[method as usize];
-        let is_past = |method: Method| {
-            let account = &self.accounts[method as usize];
-            !account.enabled || account.finished > 0
-        };
-        account.enabled
+    fn has_work(&self, method: Method) -> bool {
+        let account = self.account(method);
+        let is_past = |method: Method| !self.is_enabled(method) || self.account(method).turns > 0;
+        self.is_enabled(method)
             && match method {
-                CheapTree => self.cheap_tree.has_work(cutoff),
+                CheapTree => self.cheap_tree.has_work(self.cutoff),
                 Census => is_past(LinearTree) && account.running == 0,
                 Price => account.running == 0,
                 Local => is_past(Price),
                 Sweep | Plunge => is_past(Price) && account.running == 0,
                 Region => {
-                    is_past(Price)
-                        && is_past(Plunge)
-                        && (self.has_solution || !self.accounts[Plunge as usize].enabled)
+                    is_past(Price) && is_past(Plunge) && (self.has_solution || !self.is_enabled(Plunge))
                 }
                 LinearTree => {
-                    let is_priced = is_past(Price) && !self.accounts[Plunge as usize].enabled;
+                    let is_priced = is_past(Price) && !self.is_enabled(Plunge);
                     let may_start = is_priced && self.has_local_search_stalled();
-                    (may_start || account.spent > 0) && self.linear_tree.has_work(cutoff)
+                    (may_start || account.spent > 0) && self.linear_tree.has_work(self.cutoff)
                 }
             }
     }
 
     /// The first dive of the linear tree is long, and far shorter under a good solution, so it waits for this.
     fn has_local_search_stalled(&self) -> bool {
-        let (local, plunge) = (&self.accounts[Local as usize], &self.accounts[Plunge as usize]);
-        !local.enabled || local.spent >= 2 * local.spent_to_succeed + 2 * plunge.spent / 5
+        let patience =
+            2 * self.standings[Local as usize].spent_to_succeed + 2 * self.account(Plunge).spent / 5;
+        !self.is_enabled(Local) || self.account(Local).spent >= patience
     }
 
-    /// Gives a turn to the method that is furthest behind its share. `least` is the shortest useful slice.
-    pub fn begin(&mut self, cutoff: u128, has_solution: bool, least: u64) -> Option<Turn> {
+    pub fn begin(&mut self, cutoff: u128, has_solution: bool) -> Option<(Method, Turn)> {
+        self.cutoff = cutoff;
         self.has_solution = has_solution;
-        let clock = |method: &Method| self.accounts[*method as usize].clock;
-        let ready = METHODS.into_iter().filter(|&method| self.is_ready(method, cutoff));
-        let method = ready.min_by(|a, b| clock(a).total_cmp(&clock(b)))?;
-        let share = self.share(method);
-        let slice = ((self.spent as f64 * share.min(1.0) / 4.0) as u64).max(least).min(LONGEST_SLICE);
-        let account = self.account(method);
-        account.running += 1;
-        account.clock += slice as f64 / share;
-        Some(Turn { method, slice, share })
+        Turn::begin(self).map(|turn| (METHODS[turn.method], turn))
     }
 
-    pub fn end(&mut self, turn: &Turn, work: u64, found_better: bool) {
-        self.spent += work;
-        // A turn that does next to nothing is still charged, or it would come round for ever.
-        let work = work.max(turn.slice / 8);
-        self.accounts[turn.method as usize].spent += work;
-        if found_better {
-            let account = &mut self.accounts[turn.method as usize];
-            (account.succeeded_at, account.spent_to_succeed) = (self.spent, account.spent);
+    pub fn end(&mut self, turn: Turn, work: u64, has_improved: bool) {
+        self.has_improved = has_improved;
+        turn.end(self, work);
+    }
+}
+
+impl Policy for Agenda {
+    fn scheduler(&mut self) -> &mut Scheduler {
+        &mut self.scheduler
+    }
+
+    fn is_ready(&mut self, method: usize) -> bool {
+        self.has_work(METHODS[method])
+    }
+
+    fn share(&self, method: usize) -> f64 {
+        self.share_of(METHODS[method])
+    }
+
+    fn slice(&self, _: usize, share: f64) -> u64 {
+        ((self.scheduler.spent as f64 * share.min(1.0) / 4.0) as u64).max(self.least_slice).min(LONGEST_SLICE)
+    }
+
+    fn review(&mut self, method: usize) {
+        let spent = self.scheduler.accounts[method].spent;
+        let searched = self.tree(METHODS[method]).searched;
+        let standing = &mut self.standings[method];
+        if self.has_improved {
+            standing.succeeded_at = self.scheduler.spent;
+            standing.spent_to_succeed = spent;
         }
-        let searched = self.tree(turn.method).searched;
-        let Account { spent, milestones, .. } = self.account(turn.method);
-        if *spent >= 2 * milestones[1].0 {
-            *milestones = [milestones[1], (*spent, searched)];
+        if spent >= 2 * standing.milestones[1].0 {
+            standing.milestones = [standing.milestones[1], (spent, searched)];
         }
-        // By now more is known of what the method deserves.
-        let share = self.share(turn.method);
-        let account = &mut self.accounts[turn.method as usize];
-        account.clock += work as f64 / share - turn.slice as f64 / turn.share;
-        account.running -= 1;
-        account.finished += 1;
     }
 }

@@ -49,18 +49,18 @@ pub(super) struct Bits<const I: usize, const O: usize> {
 impl<const I: usize, const O: usize> Bits<I, O> {
     pub fn new(matrix: &Matrix) -> Self {
         Self {
-            items_of: matrix.items_of.iter().map(|items| Set::of(items.iter().copied())).collect(),
+            items_of: matrix.options.iter().map(|items| Set::of(items.iter().copied())).collect(),
             options_of: matrix.options_of.iter().map(|options| Set::of(options.iter().copied())).collect(),
             unit: matrix.costs.first().copied().unwrap_or(0),
             too_many: (0, 0),
             state: State {
-                needy: Set::of(matrix.items()),
-                free: Set::of(matrix.options()),
+                needy: Set::of(matrix.item_numbers()),
+                free: Set::of(matrix.option_numbers()),
                 taken: Set::EMPTY,
             },
             gains: vec![0; matrix.option_count()],
             ranked: vec![0; matrix.option_count()],
-            buckets: vec![0; matrix.items_of.iter().map(<[u32]>::len).max().unwrap_or(0) + 2],
+            buckets: vec![0; matrix.options.iter().map(<[u32]>::len).max().unwrap_or(0) + 2],
             sizes: vec![(0, 0); matrix.item_count()],
             work: 0,
         }

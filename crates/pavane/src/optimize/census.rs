@@ -19,7 +19,7 @@ impl Census {
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Self {
         meter.charge(30 * matrix.size());
         Self {
-            walker: engines::walker(matrix.to_instance(), Engine::Auto).0,
+            walker: engines::walker(matrix.instance.clone(), Engine::Auto).0,
             batch: Batch::new(true, u64::MAX),
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Ve
     partners.iter_mut().for_each(|partners| partners.sort_unstable());
     let absence = |option: u32| 1.0 - values[option as usize];
     let mut cliques = BTreeSet::new();
-    for start in matrix.options().filter(|&option| absence(option) > 0.01) {
+    for start in matrix.option_numbers().filter(|&option| absence(option) > 0.01) {
         let (mut clique, mut candidates) = (vec![start], partners[start as usize].clone());
         let are_tied = |a: u32, b: &u32| partners[a as usize].binary_search(b).is_ok();
         let mut work = 20;

@@ -39,9 +39,9 @@ pub(super) struct Component<'a> {
 impl<'a> Component<'a> {
     /// `only` confines the search to one tree, and no heuristics, so that no solution is met twice.
     pub fn new(matrix: &'a Matrix, best: Best<'a>, resources: &'a Resources, only: Option<Method>) -> Self {
-        let mut agenda = Agenda::default();
+        let mut agenda = Agenda::new(40 * matrix.size() + 100_000);
         let is_covering = matrix.is_covering() && matrix.low.iter().all(|&low| low > 0);
-        let root = || [Node::new(Vec::new(), matrix.options(), matrix.option_count())];
+        let root = || [Node::new(Vec::new(), matrix.option_numbers(), matrix.option_count())];
         agenda.has_bits = bits::suits(matrix);
         let has_cheap_tree = !is_covering || agenda.has_bits;
         if has_cheap_tree && only != Some(Method::LinearTree) {
@@ -54,14 +54,14 @@ impl<'a> Component<'a> {
             if matrix.size() > SMALL {
                 agenda.postpone(Method::CheapTree, 200 * matrix.size());
             }
-            agenda.account(Method::Price).enabled = true;
-            agenda.account(Method::Local).enabled = is_covering;
-            agenda.account(Method::Sweep).enabled = best.keep == Keep::Cheapest;
-            agenda.account(Method::Census).enabled = best.keep == Keep::Cheapest && matrix.high.contains(&1);
+            agenda.standing(Method::Price).enabled = true;
+            agenda.standing(Method::Local).enabled = is_covering;
+            agenda.standing(Method::Sweep).enabled = best.keep == Keep::Cheapest;
+            agenda.standing(Method::Census).enabled = best.keep == Keep::Cheapest && matrix.high.contains(&1);
             agenda.postpone(Method::Census, 500 * matrix.size());
             agenda.census_left = 1.0;
-            agenda.account(Method::Plunge).enabled = true;
-            agenda.account(Method::Region).enabled = true;
+            agenda.standing(Method::Plunge).enabled = true;
+            agenda.standing(Method::Region).enabled = true;
         }
         Self { matrix, best, agenda: Mutex::new(agenda), resources }
     }
@@ -85,13 +85,13 @@ impl<'a> Component<'a> {
     pub fn take_turn(&self, seed: u64, meter: &mut Meter) -> bool {
         let (cutoff, cost) = (self.best.cutoff(), self.best.cost());
         let mut agenda = self.agenda.lock();
-        let Some(turn) = agenda.begin(cutoff, cost.is_some(), 40 * self.matrix.size() + 100_000) else {
+        let Some((method, turn)) = agenda.begin(cutoff, cost.is_some()) else {
             return false;
         };
-        let is_tree = matches!(turn.method, Method::CheapTree | Method::LinearTree);
-        let node = if is_tree { agenda.tree(turn.method).claim() } else { None };
+        let is_tree = matches!(method, Method::CheapTree | Method::LinearTree);
+        let node = if is_tree { agenda.tree(method).claim() } else { None };
         drop(agenda);
-        match (turn.method, node) {
+        match (method, node) {
             (method, Some(node)) => self.grow(method, &node, turn.slice, meter),
             (Method::Price, _) => self.price(turn.slice, meter),
             (Method::Local, _) => self.search_locally(turn.slice, seed, meter),
@@ -101,7 +101,7 @@ impl<'a> Component<'a> {
             _ => self.solve_region(turn.slice, seed, meter),
         }
         let found_better = self.best.cost() != cost;
-        self.agenda.lock().end(&turn, meter.work(), found_better);
+        self.agenda.lock().end(turn, meter.work(), found_better);
         true
     }
 

@@ -3,8 +3,10 @@
 //! A cut is one more item of the matrix, in which an option with coefficient 2 is listed twice. Propagation,
 //! the ledger and the simplex method all take that as it is; reductions and heuristics never see it.
 
-use super::matrix::{Matrix, UNBOUNDED, transposed};
+use super::matrix::Matrix;
 use crate::Meter;
+use crate::core::instance::{Bounds, Entry, Instance, UNBOUNDED};
+use crate::core::lists::Lists;
 
 /// At least `low` of `options`, which are ascending and may repeat.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,15 +67,21 @@ pub(super) fn deepest(cuts: impl IntoIterator<Item = Cut>, values: &[f64]) -> Ve
 }
 
 pub(super) fn with_cuts(matrix: &Matrix, cuts: &[Cut]) -> Matrix {
-    let mut options_of = matrix.options_of.clone();
-    cuts.iter().for_each(|cut| _ = options_of.push(cut.options.iter().copied()));
-    Matrix {
-        items_of: transposed(&options_of, matrix.option_count()),
-        options_of,
-        low: matrix.low.iter().copied().chain(cuts.iter().map(|cut| cut.low)).collect(),
-        high: matrix.high.iter().copied().chain(cuts.iter().map(|_| UNBOUNDED)).collect(),
+    let mut members = Lists::default();
+    let mut instance = Instance {
+        bounds: matrix.bounds.clone(),
+        options: Lists::with_capacity(matrix.option_count(), 2 * matrix.one_count()),
+        colour_count: matrix.colour_count,
         costs: matrix.costs.clone(),
-        colours_of: matrix.colours_of.clone(),
-        wearers: matrix.wearers.clone(),
+        ..Instance::default()
+    };
+    for cut in cuts {
+        members.push(cut.options.iter().copied());
+        instance.bounds.push(Bounds { min: cut.low, max: UNBOUNDED });
     }
+    let first = matrix.item_count() as u32;
+    for (option, cuts) in (0..).zip(members.transposed(matrix.option_count()).iter()) {
+        instance.push_option(matrix.entries(option).chain(cuts.iter().map(|cut| Entry::plain(first + cut))));
+    }
+    Matrix::new(instance)
 }

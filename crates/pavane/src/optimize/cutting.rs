@@ -31,10 +31,10 @@ pub(super) enum Gain {
 /// with equal costs, where the plain relaxation is weaker, and where items overlap, as on a map or a board.
 fn suits_halves(matrix: &Matrix) -> bool {
     const SAMPLES: usize = 100;
-    let length = matrix.items_of.values().len().div_ceil(matrix.item_count());
+    let length = matrix.one_count().div_ceil(matrix.item_count());
     let rng = &mut Rng::with_seed(0);
     let is_shared = |_| {
-        let item = rng.u32(matrix.items());
+        let item = rng.u32(matrix.item_numbers());
         let [first, second] = [(); 2].map(|()| rng.choice(matrix.options_of(item)).copied());
         let neighbour = *rng.choice(matrix.items_of(first?))?;
         (first != second && neighbour != item)
@@ -88,7 +88,7 @@ pub(super) fn strengthen<'a>(
         if meter.check().is_err() || (is_last && reached - first <= WORTH_KEEPING * gap) {
             return Gain::Slight;
         }
-        let mut room = own.items_of.values().len() / 2 + 200;
+        let mut room = own.one_count() / 2 + 200;
         let fits = |cut: &Cut| room.checked_sub(cut.options.len()).inspect(|&left| room = left).is_some();
         let mut next =
             current.with(own, found.into_iter().filter(fits).take(own.item_count() / 4 + 10), memory, meter);

@@ -72,8 +72,8 @@ pub(super) fn dive<E: Engine>(
     let mut stack: VecDeque<(E::Open, u128, f64)> = VecDeque::new();
     let (mut set_up, mut deadline, mut next_look) = (0, 0, 0);
     let hand_back = |(taken, free): (Vec<u32>, Vec<u32>), bound, weight| {
-        let mut free = free.into_iter().map(|option| piece.options[option as usize]);
-        pool.take(piece.lift(&taken), &mut free, bound, weight).then_some(())
+        let mut free = free.into_iter().map(|option| piece.origin.options[option as usize]);
+        pool.take(piece.origin.lift(taken).collect(), &mut free, bound, weight).then_some(())
     };
     loop {
         job.meter.nodes += 1;
@@ -83,7 +83,7 @@ pub(super) fn dive<E: Engine>(
         }
         match step {
             Step::Split { other, bound: found, share } => {
-                bound = bound.max(found.saturating_add(piece.paid));
+                bound = bound.max(found.saturating_add(piece.origin.paid));
                 stack.push_back((other, bound, weight * (1.0 - share)));
                 weight *= share;
             }
@@ -92,7 +92,7 @@ pub(super) fn dive<E: Engine>(
                 let Some(next) = stack.pop_back() else { return Some(searched) };
                 (bound, weight) = (next.1, next.2);
                 engine.resume(next.0);
-                if bound < job.cutoff() + piece.paid {
+                if bound < job.cutoff() + piece.origin.paid {
                     break;
                 }
             },

@@ -11,8 +11,8 @@ use super::job::Job;
 use super::lagrange::Volume;
 use super::ledger::Ledger;
 use super::linear::{Aim, Linear};
+use super::matrix::Matrix;
 use super::partial::Partial;
-use super::piece::Piece;
 use super::plain::Plain;
 use super::program::Program;
 use super::reduce::reduce;
@@ -33,27 +33,29 @@ pub(super) struct Report {
 
 impl Component<'_> {
     /// The latest prices for the items of a piece, if there are any.
-    fn prices_for(&self, piece: &Piece) -> Option<Vec<f64>> {
+    fn prices_for(&self, piece: &Matrix) -> Option<Vec<f64>> {
         let prices = Arc::clone(&self.agenda.lock().prices);
-        (!prices.is_empty()).then(|| piece.items.iter().map(|&item| prices[item as usize]).collect())
+        (!prices.is_empty()).then(|| piece.origin.items.iter().map(|&item| prices[item as usize]).collect())
     }
 
     /// The node's problem, less what the prices and the reductions rule out.
-    fn narrow(&self, node: &Node, meter: &mut Meter) -> Option<Piece> {
-        let outer = Piece::cut(self.matrix, &node.chosen, node.free(), |_| false)?;
-        meter.charge(5 * outer.matrix.size() + self.matrix.size() / 4 + 2000);
-        let mut partial = Partial::new(&outer.matrix);
+    fn narrow(&self, node: &Node, meter: &mut Meter) -> Option<Matrix> {
+        let outer = self.matrix.restrict(&node.chosen, node.free(), |_| false)?;
+        meter.charge(5 * outer.size() + self.matrix.size() / 4 + 2000);
+        let mut partial = Partial::new(&outer);
         partial.propagate().then_some(())?;
         if let Some(prices) = self.prices_for(&outer) {
-            let mut ledger = Ledger::new(&outer.matrix);
+            let mut ledger = Ledger::new(&outer);
             meter.charge(ledger.evaluate(&partial, prices.into_iter()));
-            ledger.tighten(&mut partial, self.best.cutoff().saturating_sub(outer.paid)).then_some(())?;
+            ledger
+                .tighten(&mut partial, self.best.cutoff().saturating_sub(outer.origin.paid))
+                .then_some(())?;
         }
         if partial.free().len() == self.matrix.option_count() {
             // Components are reduced already.
             return Some(outer);
         }
-        Some(reduce(partial, self.best.keep, meter)?.within(&outer))
+        reduce(partial, self.best.keep, meter)
     }
 
     /// Dives under a node, with linear programs if there is an `aim` for them.
@@ -68,7 +70,7 @@ impl Component<'_> {
         let Some(piece) = self.narrow(node, meter) else {
             return Report { searched: Some(node.weight), prices: None };
         };
-        let (matrix, job) = (&piece.matrix, &mut Job::new(self.matrix, &piece, &self.best, meter));
+        let (matrix, job) = (&piece, &mut Job::new(self.matrix, &piece, &self.best, meter));
         let searched = match aim.filter(|_| matrix.item_count() > 0) {
             Some(aim) => return self.dive_on_programs(job, node, aim, pool, budget),
             None if bits::suits(matrix) && !job.wants_supersets() => dive_on_bits(job, node, pool, budget),
@@ -102,17 +104,17 @@ impl Component<'_> {
         let is_open =
             program.relaxation.solve(&Partial::new(&program.matrix), job.cutoff(), deadline, job.meter);
         let mut is_ready = job.meter.work() <= deadline;
-        if is_open && is_ready && aim == Aim::Prove && self.wants_cuts(job.cutoff() + piece.paid) {
+        if is_open && is_ready && aim == Aim::Prove && self.wants_cuts(job.cutoff() + piece.origin.paid) {
             // The other tree may be near its end, so cuts get no more than a few times the effort so far.
-            let deadline = deadline.min(10 * job.meter.work() + 2 * self.agenda.lock().spent);
-            let gain = strengthen(&piece.matrix, &mut program, job.cutoff(), deadline, memory, job.meter);
+            let deadline = deadline.min(10 * job.meter.work() + 2 * self.agenda.lock().scheduler.spent);
+            let gain = strengthen(piece, &mut program, job.cutoff(), deadline, memory, job.meter);
             is_ready = gain != Gain::Growing;
             let mut agenda = self.agenda.lock();
             agenda.cut_credit += if gain == Gain::Slight { -1 } else { 2 };
             agenda.is_cutting = !is_ready;
         }
-        let bound = program.relaxation.ledger.bound().saturating_add(piece.paid).max(node.bound);
-        if !is_open || bound >= job.cutoff() + piece.paid {
+        let bound = program.relaxation.ledger.bound().saturating_add(piece.origin.paid).max(node.bound);
+        if !is_open || bound >= job.cutoff() + piece.origin.paid {
             return Report { searched: Some(node.weight), prices: None };
         }
         pool.raise(bound);
@@ -121,13 +123,18 @@ impl Component<'_> {
             return Report::default();
         }
         if !is_ready {
-            let is_back =
-                pool.take(piece.chosen.clone(), &mut piece.options.iter().copied(), bound, node.weight);
+            let is_back = pool.take(
+                piece.origin.fixed.clone(),
+                &mut piece.origin.options.iter().copied(),
+                bound,
+                node.weight,
+            );
             return Report { searched: is_back.then_some(0.0), prices: None };
         }
 
         let mut prices = vec![0.0; self.matrix.item_count()];
         piece
+            .origin
             .items
             .iter()
             .zip(program.relaxation.prices())
@@ -138,7 +145,7 @@ impl Component<'_> {
         let searched = dive(&mut linear, job, node, pool, budget);
         if aim == Aim::Prove {
             let records = &mut self.agenda.lock().records;
-            for (&option, &record) in piece.options.iter().zip(&linear.branching.records) {
+            for (&option, &record) in piece.origin.options.iter().zip(&linear.branching.records) {
                 records[option as usize] = record;
             }
         }
@@ -155,10 +162,10 @@ impl Component<'_> {
         is_wanted
     }
 
-    fn records_for(&self, piece: &Piece) -> Vec<Record> {
+    fn records_for(&self, piece: &Matrix) -> Vec<Record> {
         let records = &mut self.agenda.lock().records;
         records.resize(self.matrix.option_count(), Record::default());
-        piece.options.iter().map(|&option| records[option as usize]).collect()
+        piece.origin.options.iter().map(|&option| records[option as usize]).collect()
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn greedy(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Vec<
         }
         (gain > 0).then(|| rank(if cost > 0.0 { cost / f64::from(gain) } else { cost * f64::from(gain) }))
     };
-    let scored = matrix.options().filter_map(|option| Some(Reverse((score(option, &needs)?, option))));
+    let scored = matrix.option_numbers().filter_map(|option| Some(Reverse((score(option, &needs)?, option))));
     let mut heap: BinaryHeap<_> = scored.collect();
     let mut is_taken = vec![false; matrix.option_count()];
     let mut cover = Vec::new();

@@ -15,8 +15,8 @@ use super::lagrange::{Volume, core, reduced_costs};
 use super::ledger::Ledger;
 use super::linear::Aim;
 use super::local::LocalSearch;
+use super::matrix::Matrix;
 use super::partial::Partial;
-use super::piece::Piece;
 use super::program::Heritage;
 use super::sweep::{Sweep, may_suit};
 use super::tree::Node;
@@ -71,11 +71,11 @@ impl Component<'_> {
         {
             let mut agenda = self.agenda.lock();
             agenda.floor = agenda.floor.max(ledger.bound());
-            if agenda.account(Method::Plunge).enabled {
+            if agenda.standing(Method::Plunge).enabled {
                 agenda.prices = Arc::clone(&prices);
             }
             // The simplex method does better, if it ends soon.
-            agenda.account(Method::Price).enabled = false;
+            agenda.standing(Method::Price).enabled = false;
             agenda.volume = Some(volume).filter(|volume| !volume.has_converged());
         }
         if matrix.is_covering() && ledger.bound() < self.best.cutoff() && meter.check().is_ok() {
@@ -85,7 +85,7 @@ impl Component<'_> {
 
     fn root(&self) -> Node {
         let heritage = self.agenda.lock().heritage.clone();
-        Node { heritage, ..Node::new(Vec::new(), self.matrix.options(), self.matrix.option_count()) }
+        Node { heritage, ..Node::new(Vec::new(), self.matrix.option_numbers(), self.matrix.option_count()) }
     }
 
     pub fn plunge(&self, slice: u64, meter: &mut Meter) {
@@ -99,8 +99,8 @@ impl Component<'_> {
         agenda.floor = agenda.floor.max(bound);
         let heritage = trial.heritage.and_then(OnceCell::into_inner).map(Arc::new);
         let is_solved = report.prices.is_some();
-        agenda.account(Method::Plunge).enabled = !is_solved;
-        agenda.account(Method::Price).enabled = !is_solved && agenda.volume.is_some();
+        agenda.standing(Method::Plunge).enabled = !is_solved;
+        agenda.standing(Method::Price).enabled = !is_solved && agenda.volume.is_some();
         if let Some(prices) = report.prices {
             agenda.prices = Arc::new(prices);
             agenda.locals.clear();
@@ -122,7 +122,7 @@ impl Component<'_> {
             agenda.floor = agenda.floor.max(bound);
         }
         agenda.sweep = sweep.filter(|sweep| sweep.fits(self.resources.memory));
-        agenda.account(Method::Sweep).enabled = agenda.sweep.is_some();
+        agenda.standing(Method::Sweep).enabled = agenda.sweep.is_some();
     }
 
     pub fn take_census(&self, slice: u64, meter: &mut Meter) {
@@ -131,7 +131,7 @@ impl Component<'_> {
         let is_over = census.run(self.matrix, &self.best, slice, meter);
         let mut agenda = self.agenda.lock();
         if is_over {
-            (agenda.floor, agenda.account(Method::Census).enabled) = (u128::MAX, false);
+            (agenda.floor, agenda.standing(Method::Census).enabled) = (u128::MAX, false);
         } else {
             (agenda.census_left, agenda.census) = (census.share_left(), Some(census));
         }
@@ -145,22 +145,22 @@ impl Component<'_> {
     }
 
     /// A search from the best cover, among its options and those with low reduced costs.
-    fn new_local_search(&self, seed: u64, meter: &mut Meter) -> Option<(Piece, LocalSearch)> {
+    fn new_local_search(&self, seed: u64, meter: &mut Meter) -> Option<(Matrix, LocalSearch)> {
         let (matrix, cover) = (self.matrix, self.best.cheapest()?);
         let prices = Arc::clone(&self.agenda.lock().prices);
         // With equal costs, prices say little about which options are good.
         let mut options = if matrix.has_equal_costs() && matrix.option_count() < 20 * matrix.item_count() {
-            matrix.options().collect()
+            matrix.option_numbers().collect()
         } else {
             [core(matrix, &reduced_costs(matrix, &prices), 5), cover.clone()].concat()
         };
         options.sort_unstable();
         options.dedup();
-        let piece = Piece::cut(matrix, &[], options.into_iter(), |_| false)?;
+        let piece = matrix.restrict(&[], options.into_iter(), |_| false)?;
         let start: Vec<u32> =
-            cover.iter().filter_map(|o| Some(piece.options.binary_search(o).ok()? as u32)).collect();
-        meter.charge(4 * matrix.size() + 8 * piece.matrix.size());
-        let search = LocalSearch::new(&piece.matrix, &start, seed);
+            cover.iter().filter_map(|o| Some(piece.origin.options.binary_search(o).ok()? as u32)).collect();
+        meter.charge(4 * matrix.size() + 8 * piece.size());
+        let search = LocalSearch::new(&piece, &start, seed);
         Some((piece, search))
     }
 
@@ -181,7 +181,7 @@ impl Component<'_> {
         };
         let size = self.agenda.lock().region_size.max(4.0 + (solution.len() as f64).sqrt());
         let kept = self.outside_region(&solution, size as usize, &mut Rng::with_seed(seed));
-        let free = self.matrix.options().filter(|option| kept.binary_search(option).is_err());
+        let free = self.matrix.option_numbers().filter(|option| kept.binary_search(option).is_err());
         let node = Node::new(kept.clone(), free, self.matrix.option_count());
         meter.charge(10 * self.matrix.option_count() as u64 + 2000 * size as u64);
         let report = self.explore(

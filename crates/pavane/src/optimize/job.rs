@@ -2,13 +2,12 @@
 
 use super::best::Best;
 use super::matrix::Matrix;
-use super::piece::Piece;
 use super::reduce::Keep;
 use crate::Meter;
 
 /// A piece to search, and where its solutions go. Costs and options are the piece's own.
 pub(super) struct Job<'a, 'm> {
-    pub piece: &'a Piece,
+    pub piece: &'a Matrix,
     pub meter: &'a mut Meter<'m>,
     whole: &'a Matrix,
     best: &'a Best<'a>,
@@ -17,12 +16,12 @@ pub(super) struct Job<'a, 'm> {
 }
 
 impl<'a, 'm> Job<'a, 'm> {
-    pub fn new(whole: &'a Matrix, piece: &'a Piece, best: &'a Best<'a>, meter: &'a mut Meter<'m>) -> Self {
+    pub fn new(whole: &'a Matrix, piece: &'a Matrix, best: &'a Best<'a>, meter: &'a mut Meter<'m>) -> Self {
         Self { piece, meter, whole, best, cached: (0, None) }
     }
 
     pub fn matrix(&self) -> &'a Matrix {
-        &self.piece.matrix
+        self.piece
     }
 
     /// Whether a solution with more options added counts as another solution.
@@ -35,7 +34,7 @@ impl<'a, 'm> Job<'a, 'm> {
     pub fn cutoff(&mut self) -> u128 {
         let version = Some(self.best.version());
         if self.cached.1 != version {
-            self.cached = (self.best.cutoff().saturating_sub(self.piece.paid), version);
+            self.cached = (self.best.cutoff().saturating_sub(self.piece.origin.paid), version);
         }
         self.cached.0
     }
@@ -43,7 +42,7 @@ impl<'a, 'm> Job<'a, 'm> {
     /// Reports the solution at a leaf of the search tree.
     pub fn offer(&mut self, options: &[u32]) {
         if self.matrix().cost_of(options) < self.cutoff() {
-            let lifted = self.piece.lift(options);
+            let lifted = self.piece.origin.lift(options.iter().copied()).collect::<Vec<_>>();
             self.meter.charge(self.whole.item_count() as u64 + 50 * lifted.len() as u64);
             self.best.offer(self.whole, lifted);
         }

@@ -1,13 +1,14 @@
 //! Good prices without a linear program: dual ascent, then the volume algorithm of Barahona and Anbil.
 
-use super::matrix::{Matrix, UNBOUNDED};
+use super::matrix::Matrix;
 use crate::Meter;
+use crate::core::instance::UNBOUNDED;
 
 /// Raises each item's price, rarest first, until one of its options is paid for. With equal costs this
 /// counts items that share no option.
 pub(super) fn ascend(matrix: &Matrix, prices: &mut [f64]) {
     let mut reduced = reduced_costs(matrix, prices);
-    let mut items: Vec<u32> = matrix.items().filter(|&item| matrix.low[item as usize] > 0).collect();
+    let mut items: Vec<u32> = matrix.item_numbers().filter(|&item| matrix.low[item as usize] > 0).collect();
     items.sort_by_key(|&item| matrix.options_of(item).len());
     for item in items {
         let options = matrix.options_of(item);
@@ -21,13 +22,13 @@ pub(super) fn ascend(matrix: &Matrix, prices: &mut [f64]) {
 
 pub(super) fn reduced_costs(matrix: &Matrix, prices: &[f64]) -> Vec<f64> {
     let worth = |items: &[u32]| items.iter().map(|&item| prices[item as usize]).sum::<f64>();
-    matrix.items_of.iter().zip(&matrix.costs).map(|(items, &cost)| cost as f64 - worth(items)).collect()
+    matrix.options.iter().zip(&matrix.costs).map(|(items, &cost)| cost as f64 - worth(items)).collect()
 }
 
 /// Prices at which each item pays its share of its most economical option.
 fn fair_shares(matrix: &Matrix) -> Vec<f64> {
     let mut prices = vec![f64::INFINITY; matrix.item_count()];
-    for (items, &cost) in matrix.items_of.iter().zip(&matrix.costs) {
+    for (items, &cost) in matrix.options.iter().zip(&matrix.costs) {
         let share = cost as f64 / items.len() as f64;
         items.iter().for_each(|&item| prices[item as usize] = prices[item as usize].min(share));
     }
@@ -82,7 +83,7 @@ impl Volume {
         let end = |item: usize| if prices[item] < 0.0 { matrix.high[item] } else { matrix.low[item] };
         let mut value: f64 = (0..prices.len()).map(|item| prices[item] * f64::from(end(item))).sum();
         let mut counts = vec![0; prices.len()];
-        for (items, cost) in matrix.items_of.iter().zip(&self.costs) {
+        for (items, cost) in matrix.options.iter().zip(&self.costs) {
             let reduced = cost - items.iter().map(|&item| prices[item as usize]).sum::<f64>();
             if reduced < 0.0 {
                 value += reduced;
@@ -140,7 +141,7 @@ impl Volume {
 pub(super) fn core(matrix: &Matrix, reduced: &[f64], depth: usize) -> Vec<u32> {
     let mut is_core = vec![false; matrix.option_count()];
     let mut options = Vec::new();
-    for item in matrix.items().filter(|&item| matrix.low[item as usize] > 0) {
+    for item in matrix.item_numbers().filter(|&item| matrix.low[item as usize] > 0) {
         let wanted = depth + matrix.low[item as usize] as usize;
         options.clear();
         options.extend_from_slice(matrix.options_of(item));
@@ -150,5 +151,5 @@ pub(super) fn core(matrix: &Matrix, reduced: &[f64], depth: usize) -> Vec<u32> {
         }
         options.iter().take(wanted).for_each(|&option| is_core[option as usize] = true);
     }
-    matrix.options().filter(|&option| is_core[option as usize]).collect()
+    matrix.option_numbers().filter(|&option| is_core[option as usize]).collect()
 }

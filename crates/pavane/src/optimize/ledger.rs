@@ -4,8 +4,9 @@
 //! every negative reduced cost `cost − Σ y`. Prices come from floating point and may be poor, but here they
 //! are rounded to fixed point and summed as integers, so a bound is never too high.
 
-use super::matrix::{Matrix, UNBOUNDED};
+use super::matrix::Matrix;
 use super::partial::{Fate, Partial};
+use crate::core::instance::UNBOUNDED;
 
 /// The dearest option's cost has this many bits in fixed point.
 const PRECISION: i32 = 44;
@@ -35,7 +36,7 @@ impl Ledger {
     pub fn new(matrix: &Matrix) -> Self {
         let dearest = matrix.costs.iter().copied().max().unwrap_or(0).max(1);
         let shift = PRECISION - 1 - dearest.ilog2() as i32;
-        let longest = matrix.items_of.iter().map(<[u32]>::len).max().unwrap_or(0).max(16);
+        let longest = matrix.options.iter().map(<[u32]>::len).max().unwrap_or(0).max(16);
         Self {
             shift,
             costs: matrix.costs.iter().map(|&cost| scaled(cost, shift) as i64).collect(),
@@ -68,7 +69,7 @@ impl Ledger {
     fn sum<const COSTS: bool>(&mut self, partial: &Partial, prices: impl Iterator<Item = f64>) -> u64 {
         let (matrix, scale) = (partial.matrix, self.unit().recip());
         let mut total = 0;
-        for (item, price) in matrix.items().zip(prices) {
+        for (item, price) in matrix.item_numbers().zip(prices) {
             let price = (price * scale).clamp(-self.price_limit, self.price_limit) as i64;
             let (price, end) = match price {
                 1.. if partial.need(item) > 0 => (price, partial.need(item)),

@@ -49,7 +49,7 @@ impl LocalSearch {
             changed_at: 0,
         };
         let mut search = Self {
-            entries: matrix.items_of.iter().zip(&matrix.costs).map(entry).collect(),
+            entries: matrix.options.iter().zip(&matrix.costs).map(entry).collect(),
             taken: SparseSet::empty(matrix.option_count()),
             needy: SparseSet::full(matrix.item_count()),
             counts: vec![0; matrix.item_count()],

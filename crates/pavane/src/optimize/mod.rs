@@ -34,7 +34,6 @@ mod linear;
 mod local;
 mod matrix;
 mod partial;
-mod piece;
 mod plain;
 mod program;
 mod reduce;

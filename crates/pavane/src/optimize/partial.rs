@@ -36,7 +36,10 @@ impl<'a> Partial<'a> {
     /// Every option free. Call [`Self::propagate`] next.
     pub fn new(matrix: &'a Matrix) -> Self {
         let mut needy = SparseSet::full(matrix.item_count());
-        matrix.items().filter(|&item| matrix.low[item as usize] == 0).for_each(|item| needy.remove(item));
+        matrix
+            .item_numbers()
+            .filter(|&item| matrix.low[item as usize] == 0)
+            .for_each(|item| needy.remove(item));
         Self {
             matrix,
             fates: vec![Fate::Free; matrix.option_count()],
@@ -46,7 +49,7 @@ impl<'a> Partial<'a> {
             counts: vec![0; matrix.item_count()],
             free_counts: matrix.options_of.iter().map(|options| options.len() as u32).collect(),
             cost: 0,
-            urgent: matrix.items().collect(),
+            urgent: matrix.item_numbers().collect(),
             coloured: 0,
             work: 0,
             culprit: None,
@@ -179,9 +182,9 @@ impl<'a> Partial<'a> {
 
     fn drop_clashes(&mut self, option: u32) -> bool {
         let matrix = self.matrix;
-        for &(item, colour) in matrix.colours_of(option) {
-            self.work += matrix.wearers(item).len() as u64;
-            for &(other, _) in matrix.wearers(item).iter().filter(|wearer| wearer.1 != colour) {
+        for entry in matrix.coloured_entries(option) {
+            self.work += matrix.options_of(entry.item).len() as u64;
+            for other in matrix.clashes(entry).filter(|&other| other != option) {
                 match self.fate(other) {
                     Fate::Taken => return false,
                     Fate::Free => self.decide(other, Fate::Dropped),

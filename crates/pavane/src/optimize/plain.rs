@@ -32,7 +32,7 @@ impl<'a> Plain<'a> {
         let (partial, mut ledger) = (Partial::new(matrix), Ledger::new(matrix));
         ledger.evaluate(&partial, prices.iter().copied());
         let is_loose = |item: usize| ledger.prices[item] > 0 && matrix.high[item] > matrix.low[item];
-        let loose = matrix.items().filter(|&item| is_loose(item as usize)).collect();
+        let loose = matrix.item_numbers().filter(|&item| is_loose(item as usize)).collect();
         Self { partial, ledger, loose, failures: vec![1; matrix.item_count()], extra: 0, counted: 0 }
     }
 

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::cut::{Cut, with_cuts};
 use super::lagrange::Volume;
 use super::matrix::Matrix;
-use super::piece::Piece;
 use super::relaxation::Relaxation;
 use crate::Meter;
 
@@ -39,13 +38,13 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     /// `prices` suggest which options to start with. A dense basis may take `memory` bytes.
     pub fn new(
-        piece: &'a Piece,
+        piece: &'a Matrix,
         heritage: Option<&Heritage>,
         prices: Option<Vec<f64>>,
         memory: usize,
         meter: &mut Meter,
     ) -> Self {
-        let own = &piece.matrix;
+        let own = piece;
         let Some(heritage) = heritage else {
             let prices = prices.unwrap_or_else(|| Volume::new(own, None, meter).prices);
             return Self {
@@ -57,18 +56,18 @@ impl<'a> Program<'a> {
         let renumber = |numbers: &[u32], kept: &[u32]| -> Vec<u32> {
             numbers.iter().filter_map(|number| Some(kept.binary_search(number).ok()? as u32)).collect()
         };
-        let mut chosen = piece.chosen.clone();
+        let mut chosen = piece.origin.fixed.clone();
         chosen.sort_unstable();
         let restate = |cut: &Cut| {
             let low = cut.low.saturating_sub(renumber(&cut.options, &chosen).len() as u32);
-            (low > 0).then(|| Cut { options: renumber(&cut.options, &piece.options), low })
+            (low > 0).then(|| Cut { options: renumber(&cut.options, &piece.origin.options), low })
         };
         let cuts: Vec<Cut> = heritage.cuts.iter().filter_map(restate).collect();
         let matrix = if cuts.is_empty() { Cow::Borrowed(own) } else { Cow::Owned(with_cuts(own, &cuts)) };
-        let mut tight = renumber(&heritage.tight, &piece.items);
+        let mut tight = renumber(&heritage.tight, &piece.origin.items);
         tight.extend(own.item_count() as u32..matrix.item_count() as u32);
         let [basic, others] =
-            [&heritage.basic, &heritage.seen].map(|options| renumber(options, &piece.options));
+            [&heritage.basic, &heritage.seen].map(|options| renumber(options, &piece.origin.options));
         meter.charge(6 * heritage.bytes() as u64 + 3 * matrix.size());
         let relaxation = Relaxation::resume(
             &matrix,
@@ -110,18 +109,18 @@ impl<'a> Program<'a> {
         Self { matrix: Cow::Owned(matrix), cuts, relaxation }
     }
 
-    pub fn bequeath(&self, piece: &Piece) -> Heritage {
+    pub fn bequeath(&self, piece: &Matrix) -> Heritage {
         let lift =
             |numbers: Vec<u32>, whole: &[u32]| numbers.into_iter().map(|n| whole[n as usize]).collect();
         let ((tight, cuts), (basic, others)) = (self.tight(), self.relaxation.basic_and_others());
         Heritage {
             cuts: cuts
                 .into_iter()
-                .map(|cut| Cut { options: lift(cut.options, &piece.options), ..cut })
+                .map(|cut| Cut { options: lift(cut.options, &piece.origin.options), ..cut })
                 .collect(),
-            tight: lift(tight, &piece.items),
-            basic: lift(basic, &piece.options),
-            seen: lift(others, &piece.options),
+            tight: lift(tight, &piece.origin.items),
+            basic: lift(basic, &piece.origin.options),
+            seen: lift(others, &piece.origin.options),
             fill: self.relaxation.simplex.fill(),
         }
     }

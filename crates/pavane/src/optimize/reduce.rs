@@ -4,10 +4,10 @@
 
 use std::collections::HashMap;
 
-use super::matrix::UNBOUNDED;
+use super::matrix::Matrix;
 use super::partial::{Fate, Partial};
-use super::piece::Piece;
 use crate::Meter;
+use crate::core::instance::UNBOUNDED;
 use crate::core::sparse_set::SparseSet;
 
 /// Which solutions a reduction must keep.
@@ -26,7 +26,7 @@ const EFFORT: u64 = 60;
 const MOST_EFFORT: u64 = 400_000_000;
 
 /// Reduces what `partial` leaves open. Gives `None` if there is no solution.
-pub(super) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<Piece> {
+pub(super) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<Matrix> {
     let matrix = partial.matrix;
     let deadline = meter.work() + (EFFORT * matrix.size()).clamp(100_000, MOST_EFFORT);
     let mut reducer = Reducer::new(partial, keep)?;
@@ -52,14 +52,14 @@ pub(super) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
         }
     }
     let Reducer { partial, live, .. } = reducer;
-    let free = matrix.options().filter(|&option| partial.is_free(option));
-    Piece::cut(matrix, partial.taken(), free, |item| !live[item as usize])
+    let free = matrix.option_numbers().filter(|&option| partial.is_free(option));
+    matrix.restrict(partial.taken(), free, |item| !live[item as usize])
 }
 
 struct Reducer<'a> {
     partial: Partial<'a>,
     keep: Keep,
-    /// Items that still constrain anything.
+    /// Items whose ranges still constrain anything.
     live: Vec<bool>,
     /// A Bloom filter of each option's items. Retired items linger in it until the option is next seen.
     signatures: Vec<u64>,
@@ -86,8 +86,8 @@ impl<'a> Reducer<'a> {
             absorbed: partial.mark(),
             partial,
             keep,
-            live: vec![true; matrix.item_count()],
-            signatures: matrix.items_of.iter().map(|items| signature(items.iter().copied())).collect(),
+            live: matrix.is_coloured.iter().map(|is_coloured| !is_coloured).collect(),
+            signatures: matrix.options.iter().map(|items| signature(items.iter().copied())).collect(),
             twins: HashMap::new(),
             changed_items: SparseSet::full(matrix.item_count()),
             changed_options: SparseSet::full(matrix.option_count()),
@@ -211,7 +211,7 @@ impl<'a> Reducer<'a> {
         rival != option
             && self.partial.is_free(rival)
             && matrix.costs[rival as usize] <= matrix.costs[option as usize]
-            && matrix.colours_of(rival).is_empty()
+            && matrix.coloured_entries(rival).next().is_none()
             && self.live_items(option).all(|item| self.partial.need(item) <= 1 && holds(rival, item))
             && self.live_items(rival).all(|item| !self.can_overflow(item) || holds(option, item))
     }

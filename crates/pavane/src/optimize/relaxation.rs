@@ -19,7 +19,7 @@ const LARGEST_INVERSE: usize = 4_000_000;
 fn suits_sparse(matrix: &Matrix, fill: Option<f64>, memory: usize) -> bool {
     let rows = matrix.item_count();
     // The bases of graphs are trees, but for one cycle each.
-    let is_graph = matrix.items_of.values().len() <= 2 * matrix.option_count();
+    let is_graph = matrix.one_count() <= 2 * matrix.option_count();
     let is_thin = fill.map_or(is_graph || rows > 1000, |fill| fill < rows as f64 / 25.0);
     8 * rows * rows.min(matrix.option_count()) > memory.min(LARGEST_INVERSE) || (rows > 200 && is_thin)
 }
@@ -47,7 +47,7 @@ impl Relaxation {
         let lower = matrix.low.iter().map(|&low| f64::from(low)).collect();
         let limit = |item: u32| matrix.high[item as usize].min(matrix.options_of(item).len() as u32 + 1);
         let upper =
-            matrix.items().map(|item| f64::from(limit(item).max(matrix.low[item as usize]))).collect();
+            matrix.item_numbers().map(|item| f64::from(limit(item).max(matrix.low[item as usize]))).collect();
         let advance = |item: usize| prices.get(item).filter(|_| matrix.low[item] == matrix.high[item]);
         let advances: Vec<f64> =
             (0..matrix.item_count()).map(|item| advance(item).map_or(0.0, |price| price / scale)).collect();
@@ -68,7 +68,7 @@ impl Relaxation {
     /// Starts with the options that look best at `prices`.
     pub fn new(matrix: &Matrix, prices: &[f64], memory: usize, meter: &mut Meter) -> Self {
         let first = if matrix.option_count() <= 2 * matrix.item_count() + 50 {
-            matrix.options().collect()
+            matrix.option_numbers().collect()
         } else {
             meter.charge(4 * matrix.size());
             core(matrix, &reduced_costs(matrix, prices), if matrix.is_covering() { 3 } else { 12 })

@@ -11,9 +11,11 @@ use super::agenda::Method;
 use super::best::{Best, Listing};
 use super::component::{Component, Resources};
 use super::host::Host;
-use super::piece::Piece;
+use super::matrix::Matrix;
 use super::reduce::Keep;
 use super::snapshot::{self, Saving, Snapshot};
+use crate::core::instance::Instance;
+use crate::core::origin::Origin;
 
 /// Work done on one thread before others start, so that small problems never pay for them.
 const SOLO_WORK: u64 = 3_000_000;
@@ -71,15 +73,19 @@ struct Schedule<'a> {
 }
 
 /// Searches a piece that has been reduced as `plan.keep` allows.
-pub(super) fn search(piece: Piece, plan: Plan, host: &Host) -> Found {
-    let (chosen, paid) = (piece.chosen.clone(), piece.paid);
-    let parts = if plan.keep == Keep::Cheapest {
-        piece.components()
-    } else {
-        vec![Piece { chosen: Vec::new(), ..piece }]
-    };
+pub(super) fn search(piece: Matrix, plan: Plan, host: &Host) -> Found {
+    let (chosen, paid) = (piece.origin.fixed.clone(), piece.origin.paid);
+    let mut parts =
+        if plan.keep == Keep::Cheapest { piece.instance.components() } else { vec![piece.instance] };
+    let mut origins: Vec<Origin> = parts.iter_mut().map(Instance::detach).collect();
+    for origin in &mut origins {
+        origin.fixed.clear();
+    }
+    let parts: Vec<Matrix> = parts.into_iter().map(Matrix::new).collect();
     // A component's solutions go out under the numbers of the whole.
-    let lift = |options: &[u32]| [chosen.clone(), parts[0].lift(options)].concat();
+    let lift = |options: &[u32]| -> Vec<u32> {
+        chosen.iter().copied().chain(origins[0].lift(options.iter().copied())).collect()
+    };
     let filter = plan.listing.filter.map(|filter| move |options: &[u32]| filter(&lift(options)));
     let sink = plan.listing.sink.map(|sink| move |options: &[u32]| sink(&lift(options)));
     let listing = Listing { filter: filter.as_ref().map(|f| f as _), sink: sink.as_ref().map(|f| f as _) };
@@ -88,7 +94,7 @@ pub(super) fn search(piece: Piece, plan: Plan, host: &Host) -> Found {
     let resources =
         Resources { memory: settings.memory_limit.map_or(MEMORY, share), idle: AtomicUsize::new(0) };
     let component = |index: usize| {
-        let matrix = &parts[index].matrix;
+        let matrix = &parts[index];
         let ceiling = plan.ceiling.saturating_sub(paid).min(matrix.costs.iter().sum::<u128>() + 1);
         Component::new(matrix, Best::new(plan.keep, plan.wanted, ceiling, listing), &resources, plan.only)
     };
@@ -108,7 +114,7 @@ pub(super) fn search(piece: Piece, plan: Plan, host: &Host) -> Found {
         resources: &resources,
         is_complete: AtomicBool::new(false),
         turns: AtomicU64::new(0),
-        shape: plan.saving.map_or(0, |_| snapshot::shape(&parts)),
+        shape: plan.saving.map_or(0, |_| snapshot::shape(&parts, &origins)),
     };
     if let Some(snapshot) = plan.saving.and_then(|saving| saving.resume) {
         snapshot.restore(schedule.shape, &schedule.components);
@@ -117,12 +123,12 @@ pub(super) fn search(piece: Piece, plan: Plan, host: &Host) -> Found {
     schedule.save();
 
     let mut solutions = vec![(paid, chosen.clone())];
-    for (part, component) in parts.iter().zip(&schedule.components) {
+    for (origin, component) in origins.iter().zip(&schedule.components) {
         // Several solutions are wanted only where there is one component.
         let Some(base) = solutions.pop() else { break };
         let found = component.best.solutions();
         for ((cost, options), mut sum) in found.iter().zip(std::iter::repeat_n(base, found.len())) {
-            sum.1.extend(part.lift(options));
+            sum.1.extend(origin.lift(options.iter().copied()));
             solutions.push((sum.0 + cost, sum.1));
         }
     }

@@ -9,8 +9,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::agenda::Method;
 use super::component::Component;
-use super::piece::Piece;
+use super::matrix::Matrix;
 use super::tree::Node;
+use crate::core::origin::Origin;
 
 const TREES: [Method; 2] = [Method::CheapTree, Method::LinearTree];
 
@@ -42,11 +43,14 @@ struct SavedTree {
     spent: u64,
 }
 
-/// A hash of the items and options that each component has.
-pub(super) fn shape(parts: &[Piece]) -> u128 {
+/// A hash of the uncoloured items and the options that each component has.
+pub(super) fn shape(parts: &[Matrix], origins: &[Origin]) -> u128 {
     let mut hash = Xxh3::new();
-    for list in parts.iter().flat_map(|part| [&part.items, &part.options]) {
-        list.iter().chain(&[u32::MAX]).for_each(|number| hash.update(&number.to_le_bytes()));
+    for (part, origin) in parts.iter().zip(origins) {
+        let items = origin.items.iter().zip(&part.is_coloured).filter(|pair| !pair.1).map(|pair| pair.0);
+        for number in items.chain(&[u32::MAX]).chain(&origin.options).chain(&[u32::MAX]) {
+            hash.update(&number.to_le_bytes());
+        }
     }
     hash.digest128()
 }
@@ -78,7 +82,7 @@ impl Snapshot {
             let mut agenda = component.agenda.lock();
             agenda.floor = saved.floor;
             for (method, saved) in TREES.into_iter().zip(&saved.trees) {
-                agenda.account(method).spent = saved.spent;
+                agenda.scheduler.accounts[method as usize].spent = saved.spent;
                 let tree = agenda.tree(method);
                 *tree = Default::default();
                 tree.searched = saved.searched;

@@ -14,6 +14,7 @@ use super::matrix::Matrix;
 use super::reduce::Keep;
 use super::schedule::{Found, Plan};
 use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::search::backtrack::{Backtrack, Choice, Moves};
 use crate::search::driver::SLICE;
 use crate::search::links::Links;
@@ -23,7 +24,6 @@ use crate::{Problem, Subproblem};
 /// Links that know what their options cost.
 pub(crate) struct Bounded<F> {
     pub links: Links,
-    costs: Vec<u128>,
     /// What the included options cost.
     pub paid: u128,
     /// Gives the cost from which solutions are of no interest.
@@ -35,11 +35,10 @@ pub(crate) struct Bounded<F> {
 }
 
 impl<F> Bounded<F> {
-    /// `cost` takes an option's number in the problem.
-    pub fn new(instance: Instance, cost: impl Fn(usize) -> u128, cutoff: F, wants_supersets: bool) -> Self {
-        let costs = instance.origin.iter().map(|option| cost(option.index())).collect();
-        let paid = instance.fixed.iter().map(|option| cost(option.index())).sum();
-        Self { links: Links::new(instance), costs, paid, cutoff, wants_supersets, apart: Vec::new(), work: 0 }
+    /// The instance must have costs.
+    pub fn new(instance: Instance, cutoff: F, wants_supersets: bool) -> Self {
+        let paid = instance.origin.paid;
+        Self { links: Links::new(instance), paid, cutoff, wants_supersets, apart: Vec::new(), work: 0 }
     }
 
     /// No solution under the present node costs less.
@@ -53,7 +52,7 @@ impl<F> Bounded<F> {
                 let (mut node, mut cheapest) = (links.nodes[item].down as usize, None);
                 while node != item {
                     let option = links.nodes[node].option;
-                    let cost = self.costs[option as usize];
+                    let cost = self.links.instance().costs[option as usize];
                     cheapest = Some(cost.min(cheapest.unwrap_or(cost)));
                     links.row(option).for_each(|other| is_touched[links.nodes[other].item as usize] = true);
                     self.work += 2 * links.row(option).len() as u64;
@@ -86,16 +85,16 @@ impl<F: Fn() -> u128 + Send> Moves for Bounded<F> {
     fn is_live(&self, option: u32) -> bool {
         self.wants_supersets
             && self.links.is_live(option)
-            && self.paid + self.costs[option as usize] < (self.cutoff)()
+            && self.paid + self.links.instance().costs[option as usize] < (self.cutoff)()
     }
 
     fn include(&mut self, option: u32) {
-        self.paid += self.costs[option as usize];
+        self.paid += self.links.instance().costs[option as usize];
         self.links.include(option);
     }
 
     fn undo_include(&mut self, option: u32) {
-        self.paid -= self.costs[option as usize];
+        self.paid -= self.links.instance().costs[option as usize];
         self.links.undo_include(option);
     }
 
@@ -121,9 +120,8 @@ pub(super) fn search(
     host: &Host,
 ) -> Found {
     let best = Best::new(plan.keep, plan.wanted, plan.ceiling, plan.listing);
-    let instance = Instance::new(problem, subproblem);
-    let mut links =
-        Bounded::new(instance, |option| matrix.costs[option], || best.cutoff(), plan.keep == Keep::Every);
+    let instance = problem.part(subproblem).with_costs(|option| matrix.costs[option.index()]);
+    let mut links = Bounded::new(instance, || best.cutoff(), plan.keep == Keep::Every);
     let bound = links.bound();
     let (mut walker, mut batch) = (Backtrack::new(links), Batch::new(true, 1));
     let mut is_complete = false;

@@ -3,6 +3,7 @@
 use super::Goal;
 use super::matrix::Matrix;
 use super::partial::{Fate, Partial};
+use crate::core::instance::{Bounds, Entry, Instance, UNBOUNDED};
 use crate::core::lists::Lists;
 use crate::{Problem, Subproblem};
 
@@ -16,33 +17,34 @@ pub(super) struct Translation {
 
 impl Translation {
     pub fn new(problem: &Problem, subproblem: &Subproblem, goal: &Goal) -> Self {
-        let (mut low, mut high): (Vec<_>, Vec<_>) =
-            problem.items().map(|item| goal.bounds(problem, item)).unzip();
-        let mut is_coloured = vec![false; problem.item_count()];
-        for option in problem.options().filter(|_| problem.has_colours()) {
-            problem.entries(option).for_each(|(item, colour)| is_coloured[item.index()] |= colour.is_some());
-        }
         let mut included = subproblem.included.clone();
         included.sort_unstable();
         included.dedup();
-        low.resize(low.len() + included.len(), 1);
-        high.resize(low.len(), u32::MAX);
-
-        let mut items_of = Lists::with_capacity(problem.option_count(), problem.one_count() + included.len());
-        let mut colours_of = Lists::with_capacity(problem.option_count(), 0);
-        let mut colours = foldhash::HashMap::default();
+        let written = Instance::verbatim(problem);
+        let bounds = problem.items().map(|item| goal.bounds(problem, item));
+        let own_bounds = included.iter().map(|_| (1, UNBOUNDED));
+        let mut instance = Instance {
+            bounds: bounds.chain(own_bounds).map(|(min, max)| Bounds { min, max }).collect(),
+            options: Lists::with_capacity(problem.option_count(), problem.one_count() + included.len()),
+            colour_count: written.colour_count,
+            ..Instance::default()
+        };
+        let mut entries = Vec::new();
         for option in problem.options() {
-            let own = included.binary_search(&option).map(|place| problem.item_count() + place);
-            let items = problem.items_of(option).iter().map(|item| item.index());
-            let plain = items.filter(|&item| !is_coloured[item]).chain(own);
-            items_of.push(plain.map(|item| item as u32)).sort_unstable();
-            let entries = problem.entries(option).take_while(|_| problem.has_colours());
-            colours_of.push(entries.filter(|(item, _)| is_coloured[item.index()]).map(|(item, colour)| {
-                // An option that gives no colour clashes with all others, as a colour of its own does.
-                let next = colours.len() as u32;
-                (item.index() as u32, *colours.entry(colour.ok_or(option)).or_insert(next))
-            }));
+            let own = included.binary_search(&option).map(|place| (problem.item_count() + place) as u32);
+            if problem.has_colours() {
+                entries.extend(written.entries(option.index() as u32).chain(own.map(Entry::plain)));
+                entries.sort_unstable();
+                instance.push_option(entries.drain(..));
+            } else {
+                instance
+                    .options
+                    .push(written.options[option.index()].iter().copied().chain(own))
+                    .sort_unstable();
+            }
         }
+        drop(written);
+        instance.detach();
 
         let mut is_allowed: Vec<bool> = problem.options().map(|option| problem.is_usable(option)).collect();
         for option in subproblem.excluded.iter().filter(|option| option.index() < problem.option_count()) {
@@ -53,14 +55,14 @@ impl Translation {
         if divisor > 1 {
             costs.iter_mut().for_each(|cost| *cost /= divisor);
         }
-        let matrix = Matrix::new(items_of, low, high, costs, colours_of);
+        let matrix = Matrix::new(Instance { costs, ..instance });
         Self { matrix, is_allowed, unit: (divisor, problem.cost_decimals()) }
     }
 
     /// The matrix without the options that no solution may hold.
     pub fn start(&self) -> Partial<'_> {
         let mut partial = Partial::new(&self.matrix);
-        for option in self.matrix.options().filter(|&option| !self.is_allowed[option as usize]) {
+        for option in self.matrix.option_numbers().filter(|&option| !self.is_allowed[option as usize]) {
             partial.decide(option, Fate::Dropped);
         }
         partial

@@ -29,7 +29,8 @@ struct Sum {
 /// Cuts that `values`, one for each option, are likely to violate.
 pub(super) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Vec<Cut> {
     let distance = |option: u32| values[option as usize].min(1.0 - values[option as usize]);
-    let mut fractional: Vec<u32> = matrix.options().filter(|&option| distance(option) > WHOLE).collect();
+    let mut fractional: Vec<u32> =
+        matrix.option_numbers().filter(|&option| distance(option) > WHOLE).collect();
     fractional.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
     let mut sums = single_items(matrix, values, &fractional);
     let distances: Vec<f64> = fractional.iter().map(|&option| distance(option)).collect();
@@ -91,5 +92,5 @@ fn single_items(matrix: &Matrix, values: &[f64], fractional: &[u32]) -> Vec<Sum>
             Sum { items, odd, is_low_odd: (low as usize + high) % 2 == 1, slack: slack.max(0.0) }
         })
     };
-    matrix.items().filter_map(sum_of).collect()
+    matrix.item_numbers().filter_map(sum_of).collect()
 }

@@ -108,7 +108,7 @@ impl<M: Moves> Backtrack<M> {
                 let mut places = from as usize..self.optional.len();
                 let Some(place) = places.find(|&place| self.moves.is_live(self.optional[place])) else {
                     let chosen = self.frames.iter().filter(|frame| frame.included).map(|frame| frame.option);
-                    batch.add(self.moves.instance().in_problem(chosen));
+                    batch.add(self.moves.instance().origin.solution(chosen));
                     return false;
                 };
                 self.pivot = Some(Pivot::Optional(place as u32 + 1));
@@ -185,7 +185,7 @@ impl<M: Moves> Backtrack<M> {
         let mut subproblem = Subproblem::default();
         for frame in &self.frames[..depth] {
             let list = if frame.included { &mut subproblem.included } else { &mut subproblem.excluded };
-            list.push(self.moves.instance().origin[frame.option as usize]);
+            list.push(self.moves.instance().origin.id(frame.option));
         }
         Task { subproblem, share }
     }
@@ -217,7 +217,7 @@ impl<M: Moves> Walker for Backtrack<M> {
             if self.frames[depth].next.take().is_some() {
                 let Frame { option, rest, .. } = self.frames[depth];
                 let mut task = self.node(depth, rest);
-                task.subproblem.excluded.push(self.moves.instance().origin[option as usize]);
+                task.subproblem.excluded.push(self.moves.instance().origin.id(option));
                 tasks.push(task);
                 if !all {
                     return tasks;

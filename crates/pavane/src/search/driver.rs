@@ -9,9 +9,9 @@ use parking_lot::Mutex;
 
 use super::engines;
 use super::walker::{Batch, Walker};
-use crate::core::instance::Whole;
 use crate::core::limits::TICK;
 use crate::core::pool::Pool;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::{Engine, Limits, Stop};
 

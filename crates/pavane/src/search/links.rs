@@ -31,9 +31,9 @@ pub(crate) struct Head {
     pub right: u32,
     /// The options in the column.
     pub size: u32,
-    /// The chosen options that hold the item, and the shade that they give it.
+    /// The chosen options that hold the item, and the colour that they give it.
     pub used: u32,
-    shade: u32,
+    colour: u32,
 }
 
 pub(crate) struct Links {
@@ -50,7 +50,7 @@ pub(crate) struct Links {
 impl Links {
     pub fn new(instance: Instance) -> Self {
         let items = instance.item_count() as u32;
-        let head = |item| Head { left: item, right: item, size: 0, used: 0, shade: PLAIN };
+        let head = |item| Head { left: item, right: item, size: 0, used: 0, colour: PLAIN };
         let mut heads: Vec<Head> = (0..=items).map(head).collect();
         for item in (0..items).filter(|&item| instance.bounds[item as usize].min > 0) {
             let last = std::mem::replace(&mut heads[items as usize].left, item);
@@ -59,13 +59,15 @@ impl Links {
         }
         let mut nodes = Vec::with_capacity(instance.size() as usize);
         nodes.extend((0..items).map(|item| Node { up: item, down: item, item, option: u32::MAX }));
-        instance.ones().for_each(|(option, Entry { item, .. })| {
-            let node = nodes.len() as u32;
-            let up = std::mem::replace(&mut nodes[item as usize].up, node);
-            nodes[up as usize].down = node;
-            nodes.push(Node { up, down: item, item, option });
-            heads[item as usize].size += 1;
-        });
+        for option in instance.option_numbers() {
+            for &item in instance.items_of(option) {
+                let node = nodes.len() as u32;
+                let up = std::mem::replace(&mut nodes[item as usize].up, node);
+                nodes[up as usize].down = node;
+                nodes.push(Node { up, down: item, item, option });
+                heads[item as usize].size += 1;
+            }
+        }
         Self { decided: vec![false; instance.option_count()], instance, heads, nodes, work: 0 }
     }
 
@@ -75,8 +77,8 @@ impl Links {
         span.start + tops..span.end + tops
     }
 
-    fn shade(&self, node: usize) -> u32 {
-        self.instance.options.values()[node - self.instance.item_count()].shade
+    fn colour(&self, node: usize) -> u32 {
+        self.instance.entry(node - self.instance.item_count()).colour
     }
 
     /// Takes an option out of all its columns but the one that holds the node `except`.
@@ -99,21 +101,21 @@ impl Links {
         }
     }
 
-    /// Hides the options of `item`, except those that give it this shade.
-    fn cover(&mut self, Entry { item, shade }: Entry) {
+    /// Hides the options of `item`, except those that give it this colour.
+    fn cover(&mut self, Entry { item, colour }: Entry) {
         let mut node = self.nodes[item as usize].down as usize;
         while node != item as usize {
-            if shade == PLAIN || shade != self.shade(node) {
+            if colour == PLAIN || colour != self.colour(node) {
                 self.hide(self.nodes[node].option, node);
             }
             node = self.nodes[node].down as usize;
         }
     }
 
-    fn uncover(&mut self, Entry { item, shade }: Entry) {
+    fn uncover(&mut self, Entry { item, colour }: Entry) {
         let mut node = self.nodes[item as usize].up as usize;
         while node != item as usize {
-            if shade == PLAIN || shade != self.shade(node) {
+            if colour == PLAIN || colour != self.colour(node) {
                 self.unhide(self.nodes[node].option, node);
             }
             node = self.nodes[node].up as usize;
@@ -165,20 +167,20 @@ impl Moves for Links {
     }
 
     fn is_live(&self, option: u32) -> bool {
-        let fits = |&Entry { item, shade }: &Entry| {
+        let fits = |Entry { item, colour }| {
             let head = self.heads[item as usize];
-            head.used < self.instance.bounds[item as usize].max || (shade != PLAIN && shade == head.shade)
+            head.used < self.instance.bounds[item as usize].max || (colour != PLAIN && colour == head.colour)
         };
-        !self.decided[option as usize] && self.instance.options[option as usize].iter().all(fits)
+        !self.decided[option as usize] && self.instance.entries(option).all(fits)
     }
 
     fn include(&mut self, option: u32) {
         self.exclude(option);
         for place in self.instance.options.span(option as usize) {
-            let entry = self.instance.options.values()[place];
+            let entry = self.instance.entry(place);
             let (head, bounds) =
                 (&mut self.heads[entry.item as usize], self.instance.bounds[entry.item as usize]);
-            (head.used, head.shade) = (head.used + 1, entry.shade);
+            (head.used, head.colour) = (head.used + 1, entry.colour);
             let Head { left, right, used, .. } = *head;
             if used == bounds.min {
                 self.heads[left as usize].right = right;
@@ -192,7 +194,7 @@ impl Moves for Links {
 
     fn undo_include(&mut self, option: u32) {
         for place in self.instance.options.span(option as usize).rev() {
-            let entry = self.instance.options.values()[place];
+            let entry = self.instance.entry(place);
             let bounds = self.instance.bounds[entry.item as usize];
             let Head { left, right, used, .. } = self.heads[entry.item as usize];
             if used == bounds.max {

@@ -17,8 +17,8 @@ fn peel(instance: &Instance, columns: &Lists<u32>) -> Vec<u32> {
         let age = u64::from(u32::MAX - order.len() as u32);
         for &option in &columns[item as usize] {
             if !std::mem::replace(&mut peeled[option as usize], true) {
-                for entry in &instance.options[option as usize] {
-                    let key = &mut keys[entry.item as usize];
+                for &other in instance.items_of(option) {
+                    let key = &mut keys[other as usize];
                     *key = ((*key >> 32) - 1) << 32 | age;
                 }
             }
@@ -30,7 +30,7 @@ fn peel(instance: &Instance, columns: &Lists<u32>) -> Vec<u32> {
 /// The same instance with its needy items first, in peeling order, and options sorted by their first items.
 pub(crate) fn localized(instance: Instance) -> Instance {
     // In a dense matrix every item meets every word of options, whatever the order.
-    let (ones, options) = (instance.options.values().len(), instance.option_count());
+    let (ones, options) = (instance.one_count(), instance.option_count());
     let is_dense = ones > 40 * options && 20 * ones > options * instance.item_count();
     if is_dense && instance.bounds.is_sorted_by_key(|bounds| bounds.min == 0) {
         return instance;
@@ -45,10 +45,10 @@ fn sorted(instance: &Instance, items: &[u32]) -> Instance {
     let mut rank = vec![0u64; instance.item_count()];
     (0..).zip(items).for_each(|(place, &item)| rank[item as usize] = place);
     let mut options: Vec<([u64; 4], u32)> = Vec::with_capacity(instance.option_count());
-    for (entries, option) in instance.options.iter().zip(0..) {
+    for option in instance.option_numbers() {
         let mut first = [u64::MAX; 4];
-        for entry in entries {
-            let mut key = rank[entry.item as usize] << 32 | u64::from(entry.shade);
+        for entry in instance.entries(option) {
+            let mut key = rank[entry.item as usize] << 32 | u64::from(entry.colour);
             if key < first[3] {
                 first.iter_mut().for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
             }
@@ -56,5 +56,5 @@ fn sorted(instance: &Instance, items: &[u32]) -> Instance {
         options.push((first, option));
     }
     options.sort_unstable();
-    instance.select(items.iter().copied(), options.iter().map(|pair| pair.1))
+    instance.select(items, &options.iter().map(|pair| pair.1).collect::<Vec<_>>())
 }

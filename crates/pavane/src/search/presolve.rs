@@ -11,7 +11,7 @@ const EFFORT: u64 = 400;
 
 /// An instance with the same solutions. Only many short columns repay the trials, as in Sudoku.
 pub(crate) fn presolved(instance: Instance) -> Instance {
-    let ones = instance.options.values().len();
+    let ones = instance.one_count();
     if instance.needy_items().count() < MIN_NEEDY || ones > 8 * instance.item_count() {
         return instance;
     }
@@ -36,5 +36,5 @@ pub(crate) fn presolved(instance: Instance) -> Instance {
             }
         }
     }
-    state.remainder(forced.into_iter())
+    state.remainder(&forced)
 }

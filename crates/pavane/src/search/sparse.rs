@@ -11,6 +11,7 @@ use super::bits::{Bits, Kernel, Shape};
 use super::walker::Walker;
 use crate::core::instance::{Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
+use crate::core::sparse_set::SparseSet;
 
 /// With more open items than this, only some are looked at when none is forced.
 pub(crate) const FULL_SCAN: usize = 4096;
@@ -21,17 +22,15 @@ pub(crate) struct Sparse {
     pub instance: Instance,
     pub columns: Lists<u32>,
     /// Beside `columns`, if any option gives a colour.
-    column_shades: Vec<u32>,
+    column_colours: Vec<u32>,
     pub live: Vec<bool>,
     /// For an open item, its live options less those that it needs: one fewer than its branches.
     /// For any other, [`CLOSED`] and its live options.
     pub slack: Vec<i32>,
     /// How often each item is covered.
     pub used: Vec<u32>,
-    /// A sparse set: the first `open_count` items still need options.
-    open: Vec<u32>,
-    open_count: usize,
-    place: Vec<u32>,
+    /// The items that still need options.
+    open: SparseSet,
     /// The first `killed` are dead. One spare place takes the writes that are not kept.
     trail: Vec<u32>,
     killed: usize,
@@ -51,33 +50,26 @@ pub(crate) struct Sparse {
 impl Sparse {
     pub fn new(instance: Instance, hand_over: Option<Kernel>) -> Self {
         let (columns, items) = (instance.columns(), instance.item_count());
-        let column_shades = match instance.shades {
-            0 => Vec::new(),
-            _ => Lists::grouped(items, 0, instance.ones().map(|one| (one.1.item, one.1.shade)))
-                .values()
-                .to_vec(),
-        };
         let slack: Vec<i32> = (columns.iter().zip(&instance.bounds))
             .map(|(column, bounds)| match bounds.min {
                 0 => CLOSED + column.len() as i32,
                 min => (column.len() as i64 - i64::from(min)).max(-i64::from(CLOSED)) as i32,
             })
             .collect();
-        // Items leave from the end of the set, so the first ones are put there.
-        let open: Vec<u32> = instance.needy_items().rev().collect();
-        let mut place = vec![0; items];
-        (0..).zip(&open).for_each(|(at, &item)| place[item as usize] = at);
+        // Choices look at the end of the set, so the first items are put there.
+        let mut open = SparseSet::empty(items);
+        for item in instance.needy_items().rev() {
+            open.insert(item);
+        }
         let mut urgent: Vec<u32> = instance.needy_items().filter(|&item| slack[item as usize] <= 0).collect();
         urgent.sort_by_key(|&item| slack[item as usize] == 0);
         Self {
             columns,
-            column_shades,
+            column_colours: instance.column_colours(),
             live: vec![true; instance.option_count()],
             slack,
             used: vec![0; items],
-            open_count: open.len(),
             open,
-            place,
             trail: vec![0; instance.option_count() + 1],
             killed: 0,
             marks: Vec::new(),
@@ -93,7 +85,7 @@ impl Sparse {
 
     /// The items that still need options.
     pub fn open_items(&self) -> &[u32] {
-        &self.open[..self.open_count]
+        self.open.members()
     }
 
     pub fn live_options(&self, item: u32) -> impl Iterator<Item = u32> + Clone {
@@ -165,11 +157,12 @@ impl Sparse {
                 self.urgent.resize(2 * (urgent + entries.len()), 0);
             }
             // Whether an item becomes urgent is a coin toss, so it is written first and kept or not after.
-            for entry in entries {
-                let left = slack[entry.item as usize] - 1;
-                (slack[entry.item as usize], self.urgent[urgent]) = (left, entry.item);
+            for &item in entries {
+                let left = slack[item as usize] - 1;
+                slack[item as usize] = left;
+                self.urgent[urgent] = item;
                 urgent += usize::from(left <= 0);
-                self.starved = if left < 0 { entry.item } else { self.starved };
+                self.starved = if left < 0 { item } else { self.starved };
             }
         }
         self.urgent_count = urgent;
@@ -180,14 +173,16 @@ impl Sparse {
         let (killed, urgent, handled) = self.marks.pop().expect("a move to undo");
         for &option in &self.trail[killed as usize..self.killed] {
             self.live[option as usize] = true;
-            self.instance.options[option as usize].iter().for_each(|it| self.slack[it.item as usize] += 1);
+            for &item in self.instance.items_of(option) {
+                self.slack[item as usize] += 1;
+            }
         }
         self.killed = killed as usize;
         self.urgent_count = urgent as usize;
         self.handled = handled as usize;
     }
 
-    fn kill_rivals(&mut self, Entry { item, shade }: Entry) {
+    fn kill_rivals(&mut self, Entry { item, colour }: Entry) {
         let span = self.columns.span(item as usize);
         self.work += 2 + span.len() as u64 / 2;
         let (live, trail, mut killed) = (&mut self.live[..], &mut self.trail[..], self.killed);
@@ -197,27 +192,22 @@ impl Sparse {
             live[option as usize] &= !clashes;
         };
         let column = self.columns[item as usize].iter();
-        match shade {
+        match colour {
             PLAIN => column.for_each(|&option| kill(option, true)),
             _ => column
-                .zip(&self.column_shades[span])
-                .for_each(|(&option, &other)| kill(option, other != shade)),
+                .zip(&self.column_colours[span])
+                .for_each(|(&option, &other)| kill(option, other != colour)),
         }
         self.killed = killed;
     }
 
     /// What is left to solve, with the `chosen` options that led here as fixed ones.
-    pub fn remainder(&self, chosen: impl Iterator<Item = u32>) -> Instance {
-        let (bounds, used) = (&self.instance.bounds, &self.used);
-        let items = (0..bounds.len() as u32).filter(|&item| used[item as usize] < bounds[item as usize].max);
-        let options = (0..self.live.len() as u32).filter(|&option| self.live[option as usize]);
-        let mut rest = self.instance.select(items.clone(), options);
-        rest.fixed = self.instance.in_problem(chosen).collect();
-        for (bounds, item) in rest.bounds.iter_mut().zip(items) {
-            bounds.min = bounds.min.saturating_sub(used[item as usize]);
-            bounds.max -= used[item as usize];
-        }
-        rest
+    pub fn remainder(&self, chosen: &[u32]) -> Instance {
+        self.instance.restrict(chosen, self.all_live_options(), |_, _| true).expect("the moves were legal")
+    }
+
+    pub fn all_live_options(&self) -> impl Iterator<Item = u32> {
+        self.instance.option_numbers().filter(|&option| self.live[option as usize])
     }
 }
 
@@ -231,14 +221,13 @@ impl Moves for Sparse {
             return Choice::Item(item);
         }
         let slack = |item: &u32| self.slack[*item as usize];
-        let best = if self.open_count <= FULL_SCAN {
-            self.work += self.open_count as u64 / 2;
+        let best = if self.open_items().len() <= FULL_SCAN {
+            self.work += self.open_items().len() as u64 / 2;
             self.open_items().iter().copied().min_by_key(|item| (slack(item), *item))
         } else {
             // The likely candidates are the items that lost options lately.
             let lately = self.trail[..self.killed].iter().rev().take(32);
-            let touched =
-                lately.flat_map(|&option| &self.instance.options[option as usize]).map(|it| it.item);
+            let touched = lately.flat_map(|&option| self.instance.items_of(option)).copied();
             self.work += 100;
             touched.chain(self.open_items().iter().rev().take(16).copied()).min_by_key(slack)
         };
@@ -247,12 +236,16 @@ impl Moves for Sparse {
 
     fn delegate(&mut self, chosen: impl Iterator<Item = u32>, likely_work: u64) -> Option<Box<dyn Walker>> {
         let (kernel, cost) = (self.hand_over?, 20_000 + 4 * self.instance.size());
-        let least =
-            Shape { options: self.live.len() - self.killed, needy: self.open_count, ones: 0, depth: 0 };
+        let least = Shape {
+            options: self.live.len() - self.killed,
+            needy: self.open_items().len(),
+            ones: 0,
+            depth: 0,
+        };
         if likely_work < cost || !least.suits_bits() {
             return None;
         }
-        let rest = self.remainder(chosen);
+        let rest = self.remainder(&chosen.collect::<Vec<_>>());
         self.work += cost / 2;
         Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(rest, kernel)) as _)
     }
@@ -269,18 +262,14 @@ impl Moves for Sparse {
     fn include(&mut self, option: u32) {
         let from = self.begin_move(option);
         for place in self.instance.options.span(option as usize) {
-            let entry = self.instance.options.values()[place];
+            let entry = self.instance.entry(place);
             let (item, bounds) = (entry.item as usize, self.instance.bounds[entry.item as usize]);
             self.used[item] += 1;
             if self.used[item] < bounds.min {
                 self.slack[item] += 1;
             } else if self.used[item] == bounds.min {
                 self.slack[item] += 1 + CLOSED;
-                self.open_count -= 1;
-                let (at, last) = (self.place[item], self.open[self.open_count]);
-                self.open.swap(at as usize, self.open_count);
-                self.place[last as usize] = at;
-                self.place[item] = self.open_count as u32;
+                self.open.remove(entry.item);
             }
             if self.used[item] == bounds.max {
                 self.kill_rivals(entry);
@@ -291,13 +280,13 @@ impl Moves for Sparse {
 
     fn undo_include(&mut self, option: u32) {
         self.undo_move();
-        for entry in &self.instance.options[option as usize] {
-            let (item, min) = (entry.item as usize, self.instance.bounds[entry.item as usize].min);
+        for item in self.instance.items_of(option).iter().map(|&item| item as usize) {
+            let min = self.instance.bounds[item].min;
             if self.used[item] < min {
                 self.slack[item] -= 1;
             } else if self.used[item] == min {
                 self.slack[item] -= 1 + CLOSED;
-                self.open_count += 1;
+                self.open.undo_remove();
             }
             self.used[item] -= 1;
         }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::bits::{Bits, Kernel};
 use super::driver::Running;
 use super::walker::{Batch, Walker};
-use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::oracle::{self, board, dominoes, langford, queens};
 use crate::{Engine, OptionId, Problem, Search, Solution, Subproblem};
@@ -120,7 +120,7 @@ fn every_instruction_set_walks_the_same_tree() {
         let walk = |kernel| {
             let mut batch = Batch::new(true, 20_000);
             batch.reset(u64::MAX);
-            Bits::new(Instance::new(&problem, &Subproblem::default()), kernel).advance(&mut batch);
+            Bits::new(problem.part(&Subproblem::default()), kernel).advance(&mut batch);
             (batch.nodes, batch.solutions.values().to_vec())
         };
         let portable = walk(Kernel::PORTABLE);

@@ -4,10 +4,11 @@ use foldhash::HashSet;
 
 use super::group::{Element, Listed};
 use super::permutation::Orbit;
-use crate::core::instance::{Bounds, Entry, Instance, PLAIN, Whole};
+use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
 use crate::core::partition::Partition;
+use crate::core::restrict::Whole;
 use crate::count::census::{self, Question};
-use crate::{BigUint, Limits, OptionId, Search, Stop};
+use crate::{BigUint, Limits, Search, Stop};
 
 /// Adds to `sum` the solutions that each element fixes. Conjugate elements fix equally many.
 pub(super) fn sum_fixed(
@@ -40,24 +41,28 @@ pub(super) fn sum_fixed(
 /// An instance whose solutions stand for those that `element` fixes: each of its cycles is one option.
 fn quotient(instance: &Instance, element: &[u32]) -> Instance {
     let mut place = vec![u32::MAX; element.len()];
-    (0..).zip(&instance.origin).for_each(|(local, option)| place[option.index()] = local);
-    let mut cycles = Partition::new(instance.option_count());
-    for (local, option) in (0..).zip(&instance.origin) {
-        cycles.join(local, place[element[option.index()] as usize]);
+    for (local, &option) in (0..).zip(&instance.origin.options) {
+        place[option as usize] = local;
     }
-    let mut quotient =
-        Instance { bounds: instance.bounds.clone(), shades: instance.shades, ..Instance::default() };
+    let mut cycles = Partition::new(instance.option_count());
+    for (local, &option) in (0..).zip(&instance.origin.options) {
+        cycles.join(local, place[element[option as usize] as usize]);
+    }
+    let mut quotient = Instance {
+        bounds: instance.bounds.clone(),
+        colour_count: instance.colour_count,
+        ..Instance::default()
+    };
     for cycle in cycles.classes().iter().filter(|cycle| !cycle.is_empty()) {
-        let mut entries: Vec<Entry> =
-            cycle.iter().flat_map(|&it| &instance.options[it as usize]).copied().collect();
+        let mut entries: Vec<Entry> = cycle.iter().flat_map(|&it| instance.entries(it)).collect();
         entries.sort_unstable();
-        entries.dedup_by(|a, b| a == b && a.shade != PLAIN);
+        entries.dedup_by(|a, b| a == b && a.colour != PLAIN);
         let runs: Vec<&[Entry]> = entries.chunk_by(|a, b| a.item == b.item).collect();
         if runs.iter().all(|run| run.len() <= instance.bounds[run[0].item as usize].max as usize) {
             add_weighted(&mut quotient, &runs);
         }
     }
-    quotient.origin = (0..quotient.options.len()).map(OptionId::new).collect();
+    quotient.detach();
     quotient
 }
 
@@ -66,18 +71,20 @@ fn add_weighted(instance: &mut Instance, runs: &[&[Entry]]) {
     let layer = |depth: usize| runs.iter().filter_map(move |run| run.get(depth).copied());
     let layers = runs.iter().map(|run| run.len()).max().unwrap_or(0);
     if layers <= 1 {
-        instance.options.push(layer(0));
+        instance.push_option(layer(0));
         return;
     }
     let tie = instance.bounds.len() as u32;
-    instance.bounds.push(Bounds { min: 0, max: 1 });
-    instance.shades += 2;
-    let (on, off) =
-        (Entry { item: tie, shade: instance.shades }, Entry { item: tie, shade: instance.shades - 1 });
+    instance.bounds.push(Bounds::AT_MOST_ONCE);
+    instance.colour_count += 2;
+    let (on, off) = (
+        Entry { item: tie, colour: instance.colour_count },
+        Entry { item: tie, colour: instance.colour_count - 1 },
+    );
     for depth in 0..layers {
-        let switch = Entry { item: instance.bounds.len() as u32, shade: PLAIN };
+        let switch = Entry { item: instance.bounds.len() as u32, colour: PLAIN };
         instance.bounds.push(Bounds::ONCE);
-        instance.options.push(layer(depth).chain([switch, on]));
-        instance.options.push([switch, off]);
+        instance.push_option(layer(depth).chain([switch, on]));
+        instance.push_option([switch, off]);
     }
 }

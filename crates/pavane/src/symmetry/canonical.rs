@@ -11,7 +11,7 @@ use super::automorphisms::Finder;
 use super::graph::{EdgeIndex, Graph};
 use super::group::labelled_graph;
 use super::permutation;
-use crate::core::instance::Whole;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::driver::Walk;
 use crate::search::engines;
@@ -83,7 +83,7 @@ pub(super) fn visit_each(
         ending.map_err(|halt| halt.expect("no budget"))?;
         let mut orbits = permutation::orbits(graph.options, &group.generators);
         let all: Vec<u32> = (0..rest.option_count() as u32).collect();
-        let options = pivot.unwrap_or(&all).iter().map(|&local| rest.origin[local as usize].index() as u32);
+        let options = pivot.unwrap_or(&all).iter().map(|&local| rest.origin.options[local as usize]);
         let mut children: Vec<u32> = options.map(|option| orbits.least(option)).collect();
         children.sort_unstable();
         children.dedup();

@@ -1,6 +1,6 @@
 //! An instance as a labelled hypergraph, and colour refinement on it.
 //!
-//! The points are the items and their shades. The edges are the options, then a link from each shade
+//! The points are the items and their colours. The edges are the options, then a link from each colour
 //! to its item. Colours are hashes, so a collision can only make refinement coarser, and every map
 //! is checked edge by edge before it is believed.
 
@@ -56,23 +56,23 @@ impl Colouring {
 }
 
 impl Graph {
-    /// Items are labelled by their bounds; shades and options are all alike.
+    /// Items are labelled by their bounds; colours and options are all alike.
     pub fn of(instance: &Instance) -> Self {
         let bounds = instance.bounds.iter().map(|bounds| u64::from(bounds.min) << 32 | u64::from(bounds.max));
         let mut point_labels: Vec<u64> = bounds.collect();
         let (mut edges, mut links) = (Lists::default(), Vec::new());
-        let mut point_of = vec![u32::MAX; instance.shades as usize + 1];
-        for entries in instance.options.iter() {
-            edges.push(entries.iter().map(|entry| {
-                if entry.shade == PLAIN {
+        let mut point_of = vec![u32::MAX; instance.colour_count as usize + 1];
+        for option in instance.option_numbers() {
+            edges.push(instance.entries(option).map(|entry| {
+                if entry.colour == PLAIN {
                     return entry.item;
                 }
-                if point_of[entry.shade as usize] == u32::MAX {
-                    point_of[entry.shade as usize] = point_labels.len() as u32;
+                if point_of[entry.colour as usize] == u32::MAX {
+                    point_of[entry.colour as usize] = point_labels.len() as u32;
                     links.push([entry.item, point_labels.len() as u32]);
                     point_labels.push(0);
                 }
-                point_of[entry.shade as usize]
+                point_of[entry.colour as usize]
             }));
         }
         let options = edges.len();

@@ -163,8 +163,8 @@ pub(super) fn labelled_graph(search: &Search) -> Graph {
         graph.edge_labels[option.index()] = cost << 3 | marks[option.index()] << 1;
         for (place, (_, colour)) in problem.entries(option).enumerate() {
             if let Some(colour) = colour {
-                let shade = graph.edge(option.index())[place];
-                graph.point_labels[shade as usize] = u64::MAX << 32 | (colour.index() as u64 + 1);
+                let point = graph.edge(option.index())[place];
+                graph.point_labels[point as usize] = u64::MAX << 32 | (colour.index() as u64 + 1);
             }
         }
     }

@@ -6,9 +6,9 @@
 use std::ops::ControlFlow;
 
 use super::group::Listed;
-use crate::core::instance::Whole;
 use crate::core::lists::Lists;
 use crate::core::partition::Partition;
+use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::driver::Walk;
 use crate::{Limits, OptionId, Search, Stop};
@@ -31,8 +31,7 @@ pub(super) fn visit_each(
     let instance = search.problem.part(&search.subproblem);
     let columns = instance.columns();
     let orbits_of = |item: u32| {
-        let column =
-            columns[item as usize].iter().map(|&local| instance.origin[local as usize].index() as u32);
+        let column = columns[item as usize].iter().map(|&local| instance.origin.options[local as usize]);
         let mut leasts: Vec<u32> = column.map(|option| orbits.least(option)).collect();
         leasts.sort_unstable();
         leasts.dedup();

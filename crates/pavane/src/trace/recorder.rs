@@ -2,7 +2,7 @@
 
 use super::window::Window;
 use super::{Kind, Mode, Step, Trace};
-use crate::core::instance::Instance;
+use crate::core::restrict::Whole;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
 use crate::search::backtrack::{Choice, Moves};
@@ -36,10 +36,10 @@ struct Recorder<'a> {
 pub(super) fn record(problem: &Problem, mode: Mode, limit: usize) -> Trace {
     let relaxed = (mode == Mode::Cover).then(|| Goal::cover().apply(problem));
     let problem = relaxed.as_ref().unwrap_or(problem);
-    let instance = Instance::new(problem, &Subproblem::default());
+    let instance = problem.part(&Subproblem::default());
     let limit = limit.min((MOST_WORK / (instance.size() + 1)).max(20) as usize);
-    let cost = |option| problem.cost_units(crate::OptionId::new(option));
-    let engine = Bounded::new(instance, cost, (|| u128::MAX) as _, false);
+    let cost = |option| problem.cost_units(option);
+    let engine = Bounded::new(instance.with_costs(cost), (|| u128::MAX) as _, false);
     let items: Vec<_> = problem.items().filter(|&item| problem.kind(item).bounds().1 > 0).collect();
     let window = Window::new(problem, &engine.links, &items);
     let mut notices = Vec::from_iter(window.notice(&engine.links));
@@ -76,7 +76,7 @@ impl Recorder<'_> {
     }
 
     fn option(&self, option: u32) -> String {
-        self.problem.option_name(self.engine.instance().origin[option as usize]).into()
+        self.problem.option_name(self.engine.instance().origin.id(option)).into()
     }
 
     fn options(&self, options: &[u32]) -> String {

@@ -47,7 +47,8 @@ impl Window {
         };
         let mut nodes: Vec<u32> = (0..shown.len() as u32).collect();
         let mut options = Vec::new();
-        for (row, &option) in (0..).zip(&links.instance().origin).take(MOST_OPTIONS) {
+        for row in links.instance().option_numbers().take(MOST_OPTIONS) {
+            let option = links.instance().origin.id(row);
             let mut ones = Vec::new();
             for node in links.row(row) {
                 let column = links.nodes[node].item;

@@ -75,16 +75,19 @@ impl<'a> Planner<'a> {
     fn new(instance: &'a Instance) -> Option<Self> {
         let (columns, mut neighbours) = (instance.columns(), Lists::default());
         let mut is_pivot: Vec<bool> = instance.bounds.iter().map(|bounds| bounds.min > 0).collect();
-        for entries in instance.options.iter() {
-            if entries.iter().all(|entry| instance.bounds[entry.item as usize].min == 0) {
-                entries.iter().for_each(|entry| is_pivot[entry.item as usize] = true);
+        for items in instance.options.iter() {
+            if !(1..=MAX_FRONTIER).contains(&items.len()) {
+                return None;
             }
-            (1..=MAX_FRONTIER).contains(&entries.len()).then_some(())?;
+            if items.iter().all(|&item| instance.bounds[item as usize].min == 0) {
+                for &item in items {
+                    is_pivot[item as usize] = true;
+                }
+            }
         }
         let mut seen_from = vec![usize::MAX; instance.item_count()];
         for (item, column) in columns.iter().enumerate() {
-            let near =
-                column.iter().flat_map(|&option| &instance.options[option as usize]).map(|entry| entry.item);
+            let near = column.iter().flat_map(|&option| instance.items_of(option)).copied();
             neighbours
                 .push(near.filter(|&other| std::mem::replace(&mut seen_from[other as usize], item) != item));
         }
@@ -128,8 +131,7 @@ impl<'a> Planner<'a> {
             is_seen[item as usize] = true;
             for &option in &self.columns[item as usize] {
                 if !std::mem::replace(&mut is_filed[option as usize], true) {
-                    for item in self.instance.options[option as usize].iter().map(|entry| entry.item as usize)
-                    {
+                    for item in self.instance.items_of(option).iter().map(|&item| item as usize) {
                         (left[item], touched[item]) = (left[item] - 1, order.len() as u32);
                     }
                 }
@@ -147,9 +149,9 @@ impl<'a> Planner<'a> {
         for &pivot in order {
             for &option in &self.columns[pivot as usize] {
                 if !std::mem::replace(&mut is_filed[option as usize], true) {
-                    self.instance.options[option as usize]
-                        .iter()
-                        .for_each(|entry| filed[entry.item as usize] += 1);
+                    for &item in self.instance.items_of(option) {
+                        filed[item as usize] += 1;
+                    }
                 }
             }
             for item in self.neighbours[pivot as usize].iter().map(|&item| item as usize) {

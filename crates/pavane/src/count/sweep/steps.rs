@@ -28,7 +28,7 @@ struct Counter {
 enum Field {
     /// Any number of options will do.
     Free,
-    /// Bits that options set. A shade sets a pattern that holds no other shade's, and clashes with the rest.
+    /// Bits that options set. A colour sets a pattern that holds no other colour's, and clashes with the rest.
     Flags {
         word: usize,
         mask: u64,
@@ -104,9 +104,8 @@ fn file_options(instance: &Instance, order: &[u32]) -> Vec<(Vec<u32>, bool)> {
         let column = columns[item as usize].iter().copied();
         let options: Vec<u32> =
             column.filter(|&it| !std::mem::replace(&mut is_filed[it as usize], true)).collect();
-        let is_plain = |&option: &u32| {
-            instance.options[option as usize].iter().all(|it| it.item != item || it.shade == PLAIN)
-        };
+        let is_plain =
+            |&option: &u32| instance.entries(option).all(|it| it.item != item || it.colour == PLAIN);
         let Bounds { min, max } = instance.bounds[item as usize];
         if max > 1 || !options.iter().all(is_plain) {
             steps.extend(options.into_iter().map(|option| (vec![option], true)));
@@ -120,13 +119,13 @@ fn file_options(instance: &Instance, order: &[u32]) -> Vec<(Vec<u32>, bool)> {
 impl<const W: usize> Steps<W> {
     /// None if the state does not fit, or an item that needs options has none.
     pub fn new(instance: &Instance, order: &[u32]) -> Option<Self> {
-        let (mut left, mut shades) =
+        let (mut left, mut colours) =
             (vec![0u32; instance.item_count()], vec![Vec::new(); instance.item_count()]);
-        let mut pattern_of = vec![0; instance.shades as usize + 1];
-        for (_, entry) in instance.ones() {
+        let mut pattern_of = vec![0; instance.colour_count as usize + 1];
+        for entry in instance.ones() {
             left[entry.item as usize] += 1;
-            if entry.shade != PLAIN && std::mem::replace(&mut pattern_of[entry.shade as usize], 1) == 0 {
-                shades[entry.item as usize].push(entry.shade);
+            if entry.colour != PLAIN && std::mem::replace(&mut pattern_of[entry.colour as usize], 1) == 0 {
+                colours[entry.item as usize].push(entry.colour);
             }
         }
         instance.needy_items().all(|item| left[item as usize] > 0).then_some(())?;
@@ -138,13 +137,13 @@ impl<const W: usize> Steps<W> {
                 (Gate { skip: [u64::MAX; W], need: [0; W], keep: [u64::MAX; W] }, Vec::new());
             for &option in &options {
                 let (mut clash, mut set, mut own_counters) = ([0; W], [0; W], Vec::new());
-                for entry in &instance.options[option as usize] {
+                for entry in instance.entries(option) {
                     let item = entry.item as usize;
                     if fields[item].is_none() {
                         fields[item] = Some(place(
                             instance.bounds[item],
                             left[item],
-                            &shades[item],
+                            &colours[item],
                             &mut pattern_of,
                             &mut taken,
                         )?);
@@ -152,8 +151,8 @@ impl<const W: usize> Steps<W> {
                     match fields[item]? {
                         Field::Free => {}
                         Field::Flags { word, mask, clashes } => {
-                            let pattern = pattern_of[entry.shade as usize];
-                            set[word] |= if entry.shade == PLAIN { mask } else { pattern };
+                            let pattern = pattern_of[entry.colour as usize];
+                            set[word] |= if entry.colour == PLAIN { mask } else { pattern };
                             clash[word] |= if clashes { mask & !pattern } else { 0 };
                         }
                         Field::Count(counter) => own_counters.push(counter),
@@ -269,17 +268,17 @@ impl<const W: usize> Steps<W> {
     }
 }
 
-/// Finds bits for an item with this many options, and gives each of its shades a pattern in them.
+/// Finds bits for an item with this many options, and gives each of its colours a pattern in them.
 fn place(
     bounds: Bounds,
     options: u32,
-    shades: &[u32],
+    colours: &[u32],
     pattern_of: &mut [u64],
     taken: &mut [u64],
 ) -> Option<Field> {
     let is_limit = bounds.max < options;
     let cap = if is_limit { bounds.max } else { bounds.min };
-    let width = match shades.len() {
+    let width = match colours.len() {
         _ if cap == 0 => return Some(Field::Free),
         0 => cap.ilog2() + 1,
         count => (2..=20).find(|&width| patterns(width).nth(count - 1).is_some())?,
@@ -288,10 +287,10 @@ fn place(
     let mut places = (0..taken.len()).flat_map(|word| (0..=64 - width).map(move |shift| (word, shift)));
     let (word, shift) = places.find(|&(word, shift)| taken[word] & mask << shift == 0)?;
     taken[word] |= mask << shift;
-    shades
+    colours
         .iter()
         .zip(patterns(width))
-        .for_each(|(&shade, pattern)| pattern_of[shade as usize] = pattern << shift);
+        .for_each(|(&colour, pattern)| pattern_of[colour as usize] = pattern << shift);
     Some(match cap {
         1 if bounds.min <= 1 => {
             Field::Flags { word, mask: mask << shift, clashes: is_limit || bounds.max == 1 }

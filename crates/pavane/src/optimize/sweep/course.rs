@@ -3,9 +3,10 @@
 use std::mem::replace;
 
 use crate::Meter;
+use crate::core::instance::UNBOUNDED;
 use crate::core::lists::Lists;
 use crate::count::sweep::orders;
-use crate::optimize::matrix::{Matrix, UNBOUNDED};
+use crate::optimize::matrix::Matrix;
 
 /// The most items in doubt at once.
 pub(super) const BITS: usize = 64;
@@ -36,7 +37,7 @@ pub(super) struct Course {
 
 /// Whether a matrix might be narrow enough, by a test that fails fast.
 pub(in crate::optimize) fn may_suit(matrix: &Matrix) -> bool {
-    matrix.wearers.is_empty()
+    !matrix.has_colours()
         && matrix
             .low
             .iter()
@@ -68,11 +69,10 @@ fn farthest(matrix: &Matrix, start: u32, limit: usize) -> Option<u32> {
 impl Course {
     /// `None` if no order that was tried leaves few enough items in doubt.
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Option<Self> {
-        let instance = matrix.to_instance();
-        meter.spend(orders::cost(&instance)).ok()?;
+        meter.spend(orders::cost(matrix)).ok()?;
         // With most items in doubt at once, states hardly ever merge.
         let bits = BITS.min(matrix.item_count() / 3);
-        orders::candidates(&instance, f64::INFINITY)
+        orders::candidates(matrix, f64::INFINITY)
             .into_iter()
             .take(3)
             .find_map(|order| Self::along(matrix, order, bits))

@@ -96,6 +96,6 @@ impl Beam {
             );
             lane = batch[lane].lane();
         }
-        Some(options.into_iter().map(|option| bits.matrix.instance.origin[option].index() as u32).collect())
+        Some(options.into_iter().map(|option| bits.matrix.instance.origin.options[option]).collect())
     }
 }

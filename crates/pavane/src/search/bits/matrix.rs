@@ -30,8 +30,8 @@ pub(super) struct Matrix {
     /// The items that need options, which are the first ones.
     pub needy: usize,
     pub columns: Lists<Piece>,
-    /// For each shade, the options that give it.
-    shades: Lists<Piece>,
+    /// For each colour, the options that give it.
+    colours: Lists<Piece>,
     pub counters: Vec<Counter>,
     pub counter_of: Vec<u32>,
     /// The first word of live options, the first word of open items, and the number of words.
@@ -57,7 +57,7 @@ fn pieces(
     let (mut masks, mut touched, mut pieces) = (vec![0u64; lists], Vec::new(), Vec::new());
     for (first, word) in (0..instance.option_count()).step_by(64).zip(first_word as u32..) {
         for option in first..instance.option_count().min(first + 64) {
-            for list in instance.options[option].iter().map(|&entry| list_of(entry)) {
+            for list in instance.entries(option as u32).map(&list_of) {
                 touched.extend((masks[list as usize] == 0).then_some(list));
                 masks[list as usize] |= 1 << (option % 64);
             }
@@ -73,7 +73,9 @@ impl Matrix {
     pub fn new(instance: Instance) -> Self {
         let mut sizes = vec![0u32; instance.item_count()];
         if instance.bounds.iter().any(|bounds| bounds.max > 1) {
-            instance.options.values().iter().for_each(|entry| sizes[entry.item as usize] += 1);
+            for &item in instance.options.values() {
+                sizes[item as usize] += 1;
+            }
         }
         let (mut counters, mut counter_of) = (Vec::new(), vec![NO_COUNTER; instance.item_count()]);
         for (item, &bounds) in instance.bounds.iter().enumerate() {
@@ -86,9 +88,9 @@ impl Matrix {
         let live_start = counters.len().div_ceil(4);
         let open_start = live_start + instance.option_count().div_ceil(64);
         let width = open_start + needy.div_ceil(64);
-        let shades = match instance.shades {
+        let colours = match instance.colour_count {
             0 => Lists::default(),
-            last => pieces(last as usize + 1, live_start, &instance, |entry| entry.shade),
+            last => pieces(last as usize + 1, live_start, &instance, |entry| entry.colour),
         };
         let has_optional = !instance.optional().is_empty();
         let mut rows = vec![0; width];
@@ -100,7 +102,7 @@ impl Matrix {
         let mut matrix = Self {
             needy,
             columns: pieces(instance.item_count(), live_start, &instance, |entry| entry.item),
-            shades,
+            colours,
             counters,
             counter_of,
             live_start,
@@ -139,7 +141,7 @@ impl Matrix {
         let (row, mut work) = (&mut self.rows[start..], self.width);
         row[self.live_start + option / 64] &= !(1 << (option % 64));
         let mut has_rivals_left = true;
-        for (&Entry { item, shade }, number) in self.instance.options[option].iter().zip(1..) {
+        for (Entry { item, colour }, number) in self.instance.entries(option as u32).zip(1..) {
             // A long option soon clashes with every other.
             if number % 32 == 0 && has_rivals_left {
                 has_rivals_left = row[self.live_start..self.open_start].iter().any(|&word| word != 0);
@@ -157,11 +159,11 @@ impl Matrix {
             }
             let column = &self.columns[item];
             work += column.len();
-            if shade == PLAIN {
+            if colour == PLAIN {
                 column.iter().for_each(|piece| row[piece.word as usize] &= !piece.mask);
                 continue;
             }
-            let mut agreeing = self.shades[shade as usize].iter().peekable();
+            let mut agreeing = self.colours[colour as usize].iter().peekable();
             for piece in column {
                 let spared = agreeing.next_if(|same| same.word == piece.word).map_or(0, |same| same.mask);
                 row[piece.word as usize] &= !piece.mask | spared;

@@ -54,10 +54,10 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub fn of(instance: &Instance) -> Self {
-        let (options, ones) = (instance.option_count(), instance.options.values().len());
+        let (options, ones) = (instance.option_count(), instance.one_count());
         let room: u64 = instance.bounds.iter().map(|bounds| u64::from(bounds.max)).sum();
         let shortest = instance.options.iter().map(<[_]>::len).min().unwrap_or(1).max(1);
-        let depth = if instance.shades > 0 { room } else { room / shortest as u64 };
+        let depth = if instance.colour_count > 0 { room } else { room / shortest as u64 };
         Self {
             options,
             needy: instance.needy_items().count(),
@@ -192,7 +192,7 @@ impl Bits {
             options
                 .iter()
                 .take_while(|&&option| option < branch.option())
-                .map(|&it| instance.origin[it])
+                .map(|&it| instance.origin.id(it as u32))
                 .collect()
         };
         let mut rest = Subproblem::default();
@@ -200,7 +200,7 @@ impl Bits {
             return vec![rest];
         }
         for (above, step) in path(&self.stages, depth, branch.lane()) {
-            rest.included.push(instance.origin[step.option()]);
+            rest.included.push(instance.origin.id(step.option() as u32));
             rest.excluded.extend(has_overlaps.then(|| elders(above, step)).into_iter().flatten());
         }
         let mut parts = Vec::new();
@@ -214,7 +214,7 @@ impl Bits {
                 level.branches[self.stages[depth].next..].iter().filter(|it| it.lane() == branch.lane());
             parts.extend(later.map(|&child| {
                 let mut part = rest.clone();
-                part.included.push(instance.origin[child.option()]);
+                part.included.push(instance.origin.id(child.option() as u32));
                 part.excluded.extend(elders(depth, child));
                 part
             }));

@@ -29,7 +29,7 @@ impl Trail {
 
     #[inline]
     fn toggle(&mut self, from: usize, instance: &Instance) {
-        for option in self.options[from..].iter().map(|&option| instance.origin[option as usize].index()) {
+        for option in self.options[from..].iter().map(|&option| instance.origin.id(option).index()) {
             self.marks[option / 64] ^= 1 << (option % 64);
         }
     }
@@ -38,12 +38,11 @@ impl Trail {
     #[inline]
     pub fn collect(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance, found: &mut Batch) {
         if self.marks.is_empty() {
-            let last = instance.origin.iter().chain(&instance.fixed).max().map_or(0, |option| option.index());
-            self.marks.resize(last / 64 + 1, 0);
-            instance
-                .fixed
-                .iter()
-                .for_each(|option| self.marks[option.index() / 64] |= 1 << (option.index() % 64));
+            let last = instance.origin.lift(instance.option_numbers()).max().unwrap_or(0);
+            self.marks.resize(last as usize / 64 + 1, 0);
+            for &option in &instance.origin.fixed {
+                self.marks[option as usize / 64] |= 1 << (option % 64);
+            }
         }
         let branch =
             |depth: usize, lane: usize| stages[depth - 1].level.branches[stages[depth - 1].first + lane];
@@ -62,10 +61,10 @@ impl Trail {
             stages[depth].level.push_forced(lane, &mut self.options);
         }
         self.toggle(kept, instance);
-        if self.marks.len() > self.options.len() + instance.fixed.len() {
-            return found.add(instance.in_problem(self.options.iter().copied()));
+        if self.marks.len() > self.options.len() + instance.origin.fixed.len() {
+            return found.add(instance.origin.solution(self.options.iter().copied()));
         }
-        found.add_ascending(self.options.len() + instance.fixed.len(), |solution| {
+        found.add_ascending(self.options.len() + instance.origin.fixed.len(), |solution| {
             let mut slots = solution.iter_mut();
             for (word, &marks) in self.marks.iter().enumerate() {
                 set_bits(marks)
