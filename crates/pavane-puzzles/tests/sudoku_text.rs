@@ -66,7 +66,7 @@ fn the_answer_keeps_the_layout() {
 fn ids_ratings_headers_and_titles_are_passed_over() {
     let (zeros, grid) = (PUZZLE.replace('.', "0"), draw(&banded("xxxxxxxxx", ""), PUZZLE, "."));
     for text in [
-        format!("quizzes,solutions\n{zeros},{SOLUTION}\n{zeros},{SOLUTION}\n"),
+        format!("sep=,\nquizzes,solutions\n{zeros},{SOLUTION}\n{zeros},{SOLUTION}\n"),
         format!(
             "id,puzzle,solution,clues,difficulty\n1,{PUZZLE},{SOLUTION},27,2.2\n2,{PUZZLE},{SOLUTION},27,0.0\n"
         ),
@@ -80,6 +80,8 @@ fn ids_ratings_headers_and_titles_are_passed_over() {
         format!("{PUZZLE}\n-----\n\u{feff}{PUZZLE}\n"),
         format!("[Puzzle]\n{grid}[State]\n{grid}[Puzzle]\n{grid}[State]\n{grid}"),
         format!("{grid}\n{grid}\n2 puzzles generated in 0.012 seconds.\n"),
+        format!("2024-01-02\n{grid}\n--- 2 ---\n{grid}"),
+        format!("Hard:\n{PUZZLE}\n\n{}", draw(&banded("[x, x, x, x, x, x, x, x, x]", ""), PUZZLE, "None")),
         format!("Grid 01\n{grid}Grid 02\n{grid}"),
         format!("#Aauthor\n#Ddescription\n[Puzzle]\n{grid}\n{grid}[State]\n{grid}"),
     ] {
@@ -261,6 +263,7 @@ fn a_grid_from_a_spreadsheet_may_have_points_and_spare_rows() {
     let rows = table("");
     for text in [
         table(".0").concat(),
+        rows.concat() + ",,,,,,,,\n,,,,,,,,\n",
         format!("Monday,,,,,,,,\n,,,,,,,,\n{}", rows.concat()),
         format!("```\n{} \n{}```", rows[0], rows[1..].concat()),
     ] {
@@ -335,6 +338,9 @@ fn a_puzzle_that_cannot_be_read_keeps_its_place() {
         PUZZLE.replace('.', "o") + "\n",
         format!("#{}\n", PUZZLE[1..].replace('.', "#")),
         grid("o"),
+        grid("#"),
+        grid(" "),
+        grid(".")[..30].into(),
         in_letters,
         labelled,
         from_zero + "\n",
@@ -367,7 +373,11 @@ fn grids_that_are_joined_get_an_answer_each() {
     }
     let grid = draw(&banded("xxxxxxxxx", ""), PUZZLE, ".");
     assert_eq!(verdicts(&format!("{grid}1...\n..1.\n.2..\n...3\n")), "unique unique");
-    assert_eq!(verdicts(&format!("{}{grid}", &grid[10..])), "invalid invalid");
+    for faulty in [&grid[10..], &[&grid[..50], &grid[40..]].concat()] {
+        let text = format!("{grid}{faulty}{}", grid.repeat(9));
+        assert_eq!(verdicts(&text), format!("unique invalid{}", " unique".repeat(9)), "{faulty}");
+    }
+    assert_eq!(verdicts(&format!("{}{grid}", &grid[40..])), "invalid invalid");
 }
 
 #[test]
@@ -403,6 +413,11 @@ fn pencil_marks_are_solved() {
             let text = format!("{PUZZLE}\n{marks}\n{PUZZLE}\n{}\n", marks.replace('.', "0"));
             assert_eq!(run(Task::Solve, &text).0, format!("{SOLUTION}\n").repeat(4));
             assert_eq!(run(Task::Minimize, &marks).0, format!("{marks}\n"));
+        }
+        for width in [9, 81] {
+            let lines: Vec<&str> =
+                (0..729).step_by(width).map(|start| &marks[start..start + width]).collect();
+            assert_eq!(lines.join("\n").parse().as_ref(), Ok(&puzzle));
         }
         assert_eq!(verdicts(&format!("9{}", &marks[1..])), "invalid");
         assert_eq!(verdicts(&format!(".........{}", &marks[9..])), "none");

@@ -65,9 +65,10 @@ pub(super) fn characters(text: &str, word: Range<usize>) -> impl Iterator<Item =
 /// Classifies a line. `symbols` are those that the user named.
 pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     let trimmed = text.trim();
-    let has_hash_blanks = trimmed.len() == 81
-        && trimmed.bytes().all(|byte| byte == b'#' || byte.is_ascii_digit())
-        && trimmed.split('#').filter(|digits| !digits.is_empty()).count() > 2;
+    let digit_runs = || trimmed.split('#').filter(|digits| !digits.is_empty()).count();
+    let has_hash_blanks = trimmed.bytes().all(|byte| byte == b'#' || byte.is_ascii_digit())
+        && (trimmed.len() == 81 && digit_runs() > 2
+            || trimmed.len() == 9 && digit_runs() > 0 && trimmed[1..].contains('#'));
     if ["#", "//", "%", "```"].iter().any(|mark| trimmed.starts_with(mark)) && !has_hash_blanks {
         return Kind::Comment;
     }
@@ -86,6 +87,16 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     let has_letters = text.contains(char::is_alphabetic);
     if has_letters && !is_spelled && may_be_rule(trimmed) {
         return Kind::Directive;
+    }
+    // A program's list has a word for its blanks, such as `None`.
+    let mut long_words = words.iter().filter(|word| !is_one_cell(word));
+    if matches!(words.len(), 9 | 81)
+        && let Some(blank) = long_words.next().filter(|word| word.chars().all(char::is_alphabetic))
+        && long_words.clone().count() > 0
+        && long_words.all(|word| word == blank)
+        && words.iter().all(|word| word == blank || word.parse::<u8>().is_ok())
+    {
+        return Kind::Cells(words.iter().map(|word| span(text, word)).collect());
     }
     // A row of a table with one odd field is still a row, so that the field can be named.
     if let Some(cells) = fields(text, 1).filter(|cells| cells.len() >= 9 && fields(text, 0).is_none())
@@ -232,5 +243,9 @@ fn is_prose(text: &str, words: &[&str], cells: usize) -> bool {
     let has_odd_blank = characters().all(|c| fits(c) || Some(c) == odd_one);
     let has_odd_symbols = text.matches('.').count() > 1 && !text.contains(char::is_lowercase);
     let is_row = is_even && (has_odd_blank || has_odd_symbols);
-    capitalised || wordy || misfits > 1 && 3 * misfits >= marks && !is_row
+    let is_date =
+        matches!(text.trim().as_bytes(), [b'1' | b'2', _, _, _, b'-', b'0' | b'1', _, b'-', b'0'..=b'3', _]);
+    let is_framed =
+        !is_even && words.len() > 2 && words.first() == words.last() && words[0].starts_with(['-', '*']);
+    capitalised || wordy || is_date || is_framed || misfits > 1 && 3 * misfits >= marks && !is_row
 }

@@ -13,7 +13,7 @@ use crate::sudoku::Rules;
 const SIDE: usize = 9;
 
 /// The characters for one row of cells.
-pub(super) const ROW: usize = SIDE * SIDE;
+const ROW: usize = SIDE * SIDE;
 
 /// The characters for a grid.
 const GRID: usize = SIDE * ROW;
@@ -54,8 +54,8 @@ pub(super) fn read(marks: &[&str], rules: &Rules) -> Result<(Rules, Vec<u8>)> {
     Ok((rules.clone().with_candidates(&candidates)?, clues))
 }
 
-/// The marks of a line that holds one row of them.
-fn row(line: &Line) -> Option<String> {
+/// The marks of a line that holds those of one cell or of one row, as `length` says.
+fn marks_of(line: &Line, length: usize) -> Option<String> {
     let slots = match &line.kind {
         Kind::Word(word) => characters(&line.text, word.clone()).collect(),
         Kind::Cells(cells) => cells.clone(),
@@ -65,18 +65,22 @@ fn row(line: &Line) -> Option<String> {
     let kept = marks()
         .enumerate()
         .try_fold(0, |kept, (index, mark)| Some(kept + usize::from(keeps(index, mark)?)))?;
-    (slots.len() == ROW && kept >= SIDE).then(|| marks().collect())
+    (slots.len() == length && kept >= length / SIDE).then(|| marks().collect())
 }
 
-/// Takes nine lines that hold a row of marks each, if such come next. Each alone would pass for a puzzle.
-pub(super) fn take_rows<R: BufRead>(source: &mut Source<R>) -> Result<Option<Drawing>> {
+/// Takes the lines of a grid of marks that has `length` of them on each, if such come next. They would pass for
+/// nine puzzles.
+pub(super) fn take_rows<R: BufRead>(source: &mut Source<R>, length: usize) -> Result<Option<Drawing>> {
+    if length != SIDE && length != ROW {
+        return Ok(None);
+    }
     let mut rows = Vec::new();
     let mut lines = 0;
-    while rows.len() < SIDE {
-        let Some(line) = source.peek(lines)?.filter(|_| lines < 3 * SIDE) else { return Ok(None) };
+    while rows.len() * length < GRID {
+        let Some(line) = source.peek(lines)?.filter(|_| lines < 3 * GRID / length) else { return Ok(None) };
         lines += 1;
         if !matches!(line.kind, Kind::Empty | Kind::Ruling) {
-            let Some(marks) = row(line) else { return Ok(None) };
+            let Some(marks) = marks_of(line, length) else { return Ok(None) };
             rows.push(marks);
         }
     }

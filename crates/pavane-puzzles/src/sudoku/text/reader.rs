@@ -318,7 +318,7 @@ impl<R: BufRead> Reader<R> {
     fn take_puzzle(&mut self, line: &Line, length: usize, mut before: String, frame: &str) -> Result<Chunk> {
         self.seen_puzzle = true;
         let known_side = self.variant().ok().and_then(Variant::side);
-        let pencil_rows = if length == pencil::ROW { pencil::take_rows(&mut self.source)? } else { None };
+        let pencil_rows = pencil::take_rows(&mut self.source, length)?;
         let is_row = match (&line.kind, known_side) {
             _ if pencil_rows.is_some() => true,
             (Kind::Word(_), _) => false,

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 use std::ops::Range;
 
+use super::joined::{WITNESSES, bands, clashes, cut_at_next_grid, may_be_shifted, shifted_height};
 use super::line::{Kind, characters};
 use super::source::{Line, Source};
 use super::variant::Variant;
@@ -11,21 +12,21 @@ use crate::sudoku::rules::{SIDES, usual_box};
 use crate::{Error, Result};
 
 /// A line ahead that may be a row.
-struct Row {
+pub(super) struct Row {
     /// How far ahead it is.
     index: usize,
     number: usize,
-    cells: Vec<Range<usize>>,
+    pub(super) cells: Vec<Range<usize>>,
     /// Empty lines stand before it.
     after_gap: bool,
     /// A ruling stands before it.
-    after_ruling: bool,
+    pub(super) after_ruling: bool,
     /// It is all dashes: blanks, or a ruling.
     dashes: bool,
     /// It has a blank that is no dash.
     other_blank: bool,
     /// The value of each cell as a label: `A B C ...` or `1 2 3 ...`.
-    ranks: Vec<Option<usize>>,
+    pub(super) ranks: Vec<Option<usize>>,
     /// It ends with a delimiter.
     open_end: bool,
 }
@@ -37,7 +38,7 @@ impl Row {
 }
 
 /// Whether labels count up.
-fn counts(ranks: &[Option<usize>]) -> bool {
+pub(super) fn counts(ranks: &[Option<usize>]) -> bool {
     ranks.windows(2).all(|pair| pair[0].is_some_and(|first| pair[1] == Some(first + 1)))
 }
 
@@ -109,7 +110,11 @@ fn usual_length(rows: &[Row]) -> usize {
 /// Keeps the rows of the first grid. An empty line ends a grid unless it lies between bands or between all rows.
 fn cut_at_gap(rows: &mut Vec<Row>, side: usize, band: usize) {
     let spaced_out = rows.len() >= side && rows[1..side.max(1)].iter().all(|row| row.after_gap);
-    let ends = |i: usize| rows[i].after_gap && (i >= side || !spaced_out && !i.is_multiple_of(band));
+    let starts_grid =
+        |i: usize| rows.get(i + 1..i + side).is_some_and(|rest| rest.iter().all(|row| !row.after_gap));
+    let ends = |i: usize| {
+        rows[i].after_gap && (i >= side || !spaced_out && (!i.is_multiple_of(band) || starts_grid(i)))
+    };
     rows.truncate((1..rows.len()).find(|&i| ends(i)).unwrap_or(rows.len()));
 }
 
@@ -151,41 +156,6 @@ fn drop_labels(rows: &mut Vec<Row>, length: usize) -> bool {
     is_labelled
 }
 
-/// The numbers of rows between one ruling and the next.
-fn bands(rows: &[Row]) -> Vec<usize> {
-    rows.chunk_by(|_, next| !next.after_ruling).map(<[Row]>::len).collect()
-}
-
-/// The rows of the first of several ruled grids. Its rulings show where it ends, even if it lacks a row.
-fn ruled_height(rows: &[Row], side: usize, band: usize) -> Option<usize> {
-    let bands = bands(rows);
-    let (&last, upper) = bands.get(..side / band).filter(|own| own.len() < bands.len())?.split_last()?;
-    let is_band = |height: usize| height.abs_diff(band) <= 1;
-    if band < 3 || !upper.contains(&band) || !upper.iter().all(|&height| is_band(height)) {
-        return None;
-    }
-    // Without a frame, the last band runs on into the next grid's first.
-    let last = if is_band(last) { last } else { last.checked_sub(band).filter(|&own| is_band(own))? };
-    Some(upper.iter().sum::<usize>() + last)
-}
-
-/// Keeps the rows of the first grid, where others follow with no empty line between. Says if its end is sure.
-fn cut_at_next_grid(rows: &mut Vec<Row>, side: usize, band: Option<usize>) -> bool {
-    if let Some(height) = band.and_then(|band| ruled_height(rows, side, band)) {
-        rows.truncate(height);
-    } else if rows.len() == side + 1 && counts(&rows[0].ranks) && rows[side].cells.len() == side {
-        rows.remove(0);
-    } else if rows.len() >= 2 * side || rows.get(side).is_some_and(|next| next.cells.len().abs_diff(side) > 1)
-    {
-        rows.truncate(side);
-    } else if rows.len() > side + side / 3 {
-        // These are two grids, and either may be the short one.
-        rows.truncate(side);
-        return false;
-    }
-    true
-}
-
 /// Refuses rows that make no square, or that are ruled into other boxes than those of the rules.
 fn check_shape(rows: &[Row], side: usize, band: Option<usize>) -> Result<()> {
     if let [row] = rows {
@@ -214,7 +184,7 @@ fn check_shape(rows: &[Row], side: usize, band: Option<usize>) -> Result<()> {
 pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -> Result<Result<Drawing>> {
     let length = usual_length(&rows_ahead(source, 6)?);
     // Two grids, with room for rulings of dashes.
-    let mut rows = rows_ahead(source, 3 * length + 2)?;
+    let mut rows = rows_ahead(source, 3 * length.max(*SIDES.start()) + 2)?;
     let known_side = variant.side();
     let mut side = known_side.unwrap_or(length);
 
@@ -230,20 +200,34 @@ pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -
     let together = together.min(rows.len());
     drop_rulings(&mut rows, side, together);
     let band = variant.boxes.or(usual_box(side)).map(|(rows, _)| rows.max(1));
+    let mut last_void = 0;
     // A spreadsheet saves an empty line as a row of empty fields.
     if rows.iter().filter(|row| !row.is_void()).count() == side
         && rows.iter().all(|row| !row.after_gap)
         && rows.len() < 2 * side
     {
+        last_void = rows.last().map_or(0, |row| row.index);
         rows.retain(|row| !row.is_void());
     }
     if rows.len() != side {
         cut_at_gap(&mut rows, side, band.unwrap_or(side.max(1)));
     }
     let band = band.filter(|_| !variant.is_jigsaw());
-    let end_is_sure = cut_at_next_grid(&mut rows, side, band);
+    let mut is_aligned = true;
+    if may_be_shifted(&rows, side, band) {
+        let mut run = rows_ahead(source, (WITNESSES + 2) * side)?;
+        let unbroken = run.iter().skip(1).take_while(|row| !row.after_gap && row.cells.len() == side).count();
+        run.truncate(unbroken + 1);
+        match shifted_height(&run, side, band) {
+            Some(height) if height > side || clashes(&rows[..side], band) => rows.truncate(height),
+            // This grid or the next is at fault, and nothing shows which.
+            Some(_) => is_aligned = false,
+            None => {}
+        }
+    }
+    let end_is_sure = cut_at_next_grid(&mut rows, side, band) && is_aligned;
 
-    let mut end = rows.last().map_or(0, |row| row.index);
+    let mut end = rows.last().map_or(0, |row| row.index).max(last_void);
     let has_other_blank = rows.iter().any(|row| row.other_blank);
     let is_ruling = |line: &Line| {
         let is_dashes = |row: Row| row.dashes && (row.cells.len() != side || has_other_blank);
@@ -265,7 +249,7 @@ pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -
         drawing.text += &line.text;
     }
     if !end_is_sure {
-        return Ok(Err(Error::new("the two grids that start here lack some rows between them")));
+        return Ok(Err(Error::new("this grid or the next has too few or too many rows")));
     }
     Ok(check_shape(&rows, side, band).map(|()| drawing))
 }

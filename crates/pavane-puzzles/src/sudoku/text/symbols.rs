@@ -20,7 +20,7 @@ fn is_zero(text: &str) -> bool {
     matches!(text, "0" | "00")
 }
 
-/// Puts `.` for `X`, `?` or `-1`, where that is a grid's only kind of blank.
+/// Puts `.` for `X`, `?`, `-1`, `None` or `null`, where that is a grid's only kind of blank.
 pub(super) fn replace_stand_ins(cells: &mut [&str], side: usize, named: Option<&Symbols>) {
     /// From this side up, `X` may be one of the letters.
     const SIDE_WITH_X: usize = 24;
@@ -33,7 +33,8 @@ pub(super) fn replace_stand_ins(cells: &mut [&str], side: usize, named: Option<&
         // Beside zeros for blanks, it may be a Roman ten.
         None => side < SIDE_WITH_X && count("0") <= side || count("x") > side,
     };
-    let stand_in = ["-1", "?", "x"].into_iter().find(|&it| count(it) > 0 && (it != "x" || x_is_free));
+    let stand_in =
+        ["-1", "?", "none", "null", "x"].into_iter().find(|&it| count(it) > 0 && (it != "x" || x_is_free));
     for cell in cells {
         if stand_in.is_some_and(|stand_in| cell.eq_ignore_ascii_case(stand_in)) {
             *cell = ".";

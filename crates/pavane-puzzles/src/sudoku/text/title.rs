@@ -10,10 +10,14 @@ pub(super) const KEYWORDS: [&str; 8] =
 #[rustfmt::skip]
 const LABELS: &[&str] = &[
     "author", "by", "clues", "comment", "copyright", "created", "date", "description", "difficulty",
-    "example", "exported", "file", "from", "generated", "givens", "grade", "grid", "http", "https", "id",
-    "level", "licence", "license", "name", "note", "number", "published", "puzzle", "rating", "report",
-    "score", "seed", "solution", "source", "sudoku", "time", "title", "url", "year",
+    "example", "exported", "file", "from", "generated", "givens", "grade", "grid", "grids", "http", "https",
+    "id", "level", "licence", "license", "name", "note", "number", "published", "puzzle", "puzzles", "rating",
+    "report", "score", "seed", "sep", "solution", "source", "sudoku", "sudokus", "time", "title", "url",
+    "year",
 ];
+
+/// Words for a difficulty, which may stand on either side of the colon.
+const LEVELS: &[&str] = &["beginner", "easy", "medium", "hard", "expert", "evil", "fiendish", "diabolical"];
 
 /// Words that name variants which cannot be stated.
 #[rustfmt::skip]
@@ -114,7 +118,9 @@ fn key(text: &str) -> Option<&str> {
 
 /// Whether a line gives a fact about a puzzle, as `Author: Ann` does.
 pub(crate) fn is_label(text: &str) -> bool {
-    key(text).is_some_and(|key| words(key).any(|word| is_among(LABELS, word)))
+    key(text).is_some_and(|key| {
+        words(key).any(|word| is_among(LABELS, word)) || words(text).any(|word| is_among(LEVELS, word))
+    })
 }
 
 /// Whether a line that is no known rule may be meant as one.
