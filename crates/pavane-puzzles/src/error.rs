@@ -36,7 +36,9 @@ pub(crate) trait Blame {
 
 impl Blame for Error {
     fn on_line(self, line: usize) -> Self {
-        Self { line: self.line.or(Some(line)), ..self }
+        let mut placed = self;
+        placed.line.get_or_insert(line);
+        placed
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
@@ -13,7 +14,7 @@ use flate2::bufread::MultiGzDecoder;
 pub const MAX_TEXT: usize = 1 << 30;
 
 /// Bad input: where it is, and what is wrong with it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct ReadError {
     /// The file's name, once known.
     pub file: Option<String>,
@@ -21,12 +22,23 @@ pub struct ReadError {
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: String,
+    is_ambiguous: bool,
+    source: Option<Arc<io::Error>>,
 }
 
 impl ReadError {
     /// A fault of the input as a whole.
     pub fn new(cause: impl ToString) -> Self {
-        Self { file: None, line: None, cause: cause.to_string() }
+        Self { file: None, line: None, cause: cause.to_string(), is_ambiguous: false, source: None }
+    }
+
+    pub(crate) fn ambiguous(cause: impl ToString) -> Self {
+        Self { is_ambiguous: true, ..Self::new(cause) }
+    }
+
+    /// Whether it may help to say how the input is meant: its format, or a solution's notation.
+    pub fn is_ambiguous(&self) -> bool {
+        self.is_ambiguous
     }
 
     /// A fault in one line.
@@ -55,7 +67,26 @@ impl fmt::Display for ReadError {
     }
 }
 
-impl std::error::Error for ReadError {}
+impl std::error::Error for ReadError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        let plain = Self::new(&error);
+        Self { source: Some(Arc::new(error)), ..plain }
+    }
+}
+
+impl PartialEq for ReadError {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.file, self.line, &self.cause) == (&other.file, other.line, &other.cause)
+    }
+}
+
+impl Eq for ReadError {}
 
 /// Whether a terminal acts on a character, or reorders the line for it, instead of showing it.
 pub fn is_control(c: char) -> bool {
@@ -96,7 +127,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, ReadError> {
         };
         Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
     };
-    open().map_err(|error| ReadError::new(error).in_file(path))
+    open().map_err(|error| ReadError::from(error).in_file(path))
 }
 
 /// Reads the whole of what [`open`] gives, up to [`MAX_TEXT`].
@@ -110,7 +141,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::with_capacity(size as usize + 1);
     let mut stream = open(path)?;
     let mut take = |limit, bytes: &mut _| {
-        stream.by_ref().take(limit).read_to_end(bytes).map_err(|error| fail(ReadError::new(error)))
+        stream.by_ref().take(limit).read_to_end(bytes).map_err(|error| fail(error.into()))
     };
     if take(MAX_TEXT as u64, &mut bytes)? == MAX_TEXT && take(1, &mut Vec::new())? > 0 {
         return Err(too_long());

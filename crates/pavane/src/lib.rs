@@ -20,6 +20,7 @@ mod named_enum;
 
 mod core;
 mod count;
+mod draws;
 mod find;
 pub mod format;
 pub mod input;

@@ -96,6 +96,50 @@ fn faults_are_refused_with_their_line_and_cause() {
         (Format::Hgr, "p hs 4000000000 1\n1\n", 1, "limit"),
         (Format::Gr, "p ds 4000000000 0\n", 1, "limit"),
         (Format::Matrix, "1 4000000000\n", 1, "limit"),
+        (Format::Matrix, "0 40000000\n", 1, "never mentions"),
+        (Format::Gr, "p ds 40000000 0\n", 1, "never mentions"),
+        (Format::Hgr, "p hs 40000000 1\n40000000\n", 1, "never mentions"),
+        (Format::OrlibColumns, "40000000 1\n1 1 1\n", 1, "never mentions"),
+        (Format::Dlx, "# a b\na b\n", 1, "a comment starts with"),
+        (Format::Sets, "A: x |2\nB: y\n", 2, "`B` has no cost"),
+        (Format::Sets, "\nA: x\nB: y |2\n", 2, "`A` has no cost"),
+        (Format::Sets, "A: x\nPart 1: intro: y\n", 2, "may end the name"),
+        (Format::Sets, "A: f(x y z\n", 1, "not closed"),
+        (Format::Sets, "A: x # the best\n", 1, "comment"),
+        (Format::Sets, "A: x\n#7: x y\n", 2, "comment or an option"),
+        (Format::Sets, "A: [1, 2]\nB: [2]\n", 1, "one item"),
+        (Format::Sets, "t.py::test x y\n", 1, "no colon ends"),
+        (Format::Pairs, "option,item,cost\nA,x,1\nB,y,\n", 3, "`B` has no cost"),
+        (Format::Pairs, "option,item,cost\nA,x\n", 1, "no option has one"),
+        (Format::Pairs, "test,line\r\n\r\nA,f.py,12\r\n", 3, "no column for `12`"),
+        (Format::Pairs, "test,line,cost,flaky\nA,x,1\n", 1, "fourth column"),
+        (Format::Pairs, "who,what\nann,mop\nbob,cook\n", 1, "may be a header"),
+        (Format::Pairs, "V1,V2\nt1,l1\nt2,l1\n", 1, "may be a header"),
+        (Format::Pairs, "A x\nA,y\nB,y\n", 1, "expected `option,item`"),
+        (Format::Pairs, "option,item\n# new, untested\nA,x\n", 2, "may be a comment"),
+        (Format::Pairs, "option,item\nA,\"x\nB,y\n", 2, "not closed"),
+        (Format::Matrix, "A,1,o\nB,0,1\nC,1,1\n", 1, "`o` is neither"),
+        (Format::Matrix, "a,b\n1,\n,\n,1\n", 3, "row is blank"),
+        (Format::Matrix, "1,,\n,1,\n", 1, "last column is blank"),
+        (
+            Format::Json,
+            "{\"version\": 1, \"items\": [], \"options\": [],\n\"costs\": []}",
+            2,
+            "unknown field",
+        ),
+        (
+            Format::Json,
+            "{\"version\": 2, \"items\": [], \"options\": [\n[],\n{\"items\": [], \"cost\": 1}]}",
+            2,
+            "no cost",
+        ),
+        (Format::Json, "{\"version\": 3, \"new\": 1}", 1, "later release"),
+        (
+            Format::Json,
+            r#"{"version": 2, "items": ["x"], "options": [{"items": ["x"], "colours": {"x": "r", "x": "g"}}]}"#,
+            1,
+            "two colours",
+        ),
     ] {
         let error = format::parse(text, Some(format)).map(drop).expect_err(text);
         assert!(error.line == Some(line) && error.cause.contains(cause), "{text}: {error}");
@@ -201,4 +245,76 @@ fn clauses_have_one_model_for_each_solution() {
         let clauses: Vec<Vec<i32>> = lines.map(clause).collect();
         assert_eq!(models(&clauses, variables, &mut Vec::new()), numbers(&problem).len(), "{text}");
     }
+}
+
+/// Each option's name and items.
+fn sets(text: &str, format: Format) -> Vec<String> {
+    let problem =
+        format::parse(text, Some(format)).unwrap_or_else(|error| panic!("{error}:\n{text}")).problem;
+    let items = |option| {
+        Vec::from_iter(problem.items_of(option).iter().map(|&item| problem.item_name(item))).join("+")
+    };
+    problem.options().map(|option| format!("{}={}", problem.option_name(option), items(option))).collect()
+}
+
+#[test]
+fn names_are_kept_whole() {
+    for (format, text, expected) in [
+        (
+            Format::Sets,
+            "t::a[x: y]: f:1 f:1 (1, 2)\nt::b[p|q]: g[a|b]\n",
+            &["t::a[x: y]=f:1+(1, 2)", "t::b[p|q]=g[a|b]"][..],
+        ),
+        (
+            Format::Sets,
+            "\"#1: a\": \"New York\", it's\nsad :(: {x, y}\n",
+            &["#1: a=New York+it's", "sad :(=x+y"],
+        ),
+        (
+            Format::Pairs,
+            "option,item\n#1,x\n\" #1\",\"y\nz\"\noption,item\nB, \"x\"\n",
+            &["#1=x", " #1=y\nz", "B=x"],
+        ),
+        (Format::Pairs, "# line,test\nx,A\n", &["A=x"]),
+        (Format::Pairs, "line,who,cost\nx,A,1\n", &["A=x"]),
+        (Format::Pairs, "\"A;1\",x\n\"A;2\",x\n", &["A;1=x", "A;2=x"]),
+        (Format::Matrix, "# note\n#,a,b\n#1,1,0\nB,0,1\n", &["#1=a", "B=b"]),
+        (Format::Dlx, "// x y\n//\np |q r\np q\n", &["1=p+q"]),
+        (Format::Hgr, "p hs 40000000 1\n2\n", &["1=", "2=1"]),
+    ] {
+        assert_eq!(sets(text, format), expected);
+    }
+}
+
+#[test]
+fn a_missing_cost_is_free_only_by_knuth_s_rule() {
+    let json = r#"{"version": 1, "items": ["a"], "options": [["a"], {"items": ["a"], "cost": 2}, ["a"]]}"#;
+    for text in ["a\na\na |2\na\n", json] {
+        let problem = format::parse(text, None).unwrap().problem;
+        for target in [Target::Dlx, Target::Json] {
+            let again = format::parse(&written(&problem, target).unwrap(), None).unwrap().problem;
+            assert!(again.options().map(|option| again.cost(option)).eq([0, 2, 0].map(Cost::from)));
+        }
+    }
+    let mut builder = pavane::Builder::new();
+    builder.option("A", [1]).option_with("B", [(1, None)], Some(2.into()));
+    assert_eq!(builder.build().err(), Some(pavane::ProblemError::MissingCost(pavane::OptionId::new(0))));
+}
+
+#[test]
+fn dlx_with_made_up_names_is_as_knuth_s_programs_need_it() {
+    let mut problem = Problem::new();
+    let open = problem.add_item(ItemKind::Primary { min: 1, max: ItemKind::UNBOUNDED }).unwrap();
+    let shared = problem.add_item(ItemKind::Secondary).unwrap();
+    problem.name_item(open, "abcdef g");
+    problem.name_item(shared, "abcdef:g");
+    for colour in 0..90 {
+        problem
+            .add_option_with([(open, None), (shared, Some(Colour::new(1000 + colour / 2)))], None)
+            .unwrap();
+    }
+    let text = written(&problem, Target::Dlx).unwrap();
+    assert!(text.starts_with("1:90|abcdef_g | _1\n") && !format::has_long_names(&problem), "{text}");
+    assert!(text.lines().skip(1).all(|line| line.len() == "abcdef_g _1:c".len()), "{text}");
+    assert_eq!(numbers(&format::parse(&text, Some(Format::Dlx)).unwrap().problem), numbers(&problem));
 }

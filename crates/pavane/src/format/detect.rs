@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::words::{content_lines, separator};
+use super::table::separator;
+use super::words::{content_lines, looks_like_json};
 use super::{Format, Parsed, matrix, pace, parse_as, sets};
 use crate::input::ReadError;
 
@@ -49,21 +50,35 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
     }
     if let [first, second, ..] = &readings[..] {
         let (first, second) = (first.format, second.format);
-        return Err(ReadError::new(format!(
-            "this reads both as {first} and as {second}; choose with --format"
-        )));
+        return Err(ReadError::ambiguous(format!("this reads both as {first} and as {second}")));
     }
     readings.pop().ok_or_else(|| {
         // The reading that got furthest is the likeliest to be the one meant.
         let furthest = errors.into_iter().rev().max_by_key(|(_, error)| error.line);
         let (format, error) = furthest.expect("a format was tried");
-        ReadError { cause: format!("{} (read as {format}; --format chooses another)", error.cause), ..error }
+        let mut failure = ReadError::ambiguous(match format {
+            Format::Dlx if !has_dlx_shape(text) => {
+                format!("this is in no known format ({}); as dlx, {}", Format::NAMES.join(", "), error.cause)
+            }
+            _ => format!("{} (read as {format})", error.cause),
+        });
+        failure.line = error.line;
+        failure
     })
+}
+
+/// Dlx is what is left when nothing else fits. It was likely meant only if options name declared items.
+fn has_dlx_shape(text: &str) -> bool {
+    let mut lines = content_lines(text, '|')
+        .map(|line| line.1.split([' ', '\t', ':', '|']).filter(|word| !word.is_empty()));
+    let items: foldhash::HashSet<&str> = lines.next().into_iter().flatten().collect();
+    let (known, unknown): (Vec<_>, Vec<_>) = lines.take(12).flatten().partition(|word| items.contains(word));
+    !known.is_empty() && known.len() >= unknown.len()
 }
 
 /// The formats that the first lines look like, the likeliest first.
 fn suggested(text: &str) -> Vec<Format> {
-    if text.trim_start().starts_with('{') {
+    if looks_like_json(text) {
         return vec![Format::Json];
     }
     for (kind, format) in [("hs", Format::Hgr), ("ds", Format::Gr)] {
@@ -71,8 +86,11 @@ fn suggested(text: &str) -> Vec<Format> {
             return vec![format];
         }
     }
-    let sample: Vec<&str> =
-        content_lines(text, '#').map(|line| line.1).filter(|line| !line.starts_with('|')).take(12).collect();
+    let sample: Vec<&str> = content_lines(text, '#')
+        .map(|line| line.1)
+        .filter(|line| !line.starts_with('|') && !line.starts_with("//"))
+        .take(12)
+        .collect();
     let most =
         |test: &dyn Fn(&str) -> bool| 2 * sample.iter().filter(|line| test(line)).count() > sample.len();
     let separator = separator(text).filter(|&byte| most(&|line| line.contains(byte as char)));

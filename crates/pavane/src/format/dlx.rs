@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::words::{AtLine, Draft, colour_names, content_lines, safe_names};
-use crate::input::ReadError;
-use crate::{Cost, ItemKind, Problem, ProblemError};
+use foldhash::HashMap;
+
+use super::words::{AtLine, Draft, SHORT_NAME, colour_names, content_lines, safe_names};
+use crate::input::{ReadError, is_control};
+use crate::{Colour, Cost, ItemId, ItemKind, Problem, ProblemError};
 
 pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
     let mut draft = Draft::default();
-    let mut lines = content_lines(text, '|');
+    let mut lines = content_lines(text, '|').skip_while(|line| line.1.starts_with("//"));
     let Some((items_line, header)) = lines.next() else { return Ok(draft.problem) };
     declare_items(&mut draft, header).at_line(items_line)?;
     let mut entries = Vec::new();
@@ -34,18 +36,38 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
                 entries.push((item, Some(draft.colour(colour))));
             }
         }
-        draft.problem.add_option_with(entries.iter().copied(), cost).at_line(number)?;
+        draft.problem.add_option_or_free(entries.iter().copied(), cost).at_line(number)?;
     }
+    check_not_comment(&draft.problem).at_line(items_line)?;
     Ok(draft.problem)
+}
+
+/// Other formats' comment marks are legal names, so a comment can pass for the line of items.
+const COMMENT_MARKS: [&str; 2] = ["#", "%"];
+
+fn check_not_comment(problem: &Problem) -> Result<(), String> {
+    let Some(first) = problem.items().next() else { return Ok(()) };
+    let name = problem.item_name(first);
+    if COMMENT_MARKS.contains(&&*name)
+        && !problem.options().any(|option| problem.items_of(option).contains(&first))
+    {
+        return Err(format!("`{name}` would be an item that no option holds; a comment starts with `|`"));
+    }
+    Ok(())
 }
 
 fn declare_items(draft: &mut Draft, line: &str) -> Result<(), String> {
     let mut secondary = false;
     for word in line.split_whitespace() {
-        if word == "|" {
-            if std::mem::replace(&mut secondary, true) {
-                return Err("the line of items has a second lone `|`".into());
+        let word = match word.strip_prefix('|') {
+            Some(_) if secondary => return Err("the line of items has a second `|`".into()),
+            Some(rest) => {
+                secondary = true;
+                rest
             }
+            None => word,
+        };
+        if word.is_empty() {
             continue;
         }
         let (kind, name) = match word.split_once('|') {
@@ -73,20 +95,62 @@ fn parse_bounds(bounds: &str) -> Option<ItemKind> {
     Some(ItemKind::Primary { min: min.parse().ok()?, max })
 }
 
+fn is_banned(c: char) -> bool {
+    c.is_whitespace() || is_control(c) || c == ':' || c == '|'
+}
+
+/// The items' names, then two for idle items: the format cannot say "no primary item" or "empty option".
+fn item_names(problem: &Problem) -> Vec<String> {
+    let name = |item: ItemId| match problem.item_name(item) {
+        _ if item.index() >= problem.own_item_count() => format!("_{}", item.index() + 1).into(),
+        name if COMMENT_MARKS.contains(&&*name) => format!("_{name}").into(),
+        name if name.starts_with("//") => name.replacen('/', "_", 1).into(),
+        name => name,
+    };
+    safe_names(problem.items().map(name).chain(["_unused".into(), "_nothing".into()]), is_banned)
+}
+
+/// Knuth's programs take one character for a colour. Colours need differ only within an item, so those
+/// without names are lettered item by item.
+#[derive(Default)]
+struct Lettering {
+    letters: HashMap<(ItemId, Colour), String>,
+    used: HashMap<ItemId, usize>,
+}
+
+impl Lettering {
+    fn letter(&mut self, item: ItemId, colour: Colour) -> &str {
+        self.letters.entry((item, colour)).or_insert_with(|| {
+            let used = self.used.entry(item).or_default();
+            let mut alphabet = ('1'..='~').chain('!'..='0').filter(|&c| !is_banned(c));
+            *used += 1;
+            alphabet.nth(*used - 1).map_or_else(|| used.to_string(), String::from)
+        })
+    }
+}
+
+/// Whether a name of the problem's own is longer than Knuth's programs read.
+pub(super) fn has_long_names(problem: &Problem) -> bool {
+    item_names(problem).iter().any(|name| name.len() > SHORT_NAME)
+        || (problem.has_colour_names()
+            && colour_names(problem, is_banned).values().any(|name| name.len() > 1))
+}
+
 pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
-    let banned = |c: char| c.is_whitespace() || c.is_control() || c == ':' || c == '|';
-    // The format cannot say "no primary item" or "empty option"; two idle items stand in.
-    let spare = ["_unused".into(), "_nothing".into()];
-    let names = safe_names(problem.items().map(|item| problem.item_name(item)).chain(spare), banned);
+    let names = item_names(problem);
     let [.., unused, nothing] = &names[..] else { unreachable!("two names were appended") };
-    let colours = colour_names(problem, banned);
+    let colours = problem.has_colour_names().then(|| colour_names(problem, is_banned));
+    let mut lettering = Lettering::default();
 
     let (mut primary, mut secondary) = (Vec::new(), Vec::new());
-    for (item, name) in problem.items().zip(&names) {
+    for ((item, name), holders) in problem.items().zip(&names).zip(problem.holder_counts()) {
         match problem.kind(item) {
             ItemKind::Secondary => secondary.push(name.as_str()),
             ItemKind::ONCE => primary.push(name.clone()),
-            ItemKind::Primary { min, max: ItemKind::UNBOUNDED } => primary.push(format!("{min}:*|{name}")),
+            // Knuth's programs have no `*`. A bound that nothing can pass says the same.
+            ItemKind::Primary { min, max: ItemKind::UNBOUNDED } => {
+                primary.push(format!("{min}:{}|{name}", holders.max(min.saturating_add(1))));
+            }
             ItemKind::Primary { min, max } if min == max => primary.push(format!("{min}|{name}")),
             ItemKind::Primary { min, max } => primary.push(format!("{min}:{max}|{name}")),
         }
@@ -105,7 +169,11 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         line.clear();
         for (item, colour) in problem.entries(option) {
             line.extend([" ", &names[item.index()]]);
-            line.extend(colour.into_iter().flat_map(|colour| [":", &colours[&colour]]));
+            match (colour, &colours) {
+                (Some(colour), Some(colours)) => line.extend([":", &colours[&colour]]),
+                (Some(colour), None) => line.extend([":", lettering.letter(item, colour)]),
+                (None, _) => {}
+            }
         }
         out.write_all(line.get(1..).unwrap_or(nothing).as_bytes())?;
         if problem.has_costs() {

@@ -10,19 +10,50 @@ use serde_json::value::RawValue;
 use super::words::{Draft, colour_names, safe_names};
 use crate::input::ReadError;
 use crate::problem::Origin;
-use crate::{ItemKind, Problem};
+use crate::{ItemKind, Problem, ProblemError};
 
-const VERSION: u64 = 1;
+/// In version 1, an option without a cost costs 0 if any has one. Since then it is an error.
+const VERSION: u64 = 2;
 
-/// Items and options stay raw at first, so that a fault in one can be traced to its line.
-#[derive(Deserialize)]
-struct Document<'a> {
-    version: Option<u64>,
-    part: Option<Origin>,
-    #[serde(borrow)]
-    items: Option<Vec<&'a RawValue>>,
-    #[serde(borrow)]
-    options: Option<Vec<&'a RawValue>>,
+/// The fields that a document may have. The last few are notes, which change no answer.
+const FIELDS: [&str; 9] =
+    ["version", "part", "items", "options", "name", "title", "description", "comment", "$schema"];
+
+/// An object's fields in order. Unlike a map, it does not hide a key that comes twice.
+#[derive(Default)]
+struct Fields<V>(Vec<(String, V)>);
+
+impl<V> Fields<V> {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<V: Serialize> Serialize for Fields<V> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Fields<V> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de, V: Deserialize<'de>> serde::de::Visitor<'de> for Fields<V> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(field) = map.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,8 +79,8 @@ struct Choice<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<Cow<'a, str>>,
     items: Vec<Cow<'a, str>>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    colours: BTreeMap<Cow<'a, str>, Cow<'a, str>>,
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    colours: Fields<Cow<'a, str>>,
     /// Raw, because a float would round it.
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<Box<RawValue>>,
@@ -57,33 +88,65 @@ struct Choice<'a> {
 
 type Fault = Box<dyn std::error::Error>;
 
-pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
-    let document: Document = serde_json::from_str(text)
-        .map_err(|error| ReadError::at(error.line().max(1), without_place(&error)))?;
-    let (Some(VERSION), Some(items), Some(options)) = (document.version, document.items, document.options)
-    else {
-        return Err(ReadError::at(
-            1,
-            match document.version {
-                Some(version) if version > VERSION => {
-                    format!("version {version} needs a later release of Pavane")
-                }
-                _ => format!("a problem in JSON has `\"version\": {VERSION}`, `\"items\"` and `\"options\"`"),
-            },
-        ));
-    };
-    let locate = |value: &RawValue, fault: Fault| {
-        let offset = value.get().as_ptr().addr() - text.as_ptr().addr();
+/// The parts of a document stay raw at first, so that a fault in one can be traced to its line.
+struct Document<'a> {
+    text: &'a str,
+    fields: Fields<&'a RawValue>,
+}
+
+impl<'a> Document<'a> {
+    fn locate(&self, value: &RawValue, fault: impl Into<Fault>) -> ReadError {
+        let fault = fault.into();
+        let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
         let cause = fault.downcast_ref().map_or_else(|| fault.to_string(), without_place);
-        ReadError::at(1 + text[..offset].matches('\n').count(), cause)
-    };
-    let mut draft = Draft::default();
-    draft.problem.origin = document.part;
-    for item in items {
-        add_item(&mut draft, item.get()).map_err(|fault| locate(item, fault))?;
+        ReadError::at(1 + self.text[..offset].matches('\n').count(), cause)
     }
-    for option in options {
-        add_option(&mut draft, option.get()).map_err(|fault| locate(option, fault))?;
+
+    fn field<T: Deserialize<'a>>(&self, name: &str) -> Result<Option<T>, ReadError> {
+        let mut values = self.fields.0.iter().filter(|field| field.0 == name).map(|field| field.1);
+        match (values.next(), values.next()) {
+            (_, Some(again)) => Err(self.locate(again, format!("`{name}` is given twice"))),
+            (Some(value), None) => {
+                serde_json::from_str(value.get()).map_err(|error| self.locate(value, error))
+            }
+            (None, None) => Ok(None),
+        }
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
+    let fields = serde_json::from_str(text)
+        .map_err(|error| ReadError::at(error.line().max(1), without_place(&error)))?;
+    let document = Document { text, fields };
+    let version = document.field::<u64>("version")?;
+    if let Some(version) = version.filter(|&version| version > VERSION) {
+        return Err(ReadError::at(1, format!("version {version} needs a later release of Pavane")));
+    }
+    let list = |name| document.field::<Vec<&RawValue>>(name);
+    let (Some(version @ 1..), Some(items), Some(options)) = (version, list("items")?, list("options")?)
+    else {
+        let cause = format!("a problem in JSON has `\"version\": {VERSION}`, `\"items\"` and `\"options\"`");
+        return Err(ReadError::at(1, cause));
+    };
+    if let Some((name, value)) = document.fields.0.iter().find(|field| !FIELDS.contains(&&*field.0)) {
+        return Err(document.locate(value, format!("unknown field `{name}`; a note goes under `comment`")));
+    }
+    let mut draft = Draft::default();
+    draft.problem.origin = document.field::<Origin>("part")?;
+    if draft.problem.own_item_count() > items.len() {
+        return Err(ReadError::at(1, "`part` counts more items than there are"));
+    }
+    for item in items {
+        add_item(&mut draft, item.get()).map_err(|fault| document.locate(item, fault))?;
+    }
+    for &option in &options {
+        add_option(&mut draft, option.get(), version).map_err(|fault| match fault.downcast_ref() {
+            Some(&ProblemError::MissingCost(costless)) => {
+                let costless = options[costless.index()];
+                document.locate(costless, format!("this option has no cost, but others do: {costless}"))
+            }
+            _ => document.locate(option, fault),
+        })?;
     }
     Ok(draft.problem)
 }
@@ -110,21 +173,29 @@ fn add_item(draft: &mut Draft, json: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-fn add_option(draft: &mut Draft, json: &str) -> Result<(), Fault> {
-    let mut choice = match json.starts_with('{') {
+fn add_option(draft: &mut Draft, json: &str, version: u64) -> Result<(), Fault> {
+    let choice = match json.starts_with('{') {
         true => serde_json::from_str(json)?,
         false => Choice { items: serde_json::from_str(json)?, ..Choice::default() },
     };
+    let mut colours = BTreeMap::new();
+    for (name, colour) in &choice.colours.0 {
+        if colours.insert(name.as_str(), colour).is_some() {
+            return Err(format!("item `{name}` has two colours in this option").into());
+        }
+    }
     let mut entries = Vec::with_capacity(choice.items.len());
     for name in &choice.items {
-        entries
-            .push((draft.declared(name)?, choice.colours.remove(name).map(|colour| draft.colour(&colour))));
+        entries.push((draft.declared(name)?, colours.remove(&**name).map(|colour| draft.colour(colour))));
     }
-    if let Some(name) = choice.colours.keys().next() {
+    if let Some(name) = colours.keys().next() {
         return Err(format!("item `{name}` has a colour, but is not in this option").into());
     }
     let cost = choice.cost.map(|cost| cost.get().trim_matches('"').parse()).transpose()?;
-    let option = draft.problem.add_option_with(entries, cost)?;
+    let option = match version {
+        1 => draft.problem.add_option_or_free(entries, cost)?,
+        _ => draft.problem.add_option_with(entries, cost)?,
+    };
     choice.name.iter().for_each(|name| draft.problem.name_option(option, name));
     Ok(())
 }
@@ -159,7 +230,9 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         let choice = Choice {
             name: problem.has_option_names().then(|| problem.option_name(option)),
             items: problem.items_of(option).iter().copied().map(name_of).collect(),
-            colours: coloured.map(|(item, colour)| (name_of(item), Cow::from(&colours[&colour]))).collect(),
+            colours: Fields(
+                coloured.map(|(item, colour)| (name_of(item).into(), Cow::from(&colours[&colour]))).collect(),
+            ),
             cost: problem
                 .has_costs()
                 .then(|| RawValue::from_string(problem.cost(option).to_string()))

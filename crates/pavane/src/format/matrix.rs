@@ -1,8 +1,7 @@
 //! Rows of 0 and 1, perhaps under a size line or item names, perhaps after option names.
 
-use std::io::{self, Write};
-
-use super::words::{AtLine, Draft, content_lines, safe_names, separator};
+use super::table::{Table, announced_separator, separator};
+use super::words::{AtLine, Draft, cell, check_announced, content_lines, is_number};
 use crate::input::ReadError;
 use crate::{ItemId, ItemKind, Problem};
 
@@ -12,6 +11,7 @@ struct Row {
     label: Option<String>,
     width: usize,
     ones: Vec<ItemId>,
+    has_blanks: bool,
 }
 
 impl Row {
@@ -37,6 +37,7 @@ impl Row {
     /// With `labelled`, the first field is a name even if it looks like a cell.
     fn read(&mut self, line: &str, separator: Option<u8>, labelled: bool) -> Result<(), String> {
         self.label = None;
+        self.has_blanks = false;
         if line.starts_with('#') && starts_with_error(line) {
             return Err("the first cell holds a spreadsheet's error, not 0 or 1".into());
         }
@@ -53,6 +54,7 @@ impl Row {
             return Ok(());
         }
         self.width = fields.len();
+        self.has_blanks = fields.iter().any(String::is_empty);
         self.ones.clear();
         for (column, field) in fields.iter().enumerate() {
             if cell(field).ok_or_else(|| format!("`{field}` is neither 0 nor 1"))? {
@@ -63,43 +65,35 @@ impl Row {
     }
 }
 
-fn is_number(field: &str) -> bool {
-    field.bytes().all(|byte| byte.is_ascii_digit() || b".-".contains(&byte))
-}
-
-/// A cell as a person, a spreadsheet or NumPy writes it.
-fn cell(field: &str) -> Option<bool> {
-    match field.to_ascii_lowercase().replace(',', ".").as_str() {
-        "" | "false" => Some(false),
-        "true" => Some(true),
-        number => {
-            number.parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0)
-        }
-    }
-}
-
 fn fields(line: &str, separator: Option<u8>) -> Vec<String> {
     let bracketed = line.trim_start().starts_with('[');
     let line = if bracketed { line.trim_matches(['[', ']', ',', ' ', '\t']) } else { line };
     let Some(separator) = separator.filter(|&byte| line.contains(byte as char)) else {
         return line.split_whitespace().map(|word| word.trim_end_matches(':').into()).collect();
     };
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(line.as_bytes());
-    reader
-        .records()
-        .flatten()
-        .flat_map(|record| record.iter().map(|f| f.trim().into()).collect::<Vec<_>>())
-        .collect()
+    let mut table = Table::with_separator(line, separator);
+    // One line is one row, which cannot be malformed.
+    _ = table.advance();
+    table.fields().map(String::from).collect()
+}
+
+/// `#101,1,0` is a named row and `#,a,b` a header, so a comment sets its `#` off or holds no cells.
+fn is_comment(line: &str, separator: Option<u8>) -> bool {
+    let Some(rest) = line.strip_prefix('#').filter(|_| !starts_with_error(line)) else { return false };
+    let has_cells = || match separator {
+        Some(byte) => rest.trim_end_matches(byte as char).contains(byte as char),
+        None => Row::default().read(line, None, false).is_ok(),
+    };
+    rest.starts_with([' ', '#']) || !has_cells()
 }
 
 /// The lines that hold cells or names. Tabs at a line's ends stay, for they mark empty cells, unless every
 /// line ends in a separator.
 fn table_lines(text: &str, separator: Option<u8>) -> impl Iterator<Item = (usize, &str)> + Clone {
     let lines = crate::input::lines(text).map(|(number, line)| (number, line.trim_matches(' ')));
-    let lines = lines.filter(|(_, line)| {
-        (!line.starts_with('#') || starts_with_error(line))
-            && !(line.len() == 5 && line.starts_with("sep="))
+    let lines = lines.filter(move |(_, line)| {
+        !is_comment(line, separator)
+            && announced_separator(line).is_none()
             && line.contains(|c: char| !c.is_whitespace() && !",;[]".contains(c))
     });
     let is_spare = |&mark: &char| lines.clone().all(|(_, line)| line.ends_with(mark) || !line.contains(mark));
@@ -167,9 +161,13 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
             && !starts_with_error(line)
             && (1..headings.len())
                 .all(|place| heading(place).is_some_and(|n| heading(place - 1) == n.checked_sub(1)));
+        let name_fields =
+            usize::from(first_shape == Some((words.len().saturating_sub(1), true)) && cells > 0);
         if let (&[rows, columns], 2, None, false) = (&numbers[..], filled.len(), size, counts_up) {
             size = Some((number, rows, columns));
-        } else if (2 * cells >= filled.len() || starts_with_error(line) || numbers.len() == filled.len())
+        } else if (2 * cells + name_fields >= filled.len()
+            || starts_with_error(line)
+            || numbers.len() == filled.len())
             && !counts_up
         {
             // More likely a row with a slip in it than names or a title.
@@ -198,12 +196,21 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
                 .try_for_each(|name| draft.declare(name, ItemKind::ONCE).map(drop))
                 .at_line(number)?;
         }
-        None => draft.problem = Problem::with_items(width).at_line(size.map_or(1, |size| size.0))?,
+        None => {
+            let line = size.map_or(1, |size| size.0);
+            check_announced(width, "items", text).at_line(line)?;
+            draft.problem = Problem::with_items(width).at_line(line)?;
+        }
     }
     let mut problem = draft.problem;
     let mut has_labels = None;
+    let first_row = body.peek().map_or(0, |line| line.0);
+    let mut last_row = 0;
+    let mut has_blanks = false;
     for (number, line) in body {
         row.read(line, separator, labelled).at_line(number)?;
+        last_row = number;
+        has_blanks |= row.has_blanks;
         if *has_labels.get_or_insert(row.label.is_some()) != row.label.is_some() {
             return Err(ReadError::at(number, "either every row starts with a name, or none does"));
         }
@@ -212,6 +219,15 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
         }
         let option = problem.add_option(row.ones.iter().copied()).at_line(number)?;
         row.label.iter().for_each(|label| problem.name_option(option, label));
+    }
+    if let Some(separator) = separator.filter(|_| has_blanks && size.is_none()) {
+        check_blanks(
+            text,
+            separator.into(),
+            first_row..=last_row,
+            has_labels == Some(true),
+            named_width.is_some(),
+        )?;
     }
     match size {
         Some((number, rows, columns)) if (rows, columns) != (problem.option_count(), width) => {
@@ -224,35 +240,26 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
     }
 }
 
-pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
-    let special = problem.items().find(|&item| problem.kind(item) != ItemKind::ONCE);
-    let lost = match special {
-        Some(item) => Some(format!("that item `{}` is not covered exactly once", problem.item_name(item))),
-        None if problem.has_costs() => Some("the costs".into()),
-        None if problem.item_count() == 0 && problem.option_count() > 0 => {
-            Some("options with no items".into())
+/// Where a blank cell means 0, a blank row or last column may be padding or all 0, unless names tell.
+fn check_blanks(
+    text: &str,
+    separator: char,
+    rows: std::ops::RangeInclusive<usize>,
+    are_rows_named: bool,
+    are_columns_named: bool,
+) -> Result<(), ReadError> {
+    let mut body =
+        crate::input::lines(text).filter(|line| rows.contains(&line.0) && line.1.contains(separator));
+    if !are_columns_named && body.clone().all(|line| line.1.trim_end_matches(' ').ends_with(separator)) {
+        return Err(ReadError::at(
+            *rows.start(),
+            "the last column is blank: write its cells as 0, or delete it",
+        ));
+    }
+    match body.find(|line| line.1.trim_matches([separator, ' ']).is_empty()) {
+        Some((line, _)) if !are_rows_named => {
+            Err(ReadError::at(line, "this row is blank: write its cells as 0, or delete it"))
         }
-        None => None,
-    };
-    if let Some(lost) = lost {
-        let cause = format!("a matrix cannot record {lost}; convert to dlx or json");
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        _ => Ok(()),
     }
-    writeln!(out, "{} {}", problem.option_count(), problem.item_count())?;
-    let banned = |c: char| c.is_whitespace() || c.is_control() || ",;#[]:\"".contains(c);
-    let names = safe_names(problem.items().map(|item| problem.item_name(item)), banned);
-    // Names that look like cells would not be read back as names.
-    if names.iter().all(|name| cell(name).is_none() && !is_number(name)) && !names.is_empty() {
-        writeln!(out, "{}", names.join(" "))?;
-    } else if problem.option_count() == 0 && !names.is_empty() {
-        // Alone, a size such as `0 10` would be read as a row.
-        writeln!(out, "{}", Vec::from_iter(names.iter().map(|name| format!("item_{name}"))).join(" "))?;
-    }
-    let blank: Vec<u8> = (0..problem.item_count()).flat_map(|_| *b" 0").skip(1).chain([b'\n']).collect();
-    for option in problem.options() {
-        let mut line = blank.clone();
-        problem.items_of(option).iter().for_each(|item| line[2 * item.index()] = b'1');
-        out.write_all(&line)?;
-    }
-    Ok(())
 }

@@ -10,25 +10,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cardinality;
 mod cnf;
 mod detect;
 mod dlx;
 mod json;
+mod labels;
 mod lp;
 mod matrix;
+mod matrix_writer;
 mod orlib;
 mod pace;
 mod pairs;
 mod refutation;
 mod sets;
 mod solution;
+pub mod table;
 mod words;
 
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use labels::{Labels, write_option};
 pub use refutation::{parse_refutation, write_refutation};
-pub use solution::{parse_solution, write_option};
+pub use solution::{Notation, SolutionReader, parse_solution};
 
 use crate::Problem;
 use crate::input::{self, ReadError};
@@ -80,6 +85,8 @@ pub struct Parsed {
     pub problem: Problem,
     /// The format that it was read as.
     pub format: Format,
+    /// Whether the content decided that, since neither the caller nor the extension did.
+    pub is_guessed: bool,
     /// Things that are legal but may be mistakes, each a sentence for the user.
     pub warnings: Vec<String>,
 }
@@ -101,7 +108,7 @@ fn parse_among(text: &str, formats: &[Format]) -> Result<Parsed, ReadError> {
     let text = text.trim_start_matches('\u{feff}');
     let mut parsed = match *formats {
         [format] => parse_as(text, format),
-        _ => detect::by_content(text, formats),
+        _ => detect::by_content(text, formats).map(|parsed| Parsed { is_guessed: true, ..parsed }),
     }?;
     let Parsed { problem, warnings, .. } = &mut parsed;
     if problem.item_count() == 0 {
@@ -127,10 +134,10 @@ fn parse_as(text: &str, format: Format) -> Result<Parsed, ReadError> {
         Format::Pairs => pairs::parse(text, &mut warnings),
         Format::OrlibRows => orlib::parse_rows(text),
         Format::OrlibColumns => orlib::parse_columns(text),
-        Format::Hgr => pace::parse_hitting_set(text),
+        Format::Hgr => pace::parse_hitting_set(text, &mut warnings),
         Format::Gr => pace::parse_dominating_set(text),
     }?;
-    Ok(Parsed { problem, format, warnings })
+    Ok(Parsed { problem, format, is_guessed: false, warnings })
 }
 
 /// Writes a problem. Options keep their numbers.
@@ -140,9 +147,15 @@ fn parse_as(text: &str, format: Format) -> Result<Parsed, ReadError> {
 pub fn write(problem: &Problem, target: Target, out: &mut dyn Write) -> io::Result<()> {
     match target {
         Target::Dlx => dlx::write(problem, out),
-        Target::Matrix => matrix::write(problem, out),
+        Target::Matrix => matrix_writer::write(problem, out),
         Target::Json => json::write(problem, out),
         Target::Cnf => cnf::write(problem, out),
         Target::Lp => lp::write(problem, out),
     }
+}
+
+/// Whether the problem, written as dlx, has a name that is too long for Knuth's programs: over 8 bytes for an
+/// item, or over one for a colour. [`Problem::clear_names`] leaves none.
+pub fn has_long_names(problem: &Problem) -> bool {
+    dlx::has_long_names(problem)
 }

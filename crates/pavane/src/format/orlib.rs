@@ -2,9 +2,8 @@
 
 use std::str::SplitWhitespace;
 
-use super::words::{AtLine, content_lines};
+use super::words::{AtLine, check_announced, content_lines};
 use crate::input::ReadError;
-use crate::problem::{MAX_COUNT, within_limit};
 use crate::{Cost, ItemId, Problem};
 
 struct Numbers<'a, L> {
@@ -42,9 +41,11 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Numbers<'a, L> {
         self.word("a cost")?.parse().at_line(self.line)
     }
 
-    fn header(&mut self) -> Result<(Problem, usize), ReadError> {
+    fn header(&mut self, text: &str) -> Result<(Problem, usize), ReadError> {
         let (items, options) = (self.whole("the number of items")?, self.whole("the number of options")?);
-        within_limit(options, MAX_COUNT, "options").at_line(self.line)?;
+        check_announced(items, "items", text)
+            .and(check_announced(options, "options", text))
+            .at_line(self.line)?;
         Ok((Problem::with_items(items).at_line(self.line)?, options))
     }
 
@@ -69,7 +70,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Numbers<'a, L> {
 
 pub(super) fn parse_rows(text: &str) -> Result<Problem, ReadError> {
     let mut numbers = numbers(text);
-    let (mut problem, options) = numbers.header()?;
+    let (mut problem, options) = numbers.header(text)?;
     let costs = (0..options).map(|_| numbers.cost()).collect::<Result<Vec<_>, _>>()?;
     let mut pairs = Vec::new();
     for item in problem.items() {
@@ -82,7 +83,7 @@ pub(super) fn parse_rows(text: &str) -> Result<Problem, ReadError> {
 
 pub(super) fn parse_columns(text: &str) -> Result<Problem, ReadError> {
     let mut numbers = numbers(text);
-    let (mut problem, options) = numbers.header()?;
+    let (mut problem, options) = numbers.header(text)?;
     let mut entries = Vec::new();
     for _ in 0..options {
         let cost = numbers.cost()?;

@@ -1,17 +1,23 @@
 //! The PACE challenge's hitting-set (`hgr`) and dominating-set (`gr`) formats.
 
 use super::orlib::add_options_by_pairs;
-use super::words::{AtLine, content_lines};
+use super::words::{AtLine, MAX_UNMENTIONED, check_announced, content_lines};
 use crate::input::ReadError;
 use crate::problem::{MAX_COUNT, within_limit};
 use crate::{ItemId, Problem};
 
-pub(super) fn parse_hitting_set(text: &str) -> Result<Problem, ReadError> {
+pub(super) fn parse_hitting_set(text: &str, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
     let mut pairs = Vec::new();
-    let (vertices, edges) = read_edges(text, "hs", |edge, vertices| {
+    let Header { line, mut vertices, edges } = read_edges(text, "hs", |edge, vertices| {
         pairs.extend(vertices.iter().map(|&vertex| (vertex, ItemId::new(edge))));
         Ok(())
     })?;
+    let highest = pairs.iter().map(|pair| pair.0 as usize + 1).max().unwrap_or(0);
+    if vertices - highest > MAX_UNMENTIONED {
+        warnings.push(format!("vertices {} to {vertices} are in no edge, and are left out", highest + 1));
+        vertices = highest;
+    }
+    check_announced(vertices, "vertices", text).at_line(line)?;
     let mut problem = Problem::with_items(edges).map_err(ReadError::new)?;
     add_options_by_pairs(&mut problem, vertices, &pairs, |_| None)?;
     Ok(problem)
@@ -19,11 +25,12 @@ pub(super) fn parse_hitting_set(text: &str) -> Result<Problem, ReadError> {
 
 pub(super) fn parse_dominating_set(text: &str) -> Result<Problem, ReadError> {
     let mut pairs = Vec::new();
-    let (vertices, _) = read_edges(text, "ds", |_, ends| {
+    let Header { line, vertices, .. } = read_edges(text, "ds", |_, ends| {
         let &[u, v] = ends else { return Err("an edge is two vertices") };
         pairs.extend([(u, ItemId::new(v as usize)), (v, ItemId::new(u as usize))]);
         Ok(())
     })?;
+    check_announced(vertices, "vertices", text).at_line(line)?;
     let mut problem = Problem::with_items(vertices).map_err(ReadError::new)?;
     pairs.extend(problem.items().map(|item| (item.index() as u32, item)));
     add_options_by_pairs(&mut problem, vertices, &pairs, |_| None)?;
@@ -41,12 +48,18 @@ pub(super) fn header<'a>(line: &'a str, kind: &str) -> Option<impl Iterator<Item
     (words.next()?.eq_ignore_ascii_case("p") && words.next()?.eq_ignore_ascii_case(kind)).then_some(words)
 }
 
-/// Passes on each edge's number and vertices, from 0, and returns how many vertices and edges there are.
+struct Header {
+    line: usize,
+    vertices: usize,
+    edges: usize,
+}
+
+/// Passes on each edge's number and vertices, from 0.
 fn read_edges(
     text: &str,
     kind: &str,
     mut each: impl FnMut(usize, &[u32]) -> Result<(), &'static str>,
-) -> Result<(usize, usize), ReadError> {
+) -> Result<Header, ReadError> {
     let mut lines = lines(text);
     let (header_line, first) = lines.next().unwrap_or((1, ""));
     let sizes: Option<Vec<usize>> =
@@ -70,5 +83,5 @@ fn read_edges(
     if found != edges {
         return Err(ReadError::at(header_line, format!("this announces {edges} edges, but {found} follow")));
     }
-    Ok((vertices, edges))
+    Ok(Header { line: header_line, vertices, edges })
 }

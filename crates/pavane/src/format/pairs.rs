@@ -1,12 +1,14 @@
 //! CSV with a line for each `option,item`, and perhaps the option's cost.
 
-use super::words::{AtLine, Draft, NameTable, separator};
+use super::table::Table;
+use super::words::{AtLine, Draft, NameTable};
 use crate::input::ReadError;
 use crate::{Cost, ItemId, Problem};
 
 const OPTION_WORDS: &str = "option test testcase case set subset row context input seed site candidate";
 const ITEM_WORDS: &str = "item element column line lineno branch edge requirement req feature function \
     statement block target goal point location mutant city covers covered coverage file";
+const COST_WORDS: [&str; 6] = ["cost", "weight", "time", "duration", "second", "price"];
 const NEUTRAL_WORDS: &str = "name id no number source code";
 
 /// Whether a field is made only of words that head such a column, as `Test Name` or `lineId` is.
@@ -32,104 +34,185 @@ struct Row {
     line: usize,
 }
 
+/// What a first line says of the columns.
+struct Header {
+    line: usize,
+    fields: [String; 2],
+    is_item_first: bool,
+    has_costs: bool,
+}
+
+impl Header {
+    /// `None` if the row is a pair.
+    fn read(table: &Table) -> Result<Option<Self>, String> {
+        // NumPy writes its header as a comment.
+        let fields = [table.field(0).trim_start_matches(['#', ' ']), table.field(1)];
+        let heads_both =
+            |option: usize| heads(fields[option], OPTION_WORDS) && heads(fields[1 - option], ITEM_WORDS);
+        let third = table.field(2);
+        let has_costs = table.width() > 2;
+        if !heads_both(0) && !heads_both(1) && (!has_costs || has_digit(third)) {
+            return Ok(None);
+        }
+        if table.width() > 3 {
+            return Err(format!(
+                "there is a fourth column, `{}`; only a cost may follow `option,item`",
+                table.field(3)
+            ));
+        }
+        if has_costs && !COST_WORDS.iter().any(|word| third.to_lowercase().contains(word)) {
+            return Err(format!("the third column is `{third}`; only a cost may follow `option,item`"));
+        }
+        let hints_at =
+            |option: usize| heads(fields[option], OPTION_WORDS) || heads(fields[1 - option], ITEM_WORDS);
+        let is_item_first = !heads_both(0) && (heads_both(1) || (hints_at(1) && !hints_at(0)));
+        Ok(Some(Self {
+            line: table.line(),
+            fields: [0, 1].map(|at| table.field(at).into()),
+            is_item_first,
+            has_costs,
+        }))
+    }
+
+    /// Files that were joined repeat it.
+    fn is_repeated_by(&self, table: &Table) -> bool {
+        self.fields[0] == table.field(0) && self.fields[1] == table.field(1)
+    }
+}
+
+/// The options so far, by name.
+#[derive(Default)]
+struct Rows {
+    draft: Draft,
+    names: NameTable,
+    rows: Vec<Row>,
+}
+
+impl Rows {
+    fn add(&mut self, table: &Table, header: Option<&Header>) -> Result<(), String> {
+        let item_column = usize::from(!header.is_some_and(|header| header.is_item_first));
+        let name = table.field(1 - item_column);
+        let item = table.field(item_column);
+        if table.written().starts_with("# ") {
+            return Err(
+                "this may be a comment or a pair: delete it, or put its first field in double quotes".into(),
+            );
+        }
+        if table.width() > 3 || name.is_empty() || table.fields().len() < 2 {
+            return Err("expected `option,item` or `option,item,cost`".into());
+        }
+        let (index, is_new) = self.names.intern(name);
+        if is_new {
+            self.rows.push(Row { name: name.into(), items: Vec::new(), cost: None, line: table.line() });
+        }
+        let row = &mut self.rows[index];
+        if !item.is_empty() {
+            row.items.push(self.draft.item(item).map_err(|error| error.to_string())?);
+        }
+        if table.width() < 3 {
+            return Ok(());
+        }
+        if header.is_some_and(|header| !header.has_costs) {
+            return Err(format!(
+                "the header has no column for `{}`; a cost needs the heading `cost`",
+                table.field(2)
+            ));
+        }
+        let cost = table.field(2).parse::<Cost>().map_err(|error| error.to_string())?;
+        match row.cost.replace(cost) {
+            Some(other) if other != cost => {
+                Err(format!("option `{name}` costs {cost} here and {other} above"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator(text).unwrap_or(b','))
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut draft, mut options, mut rows) = (Draft::default(), NameTable::default(), Vec::<Row>::new());
-    let (mut record, mut swapped, mut has_header) = (csv::StringRecord::new(), false, false);
-    while reader.read_record(&mut record).map_err(ReadError::new)? {
-        let line = record.position().map_or(1, |position| line_of(text, position));
-        let field = |at| record.get(at).unwrap_or("").trim();
-        let width = (0..record.len()).rfind(|&at| !field(at).is_empty()).map_or(0, |last| last + 1);
-        if width == 0 || (width == 1 && field(0).starts_with('#')) {
+    let mut table = Table::new(text);
+    let mut rows = Rows::default();
+    let mut header: Option<Header> = None;
+    let mut titles = Vec::new();
+    while table.advance()? {
+        let is_comment = table.width() == 1 && table.written().starts_with('#');
+        if is_comment || header.as_ref().is_some_and(|header| header.is_repeated_by(&table)) {
             continue;
         }
-        if rows.is_empty() && !has_header {
-            if width == 1 {
-                warnings.push(format!("line {line} has one field and is taken as a title"));
+        if rows.rows.is_empty() && header.is_none() {
+            if table.width() == 1 {
+                titles.push(table.line());
                 continue;
             }
-            let is_header =
-                |option, item| heads(field(option), OPTION_WORDS) && heads(field(item), ITEM_WORDS);
-            swapped = !is_header(0, 1) && is_header(1, 0);
-            let cost_heading = width == 3 && !field(2).contains(|c: char| c.is_ascii_digit());
-            has_header = swapped || is_header(0, 1) || cost_heading;
-            let costs = ["cost", "weight", "time", "duration", "second", "price"];
-            if has_header && width > 2 && !costs.iter().any(|word| field(2).to_lowercase().contains(word)) {
-                let cause =
-                    format!("the third column is `{}`; only a cost may follow `option,item`", field(2));
-                return Err(ReadError::at(line, cause));
-            }
-            if has_header {
+            header = Header::read(&table).at_line(table.line())?;
+            if header.is_some() {
                 continue;
             }
         }
-        let (name, item) = (field(swapped.into()), field((!swapped).into()));
-        if width > 3 || name.is_empty() || record.len() < 2 || item.contains('\n') || name.contains('\n') {
-            return Err(ReadError::at(line, "expected `option,item` or `option,item,cost`"));
+        rows.add(&table, header.as_ref()).at_line(table.line())?;
+    }
+    let Rows { mut draft, rows, .. } = rows;
+    match (header, titles.first()) {
+        (None, Some(&line)) => {
+            return Err(ReadError::at(
+                line,
+                "expected `option,item`; a title starts with `#`, or has a header below it",
+            ));
         }
-        let (index, new) = options.intern(name);
-        if new {
-            rows.push(Row { name: name.into(), items: Vec::new(), cost: None, line });
+        (None, None) => check_first_line(&draft.problem, &rows)?,
+        (Some(header), _)
+            if header.has_costs && !rows.is_empty() && rows.iter().all(|row| row.cost.is_none()) =>
+        {
+            return Err(ReadError::at(header.line, "the header names a cost, but no option has one"));
         }
-        let row = &mut rows[index];
-        if !item.is_empty() {
-            row.items.push(draft.item(item).at_line(line)?);
-        }
-        if width == 3 {
-            let cost = field(2).parse().at_line(line)?;
-            if let Some(other) = row.cost.replace(cost).filter(|&other| other != cost) {
-                return Err(ReadError::at(
-                    line,
-                    format!("option `{name}` costs {cost} here and {other} above"),
-                ));
-            }
+        (Some(_), _) => {
+            warnings.extend(
+                titles.iter().map(|line| format!("line {line} has one field and is taken as a title")),
+            );
         }
     }
-    if !has_header {
-        check_first_line(&draft.problem, &rows, warnings)?;
-    }
-    let has_costs = rows.iter().any(|row| row.cost.is_some());
     for mut row in rows {
-        if has_costs && row.cost.is_none() {
-            return Err(ReadError::at(row.line, format!("option `{}` has no cost, but others do", row.name)));
-        }
         // A coverage report may list a pair many times.
         row.items.sort_unstable();
         row.items.dedup();
-        let entries = row.items.iter().map(|&item| (item, None));
-        let option = draft.problem.add_option_with(entries, row.cost).at_line(row.line)?;
-        draft.problem.name_option(option, &row.name);
+        draft.add_set(row.line, &row.name, &row.items, row.cost)?;
     }
     Ok(draft.problem)
 }
 
-/// A record's position is that of the blank lines before it, or of the LF of a CRLF.
-fn line_of(text: &str, position: &csv::Position) -> usize {
-    let blanks = text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
-    position.line() as usize + blanks.filter(|&&byte| byte == b'\n').count()
+fn has_digit(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_digit())
 }
 
-/// A header in unknown words would pass for an option that alone covers an item.
-fn check_first_line(problem: &Problem, rows: &[Row], warnings: &mut Vec<String>) -> Result<(), ReadError> {
+/// A header in unknown words would pass for an option that alone covers an item. Such a first line is a pair
+/// only if it looks like the lines below it.
+fn check_first_line(problem: &Problem, rows: &[Row]) -> Result<(), ReadError> {
     let [first, rest @ ..] = rows else { return Ok(()) };
     let [item] = first.items[..] else { return Ok(()) };
-    if rest.is_empty() || rest.iter().any(|row| row.items.contains(&item)) {
+    if rest.is_empty() || first.cost.is_some() || rest.iter().any(|row| row.items.contains(&item)) {
         return Ok(());
     }
-    let has_digit = |name: &str| name.contains(|c: char| c.is_ascii_digit());
-    let item_name = problem.item_name(item);
-    if has_digit(&first.name) || has_digit(&item_name) {
+    let item = problem.item_name(item);
+    let is_like_an_option = rest.iter().any(|row| are_alike(&first.name, &row.name));
+    let is_like_an_item = problem.items().skip(1).any(|other| are_alike(&item, &problem.item_name(other)));
+    // Spreadsheets and data frames number their columns: `Column1,Column2`, `V1,V2`, `0,1`.
+    let is_numbered = stem(&first.name) == stem(&item);
+    let is_pair = match is_numbered {
+        true => is_like_an_option && is_like_an_item,
+        false => is_like_an_option || is_like_an_item || (has_digit(&item) && item.len() > 2),
+    };
+    if is_pair {
         return Ok(());
     }
-    let doubt = format!("`{},{item_name}` may be a header or a pair", first.name);
-    let cure = "make the first line `option,item` to settle it";
-    if problem.items().skip(1).all(|other| has_digit(&problem.item_name(other))) {
-        return Err(ReadError::at(first.line, format!("{doubt}; {cure}")));
-    }
-    warnings.push(format!("line {}: {doubt}, and is read as a pair; {cure}", first.line));
-    Ok(())
+    let doubt = format!("`{},{item}` may be a header or a pair", first.name);
+    Err(ReadError::at(first.line, format!("{doubt}; make the first line `option,item` to settle it")))
+}
+
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+/// Whether two names are single letters, or differ only in the number that ends them.
+fn are_alike(name: &str, other: &str) -> bool {
+    let is_letter = |name: &str| name.chars().count() == 1 && !has_digit(name);
+    (is_letter(name) && is_letter(other)) || (stem(name) != name && stem(name) == stem(other))
 }

@@ -5,10 +5,10 @@ use std::fmt::Write;
 use foldhash::HashMap;
 
 use super::words::{AtLine, content_lines};
-use crate::input::ReadError;
+use crate::input::{ReadError, is_control};
 use crate::{ItemId, Problem, Refutation};
 
-const TITLE: &str = "pavane-explanation";
+pub(super) const TITLE: &str = "pavane-explanation";
 const VERSION: &str = "1";
 
 /// Each item's name as a line can hold it: bare if it is one unique word, else after its number.
@@ -20,7 +20,7 @@ fn labels(problem: &Problem) -> Vec<String> {
         let is_plain = holders[&name] == 1
             && !name.is_empty()
             && !name.starts_with(['#', '@'])
-            && !name.contains(char::is_whitespace);
+            && !name.contains(|c: char| c.is_whitespace() || is_control(c));
         if is_plain { name.into() } else { format!("@{} {name:?}", item.index() + 1) }
     };
     problem.items().map(label).collect()

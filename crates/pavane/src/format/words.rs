@@ -1,9 +1,10 @@
-//! What the readers and writers share: lines, separators and tables of names.
+//! What the readers and writers share: lines, limits and tables of names.
 
 use foldhash::{HashMap, HashSet};
 
 use crate::input::{self, ReadError};
-use crate::{Colour, ItemId, ItemKind, Problem, ProblemError};
+use crate::problem::{MAX_COUNT, within_limit};
+use crate::{Colour, Cost, ItemId, ItemKind, Problem, ProblemError};
 
 /// The trimmed lines that are neither blank nor start with `comment`, with their numbers.
 pub(super) fn content_lines(text: &str, comment: char) -> impl Iterator<Item = (usize, &str)> + Clone {
@@ -11,11 +12,24 @@ pub(super) fn content_lines(text: &str, comment: char) -> impl Iterator<Item = (
     trimmed.filter(move |(_, line)| !line.is_empty() && !line.starts_with(comment))
 }
 
-/// The CSV separator that most of the first lines hold.
-pub(super) fn separator(text: &str) -> Option<u8> {
-    let lines_with =
-        |byte: u8| input::lines(text).take(50).filter(|line| line.1.contains(byte as char)).count();
-    [b',', b';', b'\t'].into_iter().max_by_key(|&byte| lines_with(byte)).filter(|&byte| lines_with(byte) > 0)
+/// Whether a text opens a JSON object, and not a name such as `{a}`.
+pub(super) fn looks_like_json(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('{').map(str::trim_start);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['"', '}']))
+}
+
+/// A header may announce this many more items or options than its file has bytes to mention.
+pub(super) const MAX_UNMENTIONED: usize = 1_000_000;
+
+/// Keeps a few bytes of header from claiming gigabytes of memory.
+pub(super) fn check_announced(count: usize, what: &'static str, text: &str) -> Result<(), String> {
+    within_limit(count, MAX_COUNT, what).map_err(|error| error.to_string())?;
+    if count > text.len() + MAX_UNMENTIONED {
+        return Err(format!(
+            "this announces {count} {what}, which passes the limit of {MAX_UNMENTIONED} that the file never mentions"
+        ));
+    }
+    Ok(())
 }
 
 /// Ties an error to a line.
@@ -70,6 +84,8 @@ pub(super) struct Draft {
     pub problem: Problem,
     items: NameTable,
     colours: NameTable,
+    /// The line of the first set.
+    first_line: Option<usize>,
 }
 
 impl Draft {
@@ -93,6 +109,34 @@ impl Draft {
             .map_or_else(|| self.declare(name, ItemKind::ONCE), |index| Ok(ItemId::new(index)))
     }
 
+    /// Adds a named option from `line`. A repeated item changes no set.
+    pub fn add_set(
+        &mut self,
+        line: usize,
+        name: &str,
+        items: &[ItemId],
+        cost: Option<Cost>,
+    ) -> Result<(), ReadError> {
+        let first_line = *self.first_line.get_or_insert(line);
+        let entries = items.iter().map(|&item| (item, None));
+        let mut added = self.problem.add_option_with(entries.clone(), cost);
+        if let Err(ProblemError::RepeatedItem(_)) = added {
+            let mut seen = HashSet::default();
+            added = self.problem.add_option_with(entries.filter(|entry| seen.insert(entry.0)), cost);
+        }
+        let no_cost =
+            |line, name: &str| ReadError::at(line, format!("option `{name}` has no cost, but others do"));
+        match added {
+            Ok(option) => self.problem.name_option(option, name),
+            Err(ProblemError::MissingCost(_)) if cost.is_none() => return Err(no_cost(line, name)),
+            Err(ProblemError::MissingCost(first)) => {
+                return Err(no_cost(first_line, &self.problem.option_name(first)));
+            }
+            Err(error) => return Err(ReadError::at(line, error)),
+        }
+        Ok(())
+    }
+
     pub fn colour(&mut self, name: &str) -> Colour {
         let (index, new) = self.colours.intern(name);
         if new {
@@ -102,7 +146,11 @@ impl Draft {
     }
 }
 
-/// Rewrites names so that they are distinct and hold no `banned` character. Good names stay as they are.
+/// The most bytes in a name that Knuth's programs read.
+pub(super) const SHORT_NAME: usize = 8;
+
+/// Rewrites names so that they are distinct and hold no `banned` character. Good names stay as they are, and
+/// short ones stay short.
 pub(super) fn safe_names(
     names: impl Iterator<Item = impl AsRef<str>>,
     banned: fn(char) -> bool,
@@ -112,10 +160,16 @@ pub(super) fn safe_names(
     let bad: Vec<usize> = (0..names.len())
         .filter(|&at| names[at].contains(banned) || !taken.insert(names[at].clone()))
         .collect();
+    let mut serial = 0;
     for at in bad {
-        let mut name = names[at].replace(banned, "_");
+        let stem = names[at].replace(banned, "_");
+        let mut name = stem.clone();
         while !taken.insert(name.clone()) {
-            name = format!("{name}_{}", at + 1);
+            serial += 1;
+            name = format!("{stem}_{serial}");
+            if stem.len() <= SHORT_NAME && name.len() > SHORT_NAME {
+                name = format!("_{serial}");
+            }
         }
         names[at] = name;
     }
@@ -148,4 +202,19 @@ pub(super) fn colour_groups(mut column: Vec<(usize, Option<Colour>)>) -> Vec<Vec
     column.sort_by_key(|entry| entry.1);
     let groups = column.chunk_by(|a, b| a.1.is_some() && a.1 == b.1);
     groups.map(|group| group.iter().map(|entry| entry.0).collect()).collect()
+}
+
+pub(super) fn is_number(field: &str) -> bool {
+    field.bytes().all(|byte| byte.is_ascii_digit() || b".-".contains(&byte))
+}
+
+/// A matrix's cell as a person, a spreadsheet or NumPy writes it.
+pub(super) fn cell(field: &str) -> Option<bool> {
+    match field.to_ascii_lowercase().replace(',', ".").as_str() {
+        "" | "false" => Some(false),
+        "true" => Some(true),
+        number => {
+            number.parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0)
+        }
+    }
 }

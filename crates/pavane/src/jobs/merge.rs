@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{JobError, Place, Stamp};
-use crate::optimize::{Cheapest, Priced};
+use super::{JobError, Place, Stamp, Stamped, fingerprint};
+use crate::format::{self, Format};
+use crate::optimize::{Cheapest, Goal, Priced};
 use crate::report::{Report, Status};
-use crate::{BigUint, OptionId, Outcome, Stop, input};
+use crate::{BigUint, OptionId, Outcome, Problem, Stop, input};
 
 /// The answer for the whole problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,55 +20,123 @@ pub enum Merged {
     Cheapest(Cheapest),
 }
 
-#[derive(Deserialize)]
+/// Merges the `NAME.part.result` of every `NAME.part` in a folder. It takes only results that provably answer
+/// their part, and all the same question. The outcome is stopped if a part was, unless the others make up for
+/// that.
+pub fn merge(folder: &Path) -> Result<Outcome<Merged>, JobError> {
+    merge_stamped(folder).map(|(outcome, _)| outcome)
+}
+
+/// [`merge`], and the same as a report. That can stand as the result of the problem that was split, if it is
+/// itself a part.
+pub fn merge_stamped(folder: &Path) -> Result<(Outcome<Merged>, Stamped), JobError> {
+    let mut parts = parts(folder)?.into_iter();
+    let first_path = parts.next().ok_or_else(|| JobError::new(folder, "there is no *.part file here"))?;
+    let first = read_part(&first_path)?;
+    let mut total = Answer::read(&first_path, &first)?;
+    let mut fewest_items = first.item_count();
+    for path in parts {
+        let part = read_part(&path)?;
+        fewest_items = fewest_items.min(part.item_count());
+        total.add(Answer::read(&path, &part)?).map_err(|cause| JobError::new(&result_of(&path), cause))?;
+    }
+    // Each cut adds an item to one side and takes options from the other. So the first part has lost no
+    // option, and some part has gained no item.
+    let whole = first.with_first_items(fewest_items);
+    let is_proved = matches!(&total.merged, Merged::Cheapest(found) if found.is_optimal());
+    let stop = (total.is_stopped && !is_proved).then_some(Stop::TimeLimit);
+    let report = match &total.merged {
+        Merged::Count(count) => Report::count(count.clone(), stop),
+        Merged::Cheapest(found) => Report::cheapest(&whole, found, stop),
+    };
+    let stamp = Stamp { part: None, question: Some(total.question), problem: Some(fingerprint(&whole)) };
+    Ok((Outcome::from_parts(total.merged, stop), Stamped { report, stamp: Some(stamp) }))
+}
+
+/// The answer for one part, or for several together.
+struct Answer {
+    question: String,
+    merged: Merged,
+    is_stopped: bool,
+}
+
+impl Answer {
+    fn read(part_path: &Path, part: &Problem) -> Result<Self, JobError> {
+        let path = result_of(part_path);
+        if !path.exists() {
+            let number = part.place().map_or(0, |place| place.number);
+            return Err(JobError::new(&path, format!("the result of part {number} is missing")));
+        }
+        let refuse = |cause: String| JobError::new(&path, cause);
+        let question = read_json::<Stamp>(&path)?.question_for(part).map_err(refuse)?;
+        let report: Report = read_json(&path)?;
+        let is_stopped = report.status.is_some_and(Status::is_stopped);
+        let merged = match (question.starts_with("count"), &report.count) {
+            (true, Some(count)) if is_stopped || report.status == Some(Status::Complete) => {
+                Merged::Count(count.0.clone())
+            }
+            (true, _) => return Err(refuse("this is not a count".into())),
+            (false, _) => Merged::Cheapest(verified(&report, part, &question).map_err(refuse)?),
+        };
+        Ok(Self { question, merged, is_stopped })
+    }
+
+    fn add(&mut self, other: Self) -> Result<(), String> {
+        match (&mut self.merged, other.merged) {
+            (Merged::Count(total), Merged::Count(count)) if self.question == other.question => {
+                *total += count
+            }
+            (Merged::Cheapest(total), Merged::Cheapest(found)) if self.question == other.question => {
+                total.absorb(found)
+            }
+            _ => {
+                let Self { question, .. } = self;
+                return Err(format!(
+                    "this answers another question, `{}`, than `{question}` before it",
+                    other.question
+                ));
+            }
+        }
+        self.is_stopped |= other.is_stopped;
+        Ok(())
+    }
+}
+
+/// The solution and the bound of a report, if the solution is one of `part` and the figures agree.
+fn verified(report: &Report, part: &Problem, question: &str) -> Result<Cheapest, String> {
+    let mut found = Cheapest { solutions: Vec::new(), bound: report.bound.flatten().map(|bound| bound.0) };
+    if let Some(Some(numbers)) = &report.options {
+        let demand =
+            question.strip_prefix("cover --demand ").and_then(|rest| rest.split(' ').next()?.parse().ok());
+        let goal =
+            Goal { overlaps: question.starts_with("cover"), demand: demand.unwrap_or(1), ..Goal::default() };
+        let options: Vec<_> = numbers.iter().map(|number| OptionId::new(number.wrapping_sub(1))).collect();
+        goal.apply(part).check(&options).map_err(|fault| format!("its solution is wrong: {fault}"))?;
+        found.solutions.push(Priced { cost: part.total_cost(&options), options });
+    }
+    let cost = found.best().map(|best| best.cost);
+    let stop = report.status.filter(|status| status.is_stopped()).map(|_| Stop::TimeLimit);
+    let agrees = cost == report.cost.flatten().map(|cost| cost.0)
+        && found.bound.is_some() == (report.status != Some(Status::None))
+        && cost.is_none_or(|cost| found.bound <= Some(cost))
+        && (stop.is_some() || report.status == Some(Status::of_cheapest(&found, None)));
+    if agrees { Ok(found) } else { Err("its status, cost, bound and options do not agree".into()) }
+}
+
+fn result_of(part: &Path) -> PathBuf {
+    part.with_extension("part.result")
+}
+
+fn read_part(path: &Path) -> Result<Problem, JobError> {
+    let text = input::read_text(path).map_err(|error| JobError::new(path, error.cause))?;
+    format::parse(&text, Some(Format::Json))
+        .map(|parsed| parsed.problem)
+        .map_err(|error| JobError::new(path, error))
+}
+
+#[derive(serde::Deserialize)]
 struct PartFile {
     part: Option<Place>,
-}
-
-/// Merges the `NAME.part.result` of every `NAME.part` in a folder. A missing, doubled or foreign part is
-/// refused. The outcome is stopped if a part was, unless the others make up for that.
-pub fn merge(folder: &Path) -> Result<Outcome<Merged>, JobError> {
-    let (mut merged, mut stop) = (None::<(Merged, Option<String>)>, None);
-    for (part, place) in parts(folder)? {
-        let path = part.with_extension("part.result");
-        let refuse = |cause: &str| JobError::new(&path, cause);
-        if !path.exists() {
-            return Err(refuse(&format!("the result of part {} is missing", place.number)));
-        }
-        let report: Report = read_json(&path)?;
-        let stamp: Stamp = read_json(&path)?;
-        if let Some(other) = stamp.part.as_ref().filter(|&other| *other != place.to_string()) {
-            return Err(refuse(&format!("this is the result of part {other}, not of part {place}")));
-        }
-        let answer =
-            answer(&report).ok_or_else(|| refuse("this is not from `count`, `optimize` or `cover`"))?;
-        stop = stop.or(report.status.filter(|status| status.is_stopped()).map(|_| Stop::TimeLimit));
-        let Some((total, question)) = &mut merged else {
-            merged = Some((answer, stamp.question));
-            continue;
-        };
-        let agrees = stamp.question.is_none_or(|asked| *question.get_or_insert(asked.clone()) == asked);
-        match (total, answer) {
-            (Merged::Count(total), Merged::Count(count)) if agrees => *total += count,
-            (Merged::Cheapest(total), Merged::Cheapest(found)) if agrees => total.absorb(found),
-            _ => return Err(refuse("this answers another question than the results before it")),
-        }
-    }
-    let (merged, _) = merged.expect("there is a part");
-    let is_proved = matches!(&merged, Merged::Cheapest(found) if found.is_optimal());
-    Ok(Outcome::from_parts(merged, stop.filter(|_| !is_proved)))
-}
-
-fn answer(report: &Report) -> Option<Merged> {
-    if let Some(count) = &report.count {
-        return (report.status != Some(Status::Solved)).then(|| Merged::Count(count.0.clone()));
-    }
-    let numbers = report.options.iter().flatten().flatten();
-    let options = numbers.map(|number| number.checked_sub(1).map(OptionId::new)).collect::<Option<_>>()?;
-    let solutions = Vec::from_iter(report.cost.flatten().map(|cost| Priced { cost: cost.0, options }));
-    let bound = report.bound.flatten().map(|bound| bound.0);
-    (bound.is_some() || report.status == Some(Status::None))
-        .then_some(Merged::Cheapest(Cheapest { solutions, bound }))
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, JobError> {
@@ -78,7 +146,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, JobError> {
 }
 
 /// The folder's parts, in order, if they are one whole split.
-fn parts(folder: &Path) -> Result<Vec<(PathBuf, Place)>, JobError> {
+fn parts(folder: &Path) -> Result<Vec<PathBuf>, JobError> {
     let listed = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listed.map_err(|error: std::io::Error| JobError::new(folder, error))?;
     paths.sort();
@@ -96,8 +164,12 @@ fn parts(folder: &Path) -> Result<Vec<(PathBuf, Place)>, JobError> {
             ));
         }
     }
-    let count =
-        parts.values().next().ok_or_else(|| JobError::new(folder, "there is no *.part file here"))?.1.of;
+    let count = parts.values().next().map_or(0, |(_, place)| place.of);
+    if let Some((path, _)) =
+        parts.values().find(|(_, place)| place.of != count || !(1..=count).contains(&place.number))
+    {
+        return Err(JobError::new(path, format!("this is not one of {count} parts")));
+    }
     if let Some(missing) = (1..=count).find(|number| !parts.contains_key(number)) {
         return Err(JobError::new(folder, format!("part {missing} of {count} is missing")));
     }
@@ -105,5 +177,5 @@ fn parts(folder: &Path) -> Result<Vec<(PathBuf, Place)>, JobError> {
     if let Some(stray) = paths.iter().filter(is_result).find(|path| !path.with_extension("").exists()) {
         return Err(JobError::new(stray, "this result is doubled or belongs to no part here"));
     }
-    Ok(parts.into_values().collect())
+    Ok(parts.into_values().map(|(path, _)| path).collect())
 }

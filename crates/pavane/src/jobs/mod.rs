@@ -20,7 +20,7 @@ mod stamp;
 use std::path::{Path, PathBuf};
 
 pub use checkpoint::Checkpoint;
-pub use merge::{Merged, merge};
+pub use merge::{Merged, merge, merge_stamped};
 pub use part::{Part, Place};
 pub use resume::SolutionFile;
 pub use split::{Balance, MAX_PARTS, split};
@@ -36,6 +36,7 @@ pub struct JobError {
     /// The file or folder.
     pub path: PathBuf,
     /// What is wrong with it.
+    #[source]
     pub cause: Box<dyn std::error::Error + Send + Sync>,
 }
 

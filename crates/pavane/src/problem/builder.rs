@@ -156,6 +156,9 @@ impl<I: Hash + Eq, O> Model<I, O> {
     }
 
     /// The caller's values for a set of options.
+    ///
+    /// # Panics
+    /// If an option is not in this model.
     pub fn values(&self, options: &[OptionId]) -> Vec<&O> {
         options.iter().map(|option| &self.options[option.index()]).collect()
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use super::ProblemError;
+use super::{OptionId, ProblemError};
 
 /// A non-negative decimal of up to 38 digits, kept exactly.
 ///
@@ -121,7 +121,7 @@ impl FromStr for Cost {
 /// The costs of a problem's options, at one scale at which their sum fits.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Costs {
-    /// Ends at the last option that has a cost.
+    /// One for each option, or empty if they have none.
     units: Vec<u128>,
     decimals: u8,
     total: u128,
@@ -129,7 +129,12 @@ pub(super) struct Costs {
 
 impl Costs {
     /// Gives the newest option its cost.
-    pub fn set(&mut self, option: usize, cost: Cost) -> Result<(), ProblemError> {
+    pub fn push(&mut self, option: usize, cost: Option<Cost>) -> Result<(), ProblemError> {
+        let cost = match cost {
+            Some(cost) if self.units.len() == option => cost,
+            None if !self.is_given() => return Ok(()),
+            _ => return Err(ProblemError::MissingCost(OptionId::new(self.units.len()))),
+        };
         let (old, decimals) = (self.decimals, self.decimals.max(cost.decimals));
         let rescale = |units| Cost { units, decimals: old }.floor_units(decimals);
         let units = cost.floor_units(decimals).ok_or(ProblemError::CostOverflow)?;
@@ -142,9 +147,12 @@ impl Costs {
             }
             self.decimals = decimals;
         }
-        self.units.resize(option, 0);
         self.units.push(units);
         Ok(())
+    }
+
+    pub fn fill_with_zeros(&mut self, options: usize) {
+        self.units.resize(options, 0);
     }
 
     pub fn is_given(&self) -> bool {
@@ -152,7 +160,7 @@ impl Costs {
     }
 
     pub fn units(&self, option: usize) -> u128 {
-        self.units.get(option).copied().unwrap_or((!self.is_given()).into())
+        self.units.get(option).copied().unwrap_or(1)
     }
 
     pub fn decimals(&self) -> u8 {

@@ -84,6 +84,9 @@ pub enum ProblemError {
     /// A lower bound exceeds its upper bound.
     #[error("the lower bound {0} is above the upper bound {1}")]
     CrossedBounds(u32, u32),
+    /// This option has no cost, though another has one.
+    #[error("option {} (counting from 1) has no cost, but others do", .0.index() + 1)]
+    MissingCost(OptionId),
     /// The sum of all costs cannot be kept exactly.
     #[error("the costs need more than 38 digits to be added exactly; round them")]
     CostOverflow,
@@ -93,6 +96,8 @@ pub enum ProblemError {
 }
 
 /// Items to cover, and options that cover them.
+///
+/// Methods that look an item or an option up panic if its index is not in this problem.
 ///
 /// ```
 /// use pavane::{ItemKind, Problem};
@@ -164,7 +169,7 @@ impl Problem {
 
     /// Adds an option that may colour its secondary items and may have a cost.
     ///
-    /// While no option has a cost, each costs 1. Once one has, those without cost 0.
+    /// Either every option has a cost, or none has and each costs 1.
     pub fn add_option_with(
         &mut self,
         entries: impl IntoIterator<Item = (ItemId, Option<Colour>)>,
@@ -173,7 +178,7 @@ impl Problem {
         let (option, start) = (self.ends.len(), self.members.len());
         let added = within_limit(option + 1, MAX_COUNT, "options")
             .and_then(|()| self.push_entries(entries))
-            .and_then(|()| cost.map_or(Ok(()), |cost| self.costs.set(option, cost)));
+            .and_then(|()| self.costs.push(option, cost));
         if let Err(error) = added {
             self.members.truncate(start);
             let coloured = self.colours.iter().take(start).rposition(Option::is_some);
@@ -182,6 +187,18 @@ impl Problem {
         }
         self.ends.push(self.members.len() as u32);
         Ok(OptionId::new(option))
+    }
+
+    /// Knuth's rule, for the formats that follow it: once any option has a cost, those without cost 0.
+    pub(crate) fn add_option_or_free(
+        &mut self,
+        entries: impl IntoIterator<Item = (ItemId, Option<Colour>)>,
+        cost: Option<Cost>,
+    ) -> Result<OptionId, ProblemError> {
+        if cost.is_some() {
+            self.costs.fill_with_zeros(self.option_count());
+        }
+        self.add_option_with(entries, cost.or(self.has_costs().then(Cost::default)))
     }
 
     fn push_entries(
@@ -255,6 +272,19 @@ impl Problem {
         Self { ends, members, colours, costs, ..self.clone() }
     }
 
+    /// The same options, cut down to the first `count` items.
+    pub(crate) fn with_first_items(&self, count: usize) -> Self {
+        let mut cut = self.without_options();
+        cut.kinds.truncate(count);
+        cut.last_attempt.truncate(count);
+        for option in self.options() {
+            let entries = self.entries(option).filter(|entry| entry.0.index() < count);
+            cut.add_option_with(entries, self.has_costs().then(|| self.cost(option)))
+                .expect("it fitted before");
+        }
+        cut
+    }
+
     /// Changes how often a primary item may be covered.
     pub(crate) fn set_bounds(&mut self, item: ItemId, min: u32, max: u32) {
         self.kinds[item.index()] = ItemKind::Primary { min, max };
@@ -287,11 +317,17 @@ impl Problem {
 
     /// The first item that lies in fewer options than its lower bound, which rules out any solution.
     pub fn starved_item(&self) -> Option<ItemId> {
-        let mut options = vec![0u32; self.item_count()];
+        let holders = self.holder_counts();
+        self.items().find(|&item| holders[item.index()] < self.kind(item).bounds().0)
+    }
+
+    /// The number of options that hold each item.
+    pub(crate) fn holder_counts(&self) -> Vec<u32> {
+        let mut holders = vec![0; self.item_count()];
         for item in &self.members {
-            options[item.index()] += 1;
+            holders[item.index()] += 1;
         }
-        self.items().find(|&item| options[item.index()] < self.kind(item).bounds().0)
+        holders
     }
 
     /// Whether any option was given a cost.
@@ -351,6 +387,15 @@ impl Problem {
     /// The name of `colour`, or else its number from 1.
     pub fn colour_name(&self, colour: Colour) -> Cow<'_, str> {
         self.colour_names.get_or_number(colour.index())
+    }
+
+    /// Forgets all names, so that items, options and colours go by their numbers.
+    pub fn clear_names(&mut self) {
+        (self.item_names, self.option_names, self.colour_names) = Default::default();
+    }
+
+    pub(crate) fn has_colour_names(&self) -> bool {
+        !self.colour_names.is_empty()
     }
 
     /// Whether any option has a name.

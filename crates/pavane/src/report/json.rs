@@ -39,6 +39,11 @@ impl Formatter for Spaced {
     fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         out.write_all(b": ")
     }
+
+    /// JSON itself escapes only some of the characters that a terminal acts on.
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        out.write_all(crate::input::shown(fragment).as_bytes())
+    }
 }
 
 fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {

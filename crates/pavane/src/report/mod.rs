@@ -94,6 +94,12 @@ pub struct Report {
     /// The solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Nullable<Vec<usize>>,
+    /// The names of `options`, where options have names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Nullable<Vec<String>>,
+    /// The names of all options, where they have names and a list gives only their numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub option_names: Option<Vec<String>>,
     /// Why there is no solution, as [`write_refutation`](crate::format::write_refutation) puts it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
@@ -107,14 +113,18 @@ impl Report {
     }
 
     /// A count for each option.
-    pub fn by_option(_problem: &Problem, counts: &OptionCounts) -> Self {
+    pub fn by_option(problem: &Problem, counts: &OptionCounts) -> Self {
         let by_option = Some(counts.options.iter().cloned().map(Exact).collect());
-        Self { by_option, ..Self::count(counts.total.clone(), None) }
+        Self { by_option, option_names: all_names(problem), ..Self::count(counts.total.clone(), None) }
     }
 
     /// What follows a [`List`] of `count` solutions.
-    pub fn listed(count: u64, stop: Option<Stop>) -> Self {
-        Self { status: Some(Status::of_search(count > 0, stop)), ..Self::count(count.into(), stop) }
+    pub fn listed(problem: &Problem, count: u64, stop: Option<Stop>) -> Self {
+        Self {
+            status: Some(Status::of_search(count > 0, stop)),
+            option_names: all_names(problem),
+            ..Self::count(count.into(), stop)
+        }
     }
 
     /// The outcome of a search for one solution.
@@ -140,8 +150,17 @@ impl Report {
         }
     }
 
-    fn solution(_problem: &Problem, solution: Option<&[OptionId]>) -> Self {
+    fn solution(problem: &Problem, solution: Option<&[OptionId]>) -> Self {
         let numbers = solution.map(|options| options.iter().map(|option| option.index() + 1).collect());
-        Self { options: Some(numbers), ..Self::default() }
+        let names = || solution.map(|options| names(problem, options.iter().copied()));
+        Self { options: Some(numbers), names: problem.has_option_names().then(names), ..Self::default() }
     }
+}
+
+fn names(problem: &Problem, options: impl Iterator<Item = OptionId>) -> Vec<String> {
+    options.map(|option| problem.option_name(option).into()).collect()
+}
+
+fn all_names(problem: &Problem) -> Option<Vec<String>> {
+    problem.has_option_names().then(|| names(problem, problem.options()))
 }

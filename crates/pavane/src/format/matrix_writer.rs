@@ -1,0 +1,43 @@
+//! A problem as rows of 0 and 1.
+
+use std::io::{self, Write};
+
+use super::words::{cell, is_number, safe_names};
+use crate::input::{MAX_TEXT, is_control};
+use crate::{ItemKind, Problem};
+
+pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
+    let special = problem.items().find(|&item| problem.kind(item) != ItemKind::ONCE);
+    let lost = match special {
+        Some(item) => Some(format!("that item `{}` is not covered exactly once", problem.item_name(item))),
+        None if problem.has_costs() => Some("the costs".into()),
+        None if problem.item_count() == 0 && problem.option_count() > 0 => {
+            Some("options with no items".into())
+        }
+        None if 2 * problem.item_count() as u64 * problem.option_count() as u64 > MAX_TEXT as u64 => {
+            Some("this many items and options in the limit of 1 GiB of text".into())
+        }
+        None => None,
+    };
+    if let Some(lost) = lost {
+        let cause = format!("a matrix cannot record {lost}; convert to dlx or json");
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+    }
+    writeln!(out, "{} {}", problem.option_count(), problem.item_count())?;
+    let banned = |c: char| c.is_whitespace() || is_control(c) || ",;#[]:\"".contains(c);
+    let names = safe_names(problem.items().map(|item| problem.item_name(item)), banned);
+    // Names that look like cells would not be read back as names.
+    if names.iter().all(|name| cell(name).is_none() && !is_number(name)) && !names.is_empty() {
+        writeln!(out, "{}", names.join(" "))?;
+    } else if problem.option_count() == 0 && !names.is_empty() {
+        // Alone, a size such as `0 10` would be read as a row.
+        writeln!(out, "{}", Vec::from_iter(names.iter().map(|name| format!("item_{name}"))).join(" "))?;
+    }
+    let blank: Vec<u8> = (0..problem.item_count()).flat_map(|_| *b" 0").skip(1).chain([b'\n']).collect();
+    for option in problem.options() {
+        let mut line = blank.clone();
+        problem.items_of(option).iter().for_each(|item| line[2 * item.index()] = b'1');
+        out.write_all(&line)?;
+    }
+    Ok(())
+}
