@@ -5,15 +5,17 @@ use std::io;
 use pavane::Stop;
 
 use crate::output::note;
+use crate::stopping::exit_code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Exit {
     Done = 0,
     /// Proved that there is no solution, or that a claimed one is wrong.
     NoSolution = 1,
     BadInput = 2,
-    Limit = 3,
-    Interrupted = 130,
+    Limit = exit_code(Stop::TimeLimit),
+    Interrupted = exit_code(Stop::Interrupted),
 }
 
 impl From<Stop> for Exit {
@@ -38,7 +40,13 @@ impl Exit {
         if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
             return Self::Done;
         }
-        note(format_args!("error: {error:#}"));
+        let mut message = error.to_string();
+        for cause in error.chain().skip(1).map(ToString::to_string) {
+            if !message.contains(&cause) {
+                message = format!("{message}: {cause}");
+            }
+        }
+        note(format_args!("error: {message}"));
         Self::BadInput
     }
 }

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pavane::format::Labels;
 use pavane::jobs::Checkpoint;
-use pavane::{OptionId, Problem, Search, Settings};
+use pavane::optimize::Goal;
+use pavane::{Problem, Search, Settings, Subproblem};
 
 use crate::output::{self, Files, Kind, Output};
+use crate::stopping;
 
 /// Parses one of the library's named choices, and lists them in help and completions.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -20,6 +24,65 @@ where
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("expected a number of seconds, such as 60 or 0.5")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .map_err(|_| "expected a size, such as 500M or 4G")
+}
+
+#[derive(clap::Args, Clone)]
+pub struct LimitArgs {
+    /// Stop after this long, reading included, with exit code 3
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// The most memory beside the problem itself, such as 500M or 4G [default: half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory_limit: Option<u64>,
+}
+
+impl LimitArgs {
+    /// Settings with the time that is left, which a signal interrupts.
+    pub fn settings(&self) -> Settings {
+        Settings {
+            time_limit: stopping::time_left(),
+            memory_limit: self.memory_limit,
+            interrupt: Some(stopping::INTERRUPT.clone()),
+            ..Settings::default()
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Demand {
+    /// Cover every item at least this many times [default: 1]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..))]
+    demand: Option<u32>,
+}
+
+impl Demand {
+    pub fn goal(&self) -> Goal {
+        Goal { demand: self.demand.unwrap_or(1), ..Goal::cover() }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CoverArgs {
+    /// Take the question that `pavane cover` asks, in which options may overlap
+    #[arg(id = "cover", long)]
+    pub is_on: bool,
+    #[command(flatten)]
+    demand: Demand,
+}
+
+impl CoverArgs {
+    /// The problem whose solutions are the answers to the question.
+    pub fn apply(&self, problem: Problem) -> anyhow::Result<Problem> {
+        anyhow::ensure!(self.is_on || self.demand.demand.is_none(), "--demand goes with --cover");
+        Ok(if self.is_on { self.demand.goal().apply(&problem) } else { problem })
+    }
 }
 
 #[derive(clap::Args, Clone, Copy)]
@@ -65,36 +128,31 @@ impl CheckpointArgs {
 /// Options forced in or out.
 #[derive(clap::Args)]
 pub struct Forced {
-    /// Keep only solutions with these options, by number or name
-    #[arg(long, value_name = "OPTIONS")]
+    /// Keep only solutions with these options, by name or else number; `@3` is always number 3
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
     include: Vec<String>,
     /// Keep only solutions without these options
-    #[arg(long, value_name = "OPTIONS")]
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
     exclude: Vec<String>,
 }
 
-/// The flags as they were given, each after a space.
-impl std::fmt::Display for Forced {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.include.iter().try_for_each(|options| write!(f, " --include {options}"))?;
-        self.exclude.iter().try_for_each(|options| write!(f, " --exclude {options}"))
-    }
-}
-
 impl Forced {
-    pub fn is_empty(&self) -> bool {
-        self.include.is_empty() && self.exclude.is_empty()
+    pub fn subproblem(&self, problem: &Problem) -> anyhow::Result<Subproblem> {
+        let mut forced = Subproblem::default();
+        if self.include.is_empty() && self.exclude.is_empty() {
+            return Ok(forced);
+        }
+        let labels = Labels::new(problem);
+        for list in &self.include {
+            forced.included.extend(labels.parse_list(list, false).context("--include")?);
+        }
+        for list in &self.exclude {
+            forced.excluded.extend(labels.parse_list(list, true).context("--exclude")?);
+        }
+        Ok(forced)
     }
 
     pub fn search<'a>(&self, problem: &'a Problem, settings: &Settings) -> anyhow::Result<Search<'a>> {
-        let options = |lists: &[String], flag: &str| -> anyhow::Result<Vec<OptionId>> {
-            if lists.is_empty() {
-                return Ok(Vec::new());
-            }
-            pavane::format::parse_solution(problem, &lists.join("\n"))
-                .map_err(|error| anyhow::anyhow!("{flag}: {}", error.cause))
-        };
-        let search = problem.search().settings(settings);
-        Ok(search.include(options(&self.include, "--include")?).exclude(options(&self.exclude, "--exclude")?))
+        Ok(problem.search().settings(settings).within(&self.subproblem(problem)?))
     }
 }

@@ -7,12 +7,13 @@ use anyhow::Context;
 use pavane::Problem;
 use pavane::format::{self, Target};
 use pavane::jobs::{self, Balance, Merged};
-use pavane::report::{self, Report};
+use pavane::report;
 
 use crate::exit::Exit;
-use crate::flags::Json;
-use crate::output::{self, note};
+use crate::flags::{Json, LimitArgs};
+use crate::output::{Files, Kind, is_dash, note};
 use crate::source::Source;
+use crate::stopping::{self, Scrap};
 use crate::verdict::summary;
 
 #[derive(clap::Subcommand)]
@@ -35,6 +36,8 @@ Example:
         /// The folder to write them to, which must hold no parts yet
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
+        #[command(flatten)]
+        limits: LimitArgs,
     },
     /// Print the total count or the cheapest cost of a split's parts
     #[command(after_help = "Examples:\n  pavane merge parts\n  pavane merge parts --json")]
@@ -44,22 +47,31 @@ Example:
         folder: PathBuf,
         #[command(flatten)]
         json: Json,
+        #[command(flatten)]
+        limits: LimitArgs,
     },
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<Exit> {
         match self {
-            Self::Split { source, parts, cover, output } => {
+            Self::Split { source, parts, cover, output, limits } => {
                 let balance = if cover { Balance::Covers } else { Balance::Solutions };
-                split(&source.read()?, parts as usize, balance, output)
+                split(&source.read()?.problem, parts as usize, balance, output, &limits)
             }
-            Self::Merge { folder, json } => merge(folder, json.is_on),
+            Self::Merge { folder, json, .. } => merge(folder, json.is_on),
         }
     }
 }
 
-fn split(problem: &Problem, count: usize, balance: Balance, folder: PathBuf) -> anyhow::Result<Exit> {
+fn split(
+    problem: &Problem,
+    count: usize,
+    balance: Balance,
+    folder: PathBuf,
+    limits: &LimitArgs,
+) -> anyhow::Result<Exit> {
+    anyhow::ensure!(!is_dash(&folder), "parts need a folder, not standard output");
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for entry in folder.read_dir()? {
         let name = entry?.file_name().to_string_lossy().into_owned();
@@ -67,30 +79,35 @@ fn split(problem: &Problem, count: usize, balance: Balance, folder: PathBuf) -> 
         anyhow::ensure!(!is_taken, "{} already holds {name}; choose another folder", folder.display());
     }
     let digits = count.to_string().len();
-    for (number, part) in (1..).zip(jobs::split(problem, count, balance, &Default::default())?) {
-        let mut out = output::open(Some(&folder.join(format!("{number:0digits$}.part"))))?;
+    // Half a split is of no use, so the parts go if the command is ended.
+    let mut written = Vec::new();
+    for (number, part) in (1..).zip(jobs::split(problem, count, balance, &limits.settings())?) {
+        let path = folder.join(format!("{number:0digits$}.part"));
+        written.push(Scrap::new(&path));
+        let mut out = Files::default().create(Some(&path), &[Kind::Json])?;
         format::write(&part.of(problem), Target::Json, &mut out)?;
         out.finish()?;
     }
+    stopping::keep_results();
+    while written.pop().is_some() {}
     Ok(Exit::Done)
 }
 
 fn merge(folder: PathBuf, json: bool) -> anyhow::Result<Exit> {
-    let (merged, stop) = jobs::merge(&folder)?.into_parts();
-    let mut out = std::io::stdout();
+    let mut out = Files::default().stdout()?;
+    let (outcome, report) = jobs::merge_stamped(&folder)?;
+    let (merged, stop) = outcome.into_parts();
     match &merged {
-        Merged::Count(count) if json => report::write_line(&mut out, &Report::count(count.clone(), stop))?,
+        _ if json => report::write_line(&mut out, &report)?,
         Merged::Count(count) => writeln!(out, "{}{count}", stop.map_or("", |_| "at least "))?,
-        Merged::Cheapest(found) if json => {
-            report::write_line(&mut out, &Report::cheapest(&Problem::new(), found, stop))?
-        }
         Merged::Cheapest(found) => {
             if let Some(best) = found.best() {
                 writeln!(out, "{}{}", if found.is_optimal() { "" } else { "at most " }, best.cost)?;
             }
-            note(summary(found, stop).unwrap_or("no solution".into()));
+            note(summary(found, stop).unwrap_or_else(|| format!("no solution to `{}`", report.question())));
         }
     }
+    out.finish()?;
     if stop.is_some() {
         note("a part was stopped before its end: the result is partial");
         return Ok(Exit::Limit);

@@ -1,5 +1,6 @@
 //! The `pavane` command, as a function: it parses, calls the library and prints.
 
+mod allocator;
 mod cheapest;
 mod exact;
 mod exit;
@@ -10,13 +11,15 @@ mod printer;
 mod puzzles;
 mod session;
 mod source;
+mod stopping;
 mod trace;
 mod verdict;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::time::Duration;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::Exit;
 
 /// Exact cover, minimum cover, and the puzzles that they model.
@@ -89,10 +92,26 @@ impl Command {
     }
 }
 
+/// The `--time-limit` of whichever command was chosen. Its clock starts before any input is read.
+fn time_limit(matches: &ArgMatches) -> Option<Duration> {
+    match matches.subcommand() {
+        Some((_, inner)) => time_limit(inner),
+        None => matches.try_get_one("time_limit").ok().flatten().copied(),
+    }
+}
+
 /// Runs a command line, whose first word is the program's name, and returns the exit code.
+///
+/// It takes over the process: it catches signals, and may exit at a limit. Call it once.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let exit = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli.command.run().unwrap_or_else(|error| Exit::from_error(&error)),
+    let parsed = Cli::command()
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, time_limit(&matches))));
+    let exit = match parsed {
+        Ok((cli, time_limit)) => {
+            stopping::watch(time_limit);
+            cli.command.run().unwrap_or_else(|error| Exit::from_error(&error))
+        }
         Err(usage) => {
             _ = usage.print();
             if usage.use_stderr() { Exit::BadInput } else { Exit::Done }

@@ -18,10 +18,12 @@ pub use pavane::input::shown;
 use pavane::replace::{Replacement, destination};
 use same_file::Handle;
 
+use crate::stopping::{Scrap, Watched};
+
 /// Writes a line to standard error, with control characters spelled out. Unlike `eprintln!`, it does not
 /// panic on a closed pipe.
 pub fn note(message: impl Display) {
-    _ = io::stderr().write_all(format!("{}\n", shown(&message.to_string())).as_bytes());
+    _ = Watched(io::stderr()).write_all(format!("{}\n", shown(&message.to_string())).as_bytes());
 }
 
 /// Whether a path stands for standard input or output.
@@ -139,18 +141,19 @@ impl Files {
     pub fn create(&mut self, path: Option<&Path>, kinds: &[Kind]) -> anyhow::Result<Output> {
         let Some(path) = path.filter(|path| !is_dash(path)) else {
             self.claim(Identity::of_stream(Handle::stdout()), "standard output", "the output")?;
-            return Ok(Output::new(Sink::Stdout(io::stdout()), kinds[0]));
+            return Ok(Output::new(Sink::Stdout(Watched(io::stdout())), kinds[0]));
         };
         let kind = Kind::of(path, kinds)?;
         self.reserve(path, "the output")?;
         let file = Replacement::new(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Output::new(Sink::File(file, path.into()), kind))
+        let draft = file.draft_path().map(Scrap::new);
+        Ok(Output::new(Sink::File { file, path: path.into(), draft }, kind))
     }
 }
 
 enum Sink {
-    Stdout(io::Stdout),
-    File(Replacement, PathBuf),
+    Stdout(Watched<io::Stdout>),
+    File { file: Replacement, path: PathBuf, draft: Option<Scrap> },
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> io::Error {
@@ -161,7 +164,10 @@ impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Stdout(out) => out.write(bytes).and_then(|count| out.flush().map(|()| count)),
-            Self::File(file, path) => file.write(bytes).map_err(|error| cannot_write(path, error)),
+            Self::File { file, path, draft } => {
+                let written = if draft.is_some() { file.write(bytes) } else { Watched(file).write(bytes) };
+                written.map_err(|error| cannot_write(path, error))
+            }
         }
     }
 
@@ -189,7 +195,9 @@ impl Output {
     pub fn finish(self) -> io::Result<()> {
         match self.buffer.into_inner()? {
             Sink::Stdout(_) => Ok(()),
-            Sink::File(file, path) => file.commit().map_err(|error| cannot_write(&path, error)),
+            Sink::File { file, path, draft: _draft } => {
+                file.commit().map_err(|error| cannot_write(&path, error))
+            }
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Solutions on their way out.
 
+use std::cell::OnceCell;
 use std::io::{self, Write};
 
+use pavane::format::Labels;
 use pavane::optimize::Priced;
 use pavane::report::{List, Report};
 use pavane::{Cost, OptionId, Problem};
 use serde::Serialize;
 
 use crate::flags::Json;
-use crate::output::{Output, shown};
+use crate::output::{Output, note};
 
 /// How solutions are printed. By default each option has a line with its items.
 #[derive(clap::Args, Clone, Copy)]
@@ -19,6 +21,9 @@ pub struct Layout {
     /// Print only the options' names, one a line
     #[arg(long, conflicts_with_all = ["numbers", "json"])]
     pub names: bool,
+    /// Print the number of options, then their numbers, one a line, as PACE's verifier reads them
+    #[arg(long, conflicts_with_all = ["numbers", "names", "json"])]
+    pub pace: bool,
     #[command(flatten)]
     pub json: Json,
 }
@@ -29,6 +34,7 @@ impl Layout {
         match self {
             Self { numbers: true, .. } => " --numbers",
             Self { names: true, .. } => " --names",
+            Self { pace: true, .. } => " --pace",
             _ => "",
         }
     }
@@ -47,6 +53,7 @@ fn numeral(number: usize) -> [u8; 8] {
 pub struct Printer<'a> {
     problem: &'a Problem,
     layout: Layout,
+    labels: OnceCell<Labels<'a>>,
     list: List,
     line: Vec<u8>,
     /// The numerals of the first options, once a listing has proved long.
@@ -59,6 +66,7 @@ impl<'a> Printer<'a> {
         Self {
             problem,
             layout,
+            labels: OnceCell::new(),
             list: List::new("solutions"),
             line: Vec::new(),
             numerals: Vec::new(),
@@ -95,15 +103,40 @@ impl<'a> Printer<'a> {
         if self.printed > 1 {
             writeln!(out)?;
         }
-        if let Some(cost) = cost.filter(|_| !self.layout.names) {
-            writeln!(out, "# cost {cost}")?;
+        if self.layout.pace {
+            writeln!(out, "{}", solution.len())?;
+            return solution.iter().try_for_each(|option| writeln!(out, "{}", option.index() + 1));
         }
-        for &option in solution {
-            match self.layout.names {
-                true => writeln!(out, "{}", shown(&self.problem.option_name(option)))?,
-                false => pavane::format::write_option(self.problem, option, out)?,
-            }
+        if self.layout.names {
+            return self.print_names(solution, out);
         }
+        if let Some(cost) = cost {
+            self.labels().write_comment(&format!("cost {cost}"), out)?;
+        }
+        solution.iter().try_for_each(|&option| self.labels().write_line(option, out))
+    }
+
+    fn labels(&self) -> &Labels<'a> {
+        self.labels.get_or_init(|| Labels::new(self.problem))
+    }
+
+    fn print_names(&self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
+        let mut options = solution.to_vec();
+        // A first number that counts the others would pass for the size line of a PACE solution.
+        if !self.problem.has_option_names()
+            && options.first().is_some_and(|first| first.index() + 2 == options.len())
+        {
+            options.swap(0, 1);
+        }
+        options.into_iter().try_for_each(|option| self.labels().write_name(option, out))
+    }
+
+    /// Prints a comment, on standard error where the layout has none.
+    pub fn remark(&self, remark: &str, out: &mut impl Write) -> io::Result<()> {
+        if self.layout.flag().is_empty() {
+            return self.labels().write_comment(remark, out);
+        }
+        note(remark);
         Ok(())
     }
 

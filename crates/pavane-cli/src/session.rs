@@ -1,15 +1,15 @@
-//! What surrounds every search: limits from the command line, Ctrl-C, the progress bar and statistics.
+//! What surrounds every search: its settings from the command line, the progress bar and statistics.
 
 use std::io::IsTerminal;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
-use pavane::{Engine, Interrupt, Progress, Settings};
+use pavane::{Engine, Progress, Settings};
 
-use crate::exit::Exit;
-use crate::flags::{one_of, seconds};
+use crate::flags::{LimitArgs, one_of};
 use crate::output::note;
+use crate::stopping;
 
 /// A search that ends sooner shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
@@ -20,12 +20,8 @@ pub struct SearchArgs {
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
-    /// Stop searching after this long, with exit code 3
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// The most memory for tables, such as 500M or 4G [default: half of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    pub memory_limit: Option<u64>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
     /// Seed every random choice
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -37,26 +33,6 @@ pub struct SearchArgs {
     #[arg(long)]
     pub stats: bool,
 }
-
-fn size(text: &str) -> Result<u64, &'static str> {
-    parse_size::Config::new()
-        .with_binary()
-        .parse_size(text)
-        .map_err(|_| "expected a size, such as 500M or 4G")
-}
-
-/// The first SIGINT or SIGTERM stops the search in good order; a second ends the process.
-static INTERRUPT: LazyLock<Interrupt> = LazyLock::new(|| {
-    let interrupt = Interrupt::default();
-    let handle = interrupt.clone();
-    _ = ctrlc::set_handler(move || {
-        if handle.is_triggered() {
-            std::process::exit(Exit::Interrupted as i32);
-        }
-        handle.trigger();
-    });
-    interrupt
-});
 
 #[derive(Default)]
 struct Screen {
@@ -73,28 +49,31 @@ pub struct Session {
 }
 
 impl SearchArgs {
+    /// Starts a search that is always left to stop in good order.
     pub fn start(&self) -> Session {
+        stopping::keep_results();
+        self.start_expendable()
+    }
+
+    /// Starts a search that prints or saves nothing before its end. If it is slow to stop, and knows no cheapest
+    /// solution yet, it is ended with the command's empty answer.
+    pub fn start_expendable(&self) -> Session {
         let screen =
             Arc::new(Mutex::new(Screen { shows_bar: std::io::stderr().is_terminal(), ..Screen::default() }));
         let listener = screen.clone();
         let settings = Settings {
             threads: self.threads.unwrap_or(0),
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
             seed: self.seed.unwrap_or(0),
             engine: self.engine,
-            interrupt: Some(INTERRUPT.clone()),
             progress: Some(Arc::new(move |progress| lock(&listener).show(progress))),
-            ..Settings::default()
+            ..self.limits.settings()
         };
         Session { settings, screen, stats: self.stats }
     }
 
     /// Like [`Self::start`], for a command that prints while it searches: a bar would garble that.
     pub fn start_streaming(&self) -> Session {
-        let session = self.start();
-        lock(&session.screen).shows_bar &= !std::io::stdout().is_terminal();
-        session
+        self.start().without_bar()
     }
 }
 
@@ -103,6 +82,12 @@ fn lock(screen: &Mutex<Screen>) -> std::sync::MutexGuard<'_, Screen> {
 }
 
 impl Session {
+    /// Shows no progress bar where it would mix with the output.
+    pub fn without_bar(self) -> Self {
+        lock(&self.screen).shows_bar &= !std::io::stdout().is_terminal();
+        self
+    }
+
     /// Clears the progress bar, prints statistics if they were asked for, and gives the last report.
     pub fn finish(self) -> Progress {
         let latest = lock(&self.screen).latest.clone();
@@ -121,12 +106,16 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        stopping::keep_results();
         lock(&self.screen).bar.take().inspect(|bar| bar.finish_and_clear());
     }
 }
 
 impl Screen {
     fn show(&mut self, progress: &Progress) {
+        if progress.cost.is_some() && self.latest.cost.is_none() {
+            stopping::keep_results();
+        }
         self.latest = progress.clone();
         if !self.shows_bar || progress.elapsed < QUIET_TIME {
             return;

@@ -3,11 +3,11 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use pavane::Problem;
-use pavane::format::{self, Format};
+use pavane::format::{self, Format, Parsed};
 
 use crate::flags::one_of;
-use crate::output::{Files, note};
+use crate::output::{Files, is_dash, note};
+use crate::stopping;
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -25,12 +25,21 @@ impl Source {
     }
 
     /// Reads the problem, and shows the reader's warnings.
-    pub fn read(&self) -> anyhow::Result<Problem> {
-        if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
+    pub fn read(&self) -> anyhow::Result<Parsed> {
+        let read = || format::read(&self.file, self.format);
+        let parsed = if is_dash(&self.file) && std::io::stdin().is_terminal() {
             note("reading the problem from standard input");
+            stopping::while_typing(read)
+        } else {
+            read()
+        };
+        let parsed = parsed.map_err(|error| match error.is_ambiguous() {
+            true => anyhow::anyhow!("{error}; --format chooses one"),
+            false => error.into(),
+        })?;
+        for warning in &parsed.warnings {
+            note(format_args!("warning: {warning}"));
         }
-        let parsed = format::read(&self.file, self.format)?;
-        parsed.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-        Ok(parsed.problem)
+        Ok(parsed)
     }
 }

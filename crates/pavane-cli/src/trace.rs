@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use pavane::trace::{Mode, Trace};
 
 use crate::exit::Exit;
+use crate::flags::LimitArgs;
 use crate::output::{Kind, note};
 use crate::source::Source;
 
@@ -27,12 +28,14 @@ pub struct Args {
     /// The page to write; `-` is standard output
     #[arg(short, long, value_name = "PAGE.html")]
     output: PathBuf,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut out = self.source.files().create(Some(&self.output), &[Kind::Html])?;
-        let problem = self.source.read()?;
+        let problem = self.source.read()?.problem;
         let trace =
             Trace::record(&problem, if self.cover { Mode::Cover } else { Mode::Exact }, self.steps as usize);
         trace.notices().iter().for_each(note);

@@ -1,7 +1,8 @@
 //! How a search ended, in words and as an exit code.
 
-use std::io::Write;
+use std::io::{self, Write};
 
+use pavane::format::Parsed;
 use pavane::jobs::{Stamp, Stamped};
 use pavane::optimize::Cheapest;
 use pavane::report::{self, Report, Status};
@@ -10,6 +11,7 @@ use pavane::{BigUint, Problem, Stop};
 use crate::exit::Exit;
 use crate::flags::Json;
 use crate::output::{Output, note};
+use crate::stopping;
 
 /// Says that there is no solution, and names an item that is to blame if one plainly is.
 pub fn no_solution(problem: &Problem) -> String {
@@ -21,15 +23,33 @@ pub fn no_solution(problem: &Problem) -> String {
     }
 }
 
+/// Gives a verdict of none. A wrong guess at the format may be its cause, so that is named.
+pub fn note_none(parsed: &Parsed, verdict: &str) -> Exit {
+    match parsed.format {
+        format if parsed.is_guessed => {
+            note(format_args!("{verdict} (read as {format}; --format chooses another)"))
+        }
+        _ => note(verdict),
+    }
+    Exit::NoSolution
+}
+
+/// Sets what is printed if the command is stopped before it has any result: `report` in JSON, or else `text`.
+pub fn prepare_empty_answer(out: &Output, json: Json, report: &Report, text: &str) -> io::Result<()> {
+    let mut answer = Vec::new();
+    if json.is_on { report::write_line(&mut answer, report) } else { answer.write_all(text.as_bytes()) }?;
+    if out.is_stdout() {
+        stopping::set_empty_answer(answer);
+    }
+    Ok(())
+}
+
 /// The end of a search that has printed this many solutions.
-pub fn after_listing(problem: &Problem, stop: Option<Stop>, printed: u64) -> Exit {
+pub fn after_listing(parsed: &Parsed, stop: Option<Stop>, printed: u64) -> Exit {
     match (stop, printed) {
         (Some(stop), 0) => Exit::stopped(stop, "partial search, nothing found yet"),
         (Some(stop), count) => Exit::stopped(stop, &format!("partial list of {count}, there may be more")),
-        (None, 0) => {
-            note(no_solution(problem));
-            Exit::NoSolution
-        }
+        (None, 0) => note_none(parsed, &no_solution(&parsed.problem)),
         (None, _) => Exit::Done,
     }
 }

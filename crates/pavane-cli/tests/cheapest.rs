@@ -9,11 +9,12 @@ const SITES: &str = "north: a b |2\nsouth: b c |2.5\nwest: a |1\neast: c |3\nall
 
 #[test]
 fn json_has_the_status_cost_bound_and_options() {
-    let optimal = "{\"status\": \"optimal\", \"cost\": 3.5, \"bound\": 3.5, \"options\": [2, 3]}\n";
+    let optimal = "{\"status\": \"optimal\", \"cost\": 3.5, \"bound\": 3.5, \"options\": [2, 3], \"names\": [\"south\", \"west\"]}\n";
     for flags in ["optimize", "cover", "cover --engine links"] {
         assert_eq!(output(&format!("{flags} --json"), SITES), optimal);
     }
-    let none = "{\"status\": \"none\", \"cost\": null, \"bound\": null, \"options\": null}\n";
+    let none =
+        "{\"status\": \"none\", \"cost\": null, \"bound\": null, \"options\": null, \"names\": null}\n";
     let (code, out, _) = pavane("optimize --json", "A: x y\nB: y z\n");
     assert_eq!((code, &*out), (1, none));
 }
@@ -64,4 +65,14 @@ fn a_range_binds_in_a_cover_and_an_exact_number_does_not() {
     assert_eq!(output("cover --format dlx --numbers", &capped.replace("0:1|", "1|")), "1 2\n");
     assert_eq!(output("cover --format dlx --numbers --demand 2", "1:2|a\na |1\na |2\na |3\n"), "1 2\n");
     assert_eq!(pavane("cover --format dlx --demand 3", "1:2|a\na\na\na\n").0, 1);
+}
+
+#[test]
+fn convert_writes_the_cover_question() {
+    let model = output("convert --cover --to lp", "A: x y\nB: y z\n");
+    assert!(model.contains("x1 + x2 >= 1") && !model.contains(" = 1"), "{model}");
+    assert_eq!(
+        output("convert --cover --to dlx --format dlx", "a 0:1|b\na b\na\na\n"),
+        "1:3|a 0:1|b\na b\na\na\n"
+    );
 }

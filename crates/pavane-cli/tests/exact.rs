@@ -140,3 +140,15 @@ fn long_forced_chains_need_no_stack_and_no_dense_matrix() {
     }
     assert_eq!(output("solve --numbers --format sets", &singles).split(' ').count(), 200_000);
 }
+
+#[test]
+fn a_verdict_of_none_names_a_guessed_format() {
+    for command in ["count", "solve", "cover", "sample", "estimate"] {
+        assert!(pavane(command, "4 1\n1 1 2\n").2.contains("read as orlib-columns"), "{command}");
+    }
+    let errors = pavane("count", "Dear all\nhere is my problem\n").2;
+    assert!(
+        errors.contains("no known format") && errors.contains("orlib-rows") && errors.contains("--format"),
+        "{errors}"
+    );
+}

@@ -128,3 +128,47 @@ fn a_stopped_part_makes_the_total_partial() {
     let (code, total, _) = folder.run("merge parts");
     assert!(code == 3 && total.starts_with("at least "));
 }
+
+#[test]
+fn merge_takes_only_what_provably_answers_the_part() {
+    let folder = Folder::with_pairs(5);
+    let result = "parts/2.part.result";
+    folder.output("split problem.sets --parts 4 -o parts");
+    folder.work_on_parts("count");
+    let merged_count = |problem: &str, parts: &str| {
+        folder.output(&format!("split {problem} --parts 3 -o {parts}"));
+        for part in (1..=3).map(|number| format!("{parts}/{number}.part")) {
+            folder.write(&format!("{part}.result"), &folder.output(&format!("count {part} --json")));
+        }
+        folder.output(&format!("merge {parts} --json"))
+    };
+    folder.output("convert parts/2.part --cover --to json -o relaxed.json");
+    for (foreign, cause) in [
+        (folder.output("count problem.sets --json"), "does not say which part"),
+        (folder.output("solve parts/2.part --limit 2 --json"), "does not say which part"),
+        (folder.run("count relaxed.json --json --time-limit 0").1, "another problem"),
+        (merged_count("problem.sets", "again"), "another problem"),
+        (merged_count("parts/3.part", "third"), "another problem"),
+    ] {
+        folder.write(result, &foreign);
+        folder.refuses("merge parts", cause);
+    }
+    for number in 1..=4 {
+        let nested = merged_count(&format!("parts/{number}.part"), &format!("nested{number}"));
+        folder.write(&format!("parts/{number}.part.result"), &nested);
+    }
+    assert_eq!(folder.output("merge parts"), "945\n");
+
+    folder.work_on_parts("optimize");
+    let honest: serde_json::Value = serde_json::from_str(&folder.read(result)).unwrap();
+    for (field, value, cause) in [
+        ("cost", 1.into(), "do not agree"),
+        ("bound", 999.into(), "do not agree"),
+        ("options", serde_json::json!([1]), "its solution is wrong"),
+    ] {
+        let mut forged = honest.clone();
+        forged[field] = value;
+        folder.write(result, &forged.to_string());
+        folder.refuses("merge parts", cause);
+    }
+}

@@ -5,6 +5,7 @@ mod optimize;
 use pavane::optimize::Goal;
 
 use crate::exit::Exit;
+use crate::flags::Demand;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,9 +23,8 @@ Examples:
   pavane cover graph.gr --at-most 40
   pavane cover sites.sets --demand 2 --all")]
     Cover {
-        /// Cover every item at least this many times
-        #[arg(long, value_name = "D", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-        demand: u32,
+        #[command(flatten)]
+        demand: Demand,
         #[command(flatten)]
         args: optimize::Args,
     },
@@ -34,7 +34,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Optimize(args) => args.run(Goal::default()),
-            Self::Cover { demand, args } => args.run(Goal { demand, ..Goal::cover() }),
+            Self::Cover { demand, args } => args.run(demand.goal()),
         }
     }
 }

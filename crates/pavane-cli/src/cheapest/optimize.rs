@@ -1,20 +1,18 @@
 //! `pavane optimize` and `pavane cover`
 
-use std::io::Write;
 use std::ops::ControlFlow;
 
 use pavane::jobs::{Stamp, Stamped};
-use pavane::optimize::Goal;
+use pavane::optimize::{Cheapest, Goal};
 use pavane::report::{self, Report};
-use pavane::{Cost, Problem};
+use pavane::{Cost, ItemKind, Problem, Stop};
 
 use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Destination, Forced};
-use crate::output::note;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::verdict::{no_solution, summary};
+use crate::verdict::{no_solution, note_none, prepare_empty_answer, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,14 +44,28 @@ impl Args {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
-        let problem = self.source.read()?;
         let many = self.all || self.best.is_some();
+        if !many {
+            let nothing = Cheapest { solutions: Vec::new(), bound: Some(Cost::default()) };
+            prepare_empty_answer(
+                &out,
+                self.layout.json,
+                &Report::cheapest(&Problem::new(), &nothing, Some(Stop::TimeLimit)),
+                "",
+            )?;
+        }
+        let parsed = self.source.read()?;
+        let problem = &parsed.problem;
         let (best, any) = (self.best.unwrap_or(1) as usize, self.at_most.is_some() && !many);
         let goal = Goal { best, any, at_most: self.at_most, ..goal };
-        let session = if self.all { self.search.start_streaming() } else { self.search.start() };
-        let search = self.forced.search(&problem, &session.settings)?;
+        let session = match checkpoint {
+            _ if self.all => self.search.start_streaming(),
+            Some(_) => self.search.start(),
+            None => self.search.start_expendable(),
+        };
+        let search = self.forced.search(problem, &session.settings)?;
         let saved = checkpoint.map(|checkpoint| checkpoint.cheapest(&search, &goal)).transpose()?;
-        let mut printer = Printer::new(&problem, self.layout);
+        let mut printer = Printer::new(problem, self.layout);
         let mut written = Ok(());
         let outcome = if self.all {
             search.for_each_cheapest(&goal, |solution| {
@@ -66,8 +78,8 @@ impl Args {
         session.finish();
         written?;
         let (found, stop) = outcome.into_parts();
-        let stamp = Stamp::of(&problem, format!("{goal}{}", self.forced));
-        let report = Stamped { report: Report::cheapest(&problem, &found, stop), stamp };
+        let stamp = Stamp::of_cheapest(&search, &goal);
+        let report = Stamped { report: Report::cheapest(problem, &found, stop), stamp };
         if many && printer.printed == 0 {
             for solution in &found.solutions {
                 printer.print_priced(solution, &mut out)?;
@@ -80,7 +92,7 @@ impl Args {
             None => {}
         }
         if let Some(summary) = summary(&found, stop).filter(|_| !self.layout.json.is_on) {
-            if self.layout.flag().is_empty() { writeln!(out, "# {summary}")? } else { note(summary) }
+            printer.remark(&summary, &mut out)?;
         }
         if many { printer.finish(&report, out) } else { out.finish() }?;
         Ok(match stop {
@@ -88,15 +100,16 @@ impl Args {
             Some(stop) if many => Exit::stopped(stop, "the list is partial"),
             Some(stop) => Exit::stopped(stop, "partial search, a cheaper solution may exist"),
             None if found.best().is_some() => Exit::Done,
-            None => {
-                note(why_none(&problem, &goal));
-                Exit::NoSolution
-            }
+            None => note_none(&parsed, &why_none(problem, &goal)),
         })
     }
 }
 
 fn why_none(problem: &Problem, goal: &Goal) -> String {
+    let is_capped = |&item: &_| matches!(problem.kind(item).in_cover(), ItemKind::Primary { min: 1.., max } if max < goal.demand);
+    if let Some(item) = problem.items().find(is_capped) {
+        return format!("no solution: the range of item `{}` ends below the demand", problem.item_name(item));
+    }
     let problem = goal.apply(problem);
     match goal.at_most {
         Some(limit) if problem.starved_item().is_none() => format!("no solution costs {limit} or less"),

@@ -3,70 +3,118 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use pavane::{format, input, report};
+use anyhow::{anyhow, ensure};
+use pavane::format::{self, Notation, Parsed, SolutionReader};
+use pavane::{OptionId, Problem, Subproblem, input, report};
 
 use crate::exit::Exit;
-use crate::flags::{Forced, Json};
+use crate::flags::{CoverArgs, Forced, Json, LimitArgs};
+use crate::output::{Files, is_dash, shown};
 use crate::source::Source;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   pavane check problem.dlx solution.txt
-  pavane solve problem.dlx | pavane check problem.dlx")]
+  pavane solve problem.dlx --all | pavane check problem.dlx
+  pavane check graph.gr graph.sol --cover")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Option numbers or names, or what `solve` or `solve --explain` printed; `-` is standard input
+    /// Option numbers or names, or whatever `solve`, `cover` or `optimize` printed; `-` is standard input
     #[arg(default_value = "-")]
     solution: PathBuf,
-    /// Allow overlaps, as `pavane cover` does
-    #[arg(long)]
-    cover: bool,
+    #[command(flatten)]
+    cover: CoverArgs,
+    /// Bare numbers are options' numbers
+    #[arg(long, group = "notation")]
+    numbers: bool,
+    /// Bare numbers are options' names
+    #[arg(long, group = "notation")]
+    names: bool,
+    /// The first number is the solution's size, as in the PACE challenge
+    #[arg(long, group = "notation")]
+    pace: bool,
     #[command(flatten)]
     json: Json,
     #[command(flatten)]
     forced: Forced,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 #[derive(serde::Serialize)]
 struct Verdict<'a> {
     valid: bool,
-    reason: &'a Option<String>,
+    reason: Option<&'a String>,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let both_piped = self.source.file.as_os_str() == "-" && self.solution.as_os_str() == "-";
-        anyhow::ensure!(!both_piped, "name the problem or the solution: only one can be standard input");
-        let problem = self.source.read()?;
+        let both_piped = is_dash(&self.source.file) && is_dash(&self.solution);
+        ensure!(!both_piped, "name the problem or the solution: only one can be standard input");
+        let mut out = Files::reading([&self.source.file, &self.solution]).stdout()?;
+        let parsed = self.source.read()?;
         let text = input::read_text(&self.solution)?;
-        let in_file = |error: input::ReadError| error.in_file(&self.solution);
-        let (fault, detail) = if let Some(refutation) =
-            format::parse_refutation(&problem, &text).map_err(in_file)?
-        {
-            anyhow::ensure!(!self.cover, "an explanation speaks of exact covers; leave out --cover");
-            let search = self.forced.search(&problem, &Default::default())?;
-            (search.verify(&refutation)?.err().map(|flaw| flaw.to_string()), ", there is no solution".into())
-        } else {
-            anyhow::ensure!(
-                self.forced.is_empty(),
-                "--include and --exclude go with an explanation, not a solution"
-            );
-            let options = format::parse_solution(&problem, &text).map_err(in_file)?;
-            let verdict = if self.cover { problem.check_cover(&options) } else { problem.check(&options) };
-            let cost = (problem.has_costs() && verdict.is_ok())
-                .then(|| format!(", cost {}", problem.total_cost(&options)));
-            (verdict.err().map(|violation| violation.to_string()), cost.unwrap_or_default())
-        };
-        let mut out = std::io::stdout();
-        match &fault {
-            _ if self.json.is_on => {
-                report::write_line(&mut out, &Verdict { valid: fault.is_none(), reason: &fault })
+        let refutation = format::parse_refutation(&parsed.problem, &text)
+            .map_err(|error| error.in_file(&self.solution))?;
+        let verdict = match refutation {
+            Some(refutation) => {
+                ensure!(!self.cover.is_on, "an explanation speaks of exact covers; leave out --cover");
+                let search = self.forced.search(&parsed.problem, &self.limits.settings())?;
+                let verdict = search.verify(&refutation)?;
+                verdict.map(|()| ", there is no solution".into()).map_err(|flaw| flaw.to_string())
             }
-            Some(fault) => writeln!(out, "invalid: {fault}"),
-            None => writeln!(out, "valid{detail}"),
+            None => self.check_solutions(parsed, &text)?,
+        };
+        match &verdict {
+            _ if self.json.is_on => report::write_line(
+                &mut out,
+                &Verdict { valid: verdict.is_ok(), reason: verdict.as_ref().err() },
+            ),
+            Ok(detail) => writeln!(out, "valid{detail}"),
+            Err(fault) => writeln!(out, "invalid: {}", shown(fault)),
         }?;
-        Ok(if fault.is_none() { Exit::Done } else { Exit::NoSolution })
+        out.finish()?;
+        Ok(if verdict.is_ok() { Exit::Done } else { Exit::NoSolution })
+    }
+
+    /// What to say after "valid", or else the first fault.
+    fn check_solutions(&self, parsed: Parsed, text: &str) -> anyhow::Result<Result<String, String>> {
+        let problem = &self.cover.apply(parsed.problem)?;
+        let forced = self.forced.subproblem(problem)?;
+        let told =
+            [(self.numbers, Notation::Numbers), (self.names, Notation::Names), (self.pace, Notation::Pace)];
+        let reader = SolutionReader {
+            problem,
+            format: parsed.format,
+            notation: told.into_iter().find(|choice| choice.0).map(|choice| choice.1),
+            is_valid: &|options| check(problem, &forced, options).is_ok(),
+        };
+        let solutions = reader.parse(text).map_err(|error| match error.in_file(&self.solution) {
+            doubt if doubt.is_ambiguous() => anyhow!("{doubt}; say which with --names, --numbers or --pace"),
+            error => error.into(),
+        })?;
+        if let [only] = &solutions[..] {
+            let cost = || problem.has_costs().then(|| format!(", cost {}", problem.total_cost(only)));
+            return Ok(check(problem, &forced, only).map(|()| cost().unwrap_or_default()));
+        }
+        for (number, solution) in (1..).zip(&solutions) {
+            if let Err(fault) = check(problem, &forced, solution) {
+                return Ok(Err(format!("solution {number}: {fault}")));
+            }
+        }
+        Ok(Ok(format!(", {} solutions", solutions.len())))
+    }
+}
+
+fn check(problem: &Problem, forced: &Subproblem, options: &[OptionId]) -> Result<(), String> {
+    problem.check(options).map_err(|violation| violation.to_string())?;
+    if let Some(&option) = forced.included.iter().find(|option| !options.contains(option)) {
+        return Err(format!("option {} must be included", problem.option_name(option)));
+    }
+    match options.iter().find(|option| forced.excluded.contains(option)) {
+        Some(&option) => Err(format!("option {} is excluded", problem.option_name(option))),
+        None => Ok(()),
     }
 }

@@ -1,16 +1,18 @@
 //! `pavane convert`
 
-use pavane::format::{self, Target};
+use pavane::format::{self, Format, Target};
 
 use crate::exit::Exit;
-use crate::flags::{Destination, one_of};
+use crate::flags::{CoverArgs, Destination, LimitArgs, one_of};
+use crate::output::note;
 use crate::source::Source;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   pavane convert matrix.csv --to dlx
-  pavane convert problem.dlx --to cnf -o problem.cnf")]
+  pavane convert problem.dlx --to cnf -o problem.cnf
+  pavane convert graph.gr --cover --to lp")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
@@ -18,14 +20,51 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of::<Target>(Target::NAMES))]
     to: Target,
     #[command(flatten)]
+    cover: CoverArgs,
+    /// Drop all names, so that items and colours get short ones, as Knuth's programs need
+    #[arg(long)]
+    short_names: bool,
+    #[command(flatten)]
     output: Destination,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
+        self.check_extension()?;
         let mut out = self.output.create(&mut self.source.files(), self.to == Target::Json)?;
-        format::write(&self.source.read()?, self.to, &mut out)?;
+        let mut problem = self.cover.apply(self.source.read()?.problem)?;
+        if self.short_names {
+            problem.clear_names();
+        }
+        format::write(&problem, self.to, &mut out)?;
         out.finish()?;
+        if self.to == Target::Dlx && format::has_long_names(&problem) {
+            note("some names are too long for Knuth's programs; --short-names replaces them");
+        } else if self.to == Target::Cnf && problem.has_costs() {
+            note("clauses hold the solutions but not their costs; lp holds both");
+        }
         Ok(Exit::Done)
+    }
+
+    /// A file that is named for another format would be read as that.
+    fn check_extension(&self) -> anyhow::Result<()> {
+        let Some(path) = &self.output.path else { return Ok(()) };
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_other = match extension.parse::<Target>() {
+            Ok(target) => target != self.to,
+            Err(_) => {
+                extension.parse::<Format>().is_ok()
+                    || (matches!(&*extension, "csv" | "tsv") && self.to != Target::Matrix)
+            }
+        };
+        anyhow::ensure!(
+            !is_other,
+            "cannot write {} as .{extension}: this writes {1} (.{1})",
+            path.display(),
+            self.to
+        );
+        Ok(())
     }
 }

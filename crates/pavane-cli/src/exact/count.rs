@@ -2,17 +2,18 @@
 
 use std::io::Write;
 
-use pavane::jobs::Stamp;
+use pavane::format::Parsed;
+use pavane::jobs::{Stamp, Stamped};
 use pavane::report::{self, Report};
-use pavane::{OptionCounts, Problem};
+use pavane::{BigUint, OptionCounts, Problem, Stop};
 
 use super::distinct::automorphisms;
 use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Forced, Json};
-use crate::output::{Output, note};
+use crate::output::{Output, note, shown};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::verdict::{no_solution, print_count};
+use crate::verdict::{no_solution, note_none, prepare_empty_answer, print_count};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -47,43 +48,52 @@ impl Args {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
         let out = files.stdout()?;
-        let problem = self.source.read()?;
-        let session = self.search.start();
-        let search = self.forced.search(&problem, &session.settings)?;
+        prepare_empty_answer(
+            &out,
+            self.json,
+            &Report::count(BigUint::ZERO, Some(Stop::TimeLimit)),
+            if self.by_option { "" } else { "at least 0\n" },
+        )?;
+        let parsed = self.source.read()?;
+        let problem = &parsed.problem;
+        let session = if checkpoint.is_some() { self.search.start() } else { self.search.start_expendable() };
+        let search = self.forced.search(problem, &session.settings)?;
         if self.by_option {
             let counts = search.count_by_option()?;
             session.finish();
-            return self.print_by_option(&problem, &counts, out);
+            explain_zero(&parsed, &counts.total);
+            return self.print_by_option(problem, &counts, Stamp::of_count(&search), out);
         }
         let outcome = match checkpoint {
             Some(checkpoint) if self.enumerate => checkpoint.enumerate(&search)?,
             Some(checkpoint) => checkpoint.count(&search)?,
             None if self.enumerate => search.enumerate().map(Into::into),
-            None if self.distinct => search.count_distinct(&automorphisms(&problem, &search)?),
+            None if self.distinct => search.count_distinct(&automorphisms(problem, &search)?),
             None => search.count(),
         };
         session.finish();
         let (count, stop) = outcome.into_parts();
-        if count.bits() == 0 && problem.starved_item().is_some() {
-            note(no_solution(&problem));
+        if stop.is_none() {
+            explain_zero(&parsed, &count);
         }
-        print_count(count, stop, self.json, Stamp::of(&problem, format!("count{}", self.forced)), out)
+        print_count(count, stop, self.json, Stamp::of_count(&search), out)
     }
 
     fn print_by_option(
         &self,
         problem: &Problem,
         counts: &OptionCounts,
+        stamp: Option<Stamp>,
         mut out: Output,
     ) -> anyhow::Result<Exit> {
         let OptionCounts { total, options } = counts;
         if self.json.is_on {
-            report::write_line(&mut out, &Report::by_option(problem, counts))?;
+            report::write_line(&mut out, &Stamped { report: Report::by_option(problem, counts), stamp })?;
         } else {
             for (option, count) in problem.options().zip(options) {
                 write!(out, "{}\t{count}", option.index() + 1)?;
                 if problem.has_option_names() {
-                    write!(out, "\t{}", problem.option_name(option).escape_debug())?;
+                    write!(out, "\t{}", shown(&problem.option_name(option)))?;
                 }
                 writeln!(out)?;
             }
@@ -93,5 +103,11 @@ impl Args {
         let forced = options.iter().filter(|&count| count == total && count.bits() > 0).count();
         note(format_args!("solutions {total}, forced options {forced}, dead options {dead}"));
         Ok(Exit::Done)
+    }
+}
+
+fn explain_zero(parsed: &Parsed, count: &BigUint) {
+    if *count == BigUint::ZERO && (parsed.is_guessed || parsed.problem.starved_item().is_some()) {
+        note_none(parsed, &no_solution(&parsed.problem));
     }
 }

@@ -9,6 +9,7 @@ use crate::flags::{Forced, Json};
 use crate::output::note;
 use crate::session::SearchArgs;
 use crate::source::Source;
+use crate::verdict::{no_solution, note_none};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -51,12 +52,13 @@ fn rounded(value: f64) -> String {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let problem = self.source.read()?;
-        let session = self.search.start();
+        let mut out = self.source.files().stdout()?;
+        let parsed = self.source.read()?;
+        let problem = &parsed.problem;
+        let session = self.search.start_expendable();
         let Estimate { solutions, nodes, seconds, is_exact } =
-            self.forced.search(&problem, &session.settings)?.estimate()?;
+            self.forced.search(problem, &session.settings)?.estimate()?;
         session.finish();
-        let mut out = std::io::stdout();
         if self.json.is_on {
             let figures = Figures {
                 exact: is_exact,
@@ -68,6 +70,7 @@ impl Args {
                 seconds_error: seconds.error,
             };
             report::write_line(&mut out, &figures)?;
+            out.finish()?;
             return Ok(Exit::Done);
         }
         for (name, Guess { mean, error }) in
@@ -79,7 +82,10 @@ impl Args {
                 _ => writeln!(out, "{name}: {} ± {}", rounded(mean), rounded(error)),
             }?;
         }
-        if !is_exact && solutions.mean == 0.0 {
+        out.finish()?;
+        if is_exact && solutions.mean == 0.0 && parsed.is_guessed {
+            note_none(&parsed, &no_solution(problem));
+        } else if !is_exact && solutions.mean == 0.0 {
             note("no random path reached a solution: they are rare, or there is none");
         }
         Ok(Exit::Done)

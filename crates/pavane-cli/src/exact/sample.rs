@@ -1,5 +1,7 @@
 //! `pavane sample`
 
+use std::ops::ControlFlow;
+
 use pavane::report::Report;
 
 use crate::exit::Exit;
@@ -8,9 +10,6 @@ use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
 use crate::verdict::after_listing;
-
-/// Draws are made in rounds of about this many options in all, so that memory stays bounded.
-const ROUND: usize = 1 << 25;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -34,25 +33,20 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut out = self.source.files().stdout()?;
-        let problem = self.source.read()?;
+        let parsed = self.source.read()?;
+        let problem = &parsed.problem;
         let session = self.search.start_streaming();
-        let (started, mut settings) = (std::time::Instant::now(), session.settings.clone());
-        let mut printer = Printer::new(&problem, self.layout);
-        let round = (ROUND / (16 + problem.item_count().min(problem.option_count()))).max(1) as u64;
-        let (search, mut stop) = (self.forced.search(&problem, &settings)?, None);
-        while printer.printed < self.draws && stop.is_none() {
-            match search.clone().settings(&settings).sample(round.min(self.draws - printer.printed) as usize)
-            {
-                Ok(drawn) if drawn.is_empty() => break,
-                Ok(drawn) => drawn.iter().try_for_each(|solution| printer.print(solution, &mut out))?,
-                Err(reason) => stop = Some(reason),
-            }
-            settings.seed = fastrand::Rng::with_seed(settings.seed).u64(..);
-            settings.time_limit = self.search.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
-        }
+        let mut printer = Printer::new(problem, self.layout);
+        let mut written = Ok(());
+        let outcome =
+            self.forced.search(problem, &session.settings)?.for_each_sample(self.draws, |solution| {
+                written = printer.print(solution, &mut out);
+                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
         session.finish();
-        let printed = printer.printed;
-        printer.finish(&Report::listed(printed, stop), out)?;
-        Ok(after_listing(&problem, stop, printed))
+        written?;
+        let (printed, stop) = outcome.into_parts();
+        printer.finish(&Report::listed(problem, printed, stop), out)?;
+        Ok(after_listing(&parsed, stop, printed))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use pavane::jobs::{Checkpoint, SolutionFile};
 use pavane::report::{self, Report};
-use pavane::{Group, OptionId, Outcome, Search};
+use pavane::{Group, OptionId, Outcome, Problem, Search, Stop};
 
 use super::distinct::automorphisms;
 use crate::exit::Exit;
@@ -14,7 +14,7 @@ use crate::output::note;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::verdict::after_listing;
+use crate::verdict::{after_listing, prepare_empty_answer};
 
 /// Up to this many solutions are sought with every strategy. More are listed as they come.
 const FEW: u64 = 10;
@@ -58,31 +58,42 @@ impl Args {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
-        let problem = self.source.read()?;
         let many = self.all || self.limit.is_some();
-        let session =
-            if many && out.is_stdout() { self.search.start_streaming() } else { self.search.start() };
-        let search = self.forced.search(&problem, &session.settings)?;
-        let mut printer = Printer::new(&problem, self.layout);
+        if !many {
+            let nothing = Report::solved(&Problem::new(), None, Some(Stop::TimeLimit));
+            prepare_empty_answer(&out, self.layout.json, &nothing, "")?;
+        }
+        let parsed = self.source.read()?;
+        let problem = &parsed.problem;
+        let session = match checkpoint {
+            _ if !many => self.search.start_expendable(),
+            // The library writes this list itself, so a full pipe goes unseen. The checkpoint outlives an exit.
+            Some(_) if out.is_stdout() => self.search.start_expendable().without_bar(),
+            _ if out.is_stdout() => self.search.start_streaming(),
+            _ => self.search.start(),
+        };
+        let search = self.forced.search(problem, &session.settings)?;
+        let mut printer = Printer::new(problem, self.layout);
         if let Some(checkpoint) = checkpoint {
             // A resumed listing goes on in the file itself.
             drop(out);
             let (count, stop) = self.list_resumably(&checkpoint, &search, &mut printer)?.into_parts();
             session.finish();
-            return Ok(after_listing(&problem, stop, count));
+            return Ok(after_listing(&parsed, stop, count));
         }
         if many {
-            let group = self.distinct.then(|| automorphisms(&problem, &search)).transpose()?;
+            let group = self.distinct.then(|| automorphisms(problem, &search)).transpose()?;
             let stop = self.list(&search, group.as_ref(), &mut printer, &mut out)?.into_parts().1;
             session.finish();
             let printed = printer.printed;
-            printer.finish(&Report::listed(printed, stop), out)?;
-            return Ok(after_listing(&problem, stop, printed));
+            printer.finish(&Report::listed(problem, printed, stop), out)?;
+            return Ok(after_listing(&parsed, stop, printed));
         }
         let (solution, stop) = search.solve().into_parts();
-        let mut report = Report::solved(&problem, solution.as_deref(), stop);
+        let mut report = Report::solved(problem, solution.as_deref(), stop);
         if self.explain && solution.is_none() && stop.is_none() {
-            report.explanation = explanation(&problem, &search);
+            crate::stopping::keep_results();
+            report.explanation = explanation(problem, &search);
         }
         session.finish();
         match &solution {
@@ -91,7 +102,7 @@ impl Args {
             None => out.write_all(report.explanation.unwrap_or_default().as_bytes()),
         }?;
         out.finish()?;
-        Ok(after_listing(&problem, stop, solution.is_some().into()))
+        Ok(after_listing(&parsed, stop, solution.is_some().into()))
     }
 
     fn list_resumably(
@@ -145,7 +156,7 @@ impl Args {
 }
 
 /// A stop here loses only the reason: that there is no solution is proved already.
-fn explanation(problem: &pavane::Problem, search: &Search) -> Option<String> {
+fn explanation(problem: &Problem, search: &Search) -> Option<String> {
     let refutation =
         search.explain().inspect_err(|stop| note(format_args!("{stop} before a reason was found")));
     Some(pavane::format::write_refutation(problem, &refutation.ok()??))

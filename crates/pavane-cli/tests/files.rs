@@ -1,0 +1,138 @@
+//! No command destroys a file, or waits on one past its limit or a signal.
+#![cfg(unix)]
+
+mod folder;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::{Child, Command, Stdio};
+
+use folder::{Folder, ending};
+
+const PROBLEM: &str = "a b\na\nb\n";
+
+/// 2^60 solutions.
+fn endless() -> Folder {
+    let options: String = (0..120).map(|option| format!("o{option}: i{}\n", option / 2)).collect();
+    Folder::with(&[("p.sets", &options)])
+}
+
+fn shell(folder: &Folder, script: &str) -> (i32, String, String) {
+    ending(folder.script(script).output().unwrap())
+}
+
+fn signal(child: &Child, name: &str) {
+    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
+}
+
+fn names(folder: &Folder) -> Vec<String> {
+    let entries = folder.path(".").read_dir().unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn an_output_is_never_an_input_or_another_output() {
+    let folder = Folder::with(&[("p", PROBLEM)]);
+    symlink("p", folder.path("soft")).unwrap();
+    symlink("new", folder.path("dangling")).unwrap();
+    fs::hard_link(folder.path("p"), folder.path("hard")).unwrap();
+    fs::create_dir(folder.path("sub")).unwrap();
+    for arguments in [
+        "solve p -o p",
+        "cover p -o soft",
+        "optimize soft -o hard",
+        "trace p -o sub/../p",
+        "convert --to json -o p < p",
+        "solve p >> p",
+        "count p --checkpoint hard",
+        "solve p --all -o new --checkpoint sub/../new",
+        "cover p -o dangling --checkpoint ./new",
+    ] {
+        let (code, _, errors) = shell(&folder, &format!("pavane {arguments}"));
+        assert!(code == 2 && errors.contains("another file"), "{arguments}: {errors}");
+        assert_eq!(folder.read("p"), PROBLEM);
+    }
+    assert_eq!(names(&folder), ["dangling", "hard", "p", "soft", "sub"]);
+}
+
+#[test]
+fn a_file_is_replaced_only_by_a_whole_one_and_keeps_its_mode_and_links() {
+    let folder = Folder::with(&[("p", PROBLEM), ("costly", "a\na |2\n"), ("old", "notes")]);
+    let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    fs::set_permissions(folder.path("old"), fs::Permissions::from_mode(0o604)).unwrap();
+    symlink("old", folder.path("link")).unwrap();
+    folder.refuses("convert costly --to matrix -o link", "cannot record");
+    folder.refuses("solve p --exclude 9 -o link", "no option 9");
+    assert_eq!(folder.read("old"), "notes");
+    folder.output("solve p --numbers -o link");
+    assert!(folder.read("old") == "1 2\n" && mode("old") == 0o604 && folder.path("link").is_symlink());
+    assert_eq!(shell(&folder, "umask 027; pavane cover p -o new --checkpoint saved").0, 0);
+    assert_eq!((mode("new"), mode("saved")), (0o640, 0o640));
+    assert_eq!(names(&folder), ["costly", "link", "new", "old", "p", "saved"]);
+}
+
+#[test]
+fn streams_are_written_directly_and_a_false_extension_is_refused() {
+    let folder = Folder::with(&[("p", PROBLEM)]);
+    assert_eq!(folder.output("solve p --numbers -o -"), "1 2\n");
+    assert_eq!(shell(&folder, "mkfifo pipe; pavane solve p --numbers -o pipe & cat pipe").1, "1 2\n");
+    folder.refuses("solve p -o out.pdf", "this writes text");
+    folder.refuses("solve p -o out.json", "this writes text");
+    folder.refuses("trace p -o page.svg", ".html");
+    folder.refuses("convert p --to cnf -o p.lp", "this writes cnf");
+    assert_eq!(names(&folder), ["p", "pipe"]);
+}
+
+#[test]
+fn a_stalled_input_ends_at_the_limit_or_the_first_signal_and_leaves_no_file() {
+    let folder = Folder::with(&[("out", "old")]);
+    let mut child = folder.command("count --time-limit 0.01").stdin(Stdio::piped()).spawn().unwrap();
+    let _stalled = child.stdin.take();
+    let (code, out, _) = ending(child.wait_with_output().unwrap());
+    assert_eq!((code, &*out), (3, "at least 0\n"));
+
+    let mut child = folder.command("convert --to dlx -o out").stdin(Stdio::piped()).spawn().unwrap();
+    let _stalled = child.stdin.take();
+    while names(&folder).len() < 2 {
+        std::thread::yield_now();
+    }
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(names(&folder) == ["out"] && folder.read("out") == "old");
+}
+
+#[test]
+fn a_full_pipe_ends_at_the_limit_or_the_first_signal() {
+    let folder = endless();
+    for command in ["solve --all", "solve --all --checkpoint saved", "sample -n 1000000000000", "cover --all"]
+    {
+        let mut child = folder.command(&format!("{command} p.sets --time-limit 0.3")).spawn().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{command}");
+    }
+    let mut child = folder.command("solve --all p.sets").spawn().unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let folder = endless();
+    let script = "trap '' HUP INT; exec pavane solve --all p.sets --time-limit 1";
+    let mut child = folder.script(script).spawn().unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    signal(&child, "HUP");
+    signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_a_limit_and_no_crash() {
+    let script = "yes 'A: b c d e' | (ulimit -v 200000; pavane count --format sets)";
+    let (code, _, errors) = shell(&Folder::with(&[]), script);
+    assert!(code == 3 && errors.contains("memory"), "{code}: {errors}");
+}
