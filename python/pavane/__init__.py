@@ -8,7 +8,10 @@ covers every item as often as it should.
 ['A', 'C']
 """
 
+import os as _os
+
 from ._native import VERSION as __version__
+from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
 from ._problem import Problem, parse, read
 from ._results import Cheapest, Estimate, LimitError, Priced, Progress, Trace
@@ -32,3 +35,6 @@ __all__ = [
     "parse",
     "read",
 ]
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(after_in_child=_note_fork)

@@ -9,7 +9,8 @@ from ._native import command
 def main() -> int:
     """Runs the command line, and returns the exit code."""
     # Python's own handler would hold Ctrl-C back until the command ended.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return command(["pavane", *sys.argv[1:]])
 
 

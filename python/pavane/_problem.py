@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._matrix import compress, is_matrix
-from ._results import Cheapest, Estimate, Priced, Trace
+from ._results import Cheapest, Estimate, LimitError, Priced, Trace
 from ._settings import seeded
 
 if TYPE_CHECKING:
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
     from ._settings import Search, Settings
 
     Bounds = Mapping[Any, int | tuple[int, int | None] | range]
+
+# Up to this many draws are made in one step, with no thread to feed them.
+_FEW_DRAWS = 10_000
+# The bytes that a list takes beyond its own size: its place in the outer list, and the allocator's rounding.
+_LIST_OVERHEAD = 32
 
 
 class Problem:
@@ -54,7 +60,7 @@ class Problem:
     _names: tuple[Any, ...] | None
     _items: Iterable[Any] | None
     _colours: Iterable[Any]
-    _numbers: dict[Any, int] | None
+    _numbers: dict[Any, list[int]] | None
     _has_floats: bool
 
     def __init__(
@@ -141,7 +147,7 @@ class Problem:
         return cls.__new__(cls)._load(core, notes)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._core.write("json"), self._names, self._items, self._colours, self._has_floats
+        return self._core.write("json", False), self._names, self._items, self._colours, self._has_floats
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         text, self._names, self._items, self._colours, self._has_floats = state
@@ -166,19 +172,27 @@ class Problem:
         items = self.items
         return [items[item] for item in self._core.items_of(*self._number([option])) if item < len(items)]
 
-    def _number(self, options: Iterable[Any]) -> list[int]:
+    def _number(self, options: Iterable[Any], *, takes_namesakes: bool = False) -> list[int]:
         if self._numbers is None:
-            self._numbers = {name: number for number, name in reversed(list(enumerate(self.options)))}
-        try:
-            return [self._numbers[option] for option in options]
-        except KeyError as error:
-            raise ValueError(f"there is no option {error}") from None
+            by_name: dict[Any, list[int]] = {}
+            for number, name in enumerate(self.options):
+                by_name.setdefault(name, []).append(number)
+            self._numbers = by_name
+        numbers = []
+        for option in [options] if isinstance(options, str) and options in self._numbers else options:
+            if option not in self._numbers:
+                raise ValueError(f"there is no option {option!r}")
+            if len(self._numbers[option]) > 1 and not takes_namesakes:
+                raise ValueError(f"several options are named {option!r}")
+            numbers += self._numbers[option]
+        return numbers
 
     def _forced(self, search: Search) -> Forced:
         """Takes `include` and `exclude` out of the keywords."""
         if "include" not in search and "exclude" not in search:
             return None
-        return self._number(search.pop("include", ())), self._number(search.pop("exclude", ()))
+        included = self._number(search.pop("include", ()))
+        return included, self._number(search.pop("exclude", ()), takes_namesakes=True)
 
     def solve(self, **search: Unpack[Search]) -> list[Any] | None:
         """One solution, or `None` if there is none. A limit raises `LimitError`."""
@@ -218,16 +232,33 @@ class Problem:
 
     def count_by_option(self, **search: Unpack[Search]) -> dict[Any, int]:
         """The number of solutions that hold each option."""
-        return dict(zip(self.options, self._core.count_by_option(self._forced(search), search), strict=True))
+        counts = dict(zip(self.options, self._core.count_by_option(self._forced(search), search), strict=True))
+        if len(counts) < self._core.size[0]:
+            raise ValueError("several options share a name, so a dict cannot hold their counts")
+        return counts
 
     def sample(self, n: int = 1, **search: Unpack[Search]) -> list[list[Any]]:
         """`n` solutions, drawn uniformly and independently; none if there are none.
 
-        They differ from call to call unless `seed` is given.
+        They differ from call to call unless `seed` is given. A list that would pass the memory limit raises
+        `LimitError`; `samples` holds none.
         """
-        if not 0 <= n <= 100_000_000:
-            raise ValueError(f"n must be from 0 to 100000000, not {n}")
-        return self._core.sample(self._names, n, self._forced(search), seeded(search))
+        if 0 <= n <= _FEW_DRAWS:
+            return self._core.sample(self._names, n, self._forced(search), seeded(search))
+        limit = _native.Core.memory_limit({"memory_limit": search.get("memory_limit")})
+        draws = self.samples(n, **search)
+        first = next(draws, None)
+        if first is None:
+            return []
+        if n * (sys.getsizeof(first) + _LIST_OVERHEAD) > limit:
+            raise LimitError(f"stopped by the memory limit: {n} draws do not fit in a list; use `samples`")
+        return [first, *draws]
+
+    def samples(self, n: int, **search: Unpack[Search]) -> Iterator[list[Any]]:
+        """As `sample`, but the draws are made as they are asked for, in bounded memory."""
+        if not 0 <= n < 2**64:
+            raise ValueError(f"n must be a whole number from 0, not {n}")
+        return self._core.samples(self.options, n, self._forced(search), seeded(search))
 
     def estimate(self, **search: Unpack[Search]) -> Estimate:
         """A quick guess at the number of solutions, and at the time to visit them on one thread."""
@@ -261,7 +292,7 @@ class Problem:
         checkpoint_every: float = 60,
         **search: Unpack[Search],
     ) -> Cheapest:
-        """As `optimize`, with overlaps allowed: every primary item is covered at least `demand` times."""
+        """As `optimize`, with overlaps allowed: each item at least `demand` times, within its range."""
         return self._cheapest(demand, best, at_most, (checkpoint, checkpoint_every), search)
 
     def optima(self, *, at_most: Cost | str | None = None, **search: Unpack[Search]) -> Iterator[list[Any]]:
@@ -289,10 +320,7 @@ class Problem:
         )
         return self._report(*found)
 
-    def _report(self, found: list[tuple[str, list[Any]]], bound: str | None, is_complete: bool) -> Cheapest:
-        status: Literal["optimal", "found", "limit", "none"] = "limit"
-        if is_complete:
-            status = "none" if not found else "optimal" if found[0][0] == bound else "found"
+    def _report(self, found: list[tuple[str, list[Any]]], bound: str | None, status: _native.Status) -> Cheapest:
         solutions = [Priced(self._cost(cost), options) for cost, options in found]
         return Cheapest(status, solutions, None if bound is None else self._cost(bound))
 
@@ -323,9 +351,9 @@ class Problem:
             *([*map(str, values)] for values in (options, self._items or (), self._colours))
         )
 
-    def dumps(self, format: Literal["dlx", "matrix", "json", "cnf", "lp"] = "dlx") -> str:
-        """The problem as the text of a file."""
-        return self._labelled().write(format)
+    def dumps(self, format: Literal["dlx", "matrix", "json", "cnf", "lp"] = "dlx", *, cover: bool = False) -> str:
+        """The problem as the text of a file; with `cover`, the question that `cover` asks."""
+        return self._labelled().write(format, cover)
 
     def trace(self, *, cover: bool = False, steps: int = 2000, title: str = "a problem") -> Trace:
         """A page that steps through Dancing Links on this problem, or through a search for a cover."""

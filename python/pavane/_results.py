@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from . import _native
+
 if TYPE_CHECKING:
     from decimal import Decimal
 
@@ -95,8 +97,7 @@ class Trace:
 
     def save(self, path: StrPath) -> None:
         """Writes the page to a file."""
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(self.html)
+        _native.save(path, self.html)
 
     def _repr_html_(self) -> str:
         from html import escape

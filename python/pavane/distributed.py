@@ -2,7 +2,8 @@
 
 The problem is split into parts of about equal work, and each is a task for one thread. A part that runs too
 long is split again. Tasks have no side effects, so Dask runs those of a lost worker again and every part
-counts once.
+counts once. A part that keeps killing its workers is split; if that does not help, it is reported once all
+other parts are done.
 
 Every function takes these keywords:
 
@@ -19,6 +20,7 @@ import contextlib
 import decimal
 import math
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
@@ -41,6 +43,11 @@ __all__ = ["Cluster", "count", "cover", "optimize", "solve"]
 # The whole problem gets this many seconds first: shortcuts that end it at once may not survive a split.
 _FIRST_TRY = 0.05
 _MOST_NEW_PARTS = 256
+# A part that kills its workers or runs out of memory is split this many ways, and its parts once more.
+_WAYS_AFTER_FAILURE = 4
+_MOST_FAILURES = 2
+# Dask spills and pauses a worker from 60% of its limit, so the tasks' tables stay below that.
+_SHARE_OF_MEMORY = 0.4
 
 
 class Cluster(TypedDict, total=False):
@@ -59,6 +66,14 @@ class _Job(NamedTuple):
     patience: float
     ways: int | None = None
     """If set, it is split this many ways as soon as its patience ends."""
+    failures: int = 0
+    """How many of the parts that lead here have failed. Each halves the memory that it may use."""
+    has_failed: bool = False
+    """If set, it is split without a search."""
+
+
+class _Failed(LimitError):
+    """A part cannot be done on these workers."""
 
 
 class _Overdue(Exception):
@@ -75,8 +90,14 @@ def _attempt(
     core = _load(text)
     for description in job.path:
         core = core.part(description)
+    if job.has_failed:
+        return None, core.split(_WAYS_AFTER_FAILURE, is_cover, {"threads": 1})
     worker = distributed.get_worker()
     key = worker.get_current_task()
+
+    memory = None
+    if limit := worker.memory_manager.memory_limit:
+        memory = int(limit * _SHARE_OF_MEMORY / worker.state.nthreads) >> job.failures
 
     def watch(progress: Progress) -> None:
         task = worker.state.tasks.get(key)
@@ -88,10 +109,12 @@ def _attempt(
             raise _Overdue(job.ways or min(math.ceil(4 / share) if share else 16, _MOST_NEW_PARTS))
 
     try:
-        return ask(core, {"threads": 1, "progress": watch, "time_limit": left}), []
+        return ask(core, {"threads": 1, "progress": watch, "time_limit": left, "memory_limit": memory}), []
     except _Overdue as overdue:
         return None, core.split(max(overdue.args[0], 2), is_cover, {"threads": 1})
-    except LimitError:
+    except LimitError as error:
+        if "memory" in str(error):
+            raise MemoryError(str(error)) from None
         return None, []
 
 
@@ -135,13 +158,14 @@ def _answers(
     with _connected(client) as client:
         threads = max(sum(client.nthreads().values()), 1)
         # As a task, unlike scattered data, it outlives the worker that holds it.
-        text = client.submit(bytes.decode, problem._core.write("json").encode(), pure=False)
+        text = client.submit(bytes.decode, problem._core.write("json", False).encode(), pure=False)
         # Each part has a cost, but the more workers there are, the worse is the longest part that ends last.
         parts = parts or threads * (8 if threads <= 8 else 16)
         waiting = deque([_Job((), _FIRST_TRY, parts)])
         running: dict[distributed.Future[Any], _Job] = {}
         finished = distributed.as_completed(loop=client.loop)
         done, counted_at = 0, time.monotonic()
+        lost: list[Exception] = []
         try:
             while waiting or running:
                 left = None if deadline is None else max(deadline - time.monotonic(), 0)
@@ -152,12 +176,21 @@ def _answers(
                     running[future] = job
                     finished.add(future)
                 future = _next_finished(finished, deadline)
-                job, (answer, smaller) = running.pop(future), future.result()
+                job = running.pop(future)
+                try:
+                    answer, smaller = future.result()
+                except (distributed.KilledWorker, MemoryError) as error:
+                    # Once a part is lost the answer cannot be whole, and is not worth more workers.
+                    if lost or job.failures == _MOST_FAILURES:
+                        lost.append(error)
+                    else:
+                        waiting.append(job._replace(failures=job.failures + 1, has_failed=True))
+                    continue
                 if answer is None and not smaller:
                     raise LimitError("stopped by the time limit")
                 # Patience grows with depth, so that a part that cannot be divided still ends.
                 patience = max(split_after, _FIRST_TRY) * 2 ** len(job.path)
-                waiting.extendleft(_Job((*job.path, part), patience) for part in smaller)
+                waiting.extendleft(_Job((*job.path, part), patience, None, job.failures) for part in smaller)
                 if not smaller:
                     done += 1
                     yield answer
@@ -167,6 +200,9 @@ def _answers(
                     threads, counted_at = max(sum(client.nthreads().values()), 1), time.monotonic()
         finally:
             client.cancel([*running, text])
+    if lost:
+        cause = "kept killing their workers or running out of memory"
+        raise _Failed(f"{done} parts are done, and {len(lost)} {cause}: {lost[0]}") from lost[0]
 
 
 def _next_finished(finished: distributed.as_completed, deadline: float | None) -> distributed.Future[Any]:
@@ -200,7 +236,7 @@ def count(problem: Problem, *, enumerate: bool = False, **cluster: Unpack[Cluste
         for found in _answers(problem, lambda: partial(_count, enumerate), **cluster):
             total += found
     except LimitError as error:
-        raise LimitError(str(error), total) from None
+        raise LimitError(str(error), total) from error.__cause__
     return total
 
 
@@ -233,7 +269,8 @@ def _race(problem: Problem, demand: int | None, cluster: Cluster) -> Cheapest:
     first_try = min(
         10 * _FIRST_TRY, cluster.get("split_after", math.inf), cluster.get("time_limit") or math.inf
     )
-    best, bound, is_complete = _cheapest(_goal(demand, 1, None), problem._core, {"time_limit": first_try})
+    best, bound, status = _cheapest(_goal(demand, 1, None), problem._core, {"time_limit": first_try})
+    is_complete = status != "limit"
 
     def question() -> _Question:
         cost = decimal.Decimal(best[0][0]) if best else None
@@ -244,13 +281,16 @@ def _race(problem: Problem, demand: int | None, cluster: Cluster) -> Cheapest:
         is_complete = True
         try:
             with contextlib.closing(_answers(problem, question, demand is not None, **cluster)) as answers:
-                for found, _, has_ended in answers:
+                for found, _, status in answers:
                     best = sorted(best + found, key=lambda solution: decimal.Decimal(solution[0]))[:1]
-                    is_complete &= has_ended
+                    is_complete &= status != "limit"
                     if best and best[0][0] == bound:
                         break
-        except LimitError:
+        except LimitError as error:
             is_complete = False
+            if isinstance(error, _Failed):
+                warnings.warn(str(error), stacklevel=3)
+    status = "limit"
     if is_complete or (best and best[0][0] == bound):
-        bound, is_complete = best[0][0] if best else None, True
-    return problem._report([(cost, _named(problem, options)) for cost, options in best], bound, is_complete)
+        bound, status = (best[0][0], "optimal") if best else (None, "none")
+    return problem._report([(cost, _named(problem, options)) for cost, options in best], bound, status)

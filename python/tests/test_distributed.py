@@ -77,3 +77,36 @@ def test_a_time_limit_is_never_an_answer(client: Client) -> None:
         distributed.cover(random_cover(400, 900, 9), client=client, parts=2, time_limit=0.5).status == "limit"
     )
     assert distributed.count(queens(8), client=client) == QUEENS[8]
+
+
+def test_tasks_keep_within_the_memory_of_their_worker(client: Client) -> None:
+    [limit] = set(client.run(lambda dask_worker: dask_worker.memory_manager.memory_limit).values())
+    [used] = distributed._answers(queens(4), lambda: lambda _, keywords: keywords["memory_limit"], client=client)
+    assert 0 < used < limit / 2
+
+
+def test_a_part_that_kills_workers_is_split_or_else_reported(client: Client) -> None:
+    problem = queens(8)
+    items = problem._core.size[1]
+
+    def counts(is_deadly):
+        def ask(core, keywords):
+            if is_deadly(core):
+                os._exit(1)
+            return core.count(False, None, None, {"threads": 1})
+
+        return distributed._answers(problem, lambda: ask, client=client)
+
+    def allow(failures):
+        client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", failures))
+
+    allow(0)
+    try:
+        assert sum(counts(lambda core: core.size[1] == items and all(map(core.items_of, range(64))))) == 92
+        poison = problem._core.solve(None, None, {})
+        kept = []
+        with pytest.raises(pavane.LimitError, match="killing their workers"):
+            kept.extend(counts(lambda core: core.check(poison, False) is None))
+        assert 46 < sum(kept) < 92
+    finally:
+        allow(3)

@@ -208,3 +208,27 @@ def test_the_command_is_installed() -> None:
     command = [str(Path(sys.executable).with_name("pavane")), "solve", "--numbers"]
     assert subprocess.run(command, input=b"a b\na\nb\n", capture_output=True).stdout == b"1 2\n"
     assert subprocess.run(command, input=b"a b\na\n", capture_output=True).returncode == 1
+
+
+def test_a_shared_name_never_stands_for_just_one_of_its_options() -> None:
+    problem = pavane.Problem([[1], [1], [1]], names=["twin", "twin", "other"])
+    assert list(problem.solutions(exclude=["twin"])) == [["other"]]
+    assert problem.count(exclude="other") == 2
+    with pytest.raises(ValueError, match="several options"):
+        problem.solve(include=["twin"])
+    with pytest.raises(ValueError, match="share a name"):
+        problem.count_by_option()
+
+
+def test_a_range_binds_in_a_cover() -> None:
+    problem = pavane.Problem({"A": "vx", "B": "vy", "C": "y"}, bounds={"v": (0, 1)}, costs=[1, 1, 5])
+    assert problem.cover().options == ["A", "C"]
+    assert pavane.parse(problem.dumps("json", cover=True)).optimize().cost == 6
+    with pytest.raises(ValueError, match="0 to 1 times"):
+        problem.check(["A", "B"], cover=True)
+
+
+@pytest.mark.parametrize("costs", [{"A": 1}, [1], [1, None], [1, float("nan")]])
+def test_a_missing_cost_is_an_error(costs) -> None:
+    with pytest.raises(ValueError, match="'B'"):
+        pavane.Problem({"A": [1], "B": [1]}, costs=costs)

@@ -82,3 +82,32 @@ def test_many_solves_leak_nothing() -> None:
     (memory, references), (memory_after, references_after) = footprint(1000), footprint(200_000)
     assert memory_after - memory < 1_000_000
     assert references_after <= references
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="forks")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_threaded_iterator_raises_after_a_fork() -> None:
+    solutions = queens(16).solutions(threads=2)
+    next(solutions)
+    child = os.fork()
+    if child == 0:
+        signal.alarm(30)
+        try:
+            next(solutions)
+        except RuntimeError:
+            del solutions
+            os._exit(0 if queens(6).count() == 4 else 1)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    assert len(next(solutions)) == 16
+
+
+def test_draws_stream_and_a_list_of_them_keeps_to_the_limits() -> None:
+    problem = queens(6)
+    problem.check(next(problem.samples(10**12)))
+    assert len(problem.sample(20_000)) == 20_000
+    with pytest.raises(pavane.LimitError, match="memory limit"):
+        problem.sample(10**9, memory_limit=2**28)
+    with pytest.raises(pavane.LimitError, match="time limit"):
+        collections.deque(problem.samples(10**12, time_limit=0.05), 0)

@@ -3,15 +3,26 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Condvar, Mutex};
 use pavane::{Settings, Stop};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::call::{Call, Minder, NAP, crashed, stopped};
 
 /// The search waits while this many results are not asked for.
 const AHEAD: usize = 1024;
+
+/// The forks that lie between this process and the one that imported the module.
+static FORKS: AtomicUsize = AtomicUsize::new(0);
+
+/// Called in the child after a fork, which has none of its parent's threads.
+#[pyfunction]
+pub fn note_fork() {
+    FORKS.fetch_add(1, Ordering::Relaxed);
+}
 
 struct Shelf<T> {
     results: VecDeque<T>,
@@ -40,6 +51,22 @@ impl<T> Drop for Handle<T> {
 pub struct Feed<T> {
     taken: VecDeque<T>,
     running: Option<(Handle<T>, Minder)>,
+    forks: usize,
+}
+
+impl<T> Feed<T> {
+    fn is_orphaned(&self) -> bool {
+        self.running.is_some() && self.forks != FORKS.load(Ordering::Relaxed)
+    }
+}
+
+impl<T> Drop for Feed<T> {
+    fn drop(&mut self) {
+        // A thread that is gone may hold the shelf's lock for ever.
+        if self.is_orphaned() {
+            std::mem::forget(self.running.take());
+        }
+    }
 }
 
 impl<T: Send + 'static> Feed<T> {
@@ -62,10 +89,19 @@ impl<T: Send + 'static> Feed<T> {
             });
             shelf.lock().ending = Some(stop);
         })?;
-        Ok(Self { taken: VecDeque::new(), running: Some((Handle(shared), minder)) })
+        Ok(Self {
+            taken: VecDeque::new(),
+            running: Some((Handle(shared), minder)),
+            forks: FORKS.load(Ordering::Relaxed),
+        })
     }
 
     pub fn next(&mut self, py: Python) -> PyResult<Option<T>> {
+        if self.is_orphaned() {
+            return Err(PyRuntimeError::new_err(
+                "this iterator's threads did not survive a fork; make a new one",
+            ));
+        }
         while self.taken.is_empty() {
             let Some((handle, minder)) = &mut self.running else { break };
             minder.attend(py)?;

@@ -17,6 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         build::{from_arrays, from_options},
+        feed::note_fork,
         packing::{Packings, Puzzle},
         problem::{Core, parse, read},
         solutions::Solutions,
@@ -25,6 +26,14 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Writes a file, and replaces an old one only once the new one is whole.
+    #[pyfunction]
+    fn save(path: std::path::PathBuf, text: &str) -> std::io::Result<()> {
+        let mut file = pavane::replace::Replacement::new(&path)?;
+        std::io::Write::write_all(&mut file, text.as_bytes())?;
+        file.commit()
+    }
 
     /// Runs the `pavane` command, and gives its exit code.
     #[pyfunction]

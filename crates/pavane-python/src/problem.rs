@@ -6,11 +6,11 @@ use std::sync::Arc;
 use pavane::format::{self, Parsed};
 use pavane::jobs::{self, Balance, Checkpoint, JobError, Part};
 use pavane::optimize::{Goal, Priced};
+use pavane::report::Status;
 use pavane::trace::{Mode, Trace};
 use pavane::{
     BigUint, Colour, Cost, Estimate, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem,
 };
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
@@ -29,8 +29,8 @@ type Forced = Option<(Vec<usize>, Vec<usize>)>;
 type Saving = Option<(PathBuf, f64)>;
 /// Whether overlaps are allowed, the demand, how many are wanted, the most cost, and whether any will do.
 type Wanted<'py> = (bool, u32, usize, Option<Bound<'py, PyAny>>, bool);
-/// Solutions with their costs, the bound, and whether the search was complete. Costs are decimal text.
-type Found<'py> = (Vec<(String, Bound<'py, PyList>)>, Option<String>, bool);
+/// Solutions with their costs, the bound, and the status. Costs are decimal text.
+type Found<'py> = (Vec<(String, Bound<'py, PyList>)>, Option<String>, String);
 
 #[pyclass(frozen, module = "pavane._native")]
 pub struct Core(Arc<Problem>);
@@ -79,6 +79,14 @@ pub fn parse(py: Python, text: String, format: Option<&str>) -> PyResult<(Core, 
 }
 
 impl Core {
+    fn check_names(&self, names: &[Py<PyAny>]) -> PyResult<()> {
+        if names.len() == self.0.option_count() {
+            Ok(())
+        } else {
+            Err(value_error("there must be a name for each option"))
+        }
+    }
+
     fn run<T: Send + 'static>(
         &self,
         py: Python,
@@ -149,11 +157,12 @@ impl Core {
         problem.into()
     }
 
-    fn write(&self, py: Python, target: &str) -> PyResult<String> {
+    fn write(&self, py: Python, target: &str, is_cover: bool) -> PyResult<String> {
         let target = target.parse().map_err(value_error)?;
         let written = self.run(py, None, move |problem, _| {
             let mut text = Vec::new();
-            format::write(problem, target, &mut text).map(|()| text)
+            let relaxed = is_cover.then(|| Goal::cover().apply(problem));
+            format::write(relaxed.as_ref().unwrap_or(problem), target, &mut text).map(|()| text)
         })?;
         String::from_utf8(written.map_err(value_error)?).map_err(value_error)
     }
@@ -194,9 +203,7 @@ impl Core {
         forced: Forced,
         keywords: &Bound<PyDict>,
     ) -> PyResult<Solutions> {
-        if names.len() != self.0.option_count() {
-            return Err(PyValueError::new_err("there must be a name for each option"));
-        }
+        self.check_names(&names)?;
         let (call, problem, forced) = (Call::new(Some(keywords))?, Arc::clone(&self.0), subproblem(forced));
         let goal = wanted.map(goal).transpose()?;
         let is_threaded = keywords.get_item("threads")?.is_some_and(|threads| !threads.is_none());
@@ -268,6 +275,28 @@ impl Core {
         drawn.iter().map(|options| named(py, names, options)).collect()
     }
 
+    fn samples(
+        &self,
+        names: Vec<Py<PyAny>>,
+        draws: u64,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Solutions> {
+        self.check_names(&names)?;
+        let problem = Arc::clone(&self.0);
+        let feed = Feed::start(Call::new(Some(keywords))?, move |settings, give| {
+            let search = problem.search().settings(settings).within(&subproblem(forced));
+            search.for_each_sample(draws, |options| give(options.to_vec())).into_parts().1
+        })?;
+        Ok(Solutions::new(Source::Ahead(feed), names))
+    }
+
+    /// The memory limit in bytes that these keywords set or imply.
+    #[staticmethod]
+    fn memory_limit(keywords: &Bound<PyDict>) -> PyResult<usize> {
+        Ok(pavane::Limits::start(Call::new(Some(keywords))?.settings()).memory())
+    }
+
     /// The solutions and the seconds, each with its standard error.
     fn estimate(&self, py: Python, forced: Forced, keywords: &Bound<PyDict>) -> PyResult<[f64; 4]> {
         let Estimate { solutions, seconds, .. } =
@@ -293,7 +322,11 @@ impl Core {
         let (found, stop) = outcome?.into_parts();
         let pair = |Priced { cost, options }: &Priced| Ok((cost.to_string(), named(py, names, options)?));
         let solutions = found.solutions.iter().map(pair).collect::<PyResult<_>>()?;
-        Ok((solutions, found.bound.as_ref().map(Cost::to_string), stop.is_none()))
+        Ok((
+            solutions,
+            found.bound.as_ref().map(Cost::to_string),
+            Status::of_cheapest(&found, stop).to_string(),
+        ))
     }
 
     /// Short descriptions of parts, for [`Self::part`].
