@@ -216,8 +216,3 @@ impl Write for Output {
         self.buffer.flush()
     }
 }
-
-/// Standard output, for a command that reads no file.
-pub fn open(path: Option<&Path>) -> anyhow::Result<Output> {
-    Files::default().create(path, &[Kind::Text])
-}

@@ -34,7 +34,7 @@ impl Source {
             read()
         };
         let parsed = parsed.map_err(|error| match error.is_ambiguous() {
-            true => anyhow::anyhow!("{error}; --format chooses one"),
+            true => anyhow::anyhow!("{error}; --format says how to read it"),
             false => error.into(),
         })?;
         for warning in &parsed.warnings {

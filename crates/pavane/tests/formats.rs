@@ -276,6 +276,7 @@ fn names_are_kept_whole() {
             &["#1=x", " #1=y\nz", "B=x"],
         ),
         (Format::Pairs, "# line,test\nx,A\n", &["A=x"]),
+        (Format::Pairs, "seconds,line,test\n1,x,A\n", &["A=x"]),
         (Format::Pairs, "line,who,cost\nx,A,1\n", &["A=x"]),
         (Format::Pairs, "\"A;1\",x\n\"A;2\",x\n", &["A;1=x", "A;2=x"]),
         (Format::Matrix, "# note\n#,a,b\n#1,1,0\nB,0,1\n", &["#1=a", "B=b"]),

@@ -102,7 +102,10 @@ fn suggested(text: &str) -> Vec<Format> {
         return vec![Format::Sets];
     }
     let mut formats = Vec::new();
-    if matrix::is_likely(text) {
+    let is_wide = separator.is_some_and(|byte| {
+        most(&|line| line.trim_end_matches(byte as char).split(byte as char).count() > 3)
+    });
+    if is_wide || matrix::is_likely(text) {
         formats.push(Format::Matrix);
     }
     if most(&|line| line.bytes().all(|byte| byte.is_ascii_digit() || b" \t.".contains(&byte))) {

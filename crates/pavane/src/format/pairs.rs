@@ -38,7 +38,8 @@ struct Row {
 struct Header {
     line: usize,
     fields: [String; 2],
-    is_item_first: bool,
+    /// The columns of the option, the item and the cost.
+    columns: [usize; 3],
     has_costs: bool,
 }
 
@@ -46,30 +47,32 @@ impl Header {
     /// `None` if the row is a pair.
     fn read(table: &Table) -> Result<Option<Self>, String> {
         // NumPy writes its header as a comment.
-        let fields = [table.field(0).trim_start_matches(['#', ' ']), table.field(1)];
-        let heads_both =
-            |option: usize| heads(fields[option], OPTION_WORDS) && heads(fields[1 - option], ITEM_WORDS);
-        let third = table.field(2);
+        let field = |at| table.field(at).trim_start_matches(['#', ' ']);
+        let heads_cost = |&at: &usize| COST_WORDS.iter().any(|word| field(at).to_lowercase().contains(word));
+        let heads_both = |option, item| heads(field(option), OPTION_WORDS) && heads(field(item), ITEM_WORDS);
         let has_costs = table.width() > 2;
-        if !heads_both(0) && !heads_both(1) && (!has_costs || has_digit(third)) {
+        if !heads_both(0, 1) && !heads_both(1, 0) && (!has_costs || has_digit(field(2))) {
             return Ok(None);
         }
+        let only_cost = "only a cost may go with `option,item`";
         if table.width() > 3 {
-            return Err(format!(
-                "there is a fourth column, `{}`; only a cost may follow `option,item`",
-                table.field(3)
-            ));
+            return Err(format!("there is a fourth column, `{}`; {only_cost}", field(3)));
         }
-        if has_costs && !COST_WORDS.iter().any(|word| third.to_lowercase().contains(word)) {
-            return Err(format!("the third column is `{third}`; only a cost may follow `option,item`"));
-        }
-        let hints_at =
-            |option: usize| heads(fields[option], OPTION_WORDS) || heads(fields[1 - option], ITEM_WORDS);
-        let is_item_first = !heads_both(0) && (heads_both(1) || (hints_at(1) && !hints_at(0)));
+        let (left, right, cost) = match (0..3).rfind(heads_cost) {
+            _ if !has_costs => (0, 1, 2),
+            Some(2) => (0, 1, 2),
+            Some(1) if heads_both(0, 2) || heads_both(2, 0) => (0, 2, 1),
+            Some(0) if heads_both(1, 2) || heads_both(2, 1) => (1, 2, 0),
+            _ => return Err(format!("the third column is `{}`; {only_cost}", field(2))),
+        };
+        let hints_at = |option, item| heads(field(option), OPTION_WORDS) || heads(field(item), ITEM_WORDS);
+        let is_swapped = !heads_both(left, right)
+            && (heads_both(right, left) || (hints_at(right, left) && !hints_at(left, right)));
+        let columns = if is_swapped { [right, left, cost] } else { [left, right, cost] };
         Ok(Some(Self {
             line: table.line(),
             fields: [0, 1].map(|at| table.field(at).into()),
-            is_item_first,
+            columns,
             has_costs,
         }))
     }
@@ -90,9 +93,7 @@ struct Rows {
 
 impl Rows {
     fn add(&mut self, table: &Table, header: Option<&Header>) -> Result<(), String> {
-        let item_column = usize::from(!header.is_some_and(|header| header.is_item_first));
-        let name = table.field(1 - item_column);
-        let item = table.field(item_column);
+        let [name, item, cost] = header.map_or([0, 1, 2], |header| header.columns).map(|at| table.field(at));
         if table.written().starts_with("# ") {
             return Err(
                 "this may be a comment or a pair: delete it, or put its first field in double quotes".into(),
@@ -109,16 +110,13 @@ impl Rows {
         if !item.is_empty() {
             row.items.push(self.draft.item(item).map_err(|error| error.to_string())?);
         }
-        if table.width() < 3 {
+        if cost.is_empty() {
             return Ok(());
         }
         if header.is_some_and(|header| !header.has_costs) {
-            return Err(format!(
-                "the header has no column for `{}`; a cost needs the heading `cost`",
-                table.field(2)
-            ));
+            return Err(format!("the header has no column for `{cost}`; a cost needs the heading `cost`"));
         }
-        let cost = table.field(2).parse::<Cost>().map_err(|error| error.to_string())?;
+        let cost = cost.parse::<Cost>().map_err(|error| error.to_string())?;
         match row.cost.replace(cost) {
             Some(other) if other != cost => {
                 Err(format!("option `{name}` costs {cost} here and {other} above"))
