@@ -232,7 +232,9 @@ class Problem:
 
     def count_by_option(self, **search: Unpack[Search]) -> dict[Any, int]:
         """The number of solutions that hold each option."""
-        counts = dict(zip(self.options, self._core.count_by_option(self._forced(search), search), strict=True))
+        counts = dict(
+            zip(self.options, self._core.count_by_option(self._forced(search), search), strict=True)
+        )
         if len(counts) < self._core.size[0]:
             raise ValueError("several options share a name, so a dict cannot hold their counts")
         return counts
@@ -320,7 +322,9 @@ class Problem:
         )
         return self._report(*found)
 
-    def _report(self, found: list[tuple[str, list[Any]]], bound: str | None, status: _native.Status) -> Cheapest:
+    def _report(
+        self, found: list[tuple[str, list[Any]]], bound: str | None, status: _native.Status
+    ) -> Cheapest:
         solutions = [Priced(self._cost(cost), options) for cost, options in found]
         return Cheapest(status, solutions, None if bound is None else self._cost(bound))
 
@@ -351,7 +355,9 @@ class Problem:
             *([*map(str, values)] for values in (options, self._items or (), self._colours))
         )
 
-    def dumps(self, format: Literal["dlx", "matrix", "json", "cnf", "lp"] = "dlx", *, cover: bool = False) -> str:
+    def dumps(
+        self, format: Literal["dlx", "matrix", "json", "cnf", "lp"] = "dlx", *, cover: bool = False
+    ) -> str:
         """The problem as the text of a file; with `cover`, the question that `cover` asks."""
         return self._labelled().write(format, cover)
 

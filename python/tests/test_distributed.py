@@ -81,7 +81,9 @@ def test_a_time_limit_is_never_an_answer(client: Client) -> None:
 
 def test_tasks_keep_within_the_memory_of_their_worker(client: Client) -> None:
     [limit] = set(client.run(lambda dask_worker: dask_worker.memory_manager.memory_limit).values())
-    [used] = distributed._answers(queens(4), lambda: lambda _, keywords: keywords["memory_limit"], client=client)
+    [used] = distributed._answers(
+        queens(4), lambda: lambda _, keywords: keywords["memory_limit"], client=client
+    )
     assert 0 < used < limit / 2
 
 

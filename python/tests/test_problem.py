@@ -168,7 +168,7 @@ def test_files(tmp_path: Path) -> None:
 def test_pickles_keep_everything() -> None:
     options = {(1, 2): {"a": None, 1: "red"}, "1": {"b": None, 1: "red", "1": None}, 1: ["a", "b"], None: []}
     problem = Problem(options, secondary=[1, "1"], bounds={"b": (1, None)}, costs=[0.5, 0.25, 2, 0])
-    for original in problem, problem.split(2)[0], pavane.parse("A: x\nB: x |2\n"):
+    for original in problem, problem.split(2)[0], pavane.parse("A: x |0\nB: x |2\n"):
         copy = pickle.loads(pickle.dumps(original))
         assert (copy.options, copy.items) == (original.options, original.items)
         assert copy.optimize(best=9) == original.optimize(best=9)
