@@ -14,6 +14,11 @@
 //!
 //! [`Builder`] takes your own values, [`Problem`] works on indices, and [`format`](mod@format)
 //! reads files. [`Problem::search`] adds limits, threads and forced options.
+//!
+//! The default features `files`, `csv` and `system` can be turned off, as for WebAssembly.
+
+// What only checkpoints and merging use is idle without files.
+#![cfg_attr(not(feature = "files"), allow(dead_code, unused_imports))]
 
 #[macro_use]
 mod named_enum;
@@ -29,6 +34,7 @@ pub mod optimize;
 #[cfg(test)]
 mod oracle;
 mod problem;
+#[cfg(feature = "files")]
 pub mod replace;
 pub mod report;
 mod search;

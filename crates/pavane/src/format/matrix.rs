@@ -1,6 +1,6 @@
 //! Rows of 0 and 1, perhaps under a size line or item names, perhaps after option names.
 
-use super::table::{Table, announced_separator, separator};
+use super::table::{announced_separator, separator};
 use super::words::{AtLine, Draft, cell, check_announced, content_lines, is_number};
 use crate::input::ReadError;
 use crate::{ItemId, ItemKind, Problem};
@@ -71,10 +71,14 @@ fn fields(line: &str, separator: Option<u8>) -> Vec<String> {
     let Some(separator) = separator.filter(|&byte| line.contains(byte as char)) else {
         return line.split_whitespace().map(|word| word.trim_end_matches(':').into()).collect();
     };
-    let mut table = Table::with_separator(line, separator);
-    // One line is one row, which cannot be malformed.
-    _ = table.advance();
-    table.fields().map(String::from).collect()
+    #[cfg(feature = "csv")]
+    if line.contains('"') {
+        let mut table = super::table::Table::with_separator(line, separator);
+        // One line is one row, which cannot be malformed.
+        _ = table.advance();
+        return table.fields().map(String::from).collect();
+    }
+    line.split(separator as char).map(|field| field.trim().into()).collect()
 }
 
 /// `#101,1,0` is a named row and `#,a,b` a header, so a comment sets its `#` off or holds no cells.
@@ -117,6 +121,9 @@ pub(super) fn is_likely(text: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
+    if cfg!(not(feature = "csv")) && text.contains('"') {
+        return Err(ReadError::new("quotes in a matrix need the feature `csv`"));
+    }
     let separator = separator(text);
     let mut row = Row::default();
     let lines = table_lines(text, separator);

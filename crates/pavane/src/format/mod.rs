@@ -21,6 +21,7 @@ mod matrix;
 mod matrix_writer;
 mod orlib;
 mod pace;
+#[cfg(feature = "csv")]
 mod pairs;
 mod refutation;
 mod sets;
@@ -92,6 +93,7 @@ pub struct Parsed {
 }
 
 /// Reads a file, or standard input for `-`. Without a `format`, the extension decides, then the content.
+#[cfg(feature = "files")]
 pub fn read(path: &Path, format: Option<Format>) -> Result<Parsed, ReadError> {
     let text = input::read_text(path)?;
     let by_extension = detect::by_extension(path);
@@ -131,7 +133,10 @@ fn parse_as(text: &str, format: Format) -> Result<Parsed, ReadError> {
         Format::Matrix => matrix::parse(text, &mut warnings),
         Format::Json => json::parse(text),
         Format::Sets => sets::parse(text),
+        #[cfg(feature = "csv")]
         Format::Pairs => pairs::parse(text, &mut warnings),
+        #[cfg(not(feature = "csv"))]
+        Format::Pairs => Err(ReadError::new("pairs need the feature `csv`")),
         Format::OrlibRows => orlib::parse_rows(text),
         Format::OrlibColumns => orlib::parse_columns(text),
         Format::Hgr => pace::parse_hitting_set(text, &mut warnings),

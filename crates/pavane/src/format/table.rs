@@ -1,6 +1,8 @@
 //! CSV as spreadsheets save it, for every reader of tables.
 
-use crate::input::{self, ReadError};
+use crate::input;
+#[cfg(feature = "csv")]
+use crate::input::ReadError;
 
 /// The separator that a spreadsheet's `sep=` line names.
 pub(super) fn announced_separator(line: &str) -> Option<u8> {
@@ -19,6 +21,7 @@ pub fn separator(text: &str) -> Option<u8> {
 }
 
 /// Reads a table a row at a time, and is the row that it read last.
+#[cfg(feature = "csv")]
 #[derive(Debug)]
 pub struct Table<'a> {
     text: &'a str,
@@ -30,6 +33,7 @@ pub struct Table<'a> {
     line: usize,
 }
 
+#[cfg(feature = "csv")]
 impl<'a> Table<'a> {
     /// A table with the [`separator`] that its text suggests.
     pub fn new(text: &'a str) -> Self {

@@ -10,18 +10,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "files")]
 mod checkpoint;
+#[cfg(feature = "files")]
 mod merge;
 mod part;
+#[cfg(feature = "files")]
 mod resume;
 mod split;
 mod stamp;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "files")]
 pub use checkpoint::Checkpoint;
+#[cfg(feature = "files")]
 pub use merge::{Merged, merge, merge_stamped};
 pub use part::{Part, Place};
+#[cfg(feature = "files")]
 pub use resume::SolutionFile;
 pub use split::{Balance, MAX_PARTS, split};
 pub use stamp::{Stamp, Stamped};

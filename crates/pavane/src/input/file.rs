@@ -1,0 +1,51 @@
+//! Turns files and standard input into text.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+
+use super::{MAX_TEXT, ReadError, into_text, is_stdin};
+
+/// Opens a file, or standard input for `-`, as a stream of UTF-8.
+///
+/// Gzip is unpacked, UTF-16 with a byte-order mark is converted, and the mark is dropped.
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, ReadError> {
+    let open = || -> io::Result<Box<dyn Read + Send>> {
+        let source: Box<dyn Read + Send> =
+            if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = BufReader::new(source);
+        let bytes: Box<dyn Read + Send> = match bytes.fill_buf()? {
+            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(bytes)),
+            _ => Box::new(bytes),
+        };
+        Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+    };
+    open().map_err(|error| ReadError::from(error).in_file(path))
+}
+
+/// Reads the whole of what [`open`] gives, up to [`MAX_TEXT`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
+    let fail = |error: ReadError| error.in_file(path);
+    let too_long = || fail(ReadError::new("the input passes the limit of 1 GiB of text"));
+    let size = std::fs::metadata(path).map_or(0, |file| file.len());
+    if size > MAX_TEXT as u64 {
+        return Err(too_long());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    let mut stream = open(path)?;
+    let mut take = |limit, bytes: &mut _| {
+        stream.by_ref().take(limit).read_to_end(bytes).map_err(|error| fail(error.into()))
+    };
+    if take(MAX_TEXT as u64, &mut bytes)? == MAX_TEXT && take(1, &mut Vec::new())? > 0 {
+        return Err(too_long());
+    }
+    Ok(bytes)
+}
+
+/// Like [`read_bytes`], for a file that must be text.
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    into_text(read_bytes(path)?).map_err(|error| error.in_file(path))
+}
