@@ -25,12 +25,14 @@ static WAITING: AtomicUsize = AtomicUsize::new(0);
 static IS_WATCHED: AtomicBool = AtomicBool::new(false);
 static IS_OUT_OF_MEMORY: AtomicBool = AtomicBool::new(false);
 static STATE: Mutex<State> =
-    Mutex::new(State { deadline: None, has_results: false, empty_answer: Vec::new(), scraps: Vec::new() });
+    Mutex::new(State { deadline: None, has_results: false, empty_answer: None, scraps: Vec::new() });
+
+type EmptyAnswer = Box<dyn FnOnce(Stop) -> io::Result<()> + Send>;
 
 struct State {
     deadline: Option<Instant>,
     has_results: bool,
-    empty_answer: Vec<u8>,
+    empty_answer: Option<EmptyAnswer>,
     scraps: Vec<PathBuf>,
 }
 
@@ -116,12 +118,12 @@ fn abandon(mut state: MutexGuard<State>, stop: Stop, consequence: &'static str) 
     for path in &state.scraps {
         _ = std::fs::remove_file(path);
     }
-    let answer = std::mem::take(&mut state.empty_answer);
+    let answer = state.empty_answer.take();
     let (done, wait) = mpsc::channel::<()>();
     let speak = move || {
         _ = writeln!(io::stderr(), "{stop}: {consequence}");
-        if !answer.is_empty() {
-            _ = io::stdout().write_all(&answer);
+        if let Some(print) = answer {
+            _ = print(stop);
         }
         drop(done);
     };
@@ -157,16 +159,19 @@ pub fn while_typing<T>(read: impl FnOnce() -> T) -> T {
     value
 }
 
-/// Sets what goes to standard output if the command is ended before it has any result.
-pub fn set_empty_answer(answer: Vec<u8>) {
-    state().empty_answer = answer;
+/// Sets what is printed if the command is ended before it has any result.
+pub fn set_empty_answer(print: impl FnOnce(Stop) -> io::Result<()> + Send + 'static) {
+    let mut state = state();
+    if !state.has_results {
+        state.empty_answer = Some(Box::new(print));
+    }
 }
 
 /// From now on the command has something to lose, so it is ended only if it waits on a pipe.
 pub fn keep_results() {
     let mut state = state();
     state.has_results = true;
-    state.empty_answer.clear();
+    state.empty_answer = None;
 }
 
 /// A stream that may block, such as a pipe.

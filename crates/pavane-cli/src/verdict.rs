@@ -34,14 +34,24 @@ pub fn note_none(parsed: &Parsed, verdict: &str) -> Exit {
     Exit::NoSolution
 }
 
-/// Sets what is printed if the command is stopped before it has any result: `report` in JSON, or else `text`.
-pub fn prepare_empty_answer(out: &Output, json: Json, report: &Report, text: &str) -> io::Result<()> {
-    let mut answer = Vec::new();
-    if json.is_on { report::write_line(&mut answer, report) } else { answer.write_all(text.as_bytes()) }?;
-    if out.is_stdout() {
-        stopping::set_empty_answer(answer);
+/// Sets the JSON that is printed if the command is ended before it has any result.
+pub fn prepare_empty_report(
+    out: &Output,
+    json: Json,
+    stamp: Option<Stamp>,
+    report: fn(Option<Stop>) -> Report,
+) {
+    if json.is_on && out.is_stdout() {
+        stopping::set_empty_answer(move |stop| {
+            report::write_line(&mut io::stdout(), &Stamped { report: report(Some(stop)), stamp })
+        });
     }
-    Ok(())
+}
+
+/// The same for a count, which has an empty answer as text too.
+pub fn prepare_empty_count(out: &Output, json: Json, stamp: Option<Stamp>) {
+    stopping::set_empty_answer(|_| writeln!(io::stdout(), "at least 0"));
+    prepare_empty_report(out, json, stamp, |stop| Report::count(BigUint::ZERO, stop));
 }
 
 /// The end of a search that has printed this many solutions.

@@ -12,7 +12,7 @@ use crate::flags::{CheckpointArgs, Destination, Forced};
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::verdict::{no_solution, note_none, prepare_empty_answer, summary};
+use crate::verdict::{no_solution, note_none, prepare_empty_report, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,15 +45,7 @@ impl Args {
         let checkpoint = self.saving.reserve(&mut files)?;
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
         let many = self.all || self.best.is_some();
-        if !many {
-            let nothing = Cheapest { solutions: Vec::new(), bound: Some(Cost::default()) };
-            prepare_empty_answer(
-                &out,
-                self.layout.json,
-                &Report::cheapest(&Problem::new(), &nothing, Some(Stop::TimeLimit)),
-                "",
-            )?;
-        }
+        prepare_empty_report(&out, self.layout.json, None, nothing_found);
         let parsed = self.source.read()?;
         let problem = &parsed.problem;
         let (best, any) = (self.best.unwrap_or(1) as usize, self.at_most.is_some() && !many);
@@ -64,6 +56,8 @@ impl Args {
             None => self.search.start_expendable(),
         };
         let search = self.forced.search(problem, &session.settings)?;
+        let stamp = Stamp::of_cheapest(&search, &goal);
+        prepare_empty_report(&out, self.layout.json, stamp.clone(), nothing_found);
         let saved = checkpoint.map(|checkpoint| checkpoint.cheapest(&search, &goal)).transpose()?;
         let mut printer = Printer::new(problem, self.layout);
         let mut written = Ok(());
@@ -78,7 +72,6 @@ impl Args {
         session.finish();
         written?;
         let (found, stop) = outcome.into_parts();
-        let stamp = Stamp::of_cheapest(&search, &goal);
         let report = Stamped { report: Report::cheapest(problem, &found, stop), stamp };
         if many && printer.printed == 0 {
             for solution in &found.solutions {
@@ -103,6 +96,10 @@ impl Args {
             None => note_none(&parsed, &why_none(problem, &goal)),
         })
     }
+}
+
+fn nothing_found(stop: Option<Stop>) -> Report {
+    Report::cheapest(&Problem::new(), &Cheapest { solutions: Vec::new(), bound: Some(Cost::default()) }, stop)
 }
 
 fn why_none(problem: &Problem, goal: &Goal) -> String {

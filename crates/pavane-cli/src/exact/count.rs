@@ -5,7 +5,7 @@ use std::io::Write;
 use pavane::format::Parsed;
 use pavane::jobs::{Stamp, Stamped};
 use pavane::report::{self, Report};
-use pavane::{BigUint, OptionCounts, Problem, Stop};
+use pavane::{BigUint, OptionCounts, Problem};
 
 use super::distinct::automorphisms;
 use crate::exit::Exit;
@@ -13,7 +13,7 @@ use crate::flags::{CheckpointArgs, Forced, Json};
 use crate::output::{Output, note, shown};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::verdict::{no_solution, note_none, prepare_empty_answer, print_count};
+use crate::verdict::{no_solution, note_none, prepare_empty_count, print_count};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -48,12 +48,9 @@ impl Args {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
         let out = files.stdout()?;
-        prepare_empty_answer(
-            &out,
-            self.json,
-            &Report::count(BigUint::ZERO, Some(Stop::TimeLimit)),
-            if self.by_option { "" } else { "at least 0\n" },
-        )?;
+        if !self.by_option {
+            prepare_empty_count(&out, self.json, None);
+        }
         let parsed = self.source.read()?;
         let problem = &parsed.problem;
         let session = if checkpoint.is_some() { self.search.start() } else { self.search.start_expendable() };
@@ -64,6 +61,8 @@ impl Args {
             explain_zero(&parsed, &counts.total);
             return self.print_by_option(problem, &counts, Stamp::of_count(&search), out);
         }
+        let stamp = Stamp::of_count(&search);
+        prepare_empty_count(&out, self.json, stamp.clone());
         let outcome = match checkpoint {
             Some(checkpoint) if self.enumerate => checkpoint.enumerate(&search)?,
             Some(checkpoint) => checkpoint.count(&search)?,
@@ -76,7 +75,7 @@ impl Args {
         if stop.is_none() {
             explain_zero(&parsed, &count);
         }
-        print_count(count, stop, self.json, Stamp::of_count(&search), out)
+        print_count(count, stop, self.json, stamp, out)
     }
 
     fn print_by_option(

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use pavane::jobs::{Checkpoint, SolutionFile};
 use pavane::report::{self, Report};
-use pavane::{Group, OptionId, Outcome, Problem, Search, Stop};
+use pavane::{Group, OptionId, Outcome, Problem, Search};
 
 use super::distinct::automorphisms;
 use crate::exit::Exit;
@@ -14,7 +14,7 @@ use crate::output::note;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::verdict::{after_listing, prepare_empty_answer};
+use crate::verdict::{after_listing, prepare_empty_report};
 
 /// Up to this many solutions are sought with every strategy. More are listed as they come.
 const FEW: u64 = 10;
@@ -60,8 +60,9 @@ impl Args {
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
         let many = self.all || self.limit.is_some();
         if !many {
-            let nothing = Report::solved(&Problem::new(), None, Some(Stop::TimeLimit));
-            prepare_empty_answer(&out, self.layout.json, &nothing, "")?;
+            prepare_empty_report(&out, self.layout.json, None, |stop| {
+                Report::solved(&Problem::new(), None, stop)
+            });
         }
         let parsed = self.source.read()?;
         let problem = &parsed.problem;
