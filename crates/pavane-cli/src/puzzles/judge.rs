@@ -11,6 +11,7 @@ use super::{Run, blame, emit};
 use crate::exit::Exit;
 use crate::output::Files;
 use crate::session::SearchArgs;
+use crate::stopping;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -44,12 +45,13 @@ impl Args {
             return Ok(Exit::Done);
         };
         let text = input::read_text(&self.file)?;
-        let run = Run::new(self.search.start());
+        let run = Run::new(&self.search);
         let cases = blame(judge.read_within(&text, &run.limits), Some(&self.file))??;
         if self.emit {
             let problem = cases.problem(self.case.map_or(0, |case| case.get() - 1), &run.settings());
-            return emit(&blame(problem, Some(&self.file))??, out, &run.limits);
+            return emit(&blame(problem, Some(&self.file))??, out);
         }
+        stopping::keep_results();
         let (text, stop) =
             cases.answer(&run.settings()).map_err(|error| error.in_file(&self.file))?.into_parts();
         run.session.finish();

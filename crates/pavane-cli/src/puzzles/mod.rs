@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use crate::exit::{Exit, stop_name};
 use crate::output::Output;
-use crate::session::Session;
+use crate::session::{SearchArgs, Session};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -46,14 +46,24 @@ impl Command {
     }
 }
 
-/// A session whose limits hold for reading, modelling and searching together.
+/// A session whose limits hold for reading, modelling and searching together. If it is slow to stop it is
+/// ended, until [`crate::stopping::keep_results`] says that it has something to lose.
 struct Run {
     session: Session,
     limits: Limits,
 }
 
 impl Run {
-    fn new(session: Session) -> Self {
+    fn new(search: &SearchArgs) -> Self {
+        Self::of(search.start_expendable())
+    }
+
+    /// For a command that prints while it searches.
+    fn streaming(search: &SearchArgs) -> Self {
+        Self::of(search.start_expendable().without_bar())
+    }
+
+    fn of(session: Session) -> Self {
         // Only searches have progress to show.
         let limits = Limits::start(&Settings { progress: None, ..session.settings.clone() });
         Self { session, limits }
@@ -74,30 +84,10 @@ fn blame<T>(result: Result<T, Failure>, file: Option<&Path>) -> anyhow::Result<R
 }
 
 /// Prints a puzzle's problem for `--emit`.
-fn emit(problem: &Problem, mut out: Output, limits: &Limits) -> anyhow::Result<Exit> {
-    let written = pavane::format::write(problem, Target::Dlx, &mut Limited(&mut out, limits));
-    if let (Err(_), Err(stop)) = (&written, limits.check()) {
-        return Ok(Exit::stopped(stop, "the problem is not whole"));
-    }
-    written?;
+fn emit(problem: &Problem, mut out: Output) -> anyhow::Result<Exit> {
+    pavane::format::write(problem, Target::Dlx, &mut out)?;
     out.finish()?;
     Ok(Exit::Done)
-}
-
-/// An output that fails at the first line's end after the limits are spent.
-struct Limited<'a>(&'a mut Output, &'a Limits);
-
-impl Write for Limited<'_> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        if bytes.ends_with(b"\n") {
-            self.1.check().map_err(std::io::Error::other)?;
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        self.0.flush()
-    }
 }
 
 /// How a question ended, as JSON: alone, or after a list of answers.

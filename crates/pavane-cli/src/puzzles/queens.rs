@@ -9,8 +9,11 @@ use pavane_puzzles::queens::{self, Square};
 
 use super::{Ending, Run, blame, emit, print_count};
 use crate::exit::{Exit, stop_name};
+use crate::flags::Json;
 use crate::output::{Files, Output, note};
 use crate::session::SearchArgs;
+use crate::stopping;
+use crate::verdict::prepare_empty_count;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -49,13 +52,14 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let side = self.side;
         let mut out = Files::default().stdout()?;
-        let run = Run::new(if self.all { self.search.start_streaming() } else { self.search.start() });
+        let run = if self.all { Run::streaming(&self.search) } else { Run::new(&self.search) };
         let model = if self.dominate { queens::domination_within } else { queens::problem_within };
         let problem = || blame(model(side, &run.limits), None);
         if self.emit {
-            return emit(&problem()??, out, &run.limits);
+            return emit(&problem()??, out);
         }
         if self.count {
+            prepare_empty_count(&out, Json { is_on: self.json }, None);
             let (count, stop) = match problem()? {
                 Ok(problem) => problem.search().settings(&run.settings()).count().into_parts(),
                 Err(stop) => (0u8.into(), Some(stop)),
@@ -134,6 +138,9 @@ impl Boards<'_> {
 
     /// Prints one board, whose queens are in reading order. A limit may end a large drawing.
     fn print(&mut self, squares: &[Square], limits: &Limits) -> io::Result<Result<(), Stop>> {
+        if self.shown == 0 {
+            stopping::keep_results();
+        }
         self.shown += 1;
         if let Some(listing) = &mut self.listing {
             let pairs: Vec<[usize; 2]> = squares.iter().map(|&(row, column)| [row + 1, column + 1]).collect();

@@ -11,6 +11,7 @@ use super::{Run, blame, emit};
 use crate::exit::{Exit, stop_name};
 use crate::output::{Files, Kind, Output, is_dash, note, shown};
 use crate::session::SearchArgs;
+use crate::stopping;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -57,13 +58,16 @@ impl Args {
         let prints_picture = self.output.as_deref().is_some_and(is_dash);
         anyhow::ensure!(!(prints_picture && self.json), "--json and `-o -` both need standard output");
         let mut files = Files::reading([&self.file]);
-        let out = (!prints_picture).then(|| files.stdout()).transpose()?;
+        let mut out = (!prints_picture).then(|| files.stdout()).transpose()?;
         let picture =
             self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
         let text = input::read_text(&self.file)?;
-        let run = Run::new(self.search.start());
+        let run = Run::new(&self.search);
         let map = blame(Map::parse_within(&text, &run.limits), Some(&self.file))??;
         drop(text);
+        if !self.emit {
+            stopping::keep_results();
+        }
 
         let (radius, found, stop) = match self.radius {
             Some(radius) if self.emit => (radius, None, None),
@@ -76,6 +80,10 @@ impl Args {
                 (plan.radius, Some((plan.sites, plan.bound.into())), stop)
             }
         };
+        if let Some(out) = out.take_if(|_| self.emit) {
+            stop.map_or(Ok(()), Err)?;
+            return emit(&blame(map.problem_within(radius, &run.limits), None)??, out);
+        }
         run.session.finish();
         let (sites, bound): (Option<Vec<usize>>, _) = found.unzip();
         let names =
@@ -84,10 +92,6 @@ impl Args {
         let answer = Answer { status, radius, bound, sites: names };
         let unit = if map.surface() == Surface::Earth { " km" } else { "" };
         if let Some(out) = out {
-            if self.emit {
-                stop.map_or(Ok(()), Err)?;
-                return emit(&blame(map.problem_within(radius, &run.limits), None)??, out, &run.limits);
-            }
             self.print(&answer, unit, stop.is_some(), out)?;
         }
         match (picture, &sites) {

@@ -13,9 +13,13 @@ use super::{Run, emit, shows_colours};
 use crate::exit::Exit;
 use crate::output::{Files, Kind, Output, note};
 use crate::session::SearchArgs;
+use crate::stopping::{self, Watched};
 
 /// The most grids on one SVG sheet.
 const MOST_DRAWN: usize = 1000;
+
+/// The most cells on it, so that it is soon drawn after a stop.
+const MOST_CELLS_DRAWN: usize = MOST_DRAWN * 16 * 16;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -142,6 +146,12 @@ fn draw(mut picture: Output, grids: &[(Sudoku, Option<Sudoku>)], valid: u64) -> 
         note("no picture was drawn");
         return Ok(());
     }
+    let mut cells = 0;
+    let fits = |grid: &&(Sudoku, _)| {
+        cells += grid.0.cells().len();
+        cells <= MOST_CELLS_DRAWN
+    };
+    let grids = &grids[..grids.iter().take_while(fits).count()];
     if valid > grids.len() as u64 {
         note(format_args!("the picture shows the first {} puzzles", grids.len()));
     }
@@ -193,21 +203,20 @@ impl FileArgs {
             );
             let out = files.create(look.output.as_deref(), &[Kind::Text])?;
             let puzzle = Sudoku::parse(&input::read_text(&self.file)?, &variant);
-            let run = Run::new(self.search.start());
+            let run = Run::new(&self.search);
             let problem = puzzle.map_err(|error| error.in_file(&self.file))?.problem_within(&run.limits)?;
-            return emit(&problem, out, &run.limits);
+            return emit(&problem, out);
         }
         ensure!(!self.json || look.layout.is_none(), "--json has a layout of its own: leave out --layout");
         let (mut out, picture) =
             look.open(files, if self.json { &[Kind::Json, Kind::Text] } else { &[Kind::Text] })?;
         let puzzles = if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
             note("reading puzzles from standard input");
-            // Typing ends before the clock starts and before Ctrl-C is caught.
-            Box::new(Cursor::new(input::read_text(&self.file)?))
+            Box::new(Cursor::new(stopping::while_typing(|| input::read_text(&self.file))?))
         } else {
             input::open(&self.file)?
         };
-        let puzzles = BufReader::with_capacity(1 << 18, puzzles);
+        let puzzles = BufReader::with_capacity(1 << 18, Watched(puzzles));
         let keep_grids = if picture.is_some() { MOST_DRAWN } else { 0 };
         let job = Job {
             task,
@@ -315,9 +324,9 @@ impl Generate {
         if self.emit {
             ensure!(self.number == 1, "--emit prints one puzzle: leave out -n");
             let out = files.create(self.look.output.as_deref(), &[Kind::Text])?;
-            let run = Run::new(session);
+            let run = Run::of(session);
             let puzzles = recipe.generate(1, &run.settings())?.complete()?;
-            return emit(&puzzles[0].problem_within(&run.limits)?, out, &run.limits);
+            return emit(&puzzles[0].problem_within(&run.limits)?, out);
         }
         let (mut out, picture) = self.look.open(files, &[Kind::Text])?;
         let layout = self.look.layout(&out);

@@ -1,19 +1,14 @@
 //! A map from CSV: a name, a kind, and x and y or latitude and longitude.
 
-use std::cmp::Reverse;
 use std::str::FromStr;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
-
 use pavane::Limits;
+use pavane::format::table::{Table, separator};
 
 use super::{Map, Place, Surface, UNNAMED};
 use crate::error::{Blame, bail};
 use crate::limits::unlimited;
 use crate::{Error, Failure, Result};
-
-/// The rows among which the header, or the first place, must be.
-const FIRST_ROWS: usize = 50;
 
 /// The work of reading one row.
 const ROW_WORK: u64 = 1000;
@@ -64,6 +59,7 @@ struct Columns {
     y: usize,
     /// The columns that have no heading, and so must be empty.
     unnamed: Vec<usize>,
+    width: usize,
 }
 
 /// Whether a kind makes a place a city, and whether a site.
@@ -77,28 +73,28 @@ fn roles(kind: &str) -> Option<[bool; 2]> {
 }
 
 /// Whether a row is a header or a place, sound or not, and so is no title.
-fn starts_table(record: &StringRecord) -> bool {
-    let headings = record.iter().filter(|heading| Field::of(heading).is_some()).count();
-    let filled = record.iter().filter(|field| !field.is_empty()).count();
-    let numbers = record.iter().filter(|field| number(field, b';').is_ok()).count();
-    let has_role = record.iter().any(|field| roles(field).is_some());
-    let is_numeric = numbers >= 2 && filled >= 4 && !record[0].starts_with('#');
+fn starts_table(row: &Table) -> bool {
+    let headings = row.fields().filter(|heading| Field::of(heading).is_some()).count();
+    let filled = row.fields().filter(|field| !field.is_empty()).count();
+    let numbers = row.fields().filter(|field| number(field, b';').is_ok()).count();
+    let has_role = row.fields().any(|field| roles(field).is_some());
+    let is_numeric = numbers >= 2 && filled >= 4;
     filled >= 3 && (headings >= 2 || has_role || is_numeric)
 }
 
 impl Columns {
     const WITHOUT_HEADER: Self =
-        Self { surface: Surface::Plane, name: Some(0), kind: 1, x: 2, y: 3, unnamed: Vec::new() };
+        Self { surface: Surface::Plane, name: Some(0), kind: 1, x: 2, y: 3, unnamed: Vec::new(), width: 4 };
 
-    fn of(header: &StringRecord) -> Result<Self> {
+    fn of(header: &Table) -> Result<Self> {
         let is_unknown = |heading: &&str| !heading.is_empty() && Field::of(heading).is_none();
-        let unknown: Vec<&str> = header.iter().filter(is_unknown).collect();
+        let unknown: Vec<&str> = header.fields().filter(is_unknown).collect();
         if !unknown.is_empty() {
             bail!("radar cannot use the column `{}`: keep only {HEADERS}", unknown.join("` or `"));
         }
         let mut fields: Vec<(Field, String, usize)> = Vec::new();
         let mut unnamed = Vec::new();
-        for (column, heading) in header.iter().enumerate() {
+        for (column, heading) in header.fields().enumerate() {
             match Field::of(heading) {
                 None => unnamed.push(column),
                 Some((field, _)) if field != Field::Label && fields.iter().any(|known| known.0 == field) => {
@@ -110,7 +106,7 @@ impl Columns {
         let find = |wanted| fields.iter().find(|field| field.0 == wanted);
         let (surface, x, y) = match [Field::X, Field::Y, Field::Longitude, Field::Latitude].map(find) {
             [Some(x), Some(y), None, None] if x.1 != y.1 => {
-                bail!("`{}` and `{}` must be in one unit", &header[x.2], &header[y.2])
+                bail!("`{}` and `{}` must be in one unit", header.field(x.2), header.field(y.2))
             }
             [Some(x), Some(y), None, None] => (Surface::Plane, x.2, y.2),
             [None, None, Some(x), Some(y)] => (Surface::Earth, x.2, y.2),
@@ -118,7 +114,7 @@ impl Columns {
         };
         let Some(kind) = find(Field::Kind) else { bail!("no column says the kind: expected {HEADERS}") };
         let name = find(Field::Name).or(find(Field::Label)).map(|field| field.2);
-        Ok(Self { surface, name, kind: kind.2, x, y, unnamed })
+        Ok(Self { surface, name, kind: kind.2, x, y, unnamed, width: header.width() })
     }
 }
 
@@ -139,13 +135,6 @@ fn number(field: &str, delimiter: u8) -> Result<f64> {
     }
 }
 
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-    // With flexible rows, text in memory has no errors.
-    builder.from_reader(text.as_bytes()).into_records().flatten()
-}
-
 impl FromStr for Map {
     type Err = Error;
 
@@ -157,90 +146,76 @@ impl FromStr for Map {
 impl Map {
     /// Parses CSV, within limits.
     pub fn parse_within(text: &str, limits: &Limits) -> Result<Self, Failure> {
-        let text: String = pavane::input::lines(text).flat_map(|(_, line)| [line, "\n"]).collect();
-        let line_of = |record: &StringRecord| {
-            // The reader's position is before any empty lines.
-            let (byte, line) =
-                record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
-            line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count()
-        };
-        let start = |delimiter| {
-            let mut first = records(&text, delimiter).take(FIRST_ROWS).enumerate();
-            first.find(|(_, record)| starts_table(record)).map(|(index, record)| (index, delimiter, record))
-        };
-        let starts = b",;\t|".iter().copied().filter_map(start);
-        let Some((index, delimiter, first)) =
-            starts.min_by_key(|start| (line_of(&start.2), Reverse(start.2.len())))
-        else {
-            bail!("expected a header {HEADERS}");
-        };
-        let has_header = first.iter().all(|field| number(field, b';').is_err());
-        let columns =
-            if has_header { Columns::of(&first).on_line(line_of(&first))? } else { Columns::WITHOUT_HEADER };
-        let width = if has_header { first.len() } else { 4 };
-
+        let delimiter = separator(text).unwrap_or(b',');
+        let mut row = Table::new(text);
         let mut meter = limits.meter();
+        let mut columns = None;
+        let mut header = "";
+        let mut wide_title = None;
         let mut cities = Vec::new();
         let mut sites = Vec::new();
-        for (row, record) in records(&text, delimiter).enumerate() {
+        while row.advance()? {
             meter.spend(ROW_WORK)?;
-            let line = line_of(&record);
-            let filled = record.iter().filter(|field| !field.is_empty()).count();
-            let is_remark = record[0].starts_with('#') && !record.iter().any(|field| roles(field).is_some());
-            if record.iter().any(|field| field.contains('\n') && field.contains(char::from(delimiter))) {
+            let line = row.line();
+            if row.fields().any(|field| field.contains(['\n', '\r']) && field.contains(char::from(delimiter)))
+            {
                 return Err(Error::at(line, "a quote here is not closed on its line").into());
             }
-            if row < index && !has_header && filled >= 4 && !is_remark {
+            let is_known = |field| roles(field).is_some() || columns.is_none() && Field::of(field).is_some();
+            if row.written() == header || row.field(0).starts_with('#') && !row.fields().any(is_known) {
+                continue;
+            }
+            if columns.is_none() && !starts_table(&row) {
+                wide_title = wide_title.or((row.width() >= Columns::WITHOUT_HEADER.width).then_some(line));
+                continue;
+            }
+            if columns.is_none() && row.fields().all(|field| number(field, b';').is_err()) {
+                columns = Some(Columns::of(&row).on_line(line)?);
+                header = row.written();
+                continue;
+            }
+            if let Some(line) = wide_title.filter(|_| columns.is_none()) {
                 return Err(Error::at(
                     line,
                     format!("this is no header that radar knows: expected {HEADERS}"),
                 )
                 .into());
             }
-            if row < index || is_remark || filled == 0 || has_header && record == first {
-                continue;
-            }
-            let (place, [is_city, is_site]) =
-                read_place(&record, &columns, delimiter, width, line).on_line(line)?;
+            let columns = columns.get_or_insert(Columns::WITHOUT_HEADER);
+            let (place, [is_city, is_site]) = read_place(&row, columns, delimiter).on_line(line)?;
             cities.extend(is_city.then(|| place.clone()));
             sites.extend(is_site.then_some(place));
         }
+        let Some(columns) = columns else { bail!("expected a header {HEADERS}") };
         Ok(Self::new(columns.surface, cities, sites)?)
     }
 }
 
-fn read_place(
-    record: &StringRecord,
-    columns: &Columns,
-    delimiter: u8,
-    width: usize,
-    line: usize,
-) -> Result<(Place, [bool; 2])> {
-    let (Some(kind), Some(x), Some(y)) =
-        (record.get(columns.kind), record.get(columns.x), record.get(columns.y))
-    else {
-        bail!("this row has {} fields, not {width}", record.len());
-    };
-    if record.iter().skip(width).any(|field| !field.is_empty()) {
+fn read_place(row: &Table, columns: &Columns, delimiter: u8) -> Result<(Place, [bool; 2])> {
+    let (fields, width) = (row.fields().len(), columns.width);
+    if fields <= columns.kind.max(columns.x).max(columns.y) {
+        bail!("this row has {fields} fields, not {width}");
+    }
+    if row.width() > width {
         bail!(
-            "this row has {} fields, not {width}: radar uses no further column, and a field that holds a comma needs quotes",
-            record.len()
+            "this row has {fields} fields, not {width}: radar uses no other column, and a comma in a field needs quotes"
         );
     }
-    if let Some(column) =
-        columns.unnamed.iter().find(|&&column| record.get(column).is_some_and(|it| !it.is_empty()))
-    {
-        bail!("column {} holds `{}`, and has no heading", column + 1, &record[*column]);
+    if let Some(&column) = columns.unnamed.iter().find(|&&column| !row.field(column).is_empty()) {
+        bail!("column {} holds `{}`, and has no heading", column + 1, row.field(column));
     }
-    if record[0].starts_with("# ") {
-        bail!("this may be a place or a comment: remove the `# `, or the row");
+    if row.written().starts_with("# ") {
+        bail!("this may be a place or a comment: put its name in quotes, or remove the row");
     }
+    let kind = row.field(columns.kind).trim();
     let Some(roles) = roles(kind) else { bail!("the kind `{kind}` is none of city, site and both") };
-    let name = columns.name.and_then(|name| record.get(name)).filter(|name| !name.is_empty());
-    let name = name.map_or_else(|| format!("{UNNAMED}{line}"), |name| name.replace(char::is_control, " "));
+    let name = columns.name.map(|name| row.field(name).trim()).filter(|name| !name.is_empty());
+    let name =
+        name.map_or_else(|| format!("{UNNAMED}{}", row.line()), |name| name.replace(char::is_control, " "));
     // Degrees never reach the thousands.
     let delimiter = if columns.surface == Surface::Earth { b';' } else { delimiter };
-    let place = Place { name, x: number(x, delimiter)?, y: number(y, delimiter)? };
+    let coordinate = |column| number(row.field(column).trim(), delimiter);
+    let place = Place { name, x: coordinate(columns.x)?, y: coordinate(columns.y)? };
     columns.surface.point(&place)?;
     Ok((place, roles))
 }

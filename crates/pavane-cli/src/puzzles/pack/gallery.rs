@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::output::{Output, note};
 use crate::puzzles::{Ending, shows_colours};
+use crate::stopping;
 
 /// The most packings on one contact sheet.
 pub const MOST_DRAWN: usize = 5000;
@@ -60,6 +61,9 @@ impl<'a> Gallery<'a> {
     }
 
     pub fn show(&mut self, packing: Packing) -> io::Result<()> {
+        if self.shown == 0 {
+            stopping::keep_results();
+        }
         self.shown += 1;
         if let Some(out) = &mut self.out {
             let painter = self.painter.get_or_init(|| Painter::new(self.puzzle));

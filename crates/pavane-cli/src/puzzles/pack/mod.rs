@@ -13,8 +13,11 @@ use pavane_puzzles::packing::{self, Board, Need, Packer, Pieces, Puzzle, Source,
 use self::gallery::{Gallery, MOST_DRAWN};
 use super::{Ending, Run, blame, emit, print_count};
 use crate::exit::{Exit, stop_name};
+use crate::flags::Json;
 use crate::output::{Files, Kind, Output, is_dash, note};
 use crate::session::SearchArgs;
+use crate::stopping;
+use crate::verdict::prepare_empty_count;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -169,11 +172,14 @@ impl Args {
         let mut out = (!prints_picture).then(|| files.stdout()).transpose()?;
         let picture =
             self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
+        if let Some(out) = out.as_ref().filter(|_| self.count) {
+            prepare_empty_count(out, Json { is_on: self.json }, None);
+        }
         let text = input.map(packing::read_text).transpose()?;
-        let run = Run::new(if self.lists() { self.search.start_streaming() } else { self.search.start() });
+        let run = if self.lists() { Run::streaming(&self.search) } else { Run::new(&self.search) };
         let (puzzle, is_burrtools) = self.changes.puzzle(input.zip(text), &run)?;
         if let Some(out) = out.take_if(|_| self.emit) {
-            return emit(&blame(puzzle.problem_within(&run.limits), input)??, out, &run.limits);
+            return emit(&blame(puzzle.problem_within(&run.limits), input)??, out);
         }
 
         let packer = blame(Packer::within(&puzzle, &run.limits), input)?;
@@ -228,6 +234,7 @@ impl Args {
                 if self.distinct { packer.count_distinct(settings) } else { packer.count(settings) };
             let (count, stop) = outcome.into_parts();
             findings.count = count;
+            stopping::keep_results();
             match stop.is_none() && self.output.is_some() {
                 true => gallery.list(&packer, self.distinct, Some(MOST_DRAWN as u64 + 1), &run.settings())?,
                 false => stop,
@@ -236,6 +243,7 @@ impl Args {
             gallery.list(&packer, true, Some(2), settings)?
         } else if self.fullest {
             drop(packer);
+            stopping::keep_results();
             let (packing, stop) = puzzle.fullest(settings)?.into_parts();
             findings.covered = Some(packing.area());
             gallery.show(packing)?;

@@ -63,7 +63,10 @@ fn row(index: usize, line: &Line) -> Option<Row> {
         _ => return None,
     };
     let text = |cell: &Range<usize>| &line.text[cell.clone()];
-    let rank = |cell| text(cell).parse().ok().or_else(|| usize::from_str_radix(text(cell), 36).ok());
+    let rank = |cell| match *text(cell).as_bytes() {
+        [symbol] => char::from(symbol).to_digit(36).map(|rank| rank as usize),
+        _ => text(cell).parse().ok(),
+    };
     Some(Row {
         index,
         number: line.number,
@@ -79,7 +82,7 @@ fn row(index: usize, line: &Line) -> Option<Row> {
 
 /// The rows ahead, up to `most`, across rulings and empty lines.
 fn rows_ahead<R: BufRead>(source: &mut Source<R>, most: usize) -> Result<Vec<Row>> {
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(most);
     let mut after_gap = false;
     let mut after_ruling = false;
     for index in 0..4 * most {
@@ -183,8 +186,13 @@ fn check_shape(rows: &[Row], side: usize, band: Option<usize>) -> Result<()> {
 /// Takes the grid that starts at the next line. The inner error is a fault in that grid alone.
 pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -> Result<Result<Drawing>> {
     let length = usual_length(&rows_ahead(source, 6)?);
-    // Two grids, with room for rulings of dashes.
-    let mut rows = rows_ahead(source, 3 * length.max(*SIDES.start()) + 2)?;
+    let mut rows = rows_ahead(source, length + 1)?;
+    if length < 9 || rows.iter().any(|row| row.dashes) {
+        // Two grids, with room for rulings of dashes and for ragged rows.
+        rows = rows_ahead(source, 3 * length.max(*SIDES.start()) + 2)?;
+    } else if rows.get(length).is_some_and(|next| !next.after_gap) {
+        rows = rows_ahead(source, 2 * length + 2)?;
+    }
     let known_side = variant.side();
     let mut side = known_side.unwrap_or(length);
 
