@@ -22,6 +22,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     _ = format::parse_solution(&problem, answer).map(|options| problem.check(&options));
+    let labels = format::Labels::new(&problem);
+    let mut lines = Vec::new();
+    problem.options().try_for_each(|option| labels.write_line(option, &mut lines)).unwrap();
+    assert_eq!(
+        format::parse_solution(&problem, str::from_utf8(&lines).unwrap()),
+        Ok(problem.options().collect())
+    );
+    _ = labels.parse_list(answer, true);
     _ = format::parse_refutation(&problem, answer);
     for (target, format) in
         [(Target::Dlx, Format::Dlx), (Target::Json, Format::Json), (Target::Matrix, Format::Matrix)]

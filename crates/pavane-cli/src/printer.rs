@@ -12,6 +12,9 @@ use serde::Serialize;
 use crate::flags::Json;
 use crate::output::{Output, note};
 
+/// From this many solutions on, it pays to prepare each option's text once.
+const LONG_LIST: u64 = 1000;
+
 /// How solutions are printed. By default each option has a line with its items.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Layout {
@@ -58,6 +61,8 @@ pub struct Printer<'a> {
     line: Vec<u8>,
     /// The numerals of the first options, once a listing has proved long.
     numerals: Vec<[u8; 8]>,
+    /// The line of each option that has been printed since then.
+    lines: Vec<Vec<u8>>,
     pub printed: u64,
 }
 
@@ -70,6 +75,7 @@ impl<'a> Printer<'a> {
             list: List::new("solutions"),
             line: Vec::new(),
             numerals: Vec::new(),
+            lines: Vec::new(),
             printed: 0,
         }
     }
@@ -107,28 +113,32 @@ impl<'a> Printer<'a> {
             writeln!(out, "{}", solution.len())?;
             return solution.iter().try_for_each(|option| writeln!(out, "{}", option.index() + 1));
         }
-        if self.layout.names {
-            return self.print_names(solution, out);
-        }
-        if let Some(cost) = cost {
+        if let Some(cost) = cost.filter(|_| !self.layout.names) {
             self.labels().write_comment(&format!("cost {cost}"), out)?;
         }
-        solution.iter().try_for_each(|&option| self.labels().write_line(option, out))
+        if self.printed == LONG_LIST {
+            self.lines = vec![Vec::new(); self.problem.option_count()];
+        }
+        // A first number that counts the others would pass for the size line of a PACE solution.
+        let is_column = self.layout.names && !self.problem.has_option_names();
+        let is_like_size =
+            is_column && solution.first().is_some_and(|first| first.index() + 2 == solution.len());
+        let (early, late) = solution.split_at(usize::from(is_like_size));
+        late.iter().chain(early).try_for_each(|&option| self.print_option(option, out))
     }
 
     fn labels(&self) -> &Labels<'a> {
         self.labels.get_or_init(|| Labels::new(self.problem))
     }
 
-    fn print_names(&self, solution: &[OptionId], out: &mut impl Write) -> io::Result<()> {
-        let mut options = solution.to_vec();
-        // A first number that counts the others would pass for the size line of a PACE solution.
-        if !self.problem.has_option_names()
-            && options.first().is_some_and(|first| first.index() + 2 == options.len())
-        {
-            options.swap(0, 1);
+    fn print_option(&mut self, option: OptionId, out: &mut impl Write) -> io::Result<()> {
+        let labels = self.labels.get_or_init(|| Labels::new(self.problem));
+        let write = if self.layout.names { Labels::write_name } else { Labels::write_line };
+        let Some(line) = self.lines.get_mut(option.index()) else { return write(labels, option, out) };
+        if line.is_empty() {
+            write(labels, option, line)?;
         }
-        options.into_iter().try_for_each(|option| self.labels().write_name(option, out))
+        out.write_all(line)
     }
 
     /// Prints a comment, on standard error where the layout has none.
@@ -155,7 +165,7 @@ impl<'a> Printer<'a> {
                 }
             }
         }
-        if self.printed == 1000 {
+        if self.printed == LONG_LIST {
             self.numerals = (1..=self.problem.option_count().min(99_999)).map(numeral).collect();
         }
         self.line.pop();

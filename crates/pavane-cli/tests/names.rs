@@ -139,3 +139,13 @@ fn the_first_line_of_a_pace_solution_is_its_size() {
     assert_eq!([check("c best\n2\n5\n1\n"), check("1\n5\n"), check("c\n1\n5\n")], [0, 1, 1]);
     assert_eq!([check("3\n1\n5\n"), check("c\n3\n1\n5\n")], [2, 2]);
 }
+
+#[test]
+fn a_long_list_keeps_its_labels() {
+    let options: String = (0..22).map(|option| format!("twin {}: i{}\n", option % 21, option / 2)).collect();
+    let folder = Folder::with(&[("p.sets", &options)]);
+    for layout in ["", " --names"] {
+        folder.output(&format!("solve p.sets --all -o list{layout}"));
+        assert_eq!(folder.output("check p.sets list"), "valid, 2048 solutions\n");
+    }
+}

@@ -319,3 +319,32 @@ fn dlx_with_made_up_names_is_as_knuth_s_programs_need_it() {
     assert!(text.lines().skip(1).all(|line| line.len() == "abcdef_g _1:c".len()), "{text}");
     assert_eq!(numbers(&format::parse(&text, Some(Format::Dlx)).unwrap().problem), numbers(&problem));
 }
+
+#[test]
+fn no_damage_makes_a_reader_panic_and_whatever_is_read_can_be_named() {
+    let marks: Vec<char> = "\"'#|:,;\t\r\n []{}()@01é\u{a0}/%".chars().collect();
+    let mut rng = Rng::with_seed(0);
+    let mut read = 0;
+    for _ in 0..30_000 {
+        let (format, sample) = SAMPLES[rng.usize(..SAMPLES.len())];
+        let mut text: Vec<char> = sample.chars().collect();
+        for _ in 0..rng.usize(1..6) {
+            let at = rng.usize(..text.len());
+            text.splice(at..at + rng.usize(..2), rng.choice(&marks).copied());
+        }
+        let text = String::from_iter(text);
+        let Ok(format::Parsed { problem, .. }) = format::parse(&text, rng.bool().then_some(format)) else {
+            continue;
+        };
+        read += 1;
+        _ = format::parse_solution(&problem, &text);
+        let labels = format::Labels::new(&problem);
+        let mut lines = Vec::new();
+        problem.options().try_for_each(|option| labels.write_line(option, &mut lines)).unwrap();
+        let again = format::parse_solution(&problem, str::from_utf8(&lines).unwrap());
+        assert_eq!(again, Ok(problem.options().collect()), "{text}");
+        let dlx = format::parse(&written(&problem, Target::Dlx).unwrap(), Some(Format::Dlx));
+        assert_eq!(dlx.map(|parsed| parsed.problem.option_count()), Ok(problem.option_count()), "{text}");
+    }
+    assert!(read > 3000, "{read}");
+}

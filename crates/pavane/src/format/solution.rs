@@ -103,7 +103,7 @@ impl SolutionReader<'_> {
             (true, false) if is_one_column && self.notation.is_none() => Err(ReadError::ambiguous(
                 "this reads both as one wrong solution and as a right one on each line",
             )),
-            (false, true) => Ok(whole),
+            (false, is_valid) if is_valid || is_one_column => Ok(whole),
             _ => Ok(list),
         }
     }

@@ -84,8 +84,8 @@ impl<'a> Table<'a> {
     pub fn field(&self, at: usize) -> &str {
         let field = self.record.get(at).unwrap_or("");
         let trimmed = field.trim();
-        if trimmed.len() == field.len() {
-            return field;
+        if trimmed.len() == field.len() || !self.written.contains('"') {
+            return trimmed;
         }
         if self.written.contains(&format!("\"{}\"", field.replace('"', "\"\""))) {
             return field;
