@@ -25,7 +25,7 @@ mod named_enum;
 
 mod core;
 mod count;
-mod draws;
+mod decompose;
 mod find;
 pub mod format;
 pub mod input;

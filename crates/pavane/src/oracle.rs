@@ -95,6 +95,11 @@ pub fn dominoes(cells: &[(usize, usize)]) -> Problem {
     from_options(cells.len(), pairs)
 }
 
+/// Items in a row, each alone or with its neighbour: a Fibonacci number of solutions.
+pub fn chain(items: usize) -> Problem {
+    from_options(items, (0..items).map(|item| vec![item]).chain((1..items).map(|item| vec![item - 1, item])))
+}
+
 pub fn board(width: usize, height: usize) -> Vec<(usize, usize)> {
     (0..width * height).map(|cell| (cell % width, cell / width)).collect()
 }

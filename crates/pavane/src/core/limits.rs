@@ -103,6 +103,16 @@ impl Limits {
         self.memory().saturating_sub(self.reserved.load(Ordering::Relaxed))
     }
 
+    /// The `wanted` bytes, or this part of what is left if that is less. Little is granted without asking.
+    pub(crate) fn room(&self, wanted: usize, parts: usize) -> usize {
+        if wanted <= LEAST_MEMORY / parts { wanted } else { wanted.min(self.memory_left() / parts) }
+    }
+
+    /// The threads to use if each but the first takes so many bytes.
+    pub(crate) fn threads_within(&self, bytes: usize) -> usize {
+        1 + self.room((self.threads() - 1).saturating_mul(bytes.max(1)), 2) / bytes.max(1)
+    }
+
     /// Draws on the memory limit, before the bytes are allocated.
     pub fn reserve(&self, bytes: usize) -> Result<Reservation<'_>, Stop> {
         let mut reservation = Reservation { limits: self, bytes: 0 };

@@ -12,6 +12,7 @@ pub struct Meter<'a> {
     work: u64,
     next_look: u64,
     state: Result<(), Stop>,
+    budget: u64,
     /// Says that the work is no longer wanted, because another thread has settled the matter.
     is_moot: Option<&'a (dyn Fn() -> bool + Sync)>,
     /// The nodes of search trees visited.
@@ -21,7 +22,15 @@ pub struct Meter<'a> {
 impl Limits {
     /// A meter at zero.
     pub fn meter(&self) -> Meter<'_> {
-        Meter { limits: self, work: 0, next_look: LOOK_EVERY, state: Ok(()), is_moot: None, nodes: 0 }
+        Meter {
+            limits: self,
+            work: 0,
+            next_look: LOOK_EVERY,
+            state: Ok(()),
+            budget: u64::MAX,
+            is_moot: None,
+            nodes: 0,
+        }
     }
 }
 
@@ -29,6 +38,11 @@ impl<'a> Meter<'a> {
     /// The same meter, which also stops, as if interrupted, once `is_moot`.
     pub(crate) fn until(self, is_moot: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self { is_moot: Some(is_moot), ..self }
+    }
+
+    /// The same meter, which also stops, as if interrupted, past this much work.
+    pub(crate) fn within(self, budget: u64) -> Self {
+        Self { budget, next_look: self.next_look.min(budget), ..self }
     }
 
     /// Records work, and fails once it is time to stop.
@@ -49,9 +63,9 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn look(&mut self) {
-        self.next_look = self.work + LOOK_EVERY;
+        self.next_look = (self.work + LOOK_EVERY).min(self.budget);
         self.state = self.state.and_then(|()| self.limits.check());
-        if self.state.is_ok() && self.is_moot.is_some_and(|is_moot| is_moot()) {
+        if self.state.is_ok() && (self.work > self.budget || self.is_moot.is_some_and(|is_moot| is_moot())) {
             self.state = Err(Stop::Interrupted);
         }
     }

@@ -9,6 +9,7 @@ pub(crate) mod origin;
 pub(crate) mod outcome;
 pub(crate) mod partition;
 pub(crate) mod pool;
+pub(crate) mod product;
 pub(crate) mod request;
 pub(crate) mod restrict;
 pub(crate) mod scheduler;

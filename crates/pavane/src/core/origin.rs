@@ -36,6 +36,16 @@ impl Origin {
         self.lift(chosen).map(|option| OptionId::new(option as usize))
     }
 
+    /// For an instance that was cut from a detached one: how it lies in the whole that `outer` speaks of.
+    pub fn restate(&mut self, outer: &Self) {
+        for item in &mut self.items {
+            *item = outer.items[*item as usize];
+        }
+        for option in self.options.iter_mut().chain(&mut self.fixed) {
+            *option = outer.options[*option as usize];
+        }
+    }
+
     /// The same conditions in the numbers of the whole.
     pub fn subproblem(&self, own: &Subproblem) -> Subproblem {
         let lifted = |options: &[OptionId]| options.iter().map(|it| self.id(it.index() as u32)).collect();

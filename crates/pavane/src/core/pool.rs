@@ -36,7 +36,7 @@ impl<T> Pool<T> {
         self.closed.load(Ordering::Relaxed)
     }
 
-    pub fn give(&self, tasks: Vec<T>) {
+    pub fn give(&self, tasks: impl IntoIterator<Item = T>) {
         let mut state = self.state.lock();
         state.tasks.extend(tasks);
         self.hungry.store(state.tasks.is_empty(), Ordering::Relaxed);

@@ -2,17 +2,13 @@
 
 use web_time::Instant;
 
+use super::tuning::{GROUPS, PROBE_WORK, TIMED_WORK};
 use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
-use crate::search::driver::{Running, SLICE};
+use crate::search::driver::Walk;
+use crate::search::tuning::SLICE;
 use crate::search::walker::{Batch, Probe};
 use crate::{Limits, Search, Stop};
-
-/// The work of listing that is timed, and that of probing.
-const TIMED_WORK: u64 = 100 * SLICE;
-const PROBE_WORK: u64 = 200_000_000;
-/// Probes are averaged in this many groups, whose spread gives the error.
-const GROUPS: u64 = 200;
 
 /// A mean and its standard error. Rare, large subtrees can make both too low.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,8 +48,7 @@ impl Search<'_> {
     /// Estimates the number of solutions and the time to list them, in a fraction of a second.
     pub fn estimate(&self) -> Result<Estimate, Stop> {
         let limits = Limits::start(&self.settings);
-        let mut running = Running::start(self.problem, Task::whole(&self.subproblem), self.settings.engine);
-        limits.update(|progress| progress.method = running.method);
+        let mut running = Walk::counting(self.problem, &limits).start(Task::whole(&self.subproblem));
         let (mut batch, started) = (Batch::new(false, u64::MAX), Instant::now());
         while batch.work < TIMED_WORK + 2 * self.problem.part_cost() {
             limits.check()?;
@@ -71,12 +66,11 @@ impl Search<'_> {
             }
         }
         let pace = started.elapsed().as_secs_f64() / batch.nodes.max(1) as f64;
-        let (mut random, mut probes, mut spent) =
-            (fastrand::Rng::with_seed(self.settings.seed), Vec::new(), 0);
-        while probes.len() < 8 || spent < PROBE_WORK {
-            limits.check()?;
-            probes.push(Probe::mean(&mut *running.walker, PROBE_WORK / GROUPS, &mut random));
-            spent += probes[probes.len() - 1].cost;
+        let mut random = limits.random(0);
+        let mut meter = limits.meter();
+        let mut probes = Vec::new();
+        while probes.len() < 8 || meter.work() < PROBE_WORK {
+            probes.push(running.walker.probe(PROBE_WORK / GROUPS, &mut random, &mut meter)?);
         }
         let guess = |part: fn(&Probe) -> f64, floor: u64| {
             let guess = Guess::of(&probes.iter().map(part).collect::<Vec<_>>());

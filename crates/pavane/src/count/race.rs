@@ -1,106 +1,215 @@
-//! Gives each way of counting a share of the time, and all together a small share of what listing would take.
-//!
-//! Work is counted, not timed, so the same method wins on every run.
+//! The policy of counting: each method gets a share of the time, and all together a small share of what
+//! listing would take.
 
-use super::census::{Question, Tally};
-use super::leaves::Leaves;
-use super::memo::Memo;
-use super::sweep::Sweeps;
+use std::sync::Arc;
+
+use super::listing::{Listing, SavedListing};
+use super::orbits::OrbitTree;
+use super::tuning::{
+    AUDITED_WORK, CREDIT_GROWTH, FORECAST_BUDGET, HOPELESS, LONG_LISTING, PROMISE, SHARES, SLICES,
+    SWEEP_CREDIT,
+};
 use crate::core::instance::Instance;
+use crate::core::scheduler::{Policy, Scheduler, Status, Turn};
+use crate::decompose::{Counted, Counter, Memo, SavedSweep, Sweeps, Tables};
 use crate::{Limits, Stop};
 
+const SWEEP: usize = 0;
+const MEMO: usize = 1;
+const ORBITS: usize = 2;
+const NAMES: [&str; 3] = ["sweep", "memo", "orbits"];
+
+pub(super) struct Race<'a> {
+    instance: Arc<Instance>,
+    limits: &'a Limits,
+    standing: Standing,
+    /// None once they have retired.
+    sweeps: Option<Sweeps<'a>>,
+    memo: Option<Memo>,
+    /// The work of a counter when its last forecast was too high.
+    refused_at: [Option<u64>; 2],
+    /// The listing so far, which goes on if nothing beats it.
+    pub listing: Listing,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Standing {
+    scheduler: Scheduler,
+    tree: OrbitTree,
+    /// What each counter may spend with no forecast, because it is small or has shown promise.
+    credits: [f64; 2],
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct SavedRace {
+    standing: Standing,
+    listing: SavedListing,
+    has_retired: [bool; 2],
+    sweep: Option<SavedSweep>,
+}
+
 pub(super) enum Verdict {
-    Answered(Tally),
-    /// Nothing beats listing the leaves.
+    Counted(Counted),
+    /// Nothing beats listing the leaves of the tree.
     List,
 }
 
-/// How a contender's turn ended.
-pub(super) enum Turn {
-    Paused,
-    Answered(Tally),
-    /// It cannot answer this question, or not within the memory limit.
-    Retired,
-}
+impl<'a> Race<'a> {
+    /// `work` is the likely work of the whole listing.
+    pub fn new(
+        instance: Arc<Instance>,
+        makes_diagram: bool,
+        listing: Listing,
+        work: f64,
+        limits: &'a Limits,
+    ) -> Self {
+        Self {
+            standing: Standing {
+                scheduler: Scheduler::new(SHARES.len()),
+                tree: if listing.is_split { OrbitTree::without_promise(work) } else { OrbitTree::new(work) },
+                credits: [(work / 4.0).min(SWEEP_CREDIT), 0.0],
+            },
+            sweeps: Some(Sweeps::new(Arc::clone(&instance), makes_diagram, work, limits)),
+            memo: Some(Memo::new(Arc::clone(&instance), makes_diagram)),
+            refused_at: [None; 2],
+            listing,
+            instance,
+            limits,
+        }
+    }
 
-pub(super) trait Contender {
-    /// The work done so far, or before the first turn, that of setting up.
-    fn work(&self) -> u64;
-    /// Works for about `budget`.
-    fn advance(&mut self, budget: u64) -> Result<Turn, Stop>;
-    /// Spends about `budget` on a guess at the work that is left.
-    fn forecast(&mut self, _budget: u64) -> f64 {
-        f64::INFINITY
+    pub fn save<'t>(&'t mut self, tables: &mut Tables<'t>) -> SavedRace {
+        if let Some(memo) = &self.memo {
+            memo.save(tables);
+        }
+        SavedRace {
+            standing: self.standing.clone(),
+            listing: self.listing.save(),
+            has_retired: [self.sweeps.is_none(), self.memo.is_none()],
+            sweep: self.sweeps.as_ref().and_then(|sweeps| sweeps.save(tables)),
+        }
+    }
+
+    pub fn restore(
+        instance: Arc<Instance>,
+        saved: SavedRace,
+        mut tables: Tables,
+        limits: &'a Limits,
+    ) -> Option<Self> {
+        let mut race = Self::new(instance, false, saved.listing.into(), saved.standing.tree.work(), limits);
+        race.standing = Some(saved.standing).filter(|it| it.scheduler.accounts.len() == SHARES.len())?;
+        race.sweeps.take_if(|_| saved.has_retired[SWEEP]);
+        race.memo.take_if(|_| saved.has_retired[MEMO]);
+        if let Some(sweep) = saved.sweep {
+            race.sweeps.as_mut()?.restore(sweep, &mut tables)?;
+        }
+        if let Some(memo) = &mut race.memo {
+            memo.restore(&mut tables)?;
+        }
+        Some(race)
+    }
+
+    pub fn into_parts(self) -> (OrbitTree, Listing) {
+        (self.standing.tree, self.listing)
+    }
+
+    fn tree(&self) -> &OrbitTree {
+        &self.standing.tree
+    }
+
+    /// One turn of one method.
+    pub fn step(&mut self) -> Result<Option<Verdict>, Stop> {
+        self.limits.check()?;
+        let Some(turn) = Turn::begin(self) else {
+            // A forecast that was stopped has refused nothing.
+            self.limits.check()?;
+            let is_alone = self.sweeps.is_none() && self.memo.is_none();
+            let is_settled =
+                is_alone || self.standing.tree.confirm(&self.instance, &mut self.limits.meter())?;
+            return Ok(is_settled.then_some(Verdict::List));
+        };
+        let method = turn.method;
+        let mut meter = self.limits.meter();
+        let status = match self.counter(method) {
+            Some(counter) => counter.advance(&mut meter, turn.slice),
+            None => self.standing.tree.grow(&self.instance, &mut meter).map(|()| Status::Paused),
+        };
+        turn.end(self, meter.work());
+        self.limits.update(|progress| {
+            progress.nodes += meter.nodes;
+            progress.method = if method == ORBITS { progress.method } else { NAMES[method] };
+        });
+        match status? {
+            Status::Found(counted) => return Ok(Some(Verdict::Counted(counted))),
+            Status::Retired if method == SWEEP => self.sweeps = None,
+            Status::Retired => self.memo = None,
+            Status::Paused | Status::Exhausted => {}
+        }
+        Ok(None)
+    }
+
+    fn counter(&mut self, method: usize) -> Option<&mut dyn Counter> {
+        match method {
+            SWEEP => self.sweeps.as_mut().map(|sweeps| sweeps as _),
+            MEMO => self.memo.as_mut().map(|memo| memo as _),
+            _ => None,
+        }
+    }
+
+    /// Whether a counter that has spent `work` seems likely to beat listing. It pays for the forecast.
+    fn promises(&mut self, method: usize, work: u64) -> bool {
+        let listing = self.tree().work();
+        let is_within_share = work as f64 <= SHARES[method] * listing;
+        let budget = (work.max((listing / 15.0).min(FORECAST_BUDGET.0) as u64) / 3).min(FORECAST_BUDGET.1);
+        let mut meter = self.limits.meter();
+        let forecast = self.counter(method).and_then(|counter| counter.forecast(budget, &mut meter).ok()?);
+        self.standing.scheduler.accounts[method].spent += meter.work();
+        let is_early = listing > LONG_LISTING && (work as f64) < 0.1 * listing;
+        let bar = if is_within_share { HOPELESS } else { PROMISE[usize::from(is_early)] };
+        forecast.map_or(is_within_share, |forecast| forecast < bar * listing)
     }
 }
 
-struct Entrant<'a> {
-    contender: Box<dyn Contender + 'a>,
-    /// The share of the listing's work that it may spend in vain.
-    share: f64,
-    /// What it may spend whatever its share, because it is small or has shown promise.
-    credit: f64,
-    /// Its work when its last forecast was too high.
-    refused_at: u64,
-}
+impl Policy for Race<'_> {
+    fn scheduler(&mut self) -> &mut Scheduler {
+        &mut self.standing.scheduler
+    }
 
-impl Entrant<'_> {
-    fn may_run(&mut self, listing: f64) -> bool {
-        let work = self.contender.work();
-        if work as f64 <= self.credit + self.share * listing {
-            return true;
+    fn is_ready(&mut self, method: usize) -> bool {
+        if method == ORBITS {
+            return self.standing.tree.has_promise(&self.instance);
         }
-        if self.refused_at == work || work as f64 > listing {
+        let work = |race: &Self| race.standing.scheduler.accounts[method].spent + race.set_up(method);
+        let listing = self.tree().work();
+        let allowance = self.standing.credits[method] + (SHARES[method] * listing).min(AUDITED_WORK);
+        if self.counter(method).is_none() || self.refused_at[method] == Some(work(self)) {
             return false;
         }
-        // Forecasts fall as their samples widen, so before a long listing a near miss earns another look.
-        let bar = if listing > 3e9 && (work as f64) < 0.1 * listing { 3.0 } else { 0.7 };
-        let promises =
-            self.contender.forecast(work.max((listing / 15.0).min(2e6) as u64) / 3) < bar * listing;
-        let work = self.contender.work();
-        (self.credit, self.refused_at) = if promises { (2.5 * work as f64, 0) } else { (self.credit, work) };
+        if work(self) as f64 <= allowance {
+            return true;
+        }
+        let promises = work(self) as f64 <= listing && self.promises(method, work(self));
+        if promises {
+            self.standing.credits[method] = CREDIT_GROWTH * work(self) as f64;
+        } else {
+            self.refused_at[method] = Some(work(self));
+        }
         promises
     }
-}
 
-/// Symmetry gets its turn as if this were its share. It limits itself.
-const SYMMETRY_SHARE: f64 = 0.006;
+    fn share(&self, method: usize) -> f64 {
+        SHARES[method]
+    }
 
-pub(super) fn run(
-    instance: &Instance,
-    leaves: &mut Leaves,
-    question: Question,
-    limits: &Limits,
-) -> Result<Verdict, Stop> {
-    let entrant = |contender, share, credit| Entrant { contender, share, credit, refused_at: 0 };
-    let mut entrants = vec![
-        entrant(
-            Box::new(Sweeps::new(instance, question, leaves.work(), limits)) as Box<dyn Contender>,
-            0.04,
-            (leaves.work() / 4.0).min(600_000.0),
-        ),
-        entrant(Box::new(Memo::new(instance, question, limits)), 0.005, 0.0),
-    ];
-    loop {
-        limits.check()?;
-        let listing = leaves.work();
-        let turns = entrants.iter_mut().enumerate().filter_map(|(place, entrant)| {
-            entrant.may_run(listing).then(|| (entrant.contender.work() as f64 / entrant.share, place))
-        });
-        let next = turns.min_by(|a, b| a.0.total_cmp(&b.0));
-        let symmetry =
-            leaves.tree.next_cost(instance).map(|cost| (leaves.tree.spent + cost) as f64 / SYMMETRY_SHARE);
-        if symmetry.is_some_and(|own| next.is_none_or(|next| own < next.0)) {
-            leaves.tree.grow(instance, limits)?;
-        } else if let Some((_, place)) = next {
-            let contender = &mut entrants[place].contender;
-            match contender.advance((contender.work() / 8).clamp(50_000, 30_000_000))? {
-                Turn::Paused => {}
-                Turn::Answered(tally) => return Ok(Verdict::Answered(tally)),
-                Turn::Retired => drop(entrants.remove(place)),
-            }
-        } else if entrants.is_empty() || leaves.list_on(instance, limits)? {
-            return Ok(Verdict::List);
+    fn slice(&self, method: usize, _: f64) -> u64 {
+        (self.standing.scheduler.accounts[method].spent / 8).clamp(*SLICES.start(), *SLICES.end())
+    }
+
+    fn set_up(&self, method: usize) -> u64 {
+        match method {
+            SWEEP => self.sweeps.as_ref().map_or(0, Counter::set_up),
+            MEMO => self.memo.as_ref().map_or(0, Counter::set_up),
+            _ => self.tree().next_cost(&self.instance),
         }
     }
 }

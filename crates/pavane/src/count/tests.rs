@@ -1,47 +1,108 @@
 //! Each way of counting against brute force, and the whole against known numbers.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::census::{self, Question, Tally};
-use super::leaves::Leaves;
-use super::memo::Memo;
+use parking_lot::Mutex;
+use web_time::Instant;
+
+use super::component::{Finding, factors};
+use super::factors::Factors;
 use super::orbits::OrbitTree;
-use super::race::{Contender, Turn};
-use super::sweep::Sweeps;
+use super::tally::{Question, Tally};
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
+use crate::core::scheduler::{Method as _, Status};
+use crate::decompose::{Counter, Memo, Sweeps, Tables};
 use crate::oracle::{self, board, dominoes, from_options, langford, queens, shuffled, steiner};
-use crate::{BigUint, Limits, OptionId, Solution, Stop};
+use crate::{BigUint, ItemId, ItemKind, Limits, OptionId, Problem, Settings, Solution, Stop};
 
-type Method = fn(&Instance, Question, &Limits) -> Option<Tally>;
+/// What one method makes of an instance, if it applies.
+type Method = fn(Arc<Instance>, Question, &Limits) -> Option<Finding>;
 
-fn to_the_end(mut contender: impl Contender) -> Option<Tally> {
+fn to_the_end(
+    mut counter: impl Counter,
+    question: Question,
+    options: usize,
+    limits: &Limits,
+) -> Option<Finding> {
     loop {
-        match contender.advance(1000).unwrap() {
-            Turn::Paused => assert!(contender.forecast(100_000) >= 0.0),
-            Turn::Answered(tally) => return Some(tally),
-            Turn::Retired => return None,
+        let mut meter = limits.meter();
+        match counter.advance(&mut meter, 1000).unwrap() {
+            Status::Paused => {
+                assert!(counter.forecast(100_000, &mut meter).unwrap().is_none_or(|work| work >= 0.0))
+            }
+            Status::Found(counted) => {
+                return Some(Finding::Tally(
+                    Tally::from_diagram(counted, question, options, &mut meter).unwrap(),
+                ));
+            }
+            _ => return None,
         }
     }
 }
 
-const SWEEP: Method =
-    |instance, question, limits| to_the_end(Sweeps::new(instance, question, f64::INFINITY, limits));
-const MEMO: Method = |instance, question, limits| to_the_end(Memo::new(instance, question, limits));
-const CENSUS: Method = |instance, question, limits| Some(census::take(instance.clone(), question, limits).0);
-const FACTORS: Method = |instance, question, limits| {
-    let factors = super::factors::factors(instance)?;
-    Some(census::multiply(factors.parts, &factors.forced, instance.option_count(), question, limits).0)
+const SWEEP: Method = |instance, question, limits| {
+    let options = instance.option_count();
+    to_the_end(
+        Sweeps::new(instance, question != Question::Count, f64::INFINITY, limits),
+        question,
+        options,
+        limits,
+    )
 };
+const MEMO: Method = |instance, question, limits| {
+    let options = instance.option_count();
+    to_the_end(Memo::new(instance, question != Question::Count), question, options, limits)
+};
+const AUTOMATIC: Method =
+    |instance, _, _| Some(Finding::Factors(Vec::new(), vec![Instance::clone(&instance)]));
+const FACTORS: Method = |instance, _, _| factors(&instance);
 const ORBITS: Method = |instance, question, limits| {
     let mut tree = OrbitTree::new(1e12);
     for _ in 0..6 {
         if tree.inflate() {
-            tree.grow(instance, limits).unwrap();
+            tree.grow(&instance, &mut limits.meter()).unwrap();
         }
     }
-    tree.is_split().then(|| Leaves { tree, found: 0, begun: None }.answer(instance, question, limits).0)
+    let mut listing = Some(tree.listing()).filter(|_| tree.is_split())?;
+    if question != Question::Count {
+        return Some(Finding::Tally(Tally::from_leaves(instance, tree, question, limits).unwrap()));
+    }
+    listing.advance(&*instance, u64::MAX, limits, None).unwrap();
+    Some(Finding::Tally(Tally::of(listing.count)))
 };
+
+fn answer<'a>(
+    method: Method,
+    instance: &Instance,
+    question: Question,
+    limits: &'a Limits,
+) -> Option<Factors<'a>> {
+    let finding = method(Arc::new(instance.clone()), question, limits)?;
+    let mut factors = Factors::new(Instance::default(), question, limits);
+    factors.take(finding, instance.origin.clone()).unwrap();
+    factors.advance(None).unwrap();
+    Some(factors)
+}
+
+fn draws(method: Method, instance: &Instance, count: usize) -> Vec<Solution> {
+    let limits = oracle::limits();
+    let mut drawn = Vec::new();
+    let keep = |solution: &[OptionId]| {
+        drawn.push(solution.to_vec());
+        ControlFlow::Continue(())
+    };
+    answer(method, instance, Question::Sample, &limits).unwrap().draw(count as u64, &limits, keep).unwrap();
+    drawn
+}
+
+fn detached(problem: &Problem) -> Instance {
+    let mut instance = problem.part(&Default::default());
+    instance.detach();
+    instance
+}
 
 /// Pearson's statistic must lie within five standard deviations of its mean.
 fn assert_uniform(draws: Vec<Solution>, solutions: &[Solution]) {
@@ -61,15 +122,15 @@ fn agrees_with_brute_force(method: Method, seeds: u64) {
     let (limits, mut answered) = (oracle::limits(), 0);
     for seed in 0..seeds {
         let (instance, solutions) = oracle::instance_and_solutions(&oracle::random_problem(seed, 16));
-        let Some(tally) = method(&instance, Question::Count, &limits) else { continue };
-        assert_eq!(tally.count, solutions.len().into(), "seed {seed}");
+        let Some(counted) = answer(method, &instance, Question::Count, &limits) else { continue };
+        assert_eq!(counted.count(), solutions.len().into(), "seed {seed}");
         let holders =
             |option| solutions.iter().filter(|it| it.contains(&OptionId::new(option))).count().into();
         let uses: Vec<BigUint> = (0..instance.option_count()).map(holders).collect();
-        assert_eq!(method(&instance, Question::ByOption, &limits).unwrap().uses, uses, "seed {seed}");
+        let by_option = answer(method, &instance, Question::ByOption, &limits).unwrap();
+        assert_eq!(by_option.uses(uses.len(), &by_option.count(), &limits), Ok(uses), "seed {seed}");
         if (1..40).contains(&solutions.len()) {
-            let question = Question::Sample { draws: 30 * solutions.len(), seed };
-            assert_uniform(method(&instance, question, &limits).unwrap().draws, &solutions);
+            assert_uniform(draws(method, &instance, 30 * solutions.len()), &solutions);
             answered += 1;
         }
     }
@@ -98,7 +159,7 @@ fn orbits_agree_with_brute_force() {
 
 #[test]
 fn the_automatic_choice_agrees_with_brute_force() {
-    agrees_with_brute_force(CENSUS, 300);
+    agrees_with_brute_force(AUTOMATIC, 300);
 }
 
 #[test]
@@ -106,12 +167,11 @@ fn methods_agree_with_listing_on_larger_problems() {
     let limits = oracle::limits();
     for seed in 0..120 {
         let problem = oracle::random_problem(seed, if seed % 3 == 2 { 26 } else { 44 });
-        let mut instance = problem.part(&Default::default());
-        instance.detach();
+        let instance = detached(&problem);
         let count = BigUint::from(problem.search().threads(1).enumerate().complete().unwrap());
-        for method in [SWEEP, MEMO, ORBITS, CENSUS] {
+        for method in [SWEEP, MEMO, ORBITS, AUTOMATIC] {
             assert!(
-                method(&instance, Question::Count, &limits).is_none_or(|it| it.count == count),
+                answer(method, &instance, Question::Count, &limits).is_none_or(|it| it.count() == count),
                 "seed {seed}"
             );
         }
@@ -145,8 +205,7 @@ fn counts_pass_any_machine_word() {
 #[test]
 fn a_tree_is_counted_by_its_branches() {
     // Matchings of a complete binary tree: each vertex stays single or pairs with a neighbour.
-    let edges = (1..2047).map(|vertex| vec![vertex, (vertex - 1) / 2]);
-    let problem = from_options(2047, edges.chain((0..2047).map(|vertex| vec![vertex])));
+    let problem = binary_tree(2047);
     let (mut all, mut root_single) = (BigUint::from(1u8), BigUint::from(1u8));
     (0..10).for_each(|_| (all, root_single) = (&all * (&all + 2u8 * &root_single), &all * &all));
     assert_eq!(shuffled(&problem, 2).count(), all);
@@ -154,15 +213,134 @@ fn a_tree_is_counted_by_its_branches() {
 
 #[test]
 fn a_full_table_spoils_nothing() {
-    let mut instance = langford(11).part(&Default::default());
-    instance.detach();
-    for (threads, memory) in [(1, 0), (1, 300_000), (3, 2_000_000), (3, 1 << 28)] {
+    let instance = detached(&langford(11));
+    for (threads, memory) in [(1, 40_000), (1, 300_000), (3, 2_000_000), (3, 1 << 28)] {
         let limits =
             Limits::start(&crate::Settings { threads, memory_limit: Some(memory), ..Default::default() });
-        let mut sweeps = Sweeps::new(&instance, Question::Count, f64::INFINITY, &limits);
-        let answer = std::iter::repeat_with(|| sweeps.advance(5_000_000).unwrap())
-            .find(|it| !matches!(it, Turn::Paused));
-        assert!(matches!(answer, Some(Turn::Answered(tally)) if tally.count == 35584u32.into()));
+        let mut sweeps = Sweeps::new(instance.clone().into(), false, f64::INFINITY, &limits);
+        let turns = std::iter::repeat_with(|| sweeps.advance(&mut limits.meter(), 5_000_000).unwrap());
+        let answer = { turns }.find(|status| !matches!(status, Status::Paused));
+        assert!(matches!(answer, Some(Status::Found(counted)) if counted.count == 35584u32.into()));
+    }
+}
+
+/// The count, and the method that gave it.
+fn count_and_method(problem: &Problem) -> (String, &'static str) {
+    let method = Arc::new(Mutex::new(""));
+    let heard = Arc::clone(&method);
+    let settings = Settings {
+        threads: 1,
+        progress: Some(Arc::new(move |progress| *heard.lock() = progress.method)),
+        ..Settings::default()
+    };
+    let count = problem.search().settings(&settings).count().complete().unwrap();
+    (count.to_string(), *method.lock())
+}
+
+fn binary_tree(vertices: usize) -> Problem {
+    let edges = (1..vertices).map(|vertex| vec![vertex, (vertex - 1) / 2]);
+    from_options(vertices, edges.chain((0..vertices).map(|vertex| vec![vertex])))
+}
+
+#[test]
+fn each_method_wins_the_race_on_its_own_ground() {
+    assert_eq!(count_and_method(&dominoes(&board(12, 12))), ("53060477521960000".into(), "sweep"));
+    assert_eq!(count_and_method(&steiner(13)), ("1197504000".into(), "orbits"));
+    // A random tree has no narrow order, but small separators.
+    let mut random = fastrand::Rng::with_seed(1);
+    let edges = (1..20_000).map(|vertex| vec![vertex, random.usize(vertex / 2..vertex)]);
+    let tree = from_options(20_000, edges.chain((0..20_000).map(|vertex| vec![vertex])));
+    assert_eq!(count_and_method(&tree).1, "memo");
+    assert_eq!(count_and_method(&queens(8)), ("92".into(), "bits"));
+}
+
+#[test]
+fn hubs_and_high_lower_bounds_are_swept() {
+    let spokes = 3000;
+    let star = from_options(spokes + 1, (1..=spokes).flat_map(|spoke| [vec![spoke], vec![0, spoke]]));
+    assert_eq!(count_and_method(&star), (spokes.to_string(), "sweep"));
+    // Probes take this tree for a small one, so the listing has to come back to the race.
+    let mut nearly_all = Problem::new();
+    let items = [3000, 2999].map(|min| nearly_all.add_item(ItemKind::Primary { min, max: 3001 }).unwrap());
+    for _ in 0..3001 {
+        nearly_all.add_option(items).unwrap();
+    }
+    assert_eq!(count_and_method(&nearly_all), ("3002".into(), "sweep"));
+}
+
+#[test]
+fn one_item_has_a_sum_of_binomials() {
+    for (min, max, count) in [(0, 0, 1u32), (1, 1, 10), (2, 4, 375), (7, 99, 176), (0, 99, 1024), (11, 12, 0)]
+    {
+        let mut problem = Problem::new();
+        problem.add_item(ItemKind::Primary { min, max }).unwrap();
+        for _ in 0..10 {
+            problem.add_option([ItemId::new(0)]).unwrap();
+        }
+        assert_eq!(problem.count(), count.into(), "{min}:{max}");
+    }
+}
+
+/// Saves after every turn, and goes on from nothing but what was saved. Returns the count and what was saved.
+fn count_in_steps(problem: &Problem, memory: u64) -> (BigUint, String) {
+    let limits = Limits::start(&Settings { threads: 1, memory_limit: Some(memory), ..Settings::default() });
+    let mut factors = problem.search().factors(Question::Count, &limits);
+    let mut log = String::new();
+    for round in 0.. {
+        // The memo finds its way back from its table, which takes more than one turn.
+        for _ in 0..=round {
+            factors.advance(Some(Instant::now())).unwrap();
+        }
+        let mut tables = Tables::new();
+        let json = serde_json::to_string(&factors.save(&mut tables)).unwrap();
+        let tables = tables.into_iter().map(|table| table.into_owned().into()).collect();
+        drop(factors);
+        factors = Factors::restore(problem, serde_json::from_str(&json).unwrap(), tables, &limits).unwrap();
+        log += &json;
+        if factors.is_over() {
+            break;
+        }
+    }
+    (factors.count(), log)
+}
+
+#[test]
+fn every_stage_of_a_count_goes_on_from_what_it_saved() {
+    let two_boards: Vec<_> =
+        board(8, 8).into_iter().chain(board(10, 10).iter().map(|&(x, y)| (x + 9, y))).collect();
+    let cases = [
+        (dominoes(&two_boards), 1 << 28, r#""waiting":{"items":[64,"#),
+        (dominoes(&board(14, 14)), 1 << 28, r#""moving":["#),
+        (langford(11), 1 << 20, r#""shelf":[["#),
+        (steiner(13), 1 << 28, r#""is_split":true"#),
+        (queens(12), 1 << 28, r#"{"listing":["#),
+        (binary_tree(2047), 1 << 28, r#""racing":"#),
+    ];
+    for (problem, memory, sign) in cases {
+        let (count, log) = count_in_steps(&problem, memory);
+        assert_eq!(count, problem.count(), "{sign}");
+        assert!(log.contains(sign), "{sign}");
+    }
+    for seed in 0..150 {
+        let problem = oracle::random_problem(seed, if seed % 3 == 2 { 26 } else { 44 });
+        assert_eq!(count_in_steps(&problem, 1 << 28).0, problem.count(), "seed {seed}");
+    }
+}
+
+#[test]
+fn samples_are_streamed_and_do_not_depend_on_memory() {
+    for problem in [dominoes(&board(10, 10)), queens(10)] {
+        let within =
+            |bytes| problem.search().settings(&Settings { memory_limit: Some(bytes), ..Settings::default() });
+        let kept = within(1 << 33).threads(1).sample(3000).unwrap();
+        let mut seen = Vec::new();
+        let outcome = within(1 << 25).threads(1).for_each_sample(u64::MAX, |solution| {
+            seen.push(solution.to_vec());
+            if seen.len() < 3000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        assert_eq!(outcome.complete(), Ok(3000));
+        assert!(seen == kept);
+        assert_eq!(within(1 << 25).sample(1_000_000_000), Err(Stop::MemoryLimit));
     }
 }
 
@@ -179,10 +357,8 @@ fn samples_of_a_huge_space_are_valid_and_seeded() {
 #[test]
 fn samples_through_deep_symmetry_are_uniform() {
     let problem = steiner(9);
-    let mut instance = problem.part(&Default::default());
-    instance.detach();
-    let draws =
-        ORBITS(&instance, Question::Sample { draws: 20_000, seed: 3 }, &oracle::limits()).unwrap().draws;
+    let instance = detached(&problem);
+    let draws = draws(ORBITS, &instance, 20_000);
     let mut solutions: Vec<Solution> = problem.solutions().collect();
     solutions.sort();
     assert_uniform(draws, &solutions);

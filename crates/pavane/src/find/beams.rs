@@ -2,9 +2,11 @@
 
 use fastrand::Rng;
 
-use super::{Seeker, Step, blend};
+use super::seeker::{Seeker, blend};
 use crate::core::instance::Instance;
+use crate::core::scheduler::{Method, Status};
 use crate::search::bits::{Beam, Bits, Kernel, Shape};
+use crate::{Limits, Meter, Solution, Stop};
 
 const MAX_WIDTH: usize = 2048;
 
@@ -18,12 +20,10 @@ pub(super) struct Beams {
 }
 
 impl Beams {
-    pub fn new(instance: &Instance, seed: u64) -> Self {
-        let bits = Shape::of(instance).suits_bits().then(|| {
-            let mut instance = instance.clone();
-            instance.detach();
-            Bits::new(instance, Kernel::best())
-        });
+    pub fn new(instance: &Instance, seed: u64, limits: &Limits) -> Self {
+        let shape = Shape::of(instance);
+        let room = shape.room(limits);
+        let bits = shape.suits_bits(room).then(|| Bits::new(instance.clone(), Kernel::best(), room));
         Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, depth: 0.0, random: Rng::with_seed(seed) }
     }
 }
@@ -32,21 +32,26 @@ impl Seeker for Beams {
     fn depth(&self) -> f64 {
         self.depth
     }
+}
 
-    fn advance(&mut self, work: &mut u64, until: u64) -> Step {
-        let Some(bits) = &mut self.bits else { return Step::Retired };
-        while *work < until {
+impl Method for Beams {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
+        let Some(bits) = &mut self.bits else { return Ok(Status::Retired) };
+        while meter.work() < until {
             if let Some(solution) = self.beam.take_solution(bits) {
-                *work += 100;
-                return Step::Found(solution);
+                meter.charge(100);
+                return Ok(Status::Found(solution));
             }
-            if !self.beam.descend(bits, &mut self.random) {
+            let work = self.beam.descend(bits, &mut self.random);
+            if work.is_none() {
                 self.depth = blend(self.depth, self.beam.depth());
                 self.width = (self.width * 3 / 2).min(MAX_WIDTH);
                 self.beam = Beam::new(self.width.next_multiple_of(32), Some(3.0 + 12.0 * self.random.f32()));
             }
-            *work += 100 + 2 * std::mem::take(&mut self.beam.probe.cost);
+            meter.spend(100 + 2 * work.unwrap_or(0))?;
         }
-        Step::Paused
+        Ok(Status::Paused)
     }
 }

@@ -5,10 +5,12 @@
 
 use fastrand::Rng;
 
-use super::{Seeker, Step, blend};
+use super::seeker::{Seeker, blend};
 use crate::core::instance::Instance;
-use crate::search::backtrack::Moves;
+use crate::core::scheduler::{Method, Status};
+use crate::search::moves::Moves;
 use crate::search::sparse::Sparse;
+use crate::{Meter, Solution, Stop};
 
 /// Chooses the moves of a dive.
 pub(super) trait Guide: Send {
@@ -47,7 +49,7 @@ pub(super) struct Dives<G> {
 
 impl<G: Guide> Dives<G> {
     pub fn new(instance: &Instance, guide: G, seed: u64) -> Self {
-        let (state, random) = (Sparse::new(instance.clone(), None), Rng::with_seed(seed));
+        let (state, random) = (Sparse::new(instance.clone()), Rng::with_seed(seed));
         let (moves, choices, forced) = Default::default();
         Self {
             state,
@@ -85,14 +87,19 @@ impl<G: Guide> Seeker for Dives<G> {
     fn depth(&self) -> f64 {
         self.depth
     }
+}
 
-    fn advance(&mut self, work: &mut u64, until: u64) -> Step {
-        while *work < until && !self.is_over {
+impl<G: Guide> Method for Dives<G> {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
+        while meter.work() < until && !self.is_over {
             let starved = self.state.propagate(&mut self.forced);
             self.moves.extend(self.forced.drain(..).map(|option| (option, true)));
-            *work += 20 + self.state.take_work();
+            meter.spend(20 + self.state.take_work())?;
             if let Err(item) = starved {
                 self.deepest = self.deepest.max(self.moves.iter().filter(|it| it.1).count());
+                meter.charge(self.moves.len() as u64 / 8);
                 self.guide.failed(item);
                 self.backtrack();
                 self.failures += 1;
@@ -109,18 +116,21 @@ impl<G: Guide> Seeker for Dives<G> {
                 self.guide.restarted(&mut self.random);
                 continue;
             }
+            let mut work = 0;
             let option = match self.state.open_items() {
-                [] => self.state.spare_option(work),
-                _ => Some(self.guide.choose(&mut self.state, &mut self.random, work)),
+                [] => self.state.spare_option(&mut work),
+                _ => Some(self.guide.choose(&mut self.state, &mut self.random, &mut work)),
             };
+            meter.charge(work);
             let Some(option) = option else {
-                let solution = self.moves.iter().filter(|it| it.1).map(|it| it.0).collect();
+                let chosen = self.moves.iter().filter(|it| it.1).map(|it| it.0);
+                let solution = self.state.instance.origin.solution(chosen).collect();
                 self.backtrack();
-                return Step::Found(solution);
+                return Ok(Status::Found(solution));
             };
             self.choices.push(self.moves.len());
             self.make(option, true);
         }
-        if self.is_over { Step::Exhausted } else { Step::Paused }
+        Ok(if self.is_over { Status::Exhausted } else { Status::Paused })
     }
 }

@@ -1,10 +1,13 @@
 //! Explains why there is no solution: by a weighting if there is one, or else by few items that conflict.
 
 use super::modular::Modular;
+use super::portfolio;
+use super::refutation::{Refutation, after_forcing, relaxed};
 use super::relaxation::Relaxation;
-use super::{Refutation, Seeker, Step, portfolio};
+use super::seeker::Seeker;
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
+use crate::core::scheduler::Status;
 use crate::{ItemId, Limits, Problem, Search, Stop, Subproblem};
 
 /// The work allowed for each kind of weighting, for one trial of a set of items, and for all trials.
@@ -31,25 +34,17 @@ fn refute(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Result
         weights.into_iter().map(|(item, it)| (ItemId::new(item as usize), it)).collect()
     };
     let succeeds = |seeker: &mut dyn Seeker| {
-        let mut work = 0;
-        while work < WEIGHTING_WORK {
-            limits.check()?;
-            let until = work + 1_000_000;
-            match seeker.advance(&mut work, until) {
-                Step::Paused => {}
-                step => return Ok(matches!(step, Step::Exhausted)),
-            }
-        }
-        Ok(false)
+        seeker.advance(&mut limits.meter(), WEIGHTING_WORK).map(|status| matches!(status, Status::Exhausted))
     };
     let instance = unforced(problem, subproblem);
     let mut relaxation = Relaxation::new(&instance);
     if succeeds(&mut relaxation)? {
-        relaxation.simplify();
+        relaxation.simplify(limits);
     }
     let mut modular = Modular::new(&instance, &Modular::ASCENDING);
     let is_plain = |weights: &Vec<(u32, i64)>| weights.iter().all(|pair| pair.1.abs() < 32);
-    if !relaxation.proof.as_ref().is_some_and(is_plain) {
+    let memory = limits.reserve(Modular::matrix_bytes(&instance));
+    if memory.is_ok() && !relaxation.proof.as_ref().is_some_and(is_plain) {
         succeeds(&mut modular)?;
     }
     Ok(match (modular.proof, relaxation.proof) {
@@ -62,21 +57,11 @@ fn refute(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Result
 /// The problem without its forced options, in its own item numbers. Nothing follows from them but lower bounds.
 fn unforced(problem: &Problem, subproblem: &Subproblem) -> Instance {
     let whole = Instance::verbatim(problem);
-    let (free, bounds) = super::refutation::after_forcing(problem, subproblem);
+    let (free, bounds) = after_forcing(problem, subproblem);
     let options: Vec<u32> = free.iter().map(|option| option.index() as u32).collect();
     let mut instance = whole.select(&whole.origin.items, &options);
     instance.bounds.iter_mut().zip(bounds).for_each(|(own, bounds)| (own.min, own.max) = bounds);
     instance
-}
-
-/// The problem in which only `items` need be covered. Upper bounds all stay.
-pub(super) fn relaxed(problem: &Problem, items: &[ItemId]) -> Problem {
-    let (mut relaxed, mut kept) = (problem.clone(), vec![false; problem.item_count()]);
-    items.iter().for_each(|item| kept[item.index()] = true);
-    for item in problem.items().filter(|&item| !kept[item.index()] && problem.kind(item).is_primary()) {
-        relaxed.set_bounds(item, 0, problem.kind(item).bounds().1);
-    }
-    relaxed
 }
 
 /// Drops runs of items, ever shorter, as long as a brief search proves that the rest still conflict.

@@ -8,14 +8,18 @@ use fastrand::Rng;
 
 use super::clauses::{Clauses, Finding, Literal};
 use super::dives::luby;
+use super::seeker::Seeker;
 use super::weights::Weights;
-use super::{Seeker, Step};
 use crate::core::instance::Instance;
-use crate::search::backtrack::Moves;
+use crate::core::scheduler::{Method, Status};
+use crate::search::moves::Moves;
 use crate::search::sparse::Sparse;
+use crate::{Meter, Solution, Stop};
 
 /// The literals of all clauses stay below about this.
 const MAX_LITERALS: usize = 1 << 23;
+/// With room to grow, and to be copied when clauses are dropped.
+const LITERAL_BYTES: usize = 12;
 
 /// Why an option is chosen or not.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +72,8 @@ pub(super) struct Learning {
     /// The options that were settled for good, and the conflicts, when its promise was last judged.
     judged_at: (usize, u32),
     promise: f64,
+    /// Whether the clauses take more memory than they may.
+    is_crowded: bool,
     is_over: bool,
     work: u64,
 }
@@ -76,7 +82,7 @@ impl Learning {
     pub fn new(instance: &Instance, seed: u64) -> Self {
         let options = instance.option_count();
         Self {
-            state: Sparse::new(instance.clone(), None),
+            state: Sparse::new(instance.clone()),
             has_counts: instance.bounds.iter().any(|bounds| bounds.max > 1),
             clauses: Clauses::new(options),
             truth: vec![0; 2 * options],
@@ -94,6 +100,7 @@ impl Learning {
             reduce_at: 1000,
             judged_at: (0, 0),
             promise: 1.0,
+            is_crowded: false,
             is_over: false,
             work: 0,
         }
@@ -266,7 +273,7 @@ impl Learning {
         self.runs += 1;
         self.restart_at = self.conflicts + (1000 * luby(self.runs)).min(20_000) as u32;
         // A unit that was just learnt is propagated by now, as reducing needs.
-        if self.clauses.len() > self.reduce_at || self.clauses.literal_count() > MAX_LITERALS {
+        if self.clauses.len() > self.reduce_at || self.is_crowded {
             self.work += 3 * self.clauses.literal_count() as u64;
             self.clauses.reduce(&self.truth);
             self.reduce_at += 200;
@@ -334,18 +341,25 @@ impl Seeker for Learning {
         }
         self.promise
     }
+}
 
-    fn advance(&mut self, work: &mut u64, until: u64) -> Step {
-        while *work < until && !self.is_over {
+impl Method for Learning {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
+        let bytes = LITERAL_BYTES * self.clauses.literal_count();
+        self.is_crowded = meter.limits().room(bytes.min(LITERAL_BYTES * MAX_LITERALS), 4) < bytes;
+        while meter.work() < until && !self.is_over {
             if self.conflicts > u32::MAX / 2 {
-                return Step::Retired;
+                return Ok(Status::Retired);
             }
             let found = self.step();
-            *work += 20 + std::mem::take(&mut self.work) + self.state.take_work();
-            if let Some(solution) = found {
-                return Step::Found(solution);
+            meter.charge(20 + std::mem::take(&mut self.work) + self.state.take_work());
+            if let Some(chosen) = found {
+                return Ok(Status::Found(self.state.instance.origin.solution(chosen).collect()));
             }
+            meter.check()?;
         }
-        if self.is_over { Step::Exhausted } else { Step::Paused }
+        Ok(if self.is_over { Status::Exhausted } else { Status::Paused })
     }
 }

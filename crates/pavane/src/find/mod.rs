@@ -3,55 +3,25 @@
 mod beams;
 mod beliefs;
 mod clauses;
-
 mod dives;
 mod explain;
 mod learning;
 mod modular;
-mod portfolio;
+pub(crate) mod portfolio;
 mod refutation;
 mod relaxation;
+mod seeker;
+mod strategy;
 mod systematic;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod weights;
 
 pub use refutation::{Flaw, Refutation};
 
 use crate::core::request::NO_LIMIT;
 use crate::{Limits, Outcome, Problem, Search, Solution, Stop, Uniqueness};
-
-/// How a strategy's turn ended.
-enum Step {
-    Paused,
-    /// A solution, which it may have reported before. It can go on from there.
-    Found(Vec<u32>),
-    /// It has reported every solution.
-    Exhausted,
-    /// It can say nothing more.
-    Retired,
-}
-
-/// A mean in which older values fade.
-fn blend(mean: f64, value: usize) -> f64 {
-    if mean == 0.0 { value as f64 } else { 0.85 * mean + 0.15 * value as f64 }
-}
-
-/// One strategy.
-trait Seeker: Send {
-    /// Searches until `work`, which it adds to, reaches `until`.
-    fn advance(&mut self, work: &mut u64, until: u64) -> Step;
-
-    /// The most options that its recent runs have had chosen, on average.
-    fn depth(&self) -> f64 {
-        0.0
-    }
-
-    /// What its share of the time is multiplied by, for how it is doing.
-    fn promise(&mut self) -> f64 {
-        1.0
-    }
-}
 
 impl Problem {
     /// One solution, if there is any.

@@ -3,9 +3,11 @@
 //! Only items that are covered a fixed number of times take part. It keeps generators of all weightings
 //! under which the options so far sum to 0, and each further option eliminates one of them.
 
-use super::{Seeker, Step};
+use super::seeker::Seeker;
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
+use crate::core::scheduler::{Method, Status};
+use crate::{Meter, Solution, Stop};
 
 /// The matrix has this many rows and columns at most.
 const MAX_ITEMS: usize = 4096;
@@ -48,6 +50,11 @@ impl Modular {
         }
         let moduli = if (1..=MAX_ITEMS).contains(&items.len()) { moduli } else { &[] };
         Self { items, options, moduli, weights: Vec::new(), generators: 0, next_option: 0, proof: None }
+    }
+
+    pub fn matrix_bytes(instance: &Instance) -> usize {
+        let rows = instance.bounds.iter().filter(|bounds| bounds.min > 0 && bounds.min == bounds.max).count();
+        if rows <= MAX_ITEMS { 2 * rows * rows } else { 0 }
     }
 
     /// Returns the work that it took.
@@ -118,28 +125,33 @@ impl Modular {
     }
 }
 
-impl Seeker for Modular {
-    fn advance(&mut self, work: &mut u64, until: u64) -> Step {
+impl Seeker for Modular {}
+
+impl Method for Modular {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
         let (rows, mut sums) = (self.items.len(), Vec::new());
-        while *work < until {
-            let Some(&modulus) = self.moduli.first() else { return Step::Retired };
+        while meter.work() < until {
+            let Some(&modulus) = self.moduli.first() else { return Ok(Status::Retired) };
             if self.weights.is_empty() {
                 self.weights.resize(rows * rows, 0);
                 self.weights.iter_mut().step_by(rows + 1).for_each(|weight| *weight = 1);
                 (self.generators, self.next_option) = (rows, 0);
-                *work += (rows * rows / 4) as u64;
+                meter.spend((rows * rows / 4) as u64)?;
             } else if self.next_option < self.options.len() && self.generators > 0 {
-                *work += self.eliminate(modulus, &mut sums) as u64;
+                let work = self.eliminate(modulus, &mut sums);
                 self.next_option += 1;
+                meter.spend(work as u64)?;
             } else if let Some(weights) = self.conclude(modulus) {
                 self.proof = Some((modulus.into(), weights));
-                return Step::Exhausted;
+                return Ok(Status::Exhausted);
             } else {
-                *work += (rows * self.generators) as u64;
+                meter.spend((rows * self.generators) as u64)?;
                 self.weights.clear();
                 self.moduli = &self.moduli[1..];
             }
         }
-        Step::Paused
+        Ok(Status::Paused)
     }
 }

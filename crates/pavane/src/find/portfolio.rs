@@ -1,93 +1,45 @@
-//! Shares the time among the strategies.
+//! The policy of finding: how the strategies share the time.
 //!
-//! Plain search runs first and alone, so easy problems pay nothing. Then whichever strategy is furthest
-//! behind its share takes the next turn, on one thread at first and later on all. Once plain search
-//! looks like finishing within a few times the work so far, it gets every thread.
+//! Plain search runs first and alone, so easy problems pay nothing. Then all take turns, on one thread at first
+//! and later on all. Once plain search looks like finishing within a few times the work so far, it gets every thread.
 
 use std::ops::ControlFlow;
 
 use parking_lot::Mutex;
 
-use super::beams::Beams;
-use super::beliefs::Beliefs;
-use super::dives::Dives;
-use super::learning::Learning;
-use super::modular::Modular;
-use super::relaxation::Relaxation;
+use super::seeker::Seeker;
+use super::strategy::{STRATEGIES, Strategy};
 use super::systematic::Systematic;
-use super::weights::Weights;
-use super::{Seeker, Step};
+use super::tuning::{
+    DOUBT, FIRST_ROUND, LAGGING, LEADING, LONGEST_ESTIMATE, LONGEST_TURN, OPENING, SOLO_WORK, SPRINT,
+    UNIQUENESS_LEARNING,
+};
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
+use crate::core::scheduler::{Method, Policy, Scheduler, Status, Turn};
 use crate::search::sparse::Sparse;
-use crate::{Engine, Limits, OptionId, Solution, Stop, Subproblem};
+use crate::{Engine, Limits, OptionId, Reservation, Solution, Stop, Subproblem};
 
-/// The work before threads start.
-const SOLO_WORK: u64 = 4_000_000;
-/// Plain search gets everything once it seems to need no more than this many times the work so far.
-const SPRINT: f64 = 10.0;
-
-#[derive(Clone, Copy)]
-enum Strategy {
-    Systematic,
-    Beams,
-    Restarts,
-    Beliefs,
-    Learning,
-    Modular,
-    Relaxation,
-}
-
-/// Each strategy's name, and its share of the work.
-const STRATEGIES: [(Strategy, &str, f64); 7] = [
-    (Strategy::Restarts, "restarts", 1.0),
-    (Strategy::Systematic, "", 0.8),
-    (Strategy::Modular, "residues", 0.3),
-    (Strategy::Beams, "beams", 1.0),
-    (Strategy::Beliefs, "beliefs", 1.0),
-    (Strategy::Learning, "learning", 1.0),
-    (Strategy::Relaxation, "relaxation", 0.15),
-];
-
-struct Entrant {
+struct Entrant<'a> {
     strategy: Strategy,
-    name: &'static str,
     share: f64,
     seed: u64,
-    work: u64,
-    /// Its work, weighed by its share at the time.
-    debt: f64,
-    /// Made at its first turn.
-    seeker: Option<Box<dyn Seeker>>,
+    has_retired: bool,
+    /// Made at its first turn, and away while a thread runs it.
+    seeker: Option<(Box<dyn Seeker + 'a>, Reservation<'a>)>,
+    /// As of its last turn.
+    depth: f64,
+    promise: f64,
 }
 
-struct Race<'a> {
+struct Portfolio<'a> {
     /// What is left after the forced moves.
-    instance: Instance,
-    wanted: usize,
-    limits: &'a Limits,
-    systematic: Mutex<Systematic<'a>>,
-    board: Mutex<Board<'a>>,
-}
-
-struct Board<'a> {
+    instance: &'a Instance,
+    scheduler: Scheduler,
+    entrants: Vec<Entrant<'a>>,
     found: &'a mut Vec<Solution>,
+    wanted: usize,
     is_over: bool,
-    /// The entrants that no thread is running.
-    idle: Vec<Entrant>,
-    work: u64,
-}
-
-impl Board<'_> {
-    /// Favours the strategy that has come closest to a solution.
-    fn standing(&self, entrant: &Entrant) -> f64 {
-        let depth = |entrant: &Entrant| entrant.seeker.as_ref().map_or(0.0, |seeker| seeker.depth());
-        match depth(entrant) / self.idle.iter().map(depth).fold(0.0, f64::max) {
-            1.05..f64::INFINITY => 6.0,
-            0.01..0.95 => 0.4,
-            _ => 1.0,
-        }
-    }
 }
 
 fn offer(found: &mut Vec<Solution>, wanted: usize, solution: &[OptionId]) -> ControlFlow<()> {
@@ -98,161 +50,196 @@ fn offer(found: &mut Vec<Solution>, wanted: usize, solution: &[OptionId]) -> Con
 }
 
 /// Adds solutions to `found` until there are `wanted`. Returns the work, or `None` if it gave up at `budget`.
-pub(super) fn find(
-    problem: &dyn Whole,
+pub(crate) fn find(
+    whole: &dyn Whole,
     subproblem: &Subproblem,
     wanted: usize,
     budget: u64,
     limits: &Limits,
     found: &mut Vec<Solution>,
 ) -> Result<Option<u64>, Stop> {
-    let mut systematic = Systematic::new(problem, subproblem, limits, limits.settings().engine);
+    let mut systematic = Systematic::new(whole, subproblem, limits, limits.settings().engine);
     if limits.settings().engine != Engine::Auto {
         systematic.sprint(budget, |solution| offer(found, wanted, solution))?;
         return Ok((found.len() >= wanted || systematic.is_over()).then_some(systematic.work));
     }
     // The sparse engine has the least to set up, and that is most of the time of an easy problem.
-    let mut sparse = Systematic::new(problem, subproblem, limits, Engine::Sparse);
-    let opening = 200_000 + problem.part_cost();
-    let sparse_work = if problem.is_dense() { 0 } else { opening / 3 };
+    let mut sparse = Systematic::new(whole, subproblem, limits, Engine::Sparse);
+    let opening = OPENING + whole.part_cost();
+    let sparse_work = if whole.is_dense() { 0 } else { opening / 3 };
     for (search, until) in [(&mut sparse, sparse_work), (&mut systematic, opening)] {
-        while search.work < until {
-            search.advance((until - search.work).min(1 << 22), |solution| offer(found, wanted, solution));
-            if found.len() >= wanted || search.is_over() {
-                return Ok(Some(search.work));
+        let mut meter = limits.meter();
+        loop {
+            match search.advance(&mut meter, until)? {
+                Status::Found(solution) if offer(found, wanted, &solution).is_continue() => {}
+                Status::Paused => break,
+                _ => return Ok(Some(search.work)),
             }
-            limits.check()?;
         }
+        limits.check()?;
     }
     drop(sparse);
-    let (mut state, mut forced) = (Sparse::new(problem.part(subproblem), None), Vec::new());
-    if state.propagate(&mut forced).is_err() {
-        return Ok(Some(opening));
-    }
-    let instance = state.remainder(&forced);
-    let mut seeds = fastrand::Rng::with_seed(limits.settings().seed);
-    let mut entrant = |&(strategy, name, share)| Entrant {
-        strategy,
-        name,
-        share,
-        seed: seeds.u64(..),
-        work: 0,
-        debt: 0.0,
-        seeker: None,
+    let Some(instance) = after_forced_moves(whole.part(subproblem)) else { return Ok(Some(opening)) };
+    let systematic = Mutex::new(systematic);
+    let mut portfolio = Portfolio {
+        instance: &instance,
+        scheduler: Scheduler { accounts: Vec::new(), spent: opening },
+        entrants: Vec::new(),
+        found,
+        wanted,
+        is_over: false,
     };
-    let mut idle: Vec<Entrant> = STRATEGIES.iter().map(&mut entrant).collect();
-    // Who asks for a second solution mostly needs a proof that there is none.
-    idle.iter_mut()
-        .filter(|it| wanted > 1 && matches!(it.strategy, Strategy::Learning))
-        .for_each(|it| it.share *= 20.0);
-    let board = Mutex::new(Board { found, is_over: false, idle, work: opening });
-    let race = Race { instance, wanted, limits, systematic: Mutex::new(systematic), board };
-    let (mut until, mut threads, mut doubt) = (12 * opening, 1, 1.0);
+    for strategy in STRATEGIES {
+        let is_favoured = wanted > 1 && strategy == Strategy::Learning;
+        portfolio.enter(strategy, if is_favoured { UNIQUENESS_LEARNING } else { 1.0 }, limits);
+    }
+    race(Mutex::new(portfolio), &systematic, budget, limits)
+}
+
+fn after_forced_moves(instance: Instance) -> Option<Instance> {
+    let mut state = Sparse::new(instance);
+    let mut forced = Vec::new();
+    state.propagate(&mut forced).ok().map(|()| state.remainder(&forced))
+}
+
+fn race<'a>(
+    mut shared: Mutex<Portfolio<'a>>,
+    systematic: &'a Mutex<Systematic>,
+    budget: u64,
+    limits: &'a Limits,
+) -> Result<Option<u64>, Stop> {
+    let mut until = FIRST_ROUND * shared.get_mut().scheduler.spent;
+    let mut threads = 1;
+    let mut doubt = 1.0;
     loop {
-        race.run(threads, until.min(budget))?;
-        let mut board = race.board.lock();
-        if board.is_over || board.work >= budget {
-            return Ok(board.is_over.then(|| board.work + race.systematic.lock().work));
+        limits.on_threads(threads, || while take_turn(&shared, systematic, until.min(budget), limits) {});
+        let portfolio = shared.get_mut();
+        let work = portfolio.scheduler.spent;
+        let mut systematic = systematic.lock();
+        if portfolio.is_over {
+            return Ok(Some(work + systematic.work));
         }
-        let mut systematic = race.systematic.lock();
-        let estimate = systematic.estimate((board.work / 100).min(20_000_000));
+        limits.check()?;
+        if work >= budget {
+            return Ok(None);
+        }
+        let estimate = systematic.estimate((work / 100).min(LONGEST_ESTIMATE))?;
         // Probes that promise less than is already done have missed most of the tree.
-        if (systematic.work as f64 / 2.0..SPRINT * board.work as f64 / doubt).contains(&estimate) {
+        if (systematic.work as f64 / 2.0..SPRINT * work as f64 / doubt).contains(&estimate) {
             let sprint = ((2.0 * estimate) as u64).min(budget);
-            systematic.sprint(sprint, |solution| offer(board.found, wanted, solution))?;
-            board.is_over = board.found.len() >= wanted || systematic.is_over();
-            doubt *= 100.0;
+            systematic.sprint(sprint, |solution| offer(portfolio.found, portfolio.wanted, solution))?;
+            portfolio.is_over = portfolio.found.len() >= portfolio.wanted || systematic.is_over();
+            doubt *= DOUBT;
         }
-        if threads == 1 && board.work >= SOLO_WORK {
+        if threads == 1 && work >= SOLO_WORK {
             threads = limits.threads();
-            let copies = STRATEGIES.iter().filter(|it| it.2 >= 1.0).cycle().take(threads.saturating_sub(4));
-            let debt = board.idle.first().map_or(0.0, |first| first.debt);
-            board.idle.extend(copies.map(|strategy| Entrant { debt, ..entrant(strategy) }));
+            let randomised = STRATEGIES.into_iter().filter(|strategy| strategy.share() >= 1.0);
+            for strategy in randomised.clone().cycle().take(threads.saturating_sub(randomised.count())) {
+                portfolio.enter(strategy, 1.0, limits);
+            }
             limits.update(|progress| progress.threads = threads);
         }
-        until = 2 * board.work;
+        until = 2 * work;
     }
 }
 
-impl Race<'_> {
-    fn run(&self, threads: usize, until: u64) -> Result<(), Stop> {
-        let helper = || _ = self.take_turns(until);
-        self.limits.in_parallel(std::iter::repeat_n(helper, threads - 1), |_| self.take_turns(until))
+/// Returns whether the round goes on for this thread.
+fn take_turn<'a>(
+    shared: &Mutex<Portfolio<'a>>,
+    systematic: &'a Mutex<Systematic>,
+    until: u64,
+    limits: &'a Limits,
+) -> bool {
+    let mut portfolio = shared.lock();
+    if portfolio.is_over || portfolio.scheduler.spent >= until {
+        return false;
+    }
+    let Some(turn) = Turn::begin(&mut *portfolio) else { return false };
+    let mut meter = limits.meter();
+    meter.charge(portfolio.set_up(turn.method));
+    let instance = portfolio.instance;
+    let Entrant { strategy, seed, .. } = portfolio.entrants[turn.method];
+    let paused = portfolio.entrants[turn.method].seeker.take();
+    drop(portfolio);
+
+    let mut seeker = paused.or_else(|| {
+        let memory = limits.reserve(strategy.bytes(instance)).ok()?;
+        Some((strategy.start(instance, seed, limits).unwrap_or_else(|| Box::new(systematic)), memory))
+    });
+    let slice_end = meter.work() + turn.slice;
+    let status =
+        seeker.as_mut().map_or(Ok(Status::Retired), |(seeker, _)| seeker.advance(&mut meter, slice_end));
+
+    let portfolio = &mut *shared.lock();
+    let entrant = &mut portfolio.entrants[turn.method];
+    entrant.has_retired = matches!(status, Ok(Status::Retired));
+    entrant.seeker = seeker.filter(|_| !entrant.has_retired);
+    (entrant.depth, entrant.promise) =
+        entrant.seeker.as_mut().map_or((0.0, 1.0), |(seeker, _)| (seeker.depth(), seeker.promise()));
+    turn.end(portfolio, meter.work());
+    let settles = match status {
+        Ok(Status::Found(mut solution)) => {
+            solution.sort_unstable();
+            offer(portfolio.found, portfolio.wanted, &solution).is_break()
+        }
+        Ok(status) => matches!(status, Status::Exhausted),
+        Err(_) => return false,
+    };
+    if settles && !std::mem::replace(&mut portfolio.is_over, true) {
+        limits.update(|progress| progress.method = strategy.name().unwrap_or(progress.method));
+    }
+    true
+}
+
+impl Portfolio<'_> {
+    fn enter(&mut self, strategy: Strategy, favour: f64, limits: &Limits) {
+        let mut seeds = limits.random(0);
+        let seed = std::iter::repeat_with(|| seeds.u64(..)).nth(self.entrants.len()).unwrap_or(0);
+        let share = favour * strategy.share();
+        self.entrants.push(Entrant {
+            strategy,
+            share,
+            seed,
+            has_retired: false,
+            seeker: None,
+            depth: 0.0,
+            promise: 1.0,
+        });
+        self.scheduler.add();
+    }
+}
+
+impl Policy for Portfolio<'_> {
+    fn scheduler(&mut self) -> &mut Scheduler {
+        &mut self.scheduler
     }
 
-    fn take_turns(&self, until: u64) -> Result<(), Stop> {
-        loop {
-            let mut board = self.board.lock();
-            let debts = board.idle.iter().map(|entrant| entrant.debt).enumerate();
-            let Some((place, _)) =
-                debts.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !board.is_over && board.work < until)
-            else {
-                return Ok(());
-            };
-            let (mut entrant, turn) = (board.idle.remove(place), (board.work / 10).min(1_500_000));
-            drop(board);
-            let before = entrant.work;
-            let turn = (turn as f64 * 1f64.min(2.0 * entrant.share)) as u64;
-            let step = self.advance(&mut entrant, turn);
-            let promise = entrant.seeker.as_mut().map_or(1.0, |seeker| seeker.promise());
-            let mut board = self.board.lock();
-            entrant.debt +=
-                (entrant.work - before) as f64 / (entrant.share * promise * board.standing(&entrant));
-            board.work += entrant.work - before;
-            let was_over = board.is_over;
-            board.is_over |= match &step {
-                Step::Found(chosen) => {
-                    let mut solution: Solution =
-                        self.instance.origin.solution(chosen.iter().copied()).collect();
-                    solution.sort_unstable();
-                    offer(board.found, self.wanted, &solution).is_break()
-                }
-                Step::Exhausted => true,
-                Step::Paused | Step::Retired => false,
-            };
-            if board.is_over && !was_over && !entrant.name.is_empty() {
-                self.limits.update(|progress| progress.method = entrant.name);
-            }
-            board.idle.extend((!matches!(step, Step::Retired)).then_some(entrant));
-            if !board.is_over {
-                drop(board);
-                self.limits.check()?;
-            }
-        }
+    fn is_ready(&mut self, method: usize) -> bool {
+        !self.entrants[method].has_retired && self.scheduler.accounts[method].running == 0
     }
 
-    fn advance(&self, entrant: &mut Entrant, turn: u64) -> Step {
-        let (instance, seed) = (&self.instance, entrant.seed);
-        if entrant.work == 0 {
-            // The first turn only books the cost of setting up, so that cheap strategies start first.
-            entrant.work =
-                if matches!(entrant.strategy, Strategy::Beams) { 20 } else { 4 } * instance.size() + 1;
-            return Step::Paused;
+    /// Favours the strategy that has come closest to a solution.
+    fn share(&self, method: usize) -> f64 {
+        let own = &self.entrants[method];
+        let others = self.entrants.iter().enumerate().filter(|&(other, _)| other != method);
+        let standing = match own.depth / others.map(|(_, other)| other.depth).fold(0.0, f64::max) {
+            1.05..f64::INFINITY => LEADING,
+            0.01..0.95 => LAGGING,
+            _ => 1.0,
+        };
+        own.share * own.promise * standing
+    }
+
+    fn slice(&self, method: usize, _: f64) -> u64 {
+        let turn = (self.scheduler.spent / 10).min(LONGEST_TURN);
+        (turn as f64 * (2.0 * self.entrants[method].share).min(1.0)) as u64
+    }
+
+    fn set_up(&self, method: usize) -> u64 {
+        if self.scheduler.accounts[method].turns > 0 {
+            0
+        } else {
+            self.entrants[method].strategy.set_up(self.instance)
         }
-        if entrant.seeker.is_none() {
-            entrant.seeker = Some(match entrant.strategy {
-                Strategy::Beams => Box::new(Beams::new(instance, seed)),
-                Strategy::Restarts => Box::new(Dives::new(instance, Weights::new(instance), seed)),
-                Strategy::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
-                Strategy::Learning => Box::new(Learning::new(instance, seed)),
-                Strategy::Modular => Box::new(Modular::new(instance, &Modular::POWERS)),
-                Strategy::Relaxation => Box::new(Relaxation::new(instance)),
-                Strategy::Systematic => {
-                    let (mut systematic, mut flow) = (self.systematic.lock(), ControlFlow::Continue(()));
-                    systematic.advance(turn, |solution| {
-                        flow = offer(self.board.lock().found, self.wanted, solution);
-                        flow
-                    });
-                    entrant.work += 2 * turn;
-                    return if flow.is_break() || systematic.is_over() {
-                        Step::Exhausted
-                    } else {
-                        Step::Paused
-                    };
-                }
-            });
-        }
-        let until = entrant.work + turn;
-        entrant.seeker.as_mut().map_or(Step::Retired, |seeker| seeker.advance(&mut entrant.work, until))
     }
 }

@@ -1,6 +1,5 @@
 //! Proofs that a problem has no solution, and their checker. Weightings are checked by arithmetic alone.
 
-use super::explain::relaxed;
 use crate::{ItemId, ItemKind, OptionId, Problem, Search, Stop, Subproblem};
 
 /// Why a problem has no solution. An option weighs the sum of its uncoloured items' weights.
@@ -57,6 +56,16 @@ pub(super) fn after_forcing(problem: &Problem, subproblem: &Subproblem) -> (Vec<
         }
     }
     (problem.options().filter(|option| is_free[option.index()]).collect(), bounds)
+}
+
+/// The problem in which only `items` need be covered. Upper bounds all stay.
+pub(super) fn relaxed(problem: &Problem, items: &[ItemId]) -> Problem {
+    let (mut relaxed, mut kept) = (problem.clone(), vec![false; problem.item_count()]);
+    items.iter().for_each(|item| kept[item.index()] = true);
+    for item in problem.items().filter(|&item| !kept[item.index()] && problem.kind(item).is_primary()) {
+        relaxed.set_bounds(item, 0, problem.kind(item).bounds().1);
+    }
+    relaxed
 }
 
 impl Search<'_> {

@@ -4,9 +4,11 @@
 //! small; if it cannot reach 0, the shortfalls themselves are such weights (Farkas's lemma). They are
 //! rounded to integers, and believed only after an exact check.
 
-use super::{Seeker, Step};
+use super::seeker::Seeker;
 use crate::core::instance::{Bounds, Instance, PLAIN};
 use crate::core::lists::Lists;
+use crate::core::scheduler::{Method, Status};
+use crate::{Limits, Meter, Solution, Stop};
 
 /// It gives up after this many passes over the matrix.
 const MAX_PASSES: u32 = 30_000;
@@ -94,28 +96,36 @@ impl Relaxation {
     }
 
     /// After a proof is found: the same in the smallest numbers that still prove it.
-    pub fn simplify(&mut self) {
-        (0..self.passes.clamp(50, 1000)).for_each(|_| self.pass());
+    pub fn simplify(&mut self, limits: &Limits) {
+        for _ in (0..self.passes.clamp(50, 1000)).take_while(|_| limits.check().is_ok()) {
+            self.pass();
+        }
         let mut scales = (1..32).map(f64::from).chain((5..24).map(|power| 2f64.powi(power)));
         self.proof = scales.find_map(|scale| self.rounded(scale)).or(self.proof.take());
     }
 }
 
-impl Seeker for Relaxation {
-    fn advance(&mut self, work: &mut u64, until: u64) -> Step {
-        while *work < until {
+impl Seeker for Relaxation {}
+
+impl Method for Relaxation {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
+        while meter.work() < until {
             self.pass();
             self.passes += 1;
-            *work += (50 + 5 * self.options.values().len() + 12 * self.options.len() + 2 * self.loads.len())
-                as u64;
+            meter.spend(
+                (50 + 5 * self.options.values().len() + 12 * self.options.len() + 2 * self.loads.len())
+                    as u64,
+            )?;
             if self.error < 1e-10 || self.passes > MAX_PASSES {
-                return Step::Retired;
+                return Ok(Status::Retired);
             }
             self.proof = self.passes.is_multiple_of(4).then(|| self.rounded(1e8)).flatten();
             if self.proof.is_some() {
-                return Step::Exhausted;
+                return Ok(Status::Exhausted);
             }
         }
-        Step::Paused
+        Ok(Status::Paused)
     }
 }

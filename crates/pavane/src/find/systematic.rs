@@ -2,86 +2,98 @@
 
 use std::ops::ControlFlow;
 
+use parking_lot::Mutex;
+
+use super::seeker::Seeker;
 use crate::core::restrict::Whole;
+use crate::core::scheduler::{Method, Status};
 use crate::core::subproblem::Task;
-use crate::search::driver::{Running, SLICE, Walk};
-use crate::search::engines;
-use crate::search::walker::{Batch, Probe};
-use crate::{Engine, Limits, OptionId, Stop, Subproblem};
+use crate::search::driver::{OpenWork, Walk};
+use crate::search::tuning::SLICE;
+use crate::search::walker::Batch;
+use crate::{Engine, Limits, Meter, OptionId, Solution, Stop, Subproblem};
 
 pub(super) struct Systematic<'a> {
-    problem: &'a dyn Whole,
+    walk: Walk<'a>,
     subproblem: &'a Subproblem,
-    limits: &'a Limits,
-    engine: Engine,
-    running: Option<Running>,
-    tasks: Vec<Task>,
+    open: OpenWork,
+    /// The latest solutions, and how many of them were handed out.
+    batch: Batch,
+    taken: usize,
     pub work: u64,
 }
 
 impl<'a> Systematic<'a> {
-    pub fn new(
-        problem: &'a dyn Whole,
-        subproblem: &'a Subproblem,
-        limits: &'a Limits,
-        engine: Engine,
-    ) -> Self {
+    pub fn new(whole: &'a dyn Whole, subproblem: &'a Subproblem, limits: &'a Limits, engine: Engine) -> Self {
+        let walk = Walk { engine, ..Walk::listing(whole, limits) };
         Self {
-            problem,
+            walk,
             subproblem,
-            limits,
-            engine,
-            running: None,
-            tasks: vec![Task::whole(subproblem)],
+            open: OpenWork::whole(subproblem),
+            batch: Batch::new(true, 1),
+            taken: 0,
             work: 0,
         }
     }
 
     pub fn is_over(&self) -> bool {
-        self.running.is_none() && self.tasks.is_empty()
+        self.open.is_empty() && self.taken == self.batch.solutions.len()
     }
 
-    /// Searches on this thread for about `budget`, or until `take` breaks.
-    pub fn advance(&mut self, budget: u64, mut take: impl FnMut(&[OptionId]) -> ControlFlow<()>) {
-        let (mut batch, until) = (Batch::new(true, 1), self.work + budget);
-        while self.work < until && self.limits.check().is_ok() {
-            let start = |task| Running::start(self.problem, task, self.engine);
-            self.running = self.running.take().or_else(|| self.tasks.pop().map(start));
-            let Some(running) = &mut self.running else { return };
-            batch.reset((until - self.work).min(SLICE));
-            let (over, method) = (running.advance(&mut batch), running.method);
-            self.running.take_if(|_| over);
-            self.work += batch.work;
-            self.limits.update(|progress| {
-                (progress.method, progress.nodes) = (method, progress.nodes + batch.nodes)
-            });
-            if batch.solutions.iter().try_for_each(&mut take).is_break() {
-                return;
-            }
-        }
-    }
-
-    /// The same on all threads.
+    /// Searches on all threads for about `budget`, or until `take` breaks.
     pub fn sprint(
         &mut self,
         budget: u64,
         mut take: impl FnMut(&[OptionId]) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
-        let walk =
-            Walk { problem: self.problem, limits: self.limits, keeps: true, resumable: budget < u64::MAX };
-        let (until, mut is_done) = (self.work.saturating_add(budget), false);
-        let ending = walk.resume(self.running.take(), std::mem::take(&mut self.tasks), |batch| {
+        let taken = std::mem::replace(&mut self.taken, self.batch.solutions.len());
+        let mut is_done = self.batch.solutions.iter().skip(taken).try_for_each(&mut take).is_break();
+        let until = self.work.saturating_add(budget);
+        Walk { resumable: budget < u64::MAX, ..self.walk }.run(&mut self.open, |batch| {
             self.work += batch.work;
             is_done = is_done || batch.solutions.iter().try_for_each(&mut take).is_break();
             if is_done || self.work >= until { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        self.tasks = ending.unfinished;
-        ending.result
+        })
     }
 
     /// The likely work of the whole search.
-    pub fn estimate(&self, budget: u64) -> f64 {
-        let mut walker = engines::walker(self.problem.part(self.subproblem), self.limits.settings().engine).0;
-        Probe::mean(&mut *walker, budget, &mut fastrand::Rng::with_seed(budget)).work
+    pub fn estimate(&self, budget: u64) -> Result<f64, Stop> {
+        let limits = self.walk.limits;
+        let mut fresh = self.walk.start(Task::whole(self.subproblem));
+        Ok(fresh.walker.probe(budget, &mut limits.random(budget), &mut limits.meter())?.work)
     }
 }
+
+impl Method for Systematic<'_> {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
+        while self.taken == self.batch.solutions.len() {
+            if self.open.is_empty() {
+                return Ok(Status::Exhausted);
+            }
+            if meter.work() >= until {
+                return Ok(Status::Paused);
+            }
+            self.walk.limits.check()?;
+            self.taken = 0;
+            self.batch.clear();
+            self.walk.step(&mut self.open, &mut self.batch, (until - meter.work()).min(SLICE));
+            self.work += self.batch.work;
+            meter.charge(self.batch.work);
+        }
+        self.taken += 1;
+        Ok(Status::Found(self.batch.solutions[self.taken - 1].to_vec()))
+    }
+}
+
+/// Between rounds the portfolio needs it back, for a sprint.
+impl Method for &Mutex<Systematic<'_>> {
+    type Answer = Solution;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
+        self.lock().advance(meter, until)
+    }
+}
+
+impl Seeker for &Mutex<Systematic<'_>> {}

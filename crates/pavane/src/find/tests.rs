@@ -8,23 +8,26 @@ use super::dives::{Dives, luby};
 use super::learning::Learning;
 use super::modular::Modular;
 use super::relaxation::Relaxation;
+use super::seeker::Seeker;
 use super::weights::Weights;
-use super::{Seeker, Step};
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
+use crate::core::scheduler::Status;
 use crate::oracle::{self, board, dominoes, langford, queens, shuffled, steiner};
 use crate::{Flaw, ItemId, ItemKind, OptionId, Problem, Refutation, Solution, Stop, Uniqueness, format};
 
 /// What it reports within `budget`, and whether it claims that to be all.
 fn run(mut seeker: impl Seeker, budget: u64) -> (Vec<Solution>, bool) {
-    let (mut found, mut work) = (BTreeSet::new(), 0);
+    let mut found = BTreeSet::new();
+    let limits = oracle::limits();
+    let mut meter = limits.meter();
     loop {
-        match seeker.advance(&mut work, budget) {
-            Step::Found(mut options) => {
+        match seeker.advance(&mut meter, budget).unwrap() {
+            Status::Found(mut options) => {
                 options.sort_unstable();
-                found.insert(options.into_iter().map(|option| OptionId::new(option as usize)).collect());
+                found.insert(options);
             }
-            step => return (found.into_iter().collect(), matches!(step, Step::Exhausted)),
+            step => return (found.into_iter().collect(), matches!(step, Status::Exhausted)),
         }
     }
 }
@@ -41,7 +44,7 @@ fn strategies_agree_with_brute_force() {
     let mut refuted = [0, 0];
     for seed in 0..1500 {
         let (instance, solutions) = oracle::instance_and_solutions(&oracle::random_problem(seed, 14));
-        let (beamed, _) = run(Beams::new(&instance, seed), 30_000);
+        let (beamed, _) = run(Beams::new(&instance, seed, &oracle::limits()), 30_000);
         assert!(
             beamed.iter().all(|it| solutions.contains(it)) && beamed.is_empty() == solutions.is_empty(),
             "seed {seed}"

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::dives::Guide;
 use crate::core::instance::Instance;
-use crate::search::backtrack::{Choice, Moves};
+use crate::search::moves::{Choice, Moves};
 use crate::search::sparse::{FULL_SCAN, Sparse};
 
 pub(super) struct Weights {

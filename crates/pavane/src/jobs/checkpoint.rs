@@ -1,21 +1,27 @@
-//! The checkpoint file: a line with the version and a checksum, then a line of JSON.
+//! The checkpoint file: a line with the version and a checksum, a line of JSON, and any tables.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{JobError, fingerprint};
+use super::{JobError, fingerprint, tables};
+use crate::decompose::Tables;
 use crate::replace::Replacement;
-use crate::{Search, Subproblem};
+use crate::{Limits, Search, Subproblem};
 
 const MAGIC: &str = "pavane checkpoint ";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+/// Each state of version 1 is still one that a search can have.
+const READABLE: [&str; 2] = ["1", VERSION];
+/// A search works at least this many times as long as its last save took.
+const WORK_PER_SAVE: u32 = 10;
 
 /// A file in which a search saves its progress, and from which the same search resumes.
 ///
@@ -25,7 +31,7 @@ const VERSION: &str = "1";
 pub struct Checkpoint {
     /// The file.
     pub path: PathBuf,
-    /// The time between saves.
+    /// The time between saves. It is stretched so that saving takes no more than a tenth of the time.
     pub every: Duration,
 }
 
@@ -35,12 +41,16 @@ struct Body<S> {
     forced: Subproblem,
     question: String,
     state: S,
+    /// The words in each table.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<usize>,
 }
 
 /// A checkpoint together with the search that it is for.
 pub(super) struct Store<'a> {
-    path: &'a Path,
+    checkpoint: &'a Checkpoint,
     identity: Body<()>,
+    last_save: Mutex<Duration>,
 }
 
 impl Checkpoint {
@@ -51,57 +61,93 @@ impl Checkpoint {
 
     pub(super) fn store(&self, search: &Search, question: String) -> Store<'_> {
         let (problem, forced) = (fingerprint(search.problem), search.subproblem.clone());
-        Store { path: &self.path, identity: Body { problem, forced, question, state: () } }
+        let identity = Body { problem, forced, question, state: (), tables: Vec::new() };
+        Store { checkpoint: self, identity, last_save: Mutex::default() }
     }
 }
 
 impl Store<'_> {
-    /// The saved state, or `None` if there is no file yet.
-    pub fn load<S: DeserializeOwned>(&self) -> Result<Option<S>, JobError> {
-        let refuse = |cause: &str| JobError::new(self.path, format!("{cause}; it was left as it is"));
-        let mut start = Vec::new();
-        match File::open(self.path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start)) {
+    pub fn refuse(&self, cause: &str) -> JobError {
+        JobError::new(&self.checkpoint.path, format!("{cause}; it was left as it is"))
+    }
+
+    /// The saved state and its tables, or `None` if there is no file yet.
+    pub fn load<S: DeserializeOwned>(
+        &self,
+        limits: &Limits,
+    ) -> Result<Option<(S, Tables<'static>)>, JobError> {
+        let damaged = || self.refuse("the checkpoint is damaged");
+        let failed = |error: io::Error| match error.kind() {
+            io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof => damaged(),
+            _ => JobError::new(&self.checkpoint.path, error),
+        };
+        let mut file = match File::open(&self.checkpoint.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(error) => return Err(JobError::new(self.path, error)),
-            Ok(_) if start != MAGIC.as_bytes() => {
-                return Err(refuse("this is no checkpoint, or a damaged one"));
-            }
-            Ok(_) => {}
+            file => BufReader::new(file.map_err(failed)?),
+        };
+        let mut start = Vec::new();
+        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start).map_err(failed)?;
+        if start != MAGIC.as_bytes() {
+            return Err(self.refuse("this is no checkpoint, or a damaged one"));
         }
-        let bytes = fs::read(self.path).map_err(|error| JobError::new(self.path, error))?;
-        let damaged = || refuse("the checkpoint is damaged");
-        let text =
-            str::from_utf8(&bytes).ok().and_then(|text| text.strip_prefix(MAGIC)).ok_or_else(damaged)?;
-        let (head, json) = text.split_once('\n').ok_or_else(damaged)?;
-        let (version, checksum) = head.split_once(' ').ok_or_else(damaged)?;
-        if version != VERSION {
-            return Err(refuse("the checkpoint is of a version that this release cannot read"));
+        let mut head = String::new();
+        file.read_line(&mut head).map_err(failed)?;
+        let (version, checksum) = head.trim_end().split_once(' ').ok_or_else(damaged)?;
+        if !READABLE.contains(&version) {
+            return Err(self.refuse("the checkpoint is of a version that this release cannot read"));
         }
-        let body = serde_json::from_str::<Body<&RawValue>>(json).ok();
-        let body = body.filter(|_| checksum == checksum_of(json)).ok_or_else(damaged)?;
+        let mut json = String::new();
+        file.read_line(&mut json).map_err(failed)?;
+        let body = serde_json::from_str::<Body<&RawValue>>(&json).ok();
+        let body = body.filter(|_| checksum == checksum_of(&json)).ok_or_else(damaged)?;
         if (&body.problem, &body.forced) != (&self.identity.problem, &self.identity.forced) {
-            return Err(refuse("the checkpoint is for another problem"));
+            return Err(self.refuse("the checkpoint is for another problem"));
         }
         if body.question != self.identity.question {
             let (saved, asked) = (body.question, &self.identity.question);
-            return Err(refuse(&format!("the checkpoint is for `{saved}`, not for `{asked}`")));
+            return Err(self.refuse(&format!("the checkpoint is for `{saved}`, not for `{asked}`")));
         }
-        serde_json::from_str(body.state.get()).map(Some).map_err(|_| damaged())
+        let bytes =
+            body.tables.iter().fold(0, |bytes: usize, words| bytes.saturating_add(words.saturating_mul(8)));
+        if limits.reserve(bytes).is_err() {
+            let cause =
+                format!("the checkpoint's tables take {} MiB, more than the memory limit", bytes >> 20);
+            return Err(self.refuse(&cause));
+        }
+        let tables = tables::read(&body.tables, &mut file).map_err(failed)?.ok_or_else(damaged)?;
+        Ok(Some((serde_json::from_str(body.state.get()).map_err(|_| damaged())?, tables)))
     }
 
     /// Replaces the file in one step, so that a crash leaves the old state or the new.
-    pub fn save(&self, state: &impl Serialize) -> Result<(), JobError> {
+    pub fn save(&self, state: &impl Serialize, tables: &Tables) -> Result<(), JobError> {
+        let started = Instant::now();
         let write = || -> io::Result<()> {
-            let Body { problem, forced, question, .. } = &self.identity;
-            let body =
-                Body { problem: problem.clone(), forced: forced.clone(), question: question.clone(), state };
+            let body = Body {
+                problem: self.identity.problem.clone(),
+                forced: self.identity.forced.clone(),
+                question: self.identity.question.clone(),
+                state,
+                tables: tables.iter().map(|table| table.len()).collect(),
+            };
             let json = serde_json::to_string(&body)? + "\n";
-            let mut file = Replacement::new(self.path)?;
+            let mut file = Replacement::new(&self.checkpoint.path)?;
             file.write_all(format!("{MAGIC}{VERSION} {}\n", checksum_of(&json)).as_bytes())?;
             file.write_all(json.as_bytes())?;
+            tables::write(tables, &mut file)?;
             file.commit_to_disk()
         };
-        write().map_err(|error| JobError::new(self.path, format!("cannot save the checkpoint: {error}")))
+        let failed =
+            |error| JobError::new(&self.checkpoint.path, format!("cannot save the checkpoint: {error}"));
+        write().map_err(failed)?;
+        *self.last_save.lock() = started.elapsed();
+        Ok(())
+    }
+
+    /// When to save next.
+    pub fn next_save(&self) -> Instant {
+        let every = self.checkpoint.every.max(*self.last_save.lock() * WORK_PER_SAVE);
+        // An instant cannot lie any distance off.
+        Instant::now() + every.min(Duration::from_secs(1 << 28))
     }
 }
 

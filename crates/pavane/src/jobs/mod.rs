@@ -19,6 +19,7 @@ mod part;
 mod resume;
 mod split;
 mod stamp;
+mod tables;
 
 use std::path::{Path, PathBuf};
 

@@ -6,29 +6,32 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::time::Instant;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::checkpoint::Store;
 use super::{Checkpoint, JobError};
 use crate::core::subproblem::Task;
-use crate::count::census;
+use crate::count::factors::{Factors, SavedFactors};
+use crate::count::listing::{Listing, SavedListing, pause_when};
+use crate::count::tally::Question;
+use crate::decompose::Tables;
 use crate::optimize::{self, Cheapest, Goal, Saving, Snapshot};
-use crate::search::driver::{Ending, Walk};
-use crate::search::walker::Batch;
-use crate::{BigUint, Engine, Limits, OptionId, Outcome, Search, Stop};
+use crate::search::driver::{OpenWork, Walk};
+use crate::{BigUint, Engine, Limits, OptionId, Outcome, Search};
 
 #[derive(Serialize, Deserialize)]
-struct Counting {
-    count: BigUint,
-    /// Tasks to enumerate, with the number of solutions that each of their solutions stands for.
-    batches: Vec<(BigUint, Vec<Task>)>,
+struct SavedCount {
+    /// A count that was begun by version 1 has only this: tasks of the whole problem.
+    #[serde(flatten)]
+    listing: SavedListing,
+    factors: Option<SavedFactors>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Listing {
+struct SavedOutput {
     count: u64,
     tasks: Vec<Task>,
     mark: Mark,
@@ -51,49 +54,44 @@ pub struct SolutionFile<'a> {
 impl Checkpoint {
     /// [`Search::count`], resumable.
     pub fn count(&self, search: &Search) -> Result<Outcome<BigUint>, JobError> {
-        self.count_by(search, "count", |limits| {
-            census::plan(search, limits).map(|(count, batches)| Counting { count, batches })
-        })
+        let store = self.store(search, "count".into());
+        let limits = Limits::start(&search.settings);
+        let mut is_saved = false;
+        let mut factors = match store.load(&limits)? {
+            None | Some((None, _)) => search.factors(Question::Count, &limits),
+            Some((Some(SavedCount { listing, factors: None }), _)) => {
+                return list_on(listing.into(), search, &store, &limits);
+            }
+            Some((Some(SavedCount { factors: Some(saved), .. }), tables)) => {
+                is_saved = true;
+                let factors = Factors::restore(search.problem, saved, tables, &limits);
+                factors.ok_or_else(|| {
+                    store.refuse("the checkpoint's tables do not fit the problem or the memory limit")
+                })?
+            }
+        };
+        let mut ending = Ok(());
+        loop {
+            if !std::mem::take(&mut is_saved) {
+                let mut tables = Tables::new();
+                let saved =
+                    SavedCount { listing: SavedListing::default(), factors: Some(factors.save(&mut tables)) };
+                store.save(&saved, &tables)?;
+            }
+            if ending.is_err() || factors.is_over() {
+                return Ok(limits.finish(factors.count(), ending));
+            }
+            ending = factors.advance(Some(store.next_save()));
+        }
     }
 
     /// [`Search::enumerate`], resumable.
     pub fn enumerate(&self, search: &Search) -> Result<Outcome<BigUint>, JobError> {
-        self.count_by(search, "count --enumerate", |_| Ok(whole(search)))
-    }
-
-    fn count_by(
-        &self,
-        search: &Search,
-        question: &str,
-        plan: impl FnOnce(&Limits) -> Result<Counting, Stop>,
-    ) -> Result<Outcome<BigUint>, JobError> {
-        let (store, limits) = (self.store(search, question.into()), Limits::start(&search.settings));
-        let saved: Option<Counting> = store.load()?.flatten();
-        store.save(&saved)?;
-        let mut state = match saved.map_or_else(|| plan(&limits), Ok) {
-            Ok(state) => state,
-            Err(stop) => return Ok(limits.finish(BigUint::ZERO, Err(stop))),
-        };
-        loop {
-            let (due, mut result) = (Instant::now().checked_add(self.every), Ok(()));
-            while let Some((weight, tasks)) = state.batches.pop() {
-                let mut count = 0;
-                let ending = walk_until(due, search, &limits, false, tasks, |batch| {
-                    count += batch.count;
-                    true
-                });
-                (state.count, result) =
-                    (state.count + &weight * count, ending.result.and_then(|()| limits.check()));
-                state.batches.extend((!ending.unfinished.is_empty()).then_some((weight, ending.unfinished)));
-                if result.is_err() || is_past(due) {
-                    break;
-                }
-            }
-            store.save(&Some(&state))?;
-            if result.is_err() || state.batches.is_empty() {
-                return Ok(limits.finish(state.count, if state.batches.is_empty() { Ok(()) } else { result }));
-            }
-        }
+        let store = self.store(search, "count --enumerate".into());
+        let limits = Limits::start(&search.settings);
+        let saved = store.load::<Option<SavedListing>>(&limits)?.and_then(|(saved, _)| saved);
+        let listing = saved.map_or_else(|| Listing::new(0, OpenWork::whole(&search.subproblem)), Into::into);
+        list_on(listing, search, &store, &limits)
     }
 
     /// Writes every solution to a file exactly once, however often the process dies. `write` takes a solution
@@ -108,36 +106,41 @@ impl Checkpoint {
         let (store, limits) = (self.store(search, question), Limits::start(&search.settings));
         let name = output.path.unwrap_or("<stdout>".as_ref());
         let failed = |error: io::Error| JobError::new(name, error);
-        let saved: Option<Listing> = store.load()?;
+        let saved: Option<SavedOutput> = store.load(&limits)?.map(|(saved, _)| saved);
         if std::path::absolute(&self.path).ok() == std::path::absolute(name).ok() {
             return Err(JobError::new(name, "the checkpoint and the output need a file each"));
         }
-        let mut state = saved.unwrap_or_else(|| Listing {
+        let mut state = saved.unwrap_or_else(|| SavedOutput {
             count: 0,
             tasks: vec![Task::whole(&search.subproblem)],
             mark: Mark(0, xxh3_64(b"")),
         });
-        store.save(&state)?;
+        store.save(&state, &Tables::new())?;
         let file = output.path.map(|path| reopen(path, state.mark)).transpose().map_err(failed)?;
         let sink: Box<dyn Write> =
             if let Some(file) = &file { Box::new(file) } else { Box::new(io::stdout().lock()) };
         let mut out = BufWriter::with_capacity(1 << 16, sink);
         loop {
-            let (due, mut written) = (Instant::now().checked_add(self.every), Ok(()));
-            let ending = walk_until(due, search, &limits, true, state.tasks, |batch| {
-                for solution in batch.solutions.iter() {
-                    written = std::mem::replace(&mut written, Ok(()))
-                        .and_then(|()| write(solution, state.count, &mut out));
-                    state.count += 1;
-                }
-                written.is_ok()
-            });
-            state.tasks = ending.unfinished;
+            let due = Some(store.next_save());
+            let mut open = OpenWork::new(state.tasks);
+            let mut written = Ok(());
+            let mut work = 0;
+            let ending =
+                Walk { resumable: true, ..Walk::listing(search.problem, &limits) }.run(&mut open, |batch| {
+                    for solution in batch.solutions.iter() {
+                        if written.is_ok() {
+                            written = write(solution, state.count, &mut out);
+                        }
+                        state.count += 1;
+                    }
+                    work += batch.work;
+                    if written.is_ok() { pause_when(due, work) } else { ControlFlow::Break(()) }
+                });
+            state.tasks = open.tasks();
             written.and_then(|()| out.flush()).map_err(failed)?;
             state.mark = file.as_ref().map_or(Ok(state.mark), commit).map_err(failed)?;
-            store.save(&state)?;
-            let result =
-                if state.tasks.is_empty() { Ok(()) } else { ending.result.and_then(|()| limits.check()) };
+            store.save(&state, &Tables::new())?;
+            let result = if state.tasks.is_empty() { Ok(()) } else { ending.and_then(|()| limits.check()) };
             if result.is_err() || state.tasks.is_empty() {
                 return Ok(limits.finish(state.count, result));
             }
@@ -150,11 +153,12 @@ impl Checkpoint {
             return Err(JobError::new(&self.path, "the links engine saves no checkpoint when it optimises"));
         }
         let store = self.store(search, goal.to_string());
-        let resume: Option<Snapshot> = store.load()?.flatten();
-        store.save(&resume)?;
+        let resume: Option<Snapshot> =
+            store.load(&Limits::start(&search.settings))?.and_then(|(saved, _)| saved);
+        store.save(&resume, &Tables::new())?;
         let saved = Mutex::new(Ok(()));
         let save = |snapshot: Snapshot| {
-            store.save(&Some(snapshot)).map_err(|error| *saved.lock() = Err(error)).is_ok()
+            store.save(&Some(snapshot), &Tables::new()).map_err(|error| *saved.lock() = Err(error)).is_ok()
         };
         let saving = Saving { resume: resume.as_ref(), every: self.every, save: &save };
         let outcome = optimize::run::cheapest(search, goal, Some(saving));
@@ -162,30 +166,20 @@ impl Checkpoint {
     }
 }
 
-fn whole(search: &Search) -> Counting {
-    Counting { count: BigUint::ZERO, batches: vec![(1u8.into(), vec![Task::whole(&search.subproblem)])] }
-}
-
-fn is_past(due: Option<Instant>) -> bool {
-    due.is_some_and(|due| Instant::now() >= due)
-}
-
-/// Walks until a save is due, or `visit` gives `false`.
-fn walk_until(
-    due: Option<Instant>,
+fn list_on(
+    mut listing: Listing,
     search: &Search,
+    store: &Store,
     limits: &Limits,
-    keeps: bool,
-    tasks: Vec<Task>,
-    mut visit: impl FnMut(&Batch) -> bool,
-) -> Ending {
-    // However short the interval, some work must be done between two saves.
-    let mut work = 0;
-    Walk { problem: search.problem, limits, keeps, resumable: true }.run(tasks, |batch| {
-        work += batch.work;
-        let goes_on = visit(batch) && (work < 1_000_000 || !is_past(due));
-        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })
+) -> Result<Outcome<BigUint>, JobError> {
+    let mut ending = Ok(());
+    loop {
+        store.save(&listing.save(), &Tables::new())?;
+        if ending.is_err() || listing.is_over() {
+            return Ok(limits.finish(listing.count, ending));
+        }
+        ending = listing.advance(search.problem, u64::MAX, limits, Some(store.next_save()));
+    }
 }
 
 /// Leaves the file positioned at `length`.

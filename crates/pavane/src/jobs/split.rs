@@ -16,9 +16,10 @@ use super::part::{Part, Place, Share};
 use crate::core::restrict::Whole;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
-use crate::search::backtrack::{Choice, Moves};
-use crate::search::links::Links;
-use crate::{Limits, OptionId, Problem, Settings, Stop, Subproblem};
+use crate::search::moves::{Choice, Moves};
+use crate::search::probe::random_path;
+use crate::search::sparse::Sparse;
+use crate::{Limits, Meter, OptionId, Problem, Settings, Stop, Subproblem};
 
 /// The most parts that [`split`] makes.
 pub const MAX_PARTS: usize = 1_000_000;
@@ -28,6 +29,10 @@ const LEAST_PATHS: usize = 120;
 const MOST_PATHS: usize = 20_000;
 /// The most work for each of those paths, so that a large problem takes fewer.
 const PATH_WORK: u64 = 100_000;
+/// A path is cut short after this much work for each unit of the problem's size.
+const LONGEST_PATH: u64 = 30;
+/// However large the problem, paths are tried under this many options of an item.
+const LEAST_TRIED: usize = 8;
 /// A cut whose heavier side is within this factor of even is good enough.
 const TOLERANCE: f64 = 1.1;
 
@@ -49,9 +54,8 @@ struct Cut {
     excess: f64,
 }
 
-/// Makes `count` parts, at least 1 and at most [`MAX_PARTS`], the same on every run. Each solution and each
-/// cover is in exactly one. Where there is too little to share, some are empty. Of the `settings`, only the
-/// threads, the time limit and the interrupt apply.
+/// Makes `count` parts, at least 1 and at most [`MAX_PARTS`], the same on every run with one seed. Each solution and each
+/// cover is in exactly one. Where there is too little to share, some are empty.
 pub fn split(
     problem: &Problem,
     count: usize,
@@ -61,7 +65,7 @@ pub fn split(
     let limits = Limits::start(settings);
     let count = count.clamp(1, MAX_PARTS);
     let relaxed = (balance == Balance::Covers).then(|| Goal::cover().apply(problem));
-    let search = problem.search().settings(settings).threads(1).seed(0);
+    let search = problem.search().settings(&limits.rest()).threads(1);
     let first = relaxed.as_ref().map(|_| search.cheapest(&Goal { any: true, ..Goal::cover() }));
     let first = first.and_then(|outcome| outcome.into_parts().0.solutions.pop());
     let cutoff =
@@ -74,12 +78,12 @@ pub fn split(
             let cost = |option| problem.cost_units(option);
             match cutoff {
                 Some(cutoff) => {
-                    Scout::new(Bounded::new(instance.with_costs(cost), || cutoff, true)).cut(*count)
+                    Scout::new(Bounded::new(instance.with_costs(cost), || cutoff, true), &limits).cut(*count)
                 }
-                None => Scout::new(Links::new(instance)).cut(*count),
+                None => Scout::new(Sparse::new(instance), &limits).cut(*count),
             }
         });
-        Ok(match cut.flatten() {
+        Ok(match cut.transpose()?.flatten() {
             Some(cut) => {
                 let [some, none] = share.clone().divide(cut.group, cut.is_exclusive);
                 vec![(some, cut.parts), (none, count - cut.parts)]
@@ -113,15 +117,16 @@ pub fn split(
 }
 
 /// Explores one share of the search.
-struct Scout<M> {
+struct Scout<'a, M> {
+    meter: Meter<'a>,
     moves: M,
     columns: crate::core::lists::Lists<u32>,
     rng: Rng,
 }
 
-impl<M: Moves> Scout<M> {
-    fn new(moves: M) -> Self {
-        Self { columns: moves.instance().columns(), moves, rng: Rng::with_seed(0) }
+impl<'a, M: Moves> Scout<'a, M> {
+    fn new(moves: M, limits: &'a Limits) -> Self {
+        Self { columns: moves.instance().columns(), moves, rng: limits.random(0), meter: limits.meter() }
     }
 
     fn live_options(&self, item: u32) -> Vec<u32> {
@@ -129,16 +134,20 @@ impl<M: Moves> Scout<M> {
     }
 
     /// The best way to divide `count` parts, if the search branches at all.
-    fn cut(&mut self, count: usize) -> Option<Cut> {
+    fn cut(&mut self, count: usize) -> Result<Option<Cut>, Stop> {
         let mut item = loop {
-            let Choice::Item(item) = self.moves.choose() else { return None };
-            match self.moves.candidate(item)? {
-                (option, 1) => self.moves.include(option),
-                _ => break item,
+            let Choice::Item(item) = self.moves.choose() else { return Ok(None) };
+            match self.moves.candidate(item) {
+                Some((option, 1)) => self.moves.include(option),
+                Some(_) => break item,
+                None => return Ok(None),
             }
+            self.meter.spend(self.moves.take_work())?;
         };
-        (self.live_options(item).len() > 1).then_some(())?;
-        let mut best = self.cut_at(item, count);
+        if self.live_options(item).len() <= 1 {
+            return Ok(None);
+        }
+        let mut best = self.cut_at(item, count)?;
         // An item with more options can be divided more finely.
         for _ in 0..3 {
             if best.excess <= TOLERANCE {
@@ -149,23 +158,33 @@ impl<M: Moves> Scout<M> {
             let sized = needy.map(|item| (self.live_options(item).len(), item));
             let Some((_, wider)) = sized.filter(|&(size, _)| size >= wanted).min() else { break };
             item = wider;
-            let cut = self.cut_at(item, count);
+            let cut = self.cut_at(item, count)?;
             best = if cut.excess < best.excess { cut } else { best };
         }
-        Some(best)
+        Ok(Some(best))
     }
 
-    fn cut_at(&mut self, item: u32, count: usize) -> Cut {
+    fn cut_at(&mut self, item: u32, count: usize) -> Result<Cut, Stop> {
         let options = self.live_options(item);
-        let paths = ((PATHS * count).clamp(LEAST_PATHS, MOST_PATHS) / options.len()).max(4);
+        let all_paths = (PATHS * count).clamp(LEAST_PATHS, MOST_PATHS);
+        // Where there are too many options to try each, one speaks for its neighbours.
+        let affordable =
+            (PATH_WORK * all_paths as u64 / (LONGEST_PATH * self.moves.instance().size())) as usize;
+        let stride = options.len().div_ceil(affordable.max(LEAST_TRIED));
+        let paths = (all_paths * stride / options.len()).max(4);
         let mut weighed = Vec::new();
-        for &option in &options {
-            self.moves.include(option);
-            weighed.push((self.mean_work(paths), option));
-            self.moves.undo_include(option);
-            self.moves.exclude(option);
+        for run in options.chunks(stride) {
+            self.moves.include(run[0]);
+            let work = self.mean_work(paths)?;
+            self.moves.undo_include(run[0]);
+            for &option in run {
+                weighed.push((work, option));
+                self.moves.exclude(option);
+            }
         }
-        options.iter().rev().for_each(|&option| self.moves.undo_exclude(option));
+        for &option in options.iter().rev() {
+            self.moves.undo_exclude(option);
+        }
 
         // Where a solution can hold two of the options, the weights hold only for a group that comes first.
         let is_exclusive = self.moves.instance().bounds[item as usize].max == 1;
@@ -188,37 +207,22 @@ impl<M: Moves> Scout<M> {
         let share = count as f64 * taken / total;
         let parts = (share.round() as usize).clamp(1, count - 1);
         let excess = (share / parts as f64).max((count as f64 - share) / (count - parts) as f64);
-        Cut { group, is_exclusive, parts, excess }
+        Ok(Cut { group, is_exclusive, parts, excess })
     }
 
-    fn mean_work(&mut self, paths: usize) -> f64 {
-        let (mut sum, mut walked, mut spent) = (0.0, 0, 0);
-        while walked < paths && spent < PATH_WORK * paths as u64 {
-            let (estimate, work) = self.random_path();
-            (sum, walked, spent) = (sum + estimate, walked + 1, spent + work);
+    /// The likely nodes below the present one, from so many paths or the work that they may take.
+    fn mean_work(&mut self, paths: usize) -> Result<f64, Stop> {
+        let until = self.meter.work() + PATH_WORK * paths as u64;
+        let longest = PATH_WORK + LONGEST_PATH * self.moves.instance().size();
+        let mut sum = 0.0;
+        let mut walked = 0;
+        while walked < paths && self.meter.work() < until {
+            sum += 1.0
+                + random_path(&mut self.moves, &[], longest, &mut self.rng, &mut self.meter)?
+                    .nodes
+                    .min(1e250);
+            walked += 1;
         }
-        sum / walked as f64
-    }
-
-    /// An unbiased estimate of the nodes below, and the work that it took.
-    fn random_path(&mut self) -> (f64, u64) {
-        let (mut width, mut nodes, mut work, mut trail) = (1.0, 1.0, 1, Vec::new());
-        'path: while let Choice::Item(item) = self.moves.choose() {
-            let Some((mut option, branches)) = self.moves.candidate(item) else { break };
-            width = (width * f64::from(branches)).min(1e250);
-            for _ in 0..self.rng.u32(..branches) {
-                self.moves.exclude(option);
-                trail.push((option, false));
-                let Some((next, _)) = self.moves.candidate(item) else { break 'path };
-                option = next;
-            }
-            self.moves.include(option);
-            trail.push((option, true));
-            (nodes, work) = (nodes + width, work + self.moves.take_work());
-        }
-        for (option, is_included) in trail.into_iter().rev() {
-            if is_included { self.moves.undo_include(option) } else { self.moves.undo_exclude(option) }
-        }
-        (nodes, work + self.moves.take_work())
+        Ok(sum / walked as f64)
     }
 }

@@ -5,8 +5,8 @@
 
 use super::best::Best;
 use super::matrix::Matrix;
-use crate::search::driver::SLICE;
 use crate::search::engines;
+use crate::search::tuning::SLICE;
 use crate::search::walker::{Batch, Walker};
 use crate::{Engine, Meter};
 
@@ -19,7 +19,7 @@ impl Census {
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Self {
         meter.charge(30 * matrix.size());
         Self {
-            walker: engines::walker(matrix.instance.clone(), Engine::Auto).0,
+            walker: engines::walker(matrix.instance.clone(), Engine::Auto, meter.limits()).0,
             batch: Batch::new(true, u64::MAX),
         }
     }

@@ -15,9 +15,10 @@ use super::reduce::Keep;
 use super::schedule::{Found, Plan};
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
-use crate::search::backtrack::{Backtrack, Choice, Moves};
-use crate::search::driver::SLICE;
+use crate::search::backtrack::Backtrack;
 use crate::search::links::Links;
+use crate::search::moves::{Choice, Moves};
+use crate::search::tuning::SLICE;
 use crate::search::walker::{Batch, Walker};
 use crate::{Problem, Subproblem};
 

@@ -3,45 +3,13 @@
 //! An item is chosen and its options are tried in turn. An option that was tried stays excluded for
 //! its later siblings, so no solution is met twice, whatever the items' bounds.
 
+use fastrand::Rng;
+
+use super::moves::{Choice, Moves};
+use super::probe::random_path;
 use super::walker::{Batch, Probe, Walker};
-use crate::Subproblem;
-use crate::core::instance::Instance;
-use crate::core::subproblem::Task;
-
-/// What to do at a node.
-pub(crate) enum Choice {
-    /// Branch on this item, which still needs options.
-    Item(u32),
-    /// No item needs more.
-    Satisfied,
-}
-
-/// An engine's state. Moves are undone in reverse order.
-pub(crate) trait Moves: Send {
-    fn instance(&self) -> &Instance;
-    fn choose(&mut self) -> Choice;
-    /// A faster engine for all that is below the `chosen` options, if that much work repays its set-up.
-    fn delegate(&mut self, _chosen: impl Iterator<Item = u32>, _likely_work: u64) -> Option<Box<dyn Walker>> {
-        None
-    }
-    /// A live option of `item`, and the number of branches that the item has; none if it is starved.
-    fn candidate(&mut self, item: u32) -> Option<(u32, u32)>;
-    fn is_live(&self, option: u32) -> bool;
-    fn include(&mut self, option: u32);
-    fn undo_include(&mut self, option: u32);
-    fn exclude(&mut self, option: u32);
-    fn undo_exclude(&mut self, option: u32);
-    /// The work done since the last call.
-    fn take_work(&mut self) -> u64;
-
-    fn make(&mut self, option: u32, included: bool) {
-        if included { self.include(option) } else { self.exclude(option) }
-    }
-
-    fn unmake(&mut self, option: u32, included: bool) {
-        if included { self.undo_include(option) } else { self.undo_exclude(option) }
-    }
-}
+use crate::core::subproblem::{Fork, Task};
+use crate::{Meter, Stop, Subproblem};
 
 /// What a frame branches on.
 #[derive(Clone, Copy)]
@@ -69,6 +37,8 @@ pub(crate) struct Backtrack<M> {
     /// What the present node branches on, if its parent has settled that.
     pivot: Option<Pivot>,
     share: f64,
+    /// The shares of the frames whose next branch is still to come.
+    waiting: f64,
     delegate: Option<Box<dyn Walker>>,
     /// The work that this engine has done, or would have done in a delegate's place.
     clock: u64,
@@ -82,7 +52,17 @@ const DELEGATE_GAIN: u64 = 8;
 impl<M: Moves> Backtrack<M> {
     pub fn new(moves: M) -> Self {
         let (optional, frames) = (moves.instance().optional(), Vec::with_capacity(16));
-        Self { moves, optional, frames, pivot: None, share: 1.0, delegate: None, clock: 0, likely_work: 0 }
+        Self {
+            moves,
+            optional,
+            frames,
+            pivot: None,
+            share: 1.0,
+            waiting: 0.0,
+            delegate: None,
+            clock: 0,
+            likely_work: 0,
+        }
     }
 
     /// Goes one step down. Returns false at a leaf.
@@ -106,7 +86,9 @@ impl<M: Moves> Backtrack<M> {
             }
             Pivot::Optional(from) => {
                 let mut places = from as usize..self.optional.len();
-                let Some(place) = places.find(|&place| self.moves.is_live(self.optional[place])) else {
+                let live = places.find(|&place| self.moves.is_live(self.optional[place]));
+                batch.work += (places.start - from as usize) as u64;
+                let Some(place) = live else {
                     let chosen = self.frames.iter().filter(|frame| frame.included).map(|frame| frame.option);
                     batch.add(self.moves.instance().origin.solution(chosen));
                     return false;
@@ -123,6 +105,7 @@ impl<M: Moves> Backtrack<M> {
             rest: self.share - share,
             started: self.clock,
         });
+        self.waiting += self.share - share;
         self.share = share;
         self.moves.include(option);
         batch.nodes += 1;
@@ -136,58 +119,13 @@ impl<M: Moves> Backtrack<M> {
             if let Some(pivot) = frame.next.take() {
                 (frame.included, self.likely_work) = (false, self.clock - frame.started);
                 self.moves.exclude(frame.option);
+                self.waiting -= frame.rest;
                 (self.pivot, self.share) = (Some(pivot), frame.rest);
                 return true;
             }
             self.frames.pop();
         }
         false
-    }
-
-    /// Walks one random path from the root, and returns to it.
-    fn random_path(&mut self, random: &mut fastrand::Rng) -> Probe {
-        let (mut probe, mut weight, mut path) = (Probe::default(), 1.0, Vec::new());
-        let mut optional = self.optional.iter();
-        loop {
-            let pivot = self.moves.choose();
-            let first = match pivot {
-                Choice::Item(item) => self.moves.candidate(item),
-                Choice::Satisfied => optional.find(|&&it| self.moves.is_live(it)).map(|&option| (option, 2)),
-            };
-            let work = 5 + self.moves.take_work();
-            probe.cost += work;
-            probe.work += weight * work as f64;
-            let Some((mut option, branches)) = first else {
-                probe.solutions = if matches!(pivot, Choice::Satisfied) { weight } else { 0.0 };
-                break;
-            };
-            weight *= f64::from(branches);
-            probe.nodes += weight;
-            let skipped = random.u32(..branches);
-            if let Choice::Item(item) = pivot {
-                for _ in 0..skipped {
-                    self.moves.exclude(option);
-                    path.push((option, false));
-                    option = self.moves.candidate(item).expect("an option for each branch").0;
-                }
-                probe.cost += self.moves.take_work();
-            }
-            let included = matches!(pivot, Choice::Item(_)) || skipped == 0;
-            self.moves.make(option, included);
-            path.push((option, included));
-        }
-        path.into_iter().rev().for_each(|(option, included)| self.moves.unmake(option, included));
-        probe
-    }
-
-    /// The node that the first `depth` frames lead to.
-    fn node(&self, depth: usize, share: f64) -> Task {
-        let mut subproblem = Subproblem::default();
-        for frame in &self.frames[..depth] {
-            let list = if frame.included { &mut subproblem.included } else { &mut subproblem.excluded };
-            list.push(self.moves.instance().origin.id(frame.option));
-        }
-        Task { subproblem, share }
     }
 }
 
@@ -212,19 +150,24 @@ impl<M: Moves> Walker for Backtrack<M> {
     }
 
     fn shed(&mut self, all: bool) -> Vec<Task> {
-        let mut tasks = Vec::new();
-        for depth in 0..self.frames.len() {
-            if self.frames[depth].next.take().is_some() {
-                let Frame { option, rest, .. } = self.frames[depth];
-                let mut task = self.node(depth, rest);
-                task.subproblem.excluded.push(self.moves.instance().origin.id(option));
-                tasks.push(task);
-                if !all {
-                    return tasks;
-                }
+        let mut here = Task::new(Subproblem::default(), self.share);
+        for frame in &mut self.frames {
+            let Subproblem { included, excluded } = &mut here.subproblem;
+            if frame.next.take().is_some() {
+                self.waiting -= frame.rest;
+                here.forks.push(Fork {
+                    included: included.len(),
+                    excluded: excluded.len(),
+                    share: frame.rest,
+                });
+            }
+            let list = if frame.included { included } else { excluded };
+            list.push(self.moves.instance().origin.id(frame.option));
+            if !all && !here.forks.is_empty() {
+                return Vec::from_iter(here.split_forks());
             }
         }
-        let here = self.node(self.frames.len(), self.share);
+        let mut tasks = Vec::from_iter(here.split_forks());
         match &mut self.delegate {
             Some(walker) => tasks.extend(walker.shed(all).into_iter().map(|task| task.within(&here))),
             None => tasks.extend(all.then_some(here)),
@@ -233,15 +176,19 @@ impl<M: Moves> Walker for Backtrack<M> {
     }
 
     fn share_left(&self) -> f64 {
-        let waiting = self.frames.iter().filter(|frame| frame.next.is_some()).map(|frame| frame.rest);
-        waiting.sum::<f64>() + self.share * self.delegate.as_ref().map_or(1.0, |walker| walker.share_left())
+        self.waiting.max(0.0) + self.share * self.delegate.as_ref().map_or(1.0, |walker| walker.share_left())
     }
 
-    fn probe(&mut self, random: &mut fastrand::Rng) -> Probe {
-        self.frames.iter().rev().for_each(|frame| self.moves.unmake(frame.option, frame.included));
-        let mut probe = self.random_path(random);
-        self.frames.iter().for_each(|frame| self.moves.make(frame.option, frame.included));
-        probe.cost += self.moves.take_work();
+    fn probe(&mut self, budget: u64, random: &mut Rng, meter: &mut Meter) -> Result<Probe, Stop> {
+        for frame in self.frames.iter().rev() {
+            self.moves.unmake(frame.option, frame.included);
+        }
+        let path = |meter: &mut Meter| random_path(&mut self.moves, &self.optional, u64::MAX, random, meter);
+        let probe = Probe::mean(budget, meter, path);
+        for frame in &self.frames {
+            self.moves.make(frame.option, frame.included);
+        }
+        meter.charge(self.moves.take_work());
         probe
     }
 }

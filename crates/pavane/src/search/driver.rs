@@ -1,6 +1,6 @@
 //! Runs tasks in slices: alone at first, then on all threads.
 //!
-//! The calling thread sees every batch and checks the limits, so visitors need not be `Send`.
+//! The calling thread sees every batch, so visitors need not be `Send`.
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
@@ -8,43 +8,31 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use parking_lot::Mutex;
 
 use super::engines;
+use super::tuning::{FIRST_SLICE, REPORT_WORK, SLICE, SOLO_WORK};
 use super::walker::{Batch, Walker};
 use crate::core::limits::TICK;
 use crate::core::pool::Pool;
 use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
-use crate::{Engine, Limits, Stop};
-
-/// The work between looks at the limits.
-pub(crate) const SLICE: u64 = 1 << 18;
-/// The work before threads start, and before a task is split.
-const SOLO_WORK: u64 = 8 * SLICE;
+use crate::{Engine, Limits, Stop, Subproblem};
 
 /// A task that is begun.
 pub(crate) struct Running {
     task: Task,
     pub walker: Box<dyn Walker>,
-    pub method: &'static str,
-    /// Splitting costs a pass over the problem, which the work since the last split must outweigh.
-    split_cost: u64,
     work_since_split: u64,
 }
 
 impl Running {
-    pub fn start(problem: &dyn Whole, task: Task, engine: Engine) -> Self {
-        let (walker, method) = engines::walker(problem.part(&task.subproblem), engine);
-        Self { task, walker, method, split_cost: problem.part_cost(), work_since_split: 0 }
-    }
-
     /// Adds to `batch`. Returns whether the task is over.
     pub fn advance(&mut self, batch: &mut Batch) -> bool {
         let before = batch.work;
-        let over = self.walker.advance(batch);
+        let is_over = self.walker.advance(batch);
         self.work_since_split += batch.work - before;
-        over
+        is_over
     }
 
-    pub fn share_left(&self) -> f64 {
+    fn share_left(&self) -> f64 {
         self.task.share * self.walker.share_left()
     }
 
@@ -55,109 +43,156 @@ impl Running {
     }
 }
 
-/// A visit to every solution of some tasks.
-pub(crate) struct Walk<'a> {
-    pub problem: &'a dyn Whole,
-    pub limits: &'a Limits,
-    /// Whether batches hold the solutions, or only their number.
-    pub keeps: bool,
-    /// Whether the tasks that a stop leaves undone are handed back.
-    pub resumable: bool,
+/// The solutions that a walk has yet to visit.
+#[derive(Default)]
+pub(crate) struct OpenWork {
+    pub running: Option<Running>,
+    tasks: Vec<Task>,
 }
 
-/// How a walk ended.
-pub(crate) struct Ending {
-    pub result: Result<(), Stop>,
-    /// With `resumable`, exactly the solutions that no batch held.
-    pub unfinished: Vec<Task>,
+impl OpenWork {
+    pub fn new(tasks: Vec<Task>) -> Self {
+        Self { running: None, tasks }
+    }
+
+    pub fn whole(subproblem: &Subproblem) -> Self {
+        Self::new(vec![Task::whole(subproblem)])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.running.is_none() && self.tasks.is_empty()
+    }
+
+    pub fn share_left(&self) -> f64 {
+        self.tasks.iter().map(Task::total_share).sum::<f64>() + self.running_share()
+    }
+
+    fn running_share(&self) -> f64 {
+        self.running.as_ref().map_or(0.0, Running::share_left)
+    }
+
+    /// All of it as tasks, for saving.
+    pub fn tasks(&mut self) -> Vec<Task> {
+        if let Some(mut running) = self.running.take() {
+            self.tasks.extend(running.shed(true));
+        }
+        self.tasks.clone()
+    }
+}
+
+/// A way to visit solutions.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk<'a> {
+    pub whole: &'a dyn Whole,
+    pub limits: &'a Limits,
+    pub engine: Engine,
+    /// Whether batches hold the solutions, or only their number.
+    pub keeps: bool,
+    /// Whether a break or a stop must leave open exactly the solutions that no batch held.
+    pub resumable: bool,
 }
 
 /// A batch, and the share of the whole that it settles.
 type Report = (Batch, f64);
 
-impl Walk<'_> {
-    /// Shows every batch to `visit`. If that breaks, the walk ends, and `visit` is called again only
-    /// in a resumable walk, for the batches that were under way.
-    pub fn run(&self, tasks: Vec<Task>, visit: impl FnMut(&Batch) -> ControlFlow<()>) -> Ending {
-        self.resume(None, tasks, visit)
+impl<'a> Walk<'a> {
+    pub fn counting(whole: &'a dyn Whole, limits: &'a Limits) -> Self {
+        Self { whole, limits, engine: limits.settings().engine, keeps: false, resumable: false }
     }
 
-    /// Like [`Self::run`], with one more task that is begun. Shares that no task has count as done.
-    pub fn resume(
+    pub fn listing(whole: &'a dyn Whole, limits: &'a Limits) -> Self {
+        Self { keeps: true, ..Self::counting(whole, limits) }
+    }
+
+    /// The task must have no forks.
+    pub fn start(&self, task: Task) -> Running {
+        let (walker, method) = engines::walker(self.whole.part(&task.subproblem), self.engine, self.limits);
+        self.limits.update(|progress| progress.method = method);
+        Running { task, walker, work_since_split: 0 }
+    }
+
+    fn ensure_begun(&self, open: &mut OpenWork) {
+        if open.running.is_none()
+            && let Some(mut task) = open.tasks.pop()
+        {
+            open.tasks.extend(task.split_forks());
+            open.running = Some(self.start(task));
+        }
+    }
+
+    /// Adds about `work` of one task to `batch`, on this thread.
+    pub fn step(&self, open: &mut OpenWork, batch: &mut Batch, work: u64) {
+        self.ensure_begun(open);
+        let nodes = batch.nodes;
+        batch.budget = batch.work + work;
+        open.running.take_if(|running| running.advance(batch));
+        self.limits.update(|progress| progress.nodes += batch.nodes - nodes);
+    }
+
+    /// Shows every batch to `visit`. If that breaks, the walk ends, and `visit` is called again only
+    /// in a resumable walk, for the batches that were under way. Shares that no task has count as done.
+    pub fn run(
         &self,
-        mut begun: Option<Running>,
-        mut tasks: Vec<Task>,
+        open: &mut OpenWork,
         mut visit: impl FnMut(&Batch) -> ControlFlow<()>,
-    ) -> Ending {
-        let mut left: f64 =
-            tasks.iter().map(|task| task.share).chain(begun.iter().map(Running::share_left)).sum();
+    ) -> Result<(), Stop> {
+        let mut left = open.share_left();
         let mut take = |batch: &Batch, settled: f64| {
             left -= settled;
             self.limits.update(|progress| {
-                progress.nodes += batch.nodes;
                 progress.solutions += batch.count;
                 progress.fraction = Some((1.0 - left).clamp(0.0, 1.0));
             });
             visit(batch)
         };
-        let (mut batch, mut work) = (Batch::new(self.keeps, u64::MAX), 0);
-        let mut may_share = true;
-        let start = |task| Running::start(self.problem, task, self.limits.settings().engine);
-        while let Some(mut running) = begun.take().or_else(|| tasks.pop().map(start)) {
-            let mut share = running.share_left();
-            self.limits.update(|progress| progress.method = running.method);
-            loop {
-                // Short first slices let a visitor that wants few solutions stop early.
-                batch.reset((1000 + work).min(SLICE));
-                let over = running.advance(&mut batch);
-                work += batch.work;
-                let now = if over { 0.0 } else { running.share_left() };
-                let flow = take(&batch, std::mem::replace(&mut share, now) - now);
-                let finished = flow.is_break() || (over && tasks.is_empty());
-                let result = if finished { Ok(()) } else { self.limits.check() };
-                if finished || result.is_err() {
-                    if self.resumable && !over {
-                        tasks.extend(running.shed(true));
-                    }
-                    return Ending { result, unfinished: tasks };
-                }
-                if may_share && work >= SOLO_WORK + running.split_cost && self.limits.threads() > 1 {
-                    let first = Mutex::new((!over).then_some(running));
-                    let pool = Pool::new(tasks);
-                    let result = self.share_out(&first, &pool, &mut take);
-                    tasks = pool.into_tasks();
-                    if let Some(result) = result {
-                        return Ending { result, unfinished: tasks };
-                    }
-                    begun = first.into_inner();
-                    may_share = false;
-                    break;
-                }
-                if over {
-                    break;
+        let mut batch = Batch::new(self.keeps, u64::MAX);
+        let mut work = 0;
+        let mut solo_work = SOLO_WORK + self.whole.part_cost();
+        while !open.is_empty() {
+            self.ensure_begun(open);
+            let share = open.running_share();
+            batch.clear();
+            self.step(open, &mut batch, (FIRST_SLICE + work).min(SLICE));
+            work += batch.work;
+            if take(&batch, share - open.running_share()).is_break() || open.is_empty() {
+                break;
+            }
+            self.limits.check()?;
+            if work >= solo_work {
+                match self.share_out(open, &mut take) {
+                    Some(result) => return result,
+                    None => solo_work = u64::MAX,
                 }
             }
         }
-        Ending { result: Ok(()), unfinished: tasks }
+        Ok(())
     }
 
-    /// `None` if the system gives no thread.
+    /// `None` if there is no other thread to be had.
     fn share_out(
         &self,
-        first: &Mutex<Option<Running>>,
-        pool: &Pool<Task>,
+        open: &mut OpenWork,
         mut take: impl FnMut(&Batch, f64) -> ControlFlow<()>,
     ) -> Option<Result<(), Stop>> {
-        let threads = self.limits.threads();
+        // Each thread sets up its own engine, which takes about a byte for each unit of work.
+        let threads = self.limits.threads_within(self.whole.part_cost() as usize);
+        if threads == 1 {
+            return None;
+        }
+        let first = Mutex::new(open.running.take());
+        let pool = Pool::new(std::mem::take(&mut open.tasks));
         let (sender, reports) = mpsc::sync_channel::<Report>(2 * threads);
-        let workers = std::iter::repeat_n(sender, threads).map(|sender| || self.work(first, pool, sender));
-        self.limits.in_parallel(workers, move |started| {
+        let workers = std::iter::repeat_n(sender, threads).map(|sender| || self.work(&first, &pool, sender));
+        let result = self.limits.in_parallel(workers, |started| {
+            // Owned here, so that a panic in the visitor frees the workers that wait to report.
+            let reports = reports;
             self.limits.update(|progress| progress.threads = started.max(1));
             let mut result = Ok(());
             let mut is_broken = false;
             loop {
                 match reports.recv_timeout(TICK / 2) {
                     Ok((batch, settled)) if !is_broken || self.resumable => {
+                        self.limits.update(|progress| progress.nodes += batch.nodes);
                         is_broken |= take(&batch, settled).is_break();
                     }
                     Err(RecvTimeoutError::Disconnected) => return (started > 0).then_some(result),
@@ -170,36 +205,44 @@ impl Walk<'_> {
                     pool.close();
                 }
             }
-        })
+        });
+        *open = OpenWork { running: first.into_inner(), tasks: pool.into_tasks() };
+        result
     }
 
     fn work(&self, first: &Mutex<Option<Running>>, pool: &Pool<Task>, reports: SyncSender<Report>) {
         pool.enlist();
         let mut first = first.lock().take();
-        let start = |task| Running::start(self.problem, task, self.limits.settings().engine);
-        let (mut batch, mut settled) = (Batch::new(self.keeps, u64::MAX), 0.0);
-        while let Some(mut running) = first.take().or_else(|| pool.take().map(start)) {
+        let next = || {
+            let mut task = pool.take()?;
+            pool.give(task.split_forks());
+            Some(self.start(task))
+        };
+        // Splitting costs a pass over the problem, which the work since the last split must outweigh.
+        let split_cost = SLICE + self.whole.part_cost();
+        let mut batch = Batch::new(self.keeps, u64::MAX);
+        let mut settled = 0.0;
+        while let Some(mut running) = first.take().or_else(next) {
             settled += running.share_left();
             loop {
                 batch.budget = batch.work + SLICE;
-                let over = running.advance(&mut batch);
+                let is_over = running.advance(&mut batch);
                 if self.limits.check().is_err() {
                     pool.close();
                 }
-                let closed = pool.is_closed();
-                let feeds = pool.is_hungry() && running.work_since_split >= SLICE + running.split_cost;
-                if !over && (if closed { self.resumable } else { feeds }) {
-                    let tasks = running.shed(closed);
-                    settled -= tasks.iter().map(|task| task.share).sum::<f64>();
+                let is_closed = pool.is_closed();
+                let feeds = pool.is_hungry() && running.work_since_split >= split_cost;
+                if !is_over && (if is_closed { self.resumable } else { feeds }) {
+                    let tasks = running.shed(is_closed);
+                    settled -= tasks.iter().map(Task::total_share).sum::<f64>();
                     pool.give(tasks);
                 }
-                // Waking the calling thread takes a core from a worker, so bare counts are sent seldom.
-                if !batch.solutions.is_empty() || batch.work >= 64 * SLICE {
-                    let left = if over || closed { 0.0 } else { running.share_left() };
+                if !batch.solutions.is_empty() || batch.work >= REPORT_WORK {
+                    let left = if is_over || is_closed { 0.0 } else { running.share_left() };
                     let full = std::mem::replace(&mut batch, Batch::new(self.keeps, u64::MAX));
                     _ = reports.send((full, std::mem::replace(&mut settled, left) - left));
                 }
-                if over || closed {
+                if is_over || is_closed {
                     break;
                 }
             }

@@ -5,21 +5,24 @@ use super::bits::{Bits, Kernel, Shape};
 use super::links::Links;
 use super::presolve::presolved;
 use super::sparse::Sparse;
+use super::tuning::TINY;
 use super::walker::Walker;
-use crate::Engine;
 use crate::core::instance::Instance;
-
-/// With no more options than this, setting up any other engine takes longer than links needs in all.
-const TINY: usize = 16;
+use crate::{Engine, Limits};
 
 /// A search through `instance`, and the name of its method.
-pub(crate) fn walker(instance: Instance, engine: Engine) -> (Box<dyn Walker>, &'static str) {
-    let kernel = if engine == Engine::Portable { Kernel::PORTABLE } else { Kernel::best() };
-    match engine {
-        Engine::Links => (Box::new(Backtrack::new(Links::new(instance))), "links"),
-        Engine::Auto if instance.option_count() <= TINY => walker(instance, Engine::Links),
-        Engine::Sparse => (Box::new(Backtrack::new(Sparse::new(instance, None))), "sparse"),
-        _ if Shape::of(&instance).suits_bits() => (Box::new(Bits::new(presolved(instance), kernel)), "bits"),
-        _ => (Box::new(Backtrack::new(Sparse::new(instance, Some(kernel)))), "sparse, then bits"),
+pub(crate) fn walker(instance: Instance, engine: Engine, limits: &Limits) -> (Box<dyn Walker>, &'static str) {
+    if engine == Engine::Links || (engine == Engine::Auto && instance.option_count() <= TINY) {
+        return (Box::new(Backtrack::new(Links::new(instance))), "links");
     }
+    if engine == Engine::Sparse {
+        return (Box::new(Backtrack::new(Sparse::new(instance))), "sparse");
+    }
+    let kernel = if engine == Engine::Portable { Kernel::PORTABLE } else { Kernel::best() };
+    let shape = Shape::of(&instance);
+    let room = shape.room(limits);
+    if shape.suits_bits(room) {
+        return (Box::new(Bits::new(presolved(instance), kernel, room)), "bits");
+    }
+    (Box::new(Backtrack::new(Sparse::new(instance).handing_over(kernel, room))), "sparse, then bits")
 }

@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use super::backtrack::{Choice, Moves};
+use super::moves::{Choice, Moves};
 use crate::core::instance::{Entry, Instance, PLAIN};
 
 #[derive(Clone, Copy)]

@@ -5,21 +5,23 @@ pub(crate) mod bits;
 pub(crate) mod driver;
 pub(crate) mod engines;
 pub(crate) mod links;
-pub(crate) mod order;
+pub(crate) mod moves;
+mod order;
 mod presolve;
+pub(crate) mod probe;
 mod solutions;
 pub(crate) mod sparse;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tuning;
 pub(crate) mod walker;
 
 use std::ops::ControlFlow;
 
-use driver::Walk;
+use driver::{OpenWork, Walk};
 pub use solutions::Solutions;
 
 use crate::core::request::NO_LIMIT;
-use crate::core::subproblem::Task;
 use crate::{Limits, OptionId, Outcome, Problem, Search, Solution};
 
 impl Problem {
@@ -37,22 +39,24 @@ impl Search<'_> {
 
     /// Shows each solution to `visit`, on the calling thread, until it breaks. Returns how many it saw.
     pub fn for_each(&self, mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>) -> Outcome<u64> {
-        let (limits, mut seen) = (Limits::start(&self.settings), 0);
-        let walk = Walk { problem: self.problem, limits: &limits, keeps: true, resumable: false };
-        let ending = walk.run(vec![Task::whole(&self.subproblem)], |batch| {
-            batch.solutions.iter().inspect(|_| seen += 1).try_for_each(&mut visit)
-        });
-        limits.finish(seen, ending.result)
+        let limits = Limits::start(&self.settings);
+        let mut seen = 0;
+        let ending = Walk::listing(self.problem, &limits)
+            .run(&mut OpenWork::whole(&self.subproblem), |batch| {
+                batch.solutions.iter().inspect(|_| seen += 1).try_for_each(&mut visit)
+            });
+        limits.finish(seen, ending)
     }
 
     /// The number of solutions, having visited every one.
     pub fn enumerate(&self) -> Outcome<u64> {
-        let (limits, mut count) = (Limits::start(&self.settings), 0);
-        let walk = Walk { problem: self.problem, limits: &limits, keeps: false, resumable: false };
-        let ending = walk.run(vec![Task::whole(&self.subproblem)], |batch| {
-            count += batch.count;
-            ControlFlow::Continue(())
-        });
-        limits.finish(count, ending.result)
+        let limits = Limits::start(&self.settings);
+        let mut count = 0;
+        let ending =
+            Walk::counting(self.problem, &limits).run(&mut OpenWork::whole(&self.subproblem), |batch| {
+                count += batch.count;
+                ControlFlow::Continue(())
+            });
+        limits.finish(count, ending)
     }
 }

@@ -1,6 +1,6 @@
 //! Drops the options whose choice soon starves some item, and makes the moves that this forces.
 
-use super::backtrack::Moves;
+use super::moves::Moves;
 use super::sparse::Sparse;
 use crate::core::instance::Instance;
 
@@ -15,7 +15,7 @@ pub(crate) fn presolved(instance: Instance) -> Instance {
     if instance.needy_items().count() < MIN_NEEDY || ones > 8 * instance.item_count() {
         return instance;
     }
-    let (mut state, mut forced, mut trial) = (Sparse::new(instance, None), Vec::new(), Vec::new());
+    let (mut state, mut forced, mut trial) = (Sparse::new(instance), Vec::new(), Vec::new());
     let (options, mut work, mut untried) = (state.live.len(), 0, state.live.len());
     for option in (0..options as u32).cycle() {
         if state.propagate(&mut forced).is_err() {

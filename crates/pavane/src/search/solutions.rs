@@ -1,6 +1,7 @@
 //! Solutions, found as they are asked for.
 
-use super::driver::{Running, SLICE};
+use super::driver::{Running, Walk};
+use super::tuning::SLICE;
 use super::walker::Batch;
 use crate::core::subproblem::Task;
 use crate::{Limits, OptionId, Search, Solution, Stop};
@@ -19,8 +20,7 @@ pub struct Solutions {
 impl Solutions {
     pub(super) fn new(search: &Search) -> Self {
         let limits = Limits::start(&search.settings);
-        let running = Running::start(search.problem, Task::whole(&search.subproblem), search.settings.engine);
-        limits.update(|progress| progress.method = running.method);
+        let running = Walk::listing(search.problem, &limits).start(Task::whole(&search.subproblem));
         Self { running: Some(running), limits, batch: Batch::new(true, 1), taken: 0 }
     }
 

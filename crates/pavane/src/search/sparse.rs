@@ -6,8 +6,9 @@
 //!
 //! Invariant: an item's size is the number of its live options.
 
-use super::backtrack::{Choice, Moves};
 use super::bits::{Bits, Kernel, Shape};
+use super::moves::{Choice, Moves};
+use super::tuning::LONG_SCAN;
 use super::walker::Walker;
 use crate::core::instance::{Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
@@ -42,13 +43,17 @@ pub(crate) struct Sparse {
     handled: usize,
     /// The last item that was seen with no branch.
     starved: u32,
-    /// Whether small subproblems go to [`Bits`], and if so with which instructions.
-    hand_over: Option<Kernel>,
+    /// For each item, a place in its column before which no option is live.
+    cursors: Vec<u32>,
+    /// For each move of a cursor: `killed` at the time, the item, and the old place.
+    cursor_trail: Vec<(usize, u32, u32)>,
+    /// Whether small subproblems go to [`Bits`], and if so with which instructions and how many bytes.
+    hand_over: Option<(Kernel, usize)>,
     work: u64,
 }
 
 impl Sparse {
-    pub fn new(instance: Instance, hand_over: Option<Kernel>) -> Self {
+    pub fn new(instance: Instance) -> Self {
         let (columns, items) = (instance.columns(), instance.item_count());
         let slack: Vec<i32> = (columns.iter().zip(&instance.bounds))
             .map(|(column, bounds)| match bounds.min {
@@ -77,10 +82,16 @@ impl Sparse {
             starved: 0,
             urgent,
             handled: 0,
-            hand_over,
+            cursors: vec![0; items],
+            cursor_trail: Vec::new(),
+            hand_over: None,
             work: 0,
             instance,
         }
+    }
+
+    pub fn handing_over(self, kernel: Kernel, room: usize) -> Self {
+        Self { hand_over: Some((kernel, room)), ..self }
     }
 
     /// The items that still need options.
@@ -178,6 +189,9 @@ impl Sparse {
             }
         }
         self.killed = killed as usize;
+        while let Some((_, item, place)) = self.cursor_trail.pop_if(|moved| moved.0 > self.killed) {
+            self.cursors[item as usize] = place;
+        }
         self.urgent_count = urgent as usize;
         self.handled = handled as usize;
     }
@@ -235,24 +249,32 @@ impl Moves for Sparse {
     }
 
     fn delegate(&mut self, chosen: impl Iterator<Item = u32>, likely_work: u64) -> Option<Box<dyn Walker>> {
-        let (kernel, cost) = (self.hand_over?, 20_000 + 4 * self.instance.size());
+        let (kernel, room) = self.hand_over?;
+        let cost = 20_000 + 4 * self.instance.size();
         let least = Shape {
             options: self.live.len() - self.killed,
             needy: self.open_items().len(),
             ones: 0,
             depth: 0,
         };
-        if likely_work < cost || !least.suits_bits() {
+        if likely_work < cost || !least.suits_bits(room) {
             return None;
         }
         let rest = self.remainder(&chosen.collect::<Vec<_>>());
         self.work += cost / 2;
-        Shape::of(&rest).suits_bits().then(|| Box::new(Bits::new(rest, kernel)) as _)
+        Shape::of(&rest).suits_bits(room).then(|| Box::new(Bits::new(rest, kernel, room)) as _)
     }
 
     fn candidate(&mut self, item: u32) -> Option<(u32, u32)> {
         let branches = u32::try_from(self.slack[item as usize]).ok()? + 1;
-        Some((self.live_options(item).next()?, branches))
+        let cursor = self.cursors[item as usize];
+        let column = &self.columns[item as usize][cursor as usize..];
+        let dead = column.iter().position(|&option| self.live[option as usize])?;
+        if dead >= LONG_SCAN {
+            self.cursor_trail.push((self.killed, item, cursor));
+            self.cursors[item as usize] += dead as u32;
+        }
+        Some((column[dead], branches))
     }
 
     fn is_live(&self, option: u32) -> bool {

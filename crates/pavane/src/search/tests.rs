@@ -2,13 +2,15 @@
 
 use std::ops::ControlFlow;
 
+use super::backtrack::Backtrack;
 use super::bits::{Bits, Kernel};
-use super::driver::Running;
+use super::driver::Walk;
+use super::sparse::Sparse;
 use super::walker::{Batch, Walker};
 use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::oracle::{self, board, dominoes, langford, queens};
-use crate::{Engine, OptionId, Problem, Search, Solution, Subproblem};
+use crate::{Engine, OptionId, Problem, Search, Settings, Solution, Subproblem};
 
 const ENGINES: [Engine; 5] = [Engine::Auto, Engine::Links, Engine::Sparse, Engine::Bits, Engine::Portable];
 
@@ -65,9 +67,11 @@ fn engines_agree_on_problems_of_several_words() {
 fn listed_in_pieces(problem: &Problem, engine: Engine, seed: u64) -> Vec<Solution> {
     let (mut tasks, mut random) = (vec![Task::whole(&Subproblem::default())], fastrand::Rng::with_seed(seed));
     let mut batch = Batch::new(true, u64::MAX);
-    while let Some(task) = tasks.pop() {
-        let mut running = Running::start(problem, task, engine);
-        running.walker.probe(&mut random);
+    let limits = oracle::limits();
+    while let Some(mut task) = tasks.pop() {
+        tasks.extend(task.split_forks());
+        let mut running = Walk { engine, ..Walk::listing(problem, &limits) }.start(task);
+        running.walker.probe(0, &mut random, &mut limits.meter()).unwrap();
         loop {
             batch.budget = batch.work + random.u64(1..400);
             if running.advance(&mut batch) {
@@ -100,10 +104,12 @@ fn a_search_cut_anywhere_repeats_and_skips_nothing() {
 #[test]
 fn probes_leave_a_search_where_it_was() {
     for (engine, problem) in ENGINES.into_iter().zip(std::iter::repeat(langford(8))) {
-        let mut running = Running::start(&problem, Task::whole(&Subproblem::default()), engine);
+        let limits = oracle::limits();
+        let walk = Walk { engine, ..Walk::counting(&problem, &limits) };
+        let mut running = walk.start(Task::whole(&Subproblem::default()));
         let (mut batch, mut random) = (Batch::new(false, u64::MAX), fastrand::Rng::with_seed(0));
         while !running.advance(&mut batch) {
-            running.walker.probe(&mut random);
+            running.walker.probe(0, &mut random, &mut limits.meter()).unwrap();
             batch.budget += 2000;
         }
         assert_eq!(batch.count, 300);
@@ -120,7 +126,7 @@ fn every_instruction_set_walks_the_same_tree() {
         let walk = |kernel| {
             let mut batch = Batch::new(true, 20_000);
             batch.reset(u64::MAX);
-            Bits::new(problem.part(&Subproblem::default()), kernel).advance(&mut batch);
+            Bits::new(problem.part(&Subproblem::default()), kernel, usize::MAX).advance(&mut batch);
             (batch.nodes, batch.solutions.values().to_vec())
         };
         let portable = walk(Kernel::PORTABLE);
@@ -161,7 +167,34 @@ fn the_sparse_engine_hands_over_to_bits() {
         let item = problem.add_item(crate::ItemKind::ONCE).unwrap();
         problem.add_option([item]).unwrap();
     }
-    for threads in [1, 3] {
-        assert_eq!(problem.search().threads(threads).enumerate().complete(), Ok(2680));
-    }
+    let nodes_and_count = |hands_over: bool| {
+        let sparse = Sparse::new(problem.part(&Subproblem::default()));
+        let sparse = if hands_over { sparse.handing_over(Kernel::best(), usize::MAX) } else { sparse };
+        let mut batch = Batch { budget: u64::MAX, ..Batch::new(false, u64::MAX) };
+        assert!(Backtrack::new(sparse).advance(&mut batch));
+        (batch.nodes, batch.count)
+    };
+    let (alone, together) = (nodes_and_count(false), nodes_and_count(true));
+    // The two engines break ties differently, so only a hand-over changes the number of nodes.
+    assert!(alone.0 != together.0 && (alone.1, together.1) == (2680, 2680), "{alone:?} {together:?}");
+    assert_eq!(problem.search().threads(3).enumerate().complete(), Ok(2680));
+}
+
+#[test]
+fn what_a_deep_search_leaves_open_takes_linear_room() {
+    let problem = oracle::chain(3000);
+    let limits = oracle::limits();
+    let walk = Walk { engine: Engine::Sparse, ..Walk::counting(&problem, &limits) };
+    let mut running = walk.start(Task::whole(&Subproblem::default()));
+    running.advance(&mut Batch { budget: u64::MAX, ..Batch::new(false, 1) });
+    let tasks = running.shed(true);
+    assert!(tasks.len() <= 2 && tasks[0].forks.len() > 1000);
+}
+
+#[test]
+fn settings_keep_what_was_set_by_name() {
+    let problem = Problem::new();
+    let search = problem.search().threads(1).seed(7).settings(&Settings { seed: 8, ..Settings::default() });
+    assert_eq!((search.settings.threads, search.settings.seed), (1, 8));
+    assert_eq!(search.settings(&Settings::default()).settings.seed, 7);
 }

@@ -1,8 +1,10 @@
 //! What the thread driver asks of an engine.
 
-use crate::OptionId;
+use fastrand::Rng;
+
 use crate::core::lists::Lists;
 use crate::core::subproblem::Task;
+use crate::{Meter, OptionId, Stop};
 
 /// A search through one instance that can pause, and give parts of itself away.
 pub(crate) trait Walker: Send {
@@ -15,9 +17,9 @@ pub(crate) trait Walker: Send {
     /// The share of the instance that is neither searched nor given up.
     fn share_left(&self) -> f64;
 
-    /// Follows a few random paths from the root (Knuth, 1975), and leaves the search where it was.
+    /// Follows random paths from the root for about `budget`, and leaves the search where it was.
     /// Nothing may have been shed.
-    fn probe(&mut self, random: &mut fastrand::Rng) -> Probe;
+    fn probe(&mut self, budget: u64, random: &mut Rng, meter: &mut Meter) -> Result<Probe, Stop>;
 }
 
 /// Unbiased guesses at the size of a whole search.
@@ -26,23 +28,27 @@ pub(crate) struct Probe {
     pub solutions: f64,
     pub nodes: f64,
     pub work: f64,
-    /// The work of the probe itself.
-    pub cost: u64,
 }
 
 impl Probe {
     /// The mean of enough probes to spend `budget`, and of at least one.
-    pub fn mean(walker: &mut dyn Walker, budget: u64, random: &mut fastrand::Rng) -> Self {
-        let (mut sum, mut probes) = (Self::default(), 0.0);
-        while probes == 0.0 || sum.cost < budget {
-            let probe = walker.probe(random);
-            sum.solutions += probe.solutions;
-            sum.nodes += probe.nodes;
-            sum.work += probe.work;
-            sum.cost += probe.cost + 100;
+    pub fn mean(
+        budget: u64,
+        meter: &mut Meter,
+        mut probe: impl FnMut(&mut Meter) -> Result<Self, Stop>,
+    ) -> Result<Self, Stop> {
+        let until = meter.work() + budget;
+        let mut sum = Self::default();
+        let mut probes = 0.0;
+        while probes == 0.0 || meter.work() < until {
+            let one = probe(meter)?;
+            sum.solutions += one.solutions;
+            sum.nodes += one.nodes;
+            sum.work += one.work;
             probes += 1.0;
+            meter.spend(100)?;
         }
-        Self { solutions: sum.solutions / probes, nodes: sum.nodes / probes, work: sum.work / probes, ..sum }
+        Ok(Self { solutions: sum.solutions / probes, nodes: sum.nodes / probes, work: sum.work / probes })
     }
 }
 
@@ -66,9 +72,16 @@ impl Batch {
         Self { keeps, wanted, ..Self::default() }
     }
 
-    pub fn reset(&mut self, budget: u64) {
-        (self.count, self.nodes, self.work, self.budget) = (0, 0, 0, budget);
+    pub fn clear(&mut self) {
+        self.count = 0;
+        self.nodes = 0;
+        self.work = 0;
         self.solutions.clear();
+    }
+
+    pub fn reset(&mut self, budget: u64) {
+        self.clear();
+        self.budget = budget;
     }
 
     pub fn is_ripe(&self) -> bool {

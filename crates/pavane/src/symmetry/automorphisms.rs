@@ -6,7 +6,7 @@
 use super::graph::{Colouring, EdgeIndex, Graph};
 use super::permutation::Permutation;
 use crate::core::partition::Partition;
-use crate::{BigUint, Limits, Stop};
+use crate::{Meter, Stop};
 
 /// A group of automorphisms.
 pub(crate) struct Automorphisms {
@@ -14,45 +14,42 @@ pub(crate) struct Automorphisms {
     pub generators: Vec<Permutation>,
     /// The orbits of points.
     pub orbits: Partition,
-    /// Right only if the search was not halted.
-    pub order: BigUint,
+    /// Their product is the order, unless the search was stopped.
+    pub factors: Vec<usize>,
 }
 
-pub(crate) struct Finder<'a> {
+pub(crate) struct Finder<'a, 'm> {
     graph: &'a Graph,
     index: EdgeIndex<'a>,
-    limits: &'a Limits,
-    budget: u64,
-    pub work: u64,
+    meter: &'a mut Meter<'m>,
 }
 
 /// Where points go, and where edges go.
 type Images = (Vec<u32>, Vec<u32>);
 
-/// Why a search ended early. `None` is its budget.
-pub(crate) type Halt = Option<Stop>;
+/// The bytes for each point of each colouring on a path, with its twin on the path that is matched to it.
+const PATH_BYTES: usize = 24;
 
-impl<'a> Finder<'a> {
-    pub fn new(graph: &'a Graph, limits: &'a Limits, budget: u64) -> Self {
-        Self { graph, index: EdgeIndex::new(graph), limits, budget, work: 3 * graph.round_cost() }
+impl<'a, 'm> Finder<'a, 'm> {
+    pub fn new(graph: &'a Graph, meter: &'a mut Meter<'m>) -> Self {
+        meter.charge(3 * graph.round_cost());
+        Self { graph, index: EdgeIndex::new(graph), meter }
     }
 
-    fn refine(&mut self, parent: Option<(&Colouring, u32)>) -> Result<Colouring, Halt> {
-        self.graph.refine(parent, &mut |cost| {
-            self.work += cost;
-            if self.work > self.budget { Err(None) } else { self.limits.check().map_err(Some) }
-        })
+    fn refine(&mut self, parent: Option<(&Colouring, u32)>) -> Result<Colouring, Stop> {
+        self.graph.refine(parent, self.meter)
     }
 
-    /// The automorphisms that fix `point`, or all. If the search is halted, a subgroup of them.
-    pub fn find(&mut self, point: Option<u32>) -> (Automorphisms, Result<(), Halt>) {
+    /// The automorphisms that fix `point`, or all. If the search is stopped, a subgroup of them.
+    pub fn find(&mut self, point: Option<u32>) -> (Automorphisms, Result<(), Stop>) {
         let mut group = self.trivial_group();
         for twins in self.index.twins() {
-            group.order *= (1..=twins.len()).product::<BigUint>();
+            group.factors.extend(2..=twins.len());
             let cycle = twins.iter().copied().zip(twins.iter().copied().cycle().skip(1));
             group.generators.push(Permutation::new(cycle));
-            let swap = [(twins[0], twins[1]), (twins[1], twins[0])];
-            group.generators.extend((twins.len() > 2).then(|| Permutation::new(swap)));
+            if twins.len() > 2 {
+                group.generators.push(Permutation::new([(twins[0], twins[1]), (twins[1], twins[0])]));
+            }
         }
         let start = self
             .refine(None)
@@ -65,19 +62,17 @@ impl<'a> Finder<'a> {
         Automorphisms {
             generators: Vec::new(),
             orbits: Partition::new(self.graph.points()),
-            order: 1u8.into(),
+            factors: Vec::new(),
         }
     }
 
     /// Singles out points until all differ, then from the last back finds where else each can go.
     /// Returns the first colouring on that path where the choice of point mattered, or else the last.
-    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<Colouring, Halt> {
+    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<Colouring, Stop> {
         let mut path = vec![start];
+        let mut memory = self.meter.limits().reserve(0)?;
         while let Some((last, &point)) = path.last().and_then(|last| Some((last, last.cell.first()?))) {
-            let bytes = 24 * path.len() * self.graph.points();
-            if bytes > 1 << 20 && bytes > self.limits.memory() {
-                return Err(Some(Stop::MemoryLimit));
-            }
+            memory.resize(PATH_BYTES * path.len() * self.graph.points())?;
             let next = self.refine(Some((last, point)))?;
             path.push(next);
         }
@@ -95,14 +90,14 @@ impl<'a> Finder<'a> {
                 }
             }
             let orbit = cell.iter().filter(|&&point| group.orbits.least(point) == cell[0]).count();
-            group.order *= orbit;
+            group.factors.push(orbit);
             fork = if orbit < cell.len() { depth } else { fork };
         }
         Ok(path.swap_remove(fork))
     }
 
     /// An automorphism that keeps the colours of `path[0]` and takes the first of its cell to `point`.
-    fn match_path(&mut self, path: &[Colouring], point: u32) -> Result<Option<Images>, Halt> {
+    fn match_path(&mut self, path: &[Colouring], point: u32) -> Result<Option<Images>, Stop> {
         let mut stack = vec![(path[0].clone(), vec![point])];
         while let Some((parent, untried)) = stack.last_mut() {
             let Some(point) = untried.pop() else {
@@ -116,9 +111,9 @@ impl<'a> Finder<'a> {
             // Most generators of a large group move little, and show at the first step.
             if stack.len() == 1 || model.cell.is_empty() {
                 let points = model.map_to(&node);
-                self.work += self.graph.round_cost();
+                self.meter.spend(self.graph.round_cost())?;
                 if let Some(edges) = self.index.edge_map(self.graph, &points) {
-                    self.work += 3 * self.graph.round_cost();
+                    self.meter.charge(3 * self.graph.round_cost());
                     return Ok(Some((points, edges)));
                 }
             }
@@ -131,9 +126,10 @@ impl<'a> Finder<'a> {
     }
 
     /// A hash and an order of the points that depend on the graph alone, not on how it is numbered.
-    pub fn canonical_order(&mut self) -> Result<(u64, Vec<u32>), Halt> {
+    pub fn canonical_order(&mut self) -> Result<(u64, Vec<u32>), Stop> {
         // Each node goes with whether an automorphism may still keep its colours.
         let mut nodes = vec![(self.refine(None)?, true)];
+        let mut memory = self.meter.limits().reserve(0)?;
         while !nodes[0].0.cell.is_empty() {
             let mut children: Vec<(Colouring, bool)> = Vec::new();
             let is_alone = nodes.len() == 1;
@@ -152,6 +148,7 @@ impl<'a> Finder<'a> {
             }
             let least = children.iter().map(|child| child.0.trace).min();
             children.retain(|child| Some(child.0.trace) == least);
+            memory.resize(PATH_BYTES * children.len() * self.graph.points())?;
             nodes = children;
         }
         let mut leaves = Vec::new();

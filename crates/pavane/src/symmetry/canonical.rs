@@ -12,11 +12,10 @@ use super::graph::{EdgeIndex, Graph};
 use super::group::labelled_graph;
 use super::permutation;
 use crate::core::restrict::Whole;
-use crate::core::subproblem::Task;
-use crate::search::driver::Walk;
+use crate::search::driver::{OpenWork, Walk};
 use crate::search::engines;
 use crate::search::walker::Probe;
-use crate::{Limits, OptionId, Search, Stop};
+use crate::{Limits, OptionId, Reservation, Search, Stop};
 
 /// A set of options, and the canonical order of the points with that set marked.
 type Known = (Vec<OptionId>, Vec<u32>);
@@ -28,6 +27,7 @@ struct Classes<'a> {
     /// By canonical hash.
     known: HashMap<u64, Vec<Known>>,
     bytes: usize,
+    memory: Reservation<'a>,
 }
 
 fn marked(graph: &Graph, options: &[OptionId]) -> Graph {
@@ -40,8 +40,8 @@ impl Classes<'_> {
     /// Returns whether the set is of a new class.
     fn insert(&mut self, options: &[OptionId]) -> Result<bool, Stop> {
         let graph = marked(self.graph, options);
-        let canonical = Finder::new(&graph, self.limits, u64::MAX).canonical_order();
-        let (hash, order) = canonical.map_err(|halt| halt.expect("no budget"))?;
+        self.limits.check()?;
+        let (hash, order) = Finder::new(&graph, &mut self.limits.meter()).canonical_order()?;
         let rivals = self.known.entry(hash).or_default();
         for (rival, rival_order) in rivals.iter() {
             let mut map = vec![0; order.len()];
@@ -52,7 +52,7 @@ impl Classes<'_> {
         }
         self.bytes += 300 + 4 * (options.len() + order.len());
         rivals.push((options.to_vec(), order));
-        if 2 * self.bytes > self.limits.memory() { Err(Stop::MemoryLimit) } else { Ok(true) }
+        self.memory.resize(self.bytes).map(|()| true)
     }
 }
 
@@ -62,14 +62,16 @@ pub(super) fn visit_each(
     visit: &mut dyn FnMut(&[OptionId]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let graph = labelled_graph(search);
-    let classes = || Classes { graph: &graph, limits, known: HashMap::default(), bytes: 0 };
-    let (mut partial, mut whole) = (classes(), classes());
+    let classes = |memory| Classes { graph: &graph, limits, known: HashMap::default(), bytes: 0, memory };
+    let mut partial = classes(limits.reserve(0)?);
+    let mut whole = classes(limits.reserve(0)?);
     let mut offer = |solution: &[OptionId]| match whole.insert(solution) {
         Ok(true) => visit(solution).map_break(Ok),
         Ok(false) => ControlFlow::Continue(()),
         Err(stop) => ControlFlow::Break(Err(stop)),
     };
-    let (mut stack, mut random) = (vec![search.subproblem.clone()], fastrand::Rng::with_seed(0));
+    let (mut stack, mut random) = (vec![search.subproblem.clone()], limits.random(0));
+    let mut meter = limits.meter();
     while let Some(mut node) = stack.pop() {
         node.included.sort_unstable();
         node.included.dedup();
@@ -79,25 +81,23 @@ pub(super) fn visit_each(
         if pivot.is_some_and(<[_]>::is_empty) || !partial.insert(&node.included)? {
             continue;
         }
-        let (group, ending) = Finder::new(&marked(&graph, &node.included), limits, u64::MAX).find(None);
-        ending.map_err(|halt| halt.expect("no budget"))?;
+        let (group, ending) = Finder::new(&marked(&graph, &node.included), &mut meter).find(None);
+        ending?;
         let mut orbits = permutation::orbits(graph.options, &group.generators);
         let all: Vec<u32> = (0..rest.option_count() as u32).collect();
         let options = pivot.unwrap_or(&all).iter().map(|&local| rest.origin.options[local as usize]);
         let mut children: Vec<u32> = options.map(|option| orbits.least(option)).collect();
         children.sort_unstable();
         children.dedup();
-        let mut walker = engines::walker(rest.clone(), limits.settings().engine).0;
-        let Probe { solutions, work, .. } = Probe::mean(&mut *walker, 10 * graph.round_cost(), &mut random);
+        let mut walker = engines::walker(rest.clone(), limits.settings().engine, limits).0;
+        let Probe { solutions, work, .. } = walker.probe(10 * graph.round_cost(), &mut random, &mut meter)?;
         let few = solutions <= 4.0 * children.len() as f64 && work < 1e4 * graph.round_cost() as f64;
         let mut flow = ControlFlow::Continue(());
         if few || group.generators.iter().all(|generator| generator.moved().is_empty()) {
-            let walk = Walk { problem: search.problem, limits, keeps: true, resumable: false };
-            let ending = walk.run(vec![Task::whole(&node)], |batch| {
+            Walk::listing(search.problem, limits).run(&mut OpenWork::whole(&node), |batch| {
                 flow = batch.solutions.iter().try_for_each(&mut offer);
                 flow.map_break(drop)
-            });
-            ending.result?;
+            })?;
         } else {
             flow = if pivot.is_none() { offer(&node.included) } else { flow };
             stack.extend(children.into_iter().rev().map(|option| {

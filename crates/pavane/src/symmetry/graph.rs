@@ -6,6 +6,7 @@
 
 use crate::core::instance::{Instance, PLAIN};
 use crate::core::lists::Lists;
+use crate::{Meter, Stop};
 
 /// The label of a link. Options have lower ones.
 const LINK: u64 = 1 << 62;
@@ -94,12 +95,12 @@ impl Graph {
         (self.edges.values().len() + 3 * self.edges.len() + 12 * self.points()) as u64 + 50
     }
 
-    /// Refines the labels, or `parent` with one point singled out. `spend` may call a halt each round.
-    pub(super) fn refine<E>(
+    /// Refines the labels, or `parent` with one point singled out.
+    pub(super) fn refine(
         &self,
         parent: Option<(&Colouring, u32)>,
-        spend: &mut impl FnMut(u64) -> Result<(), E>,
-    ) -> Result<Colouring, E> {
+        meter: &mut Meter,
+    ) -> Result<Colouring, Stop> {
         let mut colours = match parent {
             None => self.point_labels.iter().map(|&label| mix(label)).collect(),
             Some((parent, point)) => {
@@ -110,7 +111,7 @@ impl Graph {
         };
         let (mut sums, mut classes) = (vec![0u64; colours.len()], 0);
         loop {
-            spend(self.round_cost())?;
+            meter.spend(self.round_cost())?;
             sums.copy_from_slice(&colours);
             for (points, &label) in self.edges.iter().zip(&self.edge_labels) {
                 let hash = mix(points.iter().fold(label, |sum, &it| sum.wrapping_add(colours[it as usize])));
@@ -196,9 +197,13 @@ impl<'a> EdgeIndex<'a> {
         let content = |edge: u32| {
             let mut points = self.graph.edge(edge as usize).to_vec();
             points.sort_unstable();
-            (self.graph.edge_labels[edge as usize], points)
+            points
         };
-        let runs = self.sorted.chunk_by(|a, b| a.0 == b.0 && content(a.1) == content(b.1));
+        let are_twins = |a: u32, b: u32| {
+            self.graph.edge_labels[a as usize] == self.graph.edge_labels[b as usize]
+                && (self.graph.edge(a as usize) == self.graph.edge(b as usize) || content(a) == content(b))
+        };
+        let runs = self.sorted.chunk_by(|a, b| a.0 == b.0 && are_twins(a.1, b.1));
         runs.filter(|run| run.len() > 1).map(|run| run.iter().map(|pair| pair.1).collect()).collect()
     }
 }

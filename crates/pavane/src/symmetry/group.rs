@@ -8,7 +8,9 @@ use super::automorphisms::Finder;
 use super::graph::Graph;
 use super::permutation::{Orbit, Permutation};
 use crate::core::instance::{Bounds, Instance};
-use crate::{BigUint, ItemKind, Limits, OptionId, Problem, Search, Stop, Subproblem};
+use crate::core::product::product;
+use crate::core::request::NO_LIMIT;
+use crate::{BigUint, ItemKind, Limits, Meter, OptionId, Problem, Search, Settings, Stop, Subproblem};
 
 /// The most that a caller's group may have of its order times the number of options.
 const MAX_ENTRIES: usize = 1 << 27;
@@ -17,7 +19,7 @@ const FEW_ELEMENTS: usize = 20_000;
 const FEW_ENTRIES: usize = 1 << 24;
 
 /// For each option, its image.
-pub(super) type Element = Arc<[u32]>;
+pub(crate) type Element = Arc<[u32]>;
 
 /// Symmetries of one problem: permutations of its options that take solutions to solutions.
 ///
@@ -42,7 +44,7 @@ pub struct Group {
 
 /// A group by its elements. The first is the identity.
 #[derive(Clone, Debug)]
-pub(super) struct Listed {
+pub(crate) struct Listed {
     pub elements: Vec<Element>,
     pub generators: Vec<Element>,
 }
@@ -63,11 +65,19 @@ pub enum GroupError {
 }
 
 impl Listed {
-    fn new(generators: Vec<Element>, options: usize, limit: usize) -> Option<Self> {
-        let product =
-            |second: &Element, first: &Element| first.iter().map(|&it| second[it as usize]).collect();
-        let elements = Orbit::of((0..options as u32).collect(), &generators, limit, product)?.members;
-        Some(Self { elements, generators })
+    /// `None` if there are more than `limit` elements.
+    fn new(
+        generators: Vec<Element>,
+        options: usize,
+        limit: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Stop> {
+        let product = |second: &Element, first: &Element| {
+            meter.spend(2 * options as u64)?;
+            Ok(first.iter().map(|&it| second[it as usize]).collect())
+        };
+        let orbit = Orbit::of((0..options as u32).collect(), &generators, limit, product)?;
+        Ok(orbit.map(|orbit| Self { elements: orbit.members, generators }))
     }
 }
 
@@ -88,7 +98,9 @@ impl Group {
             elements.push(images.iter().map(|image| image.index() as u32).collect());
         }
         let limit = MAX_ENTRIES / options.max(32);
-        let listed = Listed::new(elements, options, limit).ok_or(GroupError::TooLarge(limit))?;
+        let unlimited = Limits::start(&Settings::default());
+        let listed = Listed::new(elements, options, limit, &mut unlimited.meter()).expect(NO_LIMIT);
+        let listed = listed.ok_or(GroupError::TooLarge(limit))?;
         Ok(Self { order: listed.elements.len().into(), options, listed: Some(listed) })
     }
 
@@ -104,7 +116,7 @@ impl Group {
     }
 
     /// The elements that keep the forced options of `search`, if the group is small enough to list.
-    pub(super) fn listed_for(&self, search: &Search) -> Option<Listed> {
+    pub(crate) fn listed_for(&self, search: &Search) -> Option<Listed> {
         assert_eq!(self.options, search.problem.option_count(), "the group is of another problem");
         let mut listed = self.listed.clone()?;
         let marks = forcing_marks(self.options, &search.subproblem);
@@ -175,14 +187,21 @@ impl Search<'_> {
     /// The permutations of items and options that keep incidence, kinds, bounds, colours, costs and the
     /// forced options.
     pub fn automorphisms(&self) -> Result<Group, Stop> {
-        let (limits, graph) = (Limits::start(&self.settings), labelled_graph(self));
-        let (found, ending) = Finder::new(&graph, &limits, u64::MAX).find(None);
-        ending.map_err(|halt| halt.expect("no budget"))?;
-        let (options, limit) = (graph.options, FEW_ELEMENTS.min(FEW_ENTRIES / graph.options.max(1)).max(64));
+        let limits = Limits::start(&self.settings);
+        let mut meter = limits.meter();
+        let graph = labelled_graph(self);
+        let (found, ending) = Finder::new(&graph, &mut meter).find(None);
+        ending?;
+        let options = graph.options;
+        let entries = limits.room(4 * FEW_ENTRIES.min(FEW_ELEMENTS * options), 2) / 4;
+        let limit = (entries / options.max(1)).max(64);
         let moving: Vec<&Permutation> = found.generators.iter().filter(|it| !it.moved().is_empty()).collect();
         let dense = |generator: &&Permutation| (0..options as u32).map(|it| generator.apply(it)).collect();
-        let listed =
-            (moving.len() < 64).then(|| Listed::new(moving.iter().map(dense).collect(), options, limit));
-        Ok(Group { order: found.order, options, listed: listed.flatten() })
+        let listed = match moving.len() {
+            0..64 => Listed::new(moving.iter().map(dense).collect(), options, limit, &mut meter)?,
+            _ => None,
+        };
+        let order = product(found.factors.into_iter().map(BigUint::from).collect(), &mut meter)?;
+        Ok(Group { order, options, listed })
     }
 }

@@ -10,7 +10,7 @@ use crate::core::lists::Lists;
 use crate::core::partition::Partition;
 use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
-use crate::search::driver::Walk;
+use crate::search::driver::{OpenWork, Walk};
 use crate::{Limits, OptionId, Search, Stop};
 
 /// Each orbit is a task that lists all earlier orbits, which past this many is not worth it.
@@ -42,7 +42,7 @@ pub(super) fn visit_each(
     for &least in first.iter().flatten() {
         let mut subproblem = earlier.clone();
         subproblem.included.push(OptionId::new(least as usize));
-        tasks.push(Task { subproblem, share: 1.0 / first.as_ref().map_or(1, Vec::len) as f64 });
+        tasks.push(Task::new(subproblem, 1.0 / first.as_ref().map_or(1, Vec::len) as f64));
         earlier.excluded.extend(members[least as usize].iter().map(|&option| OptionId::new(option as usize)));
     }
     tasks.extend(first.is_none().then(|| Task::whole(&search.subproblem)));
@@ -75,6 +75,7 @@ pub(super) fn visit_each(
             lead > own[0] || (lead == own[0] && leading[option.index()].iter().all(is_no_less))
         })
     };
-    let walk = Walk { problem: search.problem, limits, keeps: true, resumable: false };
-    walk.run(tasks, |batch| batch.solutions.iter().filter(|it| is_least(it)).try_for_each(&mut *visit)).result
+    Walk::listing(search.problem, limits).run(&mut OpenWork::new(tasks), |batch| {
+        batch.solutions.iter().filter(|it| is_least(it)).try_for_each(&mut *visit)
+    })
 }

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use foldhash::HashSet;
 
+use crate::Stop;
 use crate::core::partition::Partition;
 
 #[derive(Clone, Debug)]
@@ -52,13 +53,18 @@ pub(crate) struct Orbit<T> {
 }
 
 impl<T: Clone + Eq + Hash> Orbit<T> {
-    /// None if it has more than `limit` members.
-    pub fn of<G>(first: T, generators: &[G], limit: usize, act: impl Fn(&G, &T) -> T) -> Option<Self> {
+    /// None if it has more than `limit` members. `act` charges its own work.
+    pub fn of<G>(
+        first: T,
+        generators: &[G],
+        limit: usize,
+        mut act: impl FnMut(&G, &T) -> Result<T, Stop>,
+    ) -> Result<Option<Self>, Stop> {
         let mut seen: HashSet<T> = [first.clone()].into_iter().collect();
         let (mut orbit, mut next) = (Self { members: vec![first], steps: Vec::new() }, 0);
         while next < orbit.members.len() {
             for (generator, number) in generators.iter().zip(0..) {
-                let image = act(generator, &orbit.members[next]);
+                let image = act(generator, &orbit.members[next])?;
                 if seen.insert(image.clone()) {
                     orbit.members.push(image);
                     orbit.steps.push((next as u32, number));
@@ -66,10 +72,10 @@ impl<T: Clone + Eq + Hash> Orbit<T> {
             }
             next += 1;
             if orbit.members.len() > limit {
-                return None;
+                return Ok(None);
             }
         }
-        Some(orbit)
+        Ok(Some(orbit))
     }
 
     /// The generators that take the first member to this one, the last first.

@@ -5,7 +5,7 @@ use super::{Kind, Mode, Step, Trace};
 use crate::core::restrict::Whole;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
-use crate::search::backtrack::{Choice, Moves};
+use crate::search::moves::{Choice, Moves};
 use crate::{ItemId, Problem, Subproblem};
 
 /// The search recurses, so it ends at this depth.

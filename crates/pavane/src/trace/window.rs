@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::search::backtrack::Moves;
 use crate::search::links::Links;
+use crate::search::moves::Moves;
 use crate::{ItemId, Problem};
 
 const MOST_ITEMS: usize = 64;

@@ -5,7 +5,7 @@ use std::mem::replace;
 use crate::Meter;
 use crate::core::instance::UNBOUNDED;
 use crate::core::lists::Lists;
-use crate::count::sweep::orders;
+use crate::decompose::orders;
 use crate::optimize::matrix::Matrix;
 
 /// The most items in doubt at once.
@@ -69,10 +69,10 @@ fn farthest(matrix: &Matrix, start: u32, limit: usize) -> Option<u32> {
 impl Course {
     /// `None` if no order that was tried leaves few enough items in doubt.
     pub fn new(matrix: &Matrix, meter: &mut Meter) -> Option<Self> {
-        meter.spend(orders::cost(matrix)).ok()?;
         // With most items in doubt at once, states hardly ever merge.
         let bits = BITS.min(matrix.item_count() / 3);
-        orders::candidates(matrix, f64::INFINITY)
+        orders::candidates(matrix, f64::INFINITY, meter)
+            .ok()?
             .into_iter()
             .take(3)
             .find_map(|order| Self::along(matrix, order, bits))

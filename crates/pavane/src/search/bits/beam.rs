@@ -6,6 +6,7 @@
 use super::Bits;
 use super::level::{Branch, Level};
 use super::vector::with_simd;
+use crate::Solution;
 use crate::search::walker::Probe;
 
 pub(crate) struct Beam {
@@ -40,13 +41,14 @@ impl Beam {
             .sum::<f32>() as usize
     }
 
-    /// Goes one level down. Returns false if no branch is left.
-    pub fn descend(&mut self, bits: &mut Bits, random: &mut fastrand::Rng) -> bool {
+    /// Goes one level down. Returns the work, or `None` if no branch is left.
+    pub fn descend(&mut self, bits: &mut Bits, random: &mut fastrand::Rng) -> Option<u64> {
         let parent = self.level.as_ref().unwrap_or(&bits.stages[0].level);
         let (total, taken) = (parent.branches.len(), parent.branches.len().min(self.width));
         if total == 0 {
-            return false;
+            return None;
         }
+        let mut ranking_work = 0;
         let batch: Vec<Branch> = if let Some(noise) = self.noise.filter(|_| taken < total) {
             let nodes = self.batches.last().map_or(0, |batch| batch.0.len()).max(1);
             with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mut self.live));
@@ -61,7 +63,7 @@ impl Beam {
             };
             self.ranked.clear();
             self.ranked.extend(parent.branches.iter().zip(0..).map(key));
-            self.probe.cost += 4 * total as u64;
+            ranking_work = 4 * total as u64;
             self.ranked
                 .select_nth_unstable(taken)
                 .0
@@ -75,18 +77,17 @@ impl Beam {
         self.weight *= total as f64 / taken as f64;
         let work = with_simd!(bits.kernel, simd => self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch));
         self.taken = 0;
-        self.probe.cost += work;
         // Distant cousins share less than the nodes of a real batch do.
         self.probe.work += self.weight * work as f64 * 0.7;
         self.probe.nodes += self.weight * taken as f64;
         self.probe.solutions += self.spare.solutions().map(|_| self.weight).sum::<f64>();
         self.batches.push((batch, self.spare.forced.clone()));
         self.spare = self.level.replace(std::mem::take(&mut self.spare)).unwrap_or_default();
-        true
+        Some(work + ranking_work)
     }
 
-    /// Takes a solution of the present level, as the origins of its options.
-    pub fn take_solution(&mut self, bits: &Bits) -> Option<Vec<u32>> {
+    /// Takes a solution of the present level, in the numbers of the whole.
+    pub fn take_solution(&mut self, bits: &Bits) -> Option<Solution> {
         let mut lane = self.level.as_ref()?.solutions().nth(self.taken)?;
         self.taken += 1;
         let mut options = Vec::new();
@@ -96,6 +97,6 @@ impl Beam {
             );
             lane = batch[lane].lane();
         }
-        Some(options.into_iter().map(|option| bits.matrix.instance.origin.options[option]).collect())
+        Some(bits.matrix.instance.origin.solution(options.into_iter().map(|option| option as u32)).collect())
     }
 }

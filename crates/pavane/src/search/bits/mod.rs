@@ -28,9 +28,9 @@ use vector::with_simd;
 
 use super::order::localized;
 use super::walker::{Batch, Probe, Walker};
-use crate::Subproblem;
 use crate::core::instance::Instance;
 use crate::core::subproblem::Task;
+use crate::{Limits, Meter, Stop, Subproblem};
 
 /// The most options that fit a branch's 16 bits, with room for a counter of each.
 const MAX_OPTIONS: usize = 1 << 15;
@@ -38,6 +38,8 @@ const MAX_OPTIONS: usize = 1 << 15;
 const MAX_NEEDY: usize = 1200;
 /// The most bytes for all levels, were each as large as the first.
 const MAX_BYTES: usize = 1 << 28;
+/// So few bytes are taken without asking how many are free.
+const SMALL_BYTES: usize = 1 << 21;
 const MAX_BATCH: usize = 256;
 /// A level takes fewer branches at a time while each batch is more work than this, so that large
 /// parts stay whole for other threads.
@@ -72,8 +74,25 @@ impl Shape {
         (self.depth + 1) * (8 * batch * (words + self.needy / 64) + 8 * pieces)
     }
 
-    pub fn suits_bits(&self) -> bool {
-        self.options <= MAX_OPTIONS && self.needy <= MAX_NEEDY && self.bytes(LANES) <= MAX_BYTES
+    /// The bytes for the options' rows, were each of them built.
+    fn row_bytes(&self) -> usize {
+        8 * self.options * (self.options / 64 + self.needy / 64 + 2)
+    }
+
+    /// The bytes that one thread may give this engine, on an instance of this shape or a smaller one.
+    pub fn room(&self, limits: &Limits) -> usize {
+        let largest =
+            Self { options: self.options.min(MAX_OPTIONS), needy: self.needy.min(MAX_NEEDY), ..*self };
+        let wanted = largest.row_bytes() + largest.bytes(MAX_BATCH).min(MAX_BYTES);
+        if wanted <= SMALL_BYTES { wanted } else { limits.room(wanted, limits.threads() + 1) }
+    }
+
+    fn fits(&self, batch: usize, most: usize, room: usize) -> bool {
+        self.bytes(batch) <= most && self.bytes(batch) + self.row_bytes() <= room.max(SMALL_BYTES)
+    }
+
+    pub fn suits_bits(&self, room: usize) -> bool {
+        self.options <= MAX_OPTIONS && self.needy <= MAX_NEEDY && self.fits(LANES, MAX_BYTES, room)
     }
 }
 
@@ -115,11 +134,11 @@ fn path(stages: &[Stage], depth: usize, mut lane: usize) -> impl Iterator<Item =
 
 impl Bits {
     /// The instance's [`Shape`] must suit.
-    pub fn new(instance: Instance, kernel: Kernel) -> Self {
+    pub fn new(instance: Instance, kernel: Kernel, room: usize) -> Self {
         let shape = Shape::of(&instance);
         assert!(shape.options <= MAX_OPTIONS);
         let mut max_batch = MAX_BATCH;
-        while max_batch > LANES && shape.bytes(max_batch) > MAX_BYTES / 4 {
+        while max_batch > LANES && !shape.fits(max_batch, MAX_BYTES / 4, room) {
             max_batch /= 2;
         }
         let matrix = Matrix::new(localized(instance));
@@ -243,7 +262,7 @@ impl Walker for Bits {
             for family in &families[families.len() - given..] {
                 let parts = self.rest_from(depth, family[0]);
                 let share = stage.each * family.len() as f64 / parts.len() as f64;
-                tasks.extend(parts.into_iter().map(|subproblem| Task { subproblem, share }));
+                tasks.extend(parts.into_iter().map(|subproblem| Task::new(subproblem, share)));
                 kept -= family.len();
             }
             self.stages[depth].level.branches.truncate(kept);
@@ -259,9 +278,13 @@ impl Walker for Bits {
         self.stages[..=self.depth].iter().map(left).sum()
     }
 
-    fn probe(&mut self, random: &mut fastrand::Rng) -> Probe {
-        let mut beam = Beam::new(2 * LANES, None);
-        while beam.descend(self, random) {}
-        beam.probe
+    fn probe(&mut self, budget: u64, random: &mut fastrand::Rng, meter: &mut Meter) -> Result<Probe, Stop> {
+        Probe::mean(budget, meter, |meter| {
+            let mut beam = Beam::new(2 * LANES, None);
+            while let Some(work) = beam.descend(self, random) {
+                meter.spend(work)?;
+            }
+            Ok(beam.probe)
+        })
     }
 }

@@ -11,6 +11,7 @@ impl Level {
         self.slots = counters + parent.used.len();
         let state = room(&mut self.state, batch.len().div_ceil(LANES) * self.slots, ZERO);
         let (old, chunk_words) = (parent.state.as_ptr().cast::<u64>(), parent.slots * LANES);
+        debug_assert!(parent.can_be_read(batch, matrix));
         // The last vector is filled up with the last node, which changes no union.
         for first in (0..batch.len().next_multiple_of(WIDEST)).step_by(4) {
             let (mut rows, mut sources) = ([std::ptr::null::<u64>(); 4], [std::ptr::null::<u64>(); 4]);
@@ -21,7 +22,7 @@ impl Level {
             }
             // SAFETY: the batch holds branches of `parent`, so each source is one of its lanes and has
             // `parent.slots` slots, and `grow` has built each row's `matrix.width` words. Counters and
-            // `parent.used` name only such slots and words.
+            // `parent.used` name only such slots and words. Debug builds, and so all tests, assert this above.
             let read = |k: usize, slot: usize, word: usize| unsafe {
                 (*sources[k].add(slot * LANES), *rows[k].add(word))
             };
@@ -40,6 +41,20 @@ impl Level {
                 }
             }
         }
+    }
+
+    /// Whether all that [`Self::copy_states`] reads for these branches of this level lies in its buffers.
+    fn can_be_read(&self, batch: &[Branch], matrix: &Matrix) -> bool {
+        let has_lane = |branch: &Branch| (branch.lane() / LANES + 1) * self.slots <= self.state.len();
+        let has_row = |branch: &Branch| {
+            (matrix.row_at[branch.option()] as usize).saturating_add(matrix.width) <= matrix.rows.len()
+        };
+        batch.iter().all(|branch| has_lane(branch) && has_row(branch))
+            && matrix.live_start <= self.slots.min(matrix.width)
+            && self
+                .used
+                .iter()
+                .all(|&(slot, word)| (slot as usize) < self.slots && (word as usize) < matrix.width)
     }
 
     /// Chooses the only option of each item that had one in the parent, unless a move has since killed it.

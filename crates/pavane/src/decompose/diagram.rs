@@ -1,14 +1,15 @@
 //! All solutions as a graph of shared subproblems, for counts by option and for uniform draws.
 //!
 //! A node's solutions are those of its branches. A branch's are its options together with one solution
-//! of each of its children. Children are made before their parents.
+//! of each of its children. Children are made before their parents, and the last node is the root. No
+//! node but that may lack solutions.
 
-use super::census::{Question, Tally};
-use crate::{BigUint, Limits, OptionId, Solution, Stop};
+use crate::{BigUint, Meter, Stop};
 
 #[derive(Default)]
-pub(super) struct Diagram {
+pub(crate) struct Diagram {
     counts: Vec<BigUint>,
+    count_bytes: usize,
     /// Each node's run of `words`.
     ends: Vec<usize>,
     /// For each branch: the number of options and of children, the options, the children.
@@ -21,7 +22,7 @@ pub(super) fn push_branch(words: &mut Vec<u32>, options: &[u32], children: &[u32
     words.extend(options.iter().chain(children));
 }
 
-pub(super) fn random_below(limit: &BigUint, random: &mut fastrand::Rng) -> BigUint {
+pub(crate) fn random_below(limit: &BigUint, random: &mut fastrand::Rng) -> BigUint {
     loop {
         let digits = limit.bits().div_ceil(32);
         let draw =
@@ -38,15 +39,15 @@ impl Diagram {
         self.words.extend(words);
         self.ends.push(self.words.len());
         let node = self.counts.len() as u32;
-        let count = self.branches(node).map(|(_, children)| self.product(children)).sum();
+        let count: BigUint = self.branches(node).map(|(_, children)| self.product(children)).sum();
+        self.count_bytes += count.bits() as usize / 8;
         self.counts.push(count);
         node
     }
 
     /// An upper estimate, which allows for growing and for the pass from the root.
     pub fn bytes(&self) -> usize {
-        let digits = self.counts.last().map_or(0, |count| count.bits() as usize / 8);
-        self.counts.len() * (140 + 2 * digits) + 4 * self.words.capacity()
+        140 * self.counts.len() + 2 * self.count_bytes + 4 * self.words.capacity()
     }
 
     fn branches(&self, node: u32) -> impl Iterator<Item = (&[u32], &[u32])> {
@@ -65,33 +66,22 @@ impl Diagram {
         }
     }
 
-    /// The answer for the last node. No node but that may lack solutions.
-    pub fn answer(&self, question: Question, options: usize, limits: &Limits) -> Result<Tally, Stop> {
-        let mut tally = Tally::of(self.counts.last().expect("a root").clone());
-        match question {
-            Question::ByOption => tally.uses = self.uses(options, limits)?,
-            Question::Sample { draws, seed } if tally.count != BigUint::ZERO => {
-                let mut random = fastrand::Rng::with_seed(seed);
-                for _ in 0..draws {
-                    limits.check()?;
-                    tally.draws.push(self.solution(random_below(&tally.count, &mut random)));
-                }
-            }
-            _ => {}
-        }
-        Ok(tally)
+    pub fn count(&self) -> &BigUint {
+        self.counts.last().expect("a root")
     }
 
-    fn solution(&self, rank: BigUint) -> Solution {
+    /// The solution at this place among all.
+    pub fn solution(&self, rank: BigUint, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let (mut solution, mut open) = (Vec::new(), vec![(self.counts.len() as u32 - 1, rank)]);
         while let Some((node, mut rank)) = open.pop() {
             for (options, children) in self.branches(node) {
                 let count = self.product(children);
+                meter.spend(30 + count.bits() / 32)?;
                 if rank >= count {
                     rank -= count;
                     continue;
                 }
-                solution.extend(options.iter().map(|&option| OptionId::new(option as usize)));
+                solution.extend(options);
                 for &child in children {
                     open.push((child, &rank % &self.counts[child as usize]));
                     rank /= &self.counts[child as usize];
@@ -99,21 +89,22 @@ impl Diagram {
                 break;
             }
         }
-        solution
+        Ok(solution)
     }
 
-    fn uses(&self, options: usize, limits: &Limits) -> Result<Vec<BigUint>, Stop> {
+    /// For each option, the solutions that hold it.
+    pub fn uses(&self, options: usize, meter: &mut Meter) -> Result<Vec<BigUint>, Stop> {
         let mut uses = vec![BigUint::ZERO; options];
         // The number of ways to complete a solution of each node to one of the root.
         let mut ways = vec![BigUint::ZERO; self.counts.len() - 1];
         ways.push(1u8.into());
         while let Some(own) = ways.pop() {
-            if ways.len().is_multiple_of(4096) {
-                limits.check()?;
-            }
             for (options, children) in self.branches(ways.len() as u32) {
                 let through = &own * self.product(children);
-                options.iter().for_each(|&option| uses[option as usize] += &through);
+                meter.spend(100 + through.bits())?;
+                for &option in options {
+                    uses[option as usize] += &through;
+                }
                 match children {
                     [only] => ways[*only as usize] += &own,
                     _ => children

@@ -2,12 +2,10 @@
 //!
 //! No one rule suits boards, strips and sequences alike, so several are run from several starts.
 
+use super::tuning::{BITS_IN_DOUBT, LIKELY_FRONTIER, MAX_FRONTIER, STARTS};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
-
-/// No sweep carries more items than this.
-const MAX_FRONTIER: usize = 512;
-const STARTS: usize = 3;
+use crate::{Meter, Stop};
 
 /// Which item of the frontier comes next.
 #[derive(Clone, Copy)]
@@ -26,26 +24,35 @@ enum Rule {
     Oldest,
 }
 
+const RULES: [Rule; 6] =
+    [Rule::FewestOptions, Rule::Latest, Rule::MostSettled, Rule::SlowestGrowth, Rule::Newest, Rule::Oldest];
+
 struct Planner<'a> {
     instance: &'a Instance,
     columns: Lists<u32>,
     neighbours: Lists<u32>,
     /// The items that options are filed under: those that need options, and any of an option without one.
+    /// Hubs aside.
     is_pivot: Vec<bool>,
+    /// The pivots with too many neighbours for any frontier.
+    hubs: Vec<u32>,
 }
 
-/// The work of [`candidates`].
+/// The likely work of [`candidates`].
 pub(crate) fn cost(instance: &Instance) -> u64 {
     let pairs: u64 = instance.options.iter().map(|entries| (entries.len() as u64).pow(2)).sum();
     let items = instance.item_count() as u64;
-    pairs + 28 * instance.size() + items * (800 + 14 * items.min(MAX_FRONTIER as u64))
+    pairs + 28 * instance.size() + items * (800 + 14 * items.min(LIKELY_FRONTIER))
 }
 
 /// Orders of the pivots, from the narrowest, without those that seem to have over `max_states`.
-pub(crate) fn candidates(instance: &Instance, max_states: f64) -> Vec<Vec<u32>> {
-    let Some(planner) = Planner::new(instance) else { return Vec::new() };
-    let written: Vec<u32> =
-        (0..instance.item_count() as u32).filter(|&item| planner.is_pivot[item as usize]).collect();
+pub(crate) fn candidates(
+    instance: &Instance,
+    max_states: f64,
+    meter: &mut Meter,
+) -> Result<Vec<Vec<u32>>, Stop> {
+    let Some(planner) = Planner::new(instance, meter)? else { return Ok(Vec::new()) };
+    let written: Vec<u32> = instance.item_numbers().filter(|&item| planner.is_pivot[item as usize]).collect();
     let looks =
         |item: &u32| (planner.columns[*item as usize].len(), planner.neighbours[*item as usize].len());
     let mut starts = written.clone();
@@ -53,31 +60,30 @@ pub(crate) fn candidates(instance: &Instance, max_states: f64) -> Vec<Vec<u32>> 
     starts.dedup_by_key(|item| looks(item));
     let mut orders = Vec::new();
     for &start in starts.iter().take(STARTS) {
-        let rules = [
-            Rule::FewestOptions,
-            Rule::Latest,
-            Rule::MostSettled,
-            Rule::SlowestGrowth,
-            Rule::Newest,
-            Rule::Oldest,
-        ];
-        orders.extend(rules.into_iter().filter_map(|rule| planner.grow(start, rule, &written)));
+        for rule in RULES {
+            orders.extend(planner.grow(start, rule, &written, meter)?);
+        }
     }
     orders.push(written);
-    let mut scored: Vec<_> = orders.into_iter().map(|order| (planner.breadth(&order), order)).collect();
+    let mut scored = Vec::new();
+    for mut order in orders {
+        meter.spend(instance.size() / 2 + 20 * order.len() as u64)?;
+        order.extend(&planner.hubs);
+        scored.push((planner.breadth(&order), order));
+    }
     scored.retain(|scored| scored.0 <= max_states.log2());
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.dedup_by(|a, b| a.0 == b.0);
-    scored.into_iter().map(|scored| scored.1).collect()
+    Ok(scored.into_iter().map(|scored| scored.1).collect())
 }
 
 impl<'a> Planner<'a> {
-    fn new(instance: &'a Instance) -> Option<Self> {
+    fn new(instance: &'a Instance, meter: &mut Meter) -> Result<Option<Self>, Stop> {
         let (columns, mut neighbours) = (instance.columns(), Lists::default());
         let mut is_pivot: Vec<bool> = instance.bounds.iter().map(|bounds| bounds.min > 0).collect();
         for items in instance.options.iter() {
             if !(1..=MAX_FRONTIER).contains(&items.len()) {
-                return None;
+                return Ok(None);
             }
             if items.iter().all(|&item| instance.bounds[item as usize].min == 0) {
                 for &item in items {
@@ -87,14 +93,26 @@ impl<'a> Planner<'a> {
         }
         let mut seen_from = vec![usize::MAX; instance.item_count()];
         for (item, column) in columns.iter().enumerate() {
+            meter.spend(column.iter().map(|&option| 2 + instance.items_of(option).len() as u64).sum())?;
             let near = column.iter().flat_map(|&option| instance.items_of(option)).copied();
             neighbours
                 .push(near.filter(|&other| std::mem::replace(&mut seen_from[other as usize], item) != item));
         }
-        Some(Self { instance, columns, neighbours, is_pivot })
+        let is_hub = |&item: &u32| is_pivot[item as usize] && neighbours[item as usize].len() > MAX_FRONTIER;
+        let hubs: Vec<u32> = instance.item_numbers().filter(is_hub).collect();
+        for &hub in &hubs {
+            is_pivot[hub as usize] = false;
+        }
+        Ok(Some(Self { instance, columns, neighbours, is_pivot, hubs }))
     }
 
-    fn grow(&self, start: u32, rule: Rule, pivots: &[u32]) -> Option<Vec<u32>> {
+    fn grow(
+        &self,
+        start: u32,
+        rule: Rule,
+        pivots: &[u32],
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<u32>>, Stop> {
         let lengths = |lists: &Lists<u32>| lists.iter().map(|list| list.len() as u64).collect::<Vec<_>>();
         let (mut left, mut unseen) = (lengths(&self.columns), lengths(&self.neighbours));
         let (mut is_seen, mut is_filed) =
@@ -118,7 +136,7 @@ impl<'a> Planner<'a> {
                 None if order.is_empty() => start,
                 None => match others.find(|&&item| !is_seen[item as usize]) {
                     Some(&item) => item,
-                    None => return Some(order),
+                    None => return Ok(Some(order)),
                 },
             };
             order.push(item);
@@ -136,7 +154,10 @@ impl<'a> Planner<'a> {
                     }
                 }
             }
-            (frontier.len() <= MAX_FRONTIER).then_some(())?;
+            meter.spend((25 + frontier.len() + self.columns[item as usize].len()) as u64)?;
+            if frontier.len() > MAX_FRONTIER {
+                return Ok(None);
+            }
         }
     }
 
@@ -160,7 +181,7 @@ impl<'a> Planner<'a> {
                 let entropy = 2.0 * (share * (1.0 - share)).sqrt();
                 doubt += entropy - std::mem::replace(&mut doubts[item], entropy);
             }
-            let bits: f64 = 0.7 * doubt;
+            let bits = BITS_IN_DOUBT * doubt;
             total = total.max(bits) + (-(total - bits).abs()).exp2().ln_1p() * std::f64::consts::LOG2_E;
         }
         total

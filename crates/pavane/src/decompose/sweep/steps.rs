@@ -3,6 +3,7 @@
 //! Each option belongs to the first of its items in the order. A step chooses at most one option. An
 //! item has bits in the state only from the first step that can cover it to the last.
 
+use super::log::hash;
 use crate::core::bitset::set_bits;
 use crate::core::instance::{Bounds, Instance, PLAIN};
 
@@ -45,7 +46,7 @@ pub(super) struct Step<const W: usize> {
     sets: Vec<State<W>>,
     /// For each option, if any has some.
     counters: Vec<Vec<Counter>>,
-    /// The counters that end here.
+    /// The counters that could miss their lower bounds, each with the least value that still reaches it.
     closing: Vec<Counter>,
 }
 
@@ -96,6 +97,10 @@ fn patterns(width: u32) -> impl Iterator<Item = u64> {
     (0..1u64 << width).filter(move |pattern| pattern.count_ones() == width / 2)
 }
 
+fn pattern_count(width: u32) -> usize {
+    (0..width as usize / 2).fold(1, |count, taken| count * (width as usize - taken) / (taken + 1))
+}
+
 /// The options of each step, with whether it may choose none.
 fn file_options(instance: &Instance, order: &[u32]) -> Vec<(Vec<u32>, bool)> {
     let (columns, mut is_filed, mut steps) =
@@ -133,6 +138,7 @@ impl<const W: usize> Steps<W> {
         let mut all = Self { steps: Vec::new(), gates: Vec::new() };
         for (mut options, may_pass) in file_options(instance, order) {
             let (mut clashes, mut sets, mut counters) = (Vec::new(), Vec::new(), Vec::new());
+            let mut closing: Vec<Counter> = Vec::new();
             let (mut gate, mut ended) =
                 (Gate { skip: [u64::MAX; W], need: [0; W], keep: [u64::MAX; W] }, Vec::new());
             for &option in &options {
@@ -155,7 +161,14 @@ impl<const W: usize> Steps<W> {
                             set[word] |= if entry.colour == PLAIN { mask } else { pattern };
                             clash[word] |= if clashes { mask & !pattern } else { 0 };
                         }
-                        Field::Count(counter) => own_counters.push(counter),
+                        Field::Count(counter) => {
+                            own_counters.push(counter);
+                            let min = counter.min.saturating_sub(u64::from(left[item]) - 1);
+                            if min > 0 {
+                                closing.retain(|it| (it.word, it.shift) != (counter.word, counter.shift));
+                                closing.push(Counter { min, ..counter });
+                            }
+                        }
                     }
                     left[item] -= 1;
                     ended.extend((left[item] == 0).then_some(item));
@@ -170,7 +183,6 @@ impl<const W: usize> Steps<W> {
                 clashes.push([0; W]);
                 sets.push([0; W]);
             }
-            let mut closing = Vec::new();
             for item in ended {
                 match fields[item]? {
                     Field::Free => {}
@@ -178,10 +190,7 @@ impl<const W: usize> Steps<W> {
                         gate.keep[word] &= !mask;
                         gate.need[word] |= if instance.bounds[item].min > 0 { mask } else { 0 };
                     }
-                    Field::Count(counter) => {
-                        gate.keep[counter.word] &= !(counter.mask << counter.shift);
-                        closing.push(counter);
-                    }
+                    Field::Count(counter) => gate.keep[counter.word] &= !(counter.mask << counter.shift),
                 }
             }
             (0..W).for_each(|word| taken[word] &= gate.keep[word]);
@@ -191,6 +200,22 @@ impl<const W: usize> Steps<W> {
         }
         all.gates.push(Gate { skip: [0; W], need: [0; W], keep: [0; W] });
         (!all.steps.is_empty()).then_some(all)
+    }
+
+    /// About the most that the steps of an instance take.
+    pub fn bytes(instance: &Instance, order: &[u32]) -> usize {
+        let may_pass = instance.bounds.iter().any(|bounds| bounds.max > 1) || instance.has_colours();
+        let steps = if may_pass { instance.option_count() } else { order.len() };
+        steps * (300 + 56 * W) + instance.option_count() * (8 + 32 * W)
+    }
+
+    /// Changes with the meaning of the states, so that saved ones are not misread.
+    pub fn fingerprint(&self) -> u64 {
+        let words =
+            self.steps.iter().flat_map(|step| step.sets.iter().chain(&step.clashes).flatten().copied());
+        let counters = self.steps.iter().flat_map(|step| step.counters.iter().flatten());
+        let places = counters.map(|counter| (counter.word as u64) << 8 | u64::from(counter.shift));
+        words.chain(places).fold(0, |sum, word| hash(&[sum, word]))
     }
 
     /// Makes every choice at `step` in up to 64 states. `visit` sees the children in runs, each with the
@@ -281,7 +306,7 @@ fn place(
     let width = match colours.len() {
         _ if cap == 0 => return Some(Field::Free),
         0 => cap.ilog2() + 1,
-        count => (2..=20).find(|&width| patterns(width).nth(count - 1).is_some())?,
+        count => (2..=20).find(|&width| pattern_count(width) >= count)?,
     };
     let mask = (1u64 << width) - 1;
     let mut places = (0..taken.len()).flat_map(|word| (0..=64 - width).map(move |shift| (word, shift)));

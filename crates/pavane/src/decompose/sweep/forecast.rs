@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::steps::{Brood, State, Steps};
+use super::steps::{Brood, Child, State, Steps};
 use super::worker::{entry_cost, state_cost};
-
-/// The work for each state of a sample, at each step.
-pub(super) const SAMPLE_COST: u64 = 200;
+use crate::decompose::tuning::{FORECAST_MARGIN, SAMPLE_FANOUT};
+use crate::{Meter, Stop};
 
 /// By step: states, each with the number that it stands for.
 type Sample<const W: usize> = BTreeMap<usize, Vec<(State<W>, f64)>>;
@@ -22,8 +21,13 @@ pub(super) fn forecast<const W: usize>(
     logs: &[(usize, &[u64])],
     stride: usize,
     width: usize,
-) -> f64 {
-    let (mut random, mut brood, mut work) = (fastrand::Rng::with_seed(2), Brood::default(), 0.0);
+    meter: &mut Meter,
+) -> Result<f64, Stop> {
+    let limits = meter.limits();
+    let mut random = limits.random(2);
+    let mut brood = Brood::default();
+    let mut children = Vec::new();
+    let mut work = 0.0;
     let gap = (logs.iter().map(|log| log.1.len() / stride).sum::<usize>() / width).max(1);
     let mut samples: [Sample<W>; 2] = Default::default();
     for sample in &mut samples {
@@ -58,16 +62,31 @@ pub(super) fn forecast<const W: usize>(
         for (sample, mut list) in samples.iter_mut().zip(lists) {
             random.shuffle(&mut list);
             list.truncate(width);
-            let scale = states / total(&list);
-            for block in list.chunks(64) {
-                steps.children(step, block.iter().map(|pair| pair.0), &mut brood, |next, children| {
-                    let weighed =
-                        children.iter().map(|child| (child.state, scale * block[child.source as usize].1));
-                    sample.entry(next).or_default().extend(weighed);
+            let most = SAMPLE_FANOUT * width;
+            // Two samples, each with its children in a list, a table and the steps to come.
+            let fits = |children: usize| {
+                limits.room(children * size_of::<Child<W>>(), 64) == children * size_of::<Child<W>>()
+            };
+            let options = steps.steps[step].options.len();
+            let mut expanded = 0;
+            for block in list.chunks((most / options).clamp(1, 64)) {
+                if expanded > 0 && (children.len() > most || !fits(children.len())) {
+                    break;
+                }
+                steps.children(step, block.iter().map(|pair| pair.0), &mut brood, |next, born| {
+                    children
+                        .extend(born.iter().map(|child| (next, child.state, block[child.source as usize].1)));
                 });
+                expanded += block.len();
+                meter.spend(
+                    block.len() as u64 * state_cost(options, W) + 10 * std::mem::take(&mut brood.passes),
+                )?;
+            }
+            let scale = states / total(&list[..expanded]);
+            for (next, state, weight) in children.drain(..) {
+                sample.entry(next).or_default().push((state, scale * weight));
             }
         }
     }
-    // Children that die cost work too, and samples favour states with many ways in, which makes them overlap too often.
-    if work.is_nan() { f64::INFINITY } else { 2.0 * work }
+    Ok(if work.is_nan() { f64::INFINITY } else { FORECAST_MARGIN * work })
 }

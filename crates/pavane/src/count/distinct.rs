@@ -1,27 +1,43 @@
 //! Counts classes by Burnside's lemma: they number the mean of the solutions that each symmetry fixes.
 
+use std::ops::ControlFlow;
+
 use foldhash::HashSet;
 
-use super::group::{Element, Listed};
-use super::permutation::Orbit;
+use super::factors::Factors;
+use super::tally::Question;
 use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
 use crate::core::partition::Partition;
 use crate::core::restrict::Whole;
-use crate::count::census::{self, Question};
-use crate::{BigUint, Limits, Search, Stop};
+use crate::symmetry::group::{Element, Listed};
+use crate::symmetry::permutation::Orbit;
+use crate::{BigUint, Group, Limits, Outcome, Search, Stop};
+
+impl Search<'_> {
+    /// The number of solutions, where those that `group` maps to each other count as one. With forced
+    /// options, only the symmetries that keep them are used. A partial count is a lower bound.
+    ///
+    /// # Panics
+    /// If the group was made for a problem with another number of options.
+    pub fn count_distinct(&self, group: &Group) -> Outcome<BigUint> {
+        let Some(listed) = group.listed_for(self) else {
+            return self.for_each_distinct(group, |_| ControlFlow::Continue(())).map(Into::into);
+        };
+        let (limits, mut fixed) = (Limits::start(&self.settings), BigUint::ZERO);
+        let ending = sum_fixed(self, &listed, &limits, &mut fixed);
+        limits.finish(fixed / listed.elements.len(), ending)
+    }
+}
 
 /// Adds to `sum` the solutions that each element fixes. Conjugate elements fix equally many.
-pub(super) fn sum_fixed(
-    search: &Search,
-    group: &Listed,
-    limits: &Limits,
-    sum: &mut BigUint,
-) -> Result<(), Stop> {
+fn sum_fixed(search: &Search, group: &Listed, limits: &Limits, sum: &mut BigUint) -> Result<(), Stop> {
     let instance = search.problem.part(&search.subproblem);
-    let conjugate = |by: &Element, element: &Element| {
+    let mut meter = limits.meter();
+    let mut conjugate = |by: &Element, element: &Element| {
+        meter.spend(3 * element.len() as u64)?;
         let mut result = vec![0; element.len()];
         by.iter().zip(element.iter()).for_each(|(&from, &to)| result[from as usize] = by[to as usize]);
-        Element::from(result)
+        Ok(Element::from(result))
     };
     let mut seen: HashSet<Element> = HashSet::default();
     for element in &group.elements {
@@ -29,9 +45,11 @@ pub(super) fn sum_fixed(
             continue;
         }
         limits.check()?;
-        let class = Orbit::of(element.clone(), &group.generators, usize::MAX, conjugate).expect("no limit");
-        let (tally, ending) = census::take(quotient(&instance, element), Question::Count, limits);
-        *sum += tally.count * class.members.len();
+        let class =
+            Orbit::of(element.clone(), &group.generators, usize::MAX, &mut conjugate)?.expect("no limit");
+        let mut fixed = Factors::new(quotient(&instance, element), Question::Count, limits);
+        let ending = fixed.advance(None);
+        *sum += fixed.count() * class.members.len();
         ending?;
         seen.extend(class.members);
     }

@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 
 use super::log::{Log, PAGE, merge, shard_of};
 use super::steps::{Brood, Child, Steps};
-
-/// A log is merged early once it has this many words, and three times what the last merge left.
-const EARLY_MERGE: usize = 1 << 18;
+use crate::decompose::tuning::EARLY_MERGE;
 
 /// The states that one thread has sent to one step.
 #[derive(Default)]
@@ -29,6 +27,9 @@ pub(super) struct Worker<const W: usize> {
     pub states: u64,
     /// Those states, if a diagram is to be made.
     pub kept: Option<Vec<u64>>,
+    /// The ends of shards that had more children than one go may make.
+    pub unfinished: Vec<Vec<u64>>,
+    filed: usize,
 }
 
 /// What all threads agree on during a step.
@@ -37,6 +38,8 @@ pub(super) struct Layout {
     pub step: usize,
     pub limbs: usize,
     pub shards: usize,
+    /// About the most children to make of a shard in one go.
+    pub brood: usize,
 }
 
 impl<const W: usize> Worker<W> {
@@ -55,8 +58,15 @@ impl<const W: usize> Worker<W> {
         self.store.gather(pages, &mut words);
         let entries = (words.len() / stride) as u64;
         merge::<W>(&mut words, limbs, &mut self.store.table);
-        let (states, mut brood) = ((words.len() / stride) as u64, std::mem::take(&mut self.brood));
-        for block in words.chunks(64 * stride) {
+        let mut brood = std::mem::take(&mut self.brood);
+        let mut expanded = 0;
+        self.filed = 0;
+        for block in words.chunks((layout.brood / steps.steps[step].options.len()).clamp(1, 64) * stride) {
+            if self.filed > layout.brood {
+                self.unfinished.push(words[expanded..].to_vec());
+                break;
+            }
+            expanded += block.len();
             let states = block.chunks_exact(stride).map(|entry| std::array::from_fn(|word| entry[word]));
             steps.children(
                 step,
@@ -66,6 +76,8 @@ impl<const W: usize> Worker<W> {
                 |next, children| self.file(next - step - 1, layout.shards, limbs, block, children),
             );
         }
+        words.truncate(expanded);
+        let states = (expanded / stride) as u64;
         self.work += 5 * std::mem::take(&mut brood.passes);
         self.brood = brood;
         if let Some(kept) = &mut self.kept {
@@ -97,6 +109,7 @@ impl<const W: usize> Worker<W> {
             log.last.extend_from_slice(count);
         }
         bucket.mass += mass;
+        self.filed += children.len();
     }
 }
 

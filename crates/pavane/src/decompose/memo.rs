@@ -6,23 +6,19 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::census::{Question, Tally};
 use super::diagram::{Diagram, push_branch};
-use super::race::{Contender, Turn};
-use crate::core::instance::Instance;
-use crate::search::backtrack::Moves;
+use super::memo_table::MemoTable;
+use super::tuning::{LEAST_ROOM, MAX_MEMO_BYTES, MEMO_PART, NARROW};
+use super::{Counted, Counter, Tables};
+use crate::core::instance::{Bounds, Instance};
+use crate::core::scheduler::{Method, Status};
+use crate::search::moves::Moves;
 use crate::search::sparse::Sparse;
-use crate::{BigUint, Limits, Stop};
-
-/// An elimination order is used if no item has more neighbours than this when it goes.
-const NARROW: usize = 14;
-
-/// A component's count, and its node if a diagram is made.
-#[derive(Clone)]
-struct Known(BigUint, u32);
+use crate::{BigUint, Limits, Meter, Stop};
 
 /// A component whose branches are being counted.
 #[derive(Default)]
@@ -43,20 +39,20 @@ struct Frame {
     children: Vec<u32>,
 }
 
-pub(super) struct Memo<'a> {
-    instance: &'a Instance,
-    question: Question,
-    limits: &'a Limits,
-    counter: Option<Counter>,
+pub(crate) struct Memo {
+    instance: Arc<Instance>,
+    makes_diagram: bool,
+    known: MemoTable,
+    descent: Option<Descent>,
 }
 
-struct Counter {
+/// The search under way.
+struct Descent {
     state: Sparse,
     /// Items of a higher rank are branched on first.
     ranks: Vec<u32>,
     frames: Vec<Frame>,
-    known: HashMap<Box<[u8]>, Known>,
-    known_bytes: usize,
+    frame_bytes: usize,
     diagram: Option<Diagram>,
     /// When each item and each option was last reached.
     item_stamps: Vec<u64>,
@@ -65,49 +61,73 @@ struct Counter {
     work: u64,
 }
 
-impl<'a> Memo<'a> {
-    pub fn new(instance: &'a Instance, question: Question, limits: &'a Limits) -> Self {
-        Self { instance, question, limits, counter: None }
+impl Frame {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 16 * self.options.len() + self.key.len()
     }
 }
 
-impl Contender for Memo<'_> {
-    fn work(&self) -> u64 {
-        50_000 + 30 * self.instance.size() + self.counter.as_ref().map_or(0, |counter| counter.work)
+impl Memo {
+    pub fn new(instance: Arc<Instance>, makes_diagram: bool) -> Self {
+        Self { instance, makes_diagram, known: MemoTable::default(), descent: None }
     }
 
-    fn advance(&mut self, budget: u64) -> Result<Turn, Stop> {
-        let counter =
-            self.counter.get_or_insert_with(|| Counter::new(self.instance, self.question != Question::Count));
-        let (until, mut steps) = (counter.work + budget, 0);
-        while counter.work < until {
-            steps += 1;
-            if let Some(count) = counter.step() {
-                self.limits
-                    .update(|progress| (progress.method, progress.nodes) = ("memo", progress.nodes + steps));
-                let Some(diagram) = &counter.diagram else { return Ok(Turn::Answered(Tally::of(count))) };
-                return diagram
-                    .answer(self.question, self.instance.option_count(), self.limits)
-                    .map(Turn::Answered);
+    /// Only the table is saved. With it, a new search soon comes back to where this one is.
+    pub fn save<'a>(&'a self, tables: &mut Tables<'a>) {
+        tables.push(self.known.words().into());
+    }
+
+    pub fn restore(&mut self, tables: &mut Tables) -> Option<()> {
+        self.known = MemoTable::from_words(tables.pop()?.into_owned());
+        Some(())
+    }
+}
+
+impl Counter for Memo {
+    fn set_up(&self) -> u64 {
+        if self.descent.is_some() { 0 } else { 50_000 + 30 * self.instance.size() }
+    }
+}
+
+impl Method for Memo {
+    type Answer = Counted;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Counted>, Stop> {
+        let limits = meter.limits();
+        let fits = |bytes: usize| bytes <= LEAST_ROOM || limits.room(bytes, MEMO_PART) == bytes;
+        // Setting up takes about a byte for each unit of work.
+        let set_up = self.set_up();
+        if !fits(set_up as usize) {
+            return Ok(Status::Retired);
+        }
+        let descent = match &mut self.descent {
+            Some(descent) => descent,
+            none => none.insert(Descent::new(&self.instance, self.makes_diagram, meter)?),
+        };
+        meter.spend(set_up)?;
+        while meter.work() < until + set_up {
+            meter.nodes += 1;
+            if let Some(count) = descent.step(&mut self.known) {
+                return Ok(Status::Found(Counted { count, diagram: descent.diagram.take() }));
             }
+            let lasting = descent.frame_bytes + descent.diagram.as_ref().map_or(0, Diagram::bytes);
+            if !fits(lasting + self.known.bytes()) || self.known.bytes() > MAX_MEMO_BYTES {
+                if !fits(lasting) {
+                    return Ok(Status::Retired);
+                }
+                self.known = MemoTable::default();
+            }
+            meter.spend(std::mem::take(&mut descent.work))?;
         }
-        self.limits.update(|progress| progress.nodes += steps);
-        let stack: usize = counter.frames.iter().map(|frame| 8 * frame.options.len() + frame.key.len()).sum();
-        let lasting = stack + counter.diagram.as_ref().map_or(0, Diagram::bytes);
-        let room = (self.limits.memory() / 8).max(1 << 16);
-        if lasting > room {
-            return Ok(Turn::Retired);
-        }
-        if lasting + counter.known_bytes > room {
-            (counter.known, counter.known_bytes) = Default::default();
-        }
-        Ok(Turn::Paused)
+        Ok(Status::Paused)
     }
 }
 
 /// Each item's place when the one with the fewest neighbours is merged into them again and again.
 /// All are 0 if that is not narrow.
-fn elimination_ranks(instance: &Instance) -> Vec<u32> {
+fn elimination_ranks(instance: &Instance, limits: &Limits) -> Result<Vec<u32>, Stop> {
+    // A meter of its own, since the caller books setting up as a whole.
+    let mut meter = limits.meter();
     let items = instance.item_count();
     let mut neighbours: Vec<HashSet<u32>> = vec![HashSet::default(); items];
     let link = |neighbours: &mut [HashSet<u32>], clique: &[u32]| {
@@ -116,9 +136,10 @@ fn elimination_ranks(instance: &Instance) -> Vec<u32> {
             .for_each(|&it| neighbours[it as usize].extend(clique.iter().filter(|&&other| other != it)));
     };
     if instance.options.iter().any(|entries| entries.len() > NARROW) || instance.option_count() > 8 * items {
-        return vec![0; items];
+        return Ok(vec![0; items]);
     }
     for items in instance.options.iter() {
+        meter.spend(30 * items.len().pow(2) as u64)?;
         link(&mut neighbours, items);
     }
     // Ties go to the item that was touched longest ago, which halves a chain in each round.
@@ -130,8 +151,9 @@ fn elimination_ranks(instance: &Instance) -> Vec<u32> {
             continue;
         }
         if degree > NARROW {
-            return vec![0; items];
+            return Ok(vec![0; items]);
         }
+        meter.spend(30 * degree.pow(2) as u64)?;
         rank += 1;
         ranks[item] = rank;
         let clique: Vec<u32> = std::mem::take(&mut neighbours[item]).into_iter().collect();
@@ -142,7 +164,7 @@ fn elimination_ranks(instance: &Instance) -> Vec<u32> {
             queue.push(Reverse((neighbours[other].len().max(2), rank, other)));
         }
     }
-    ranks
+    Ok(ranks)
 }
 
 fn push_number(key: &mut Vec<u8>, mut number: u32) {
@@ -153,33 +175,33 @@ fn push_number(key: &mut Vec<u8>, mut number: u32) {
     key.push(number as u8);
 }
 
-impl Counter {
-    fn new(instance: &Instance, makes_diagram: bool) -> Self {
-        let mut counter = Self {
-            state: Sparse::new(instance.clone(), None),
-            ranks: elimination_ranks(instance),
+impl Descent {
+    fn new(instance: &Instance, makes_diagram: bool, meter: &Meter) -> Result<Self, Stop> {
+        let mut descent = Self {
+            state: Sparse::new(instance.clone()),
+            ranks: elimination_ranks(instance, meter.limits())?,
             frames: vec![Frame {
                 options: (0..instance.option_count() as u32).collect(),
                 ..Frame::default()
             }],
-            known: HashMap::default(),
-            known_bytes: 0,
+            frame_bytes: 0,
             diagram: makes_diagram.then(Diagram::default),
             item_stamps: vec![0; instance.item_count()],
             option_stamps: vec![0; instance.option_count()],
             stamp: 0,
             work: 0,
         };
-        counter.begin_branch(None);
-        counter
+        descent.frame_bytes = descent.frames[0].bytes();
+        descent.begin_branch(None);
+        Ok(descent)
     }
 
     /// Returns the count when it is complete.
-    fn step(&mut self) -> Option<BigUint> {
+    fn step(&mut self, known: &mut MemoTable) -> Option<BigUint> {
         let frame = self.frames.last_mut().expect("the root");
         self.work += 300 + 2 * self.state.take_work();
         if let Some(options) = frame.waiting.pop().filter(|_| frame.product != BigUint::ZERO) {
-            self.open(options);
+            self.open(options, known);
             return None;
         }
         if frame.product != BigUint::ZERO {
@@ -196,14 +218,15 @@ impl Counter {
             self.begin_branch(Some(first));
             return None;
         }
+        self.frame_bytes -= frame.bytes();
         let Frame { key, sum, words, .. } = self.frames.pop().expect("the frame above");
         let is_needed = sum != BigUint::ZERO || self.frames.is_empty();
         let node = self.diagram.as_mut().filter(|_| is_needed).map_or(0, |diagram| diagram.add(&words));
         let Some(parent) = self.frames.last_mut() else { return Some(sum) };
         parent.product *= &sum;
         parent.children.push(node);
-        self.known_bytes += 200 + key.len() + sum.bits() as usize / 8;
-        self.known.insert(key.into(), Known(sum, node));
+        self.work += sum.bits() / 16;
+        known.insert(&key, &sum, node);
         None
     }
 
@@ -222,6 +245,7 @@ impl Counter {
             return;
         }
         let before = self.stamp;
+        self.work += frame.options.len() as u64 / 4;
         for &seed in frame.options.iter().filter(|&&option| self.state.live[option as usize]) {
             let stamp = self.option_stamps[seed as usize];
             if stamp > before {
@@ -250,7 +274,7 @@ impl Counter {
     }
 
     /// Looks a component up, or else starts to count it.
-    fn open(&mut self, options: Vec<u32>) {
+    fn open(&mut self, options: Vec<u32>, known: &MemoTable) {
         let (state, mut key, mut previous) = (&self.state, Vec::with_capacity(options.len() + 8), 0);
         self.stamp += 1;
         let mut best = None;
@@ -271,22 +295,21 @@ impl Counter {
                 best = best.into_iter().chain(binds.then_some(rank)).min();
             }
         }
-        if let Some(Known(count, node)) = self.known.get(&key[..]) {
+        if let Some((count, node)) = known.get(&key) {
             let frame = self.frames.last_mut().expect("a frame");
             frame.product *= count;
-            return frame.children.push(*node);
+            return frame.children.push(node);
         }
         let mut untried = match best {
-            Some((.., item, _))
-                if state.instance.bounds[item as usize].max == 1
-                    && state.instance.bounds[item as usize].min == 1 =>
-            {
+            Some((.., item, _)) if state.instance.bounds[item as usize] == Bounds::ONCE => {
                 state.live_options(item).map(|option| (option, true)).collect()
             }
             _ => [true, false].map(|included| (best.map_or(options[0], |best| best.3), included)).to_vec(),
         };
         let first = untried.pop();
-        self.frames.push(Frame { options, key, untried, ..Frame::default() });
+        let frame = Frame { options, key, untried, ..Frame::default() };
+        self.frame_bytes += frame.bytes();
+        self.frames.push(frame);
         self.begin_branch(first);
     }
 }

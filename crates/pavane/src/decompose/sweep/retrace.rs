@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 
 use super::steps::{Brood, NO_OPTION, State, Steps};
-use crate::count::diagram::{Diagram, push_branch};
-use crate::{Limits, Stop};
+use crate::decompose::diagram::{Diagram, push_branch};
+use crate::decompose::tuning::LEAST_ROOM;
+use crate::{Meter, Stop};
 
 /// Goes back through each step's states, and links each to those of its children that lead to
 /// solutions. No child is more than `reach` steps on. None if the diagram passes the memory limit.
@@ -12,7 +13,7 @@ pub(super) fn retrace<const W: usize>(
     steps: &Steps<W>,
     mut history: Vec<Vec<u64>>,
     reach: usize,
-    limits: &Limits,
+    meter: &mut Meter,
 ) -> Result<Option<Diagram>, Stop> {
     let (mut diagram, mut brood, mut words, mut links) =
         (Diagram::default(), Brood::default(), Vec::new(), Vec::new());
@@ -39,8 +40,8 @@ pub(super) fn retrace<const W: usize>(
                 }
                 nodes[step].insert(block[links[0].0 as usize], diagram.add(&words));
             }
-            limits.check()?;
-            if diagram.bytes() + history_bytes > (limits.memory() / 4 * 3).max(1 << 16) {
+            meter.spend(100 * links.len() as u64 + 1000)?;
+            if diagram.bytes() + history_bytes > (meter.limits().memory_left() / 4 * 3).max(LEAST_ROOM) {
                 return Ok(None);
             }
         }

@@ -1,0 +1,75 @@
+//! The numbers that steer counting. Work is in the meter's units. Unless a line says otherwise, they were measured
+//! on the counting and listing benchmarks: boards, Langford pairs, queens, partitions and Steiner systems.
+
+use std::ops::RangeInclusive;
+
+/// The work of the plain search that comes first, beside that of setting it up.
+pub(super) const OPENING: u64 = 50_000;
+/// The work of the probes that then estimate listing.
+pub(super) const FIRST_PROBES: u64 = 40_000;
+
+/// The part of the listing's work that a sweep and the memo may each spend in vain. Symmetry gets its turns as if
+/// the last were its share, and limits itself.
+pub(super) const SHARES: [f64; 3] = [0.04, 0.005, 0.006];
+/// What a sweep may spend besides, since small ones are so often the best.
+pub(super) const SWEEP_CREDIT: f64 = 600_000.0;
+pub(super) const SLICES: RangeInclusive<u64> = 50_000..=30_000_000;
+/// Past this much work a sweep needs a forecast even within its share, for its states grow large,
+pub(super) const AUDITED_WORK: f64 = 1e8;
+/// and it ends if that is this many times the listing's. Both were measured on queens.
+pub(super) const HOPELESS: f64 = 10.0;
+/// Past its share, it goes on if its forecast is below this part of the listing's. Forecasts fall as their samples
+/// widen, so early in a long listing the second value holds, and a near miss earns another look.
+pub(super) const PROMISE: [f64; 2] = [0.7, 3.0];
+pub(super) const LONG_LISTING: f64 = 3e9;
+/// A good forecast lets it go on until its work has grown by this factor.
+pub(super) const CREDIT_GROWTH: f64 = 2.5;
+/// A forecast takes a third of the method's work so far, counted as at least the first, and at most the second.
+pub(super) const FORECAST_BUDGET: (f64, u64) = (2e6, 200_000_000);
+
+/// Random probes can miss most of a lopsided tree. So a listing that takes this many times its estimate goes back
+/// to the race, with an estimate of this many times its work so far.
+pub(super) const OVERRUN: f64 = 3.0;
+/// From this estimate on, more probes check it before listing begins.
+pub(super) const CONFIRMED_LISTING: f64 = 2e7;
+
+/// The most options in an orbit whose subsets are gone through, and the most subsets in all.
+pub(super) const MAX_ORBIT: usize = 64;
+pub(super) const MAX_SUBSETS: usize = 1500;
+/// The items that a leaf may be split on.
+pub(super) const PIVOTS: usize = 8;
+/// The work of a look for symmetry, beside its passes over the instance.
+pub(super) const LOOK_WORK: u64 = 30_000;
+/// A leaf is worth a look if its listing takes the first, and the second times the look.
+pub(super) const WORTH_A_LOOK: (f64, f64) = (2e6, 10.0);
+/// Other methods wait during a look, so its parts take no more than the first and the second for each unit of the
+/// instance's size, or else as much as all looks before it, up to the third.
+pub(super) const PATIENCE: (f64, f64, f64) = (1e6, 300.0, 5e7);
+/// What the first look may take whatever the listing's work.
+pub(super) const FIRST_LOOK: f64 = 400_000.0;
+/// At first, finding symmetries is put off after the first, and the second for each unit of the instance's size.
+/// Measured on long chains, where refinement needs a round for each link.
+pub(super) const FIRST_SEARCH: (u64, u64) = (20_000_000, 30);
+/// The part of a leaf's work that finding its symmetries may take, and so may probing a split.
+pub(super) const LOOK_PART: f64 = 50.0;
+/// A split is kept if it leaves at most this part of the work.
+pub(super) const SPLIT_GAIN: f64 = 0.75;
+/// A look that is stopped this often is given up, so that a count that is stopped again and again gets on.
+pub(super) const MAX_ATTEMPTS: u8 = 3;
+/// A look takes about this many bytes for each unit of the instance's size.
+pub(super) const LOOK_BYTES: usize = 100;
+
+/// The work between two pauses for a checkpoint, however short its interval.
+pub(super) const WORK_BETWEEN_PAUSES: u64 = 1_000_000;
+
+/// Samples are drawn in batches: of at least so many, so many bytes at most, and where the solutions must be listed
+/// again for each batch, of one draw for so much of that work. These are round numbers, not measured ones.
+pub(super) const FEWEST_DRAWS: usize = 1024;
+pub(super) const DRAW_BYTES: usize = 1 << 27;
+pub(super) const LISTING_PER_DRAW: f64 = 500.0;
+
+/// The work of the listing that an estimate times, and that of its probes.
+pub(super) const TIMED_WORK: u64 = 26_000_000;
+pub(super) const PROBE_WORK: u64 = 200_000_000;
+/// Probes are averaged in this many groups, whose spread gives the error.
+pub(super) const GROUPS: u64 = 200;

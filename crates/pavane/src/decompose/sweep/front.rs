@@ -1,0 +1,383 @@
+//! One sweep in one order: all states at a step are merged, then moved on.
+//!
+//! When the states outgrow the memory limit they are shelved, and swept on a few at a time. That loses
+//! merges but no solutions.
+
+use std::borrow::Cow;
+
+use parking_lot::Mutex;
+
+use super::forecast::forecast;
+use super::log::{Log, merge, shard_of, widened};
+use super::retrace::retrace;
+use super::steps::Steps;
+use super::worker::{Bucket, Layout, Worker, entry_cost, expand, state_cost};
+use crate::core::scheduler::{Method, Status};
+use crate::decompose::memo_table::from_limbs;
+use crate::decompose::tuning::{
+    LEAST_ROOM, MAX_BROOD, MAX_SHARDS, PARALLEL_WORK, SAMPLE_COST, SAMPLE_WIDTHS, SHARD, SHARD_OVERGROWTH,
+};
+use crate::decompose::{Counted, Tables};
+use crate::{BigUint, Limits, Meter, Reservation, Stop};
+
+/// A [`Front`] with any number of words in its states.
+pub(super) trait Sweep: Method<Answer = Counted> {
+    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
+    fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront;
+    /// For a sweep that has not moved. `None` if the states were saved with another meaning.
+    fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()>;
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct SavedFront {
+    fingerprint: u64,
+    step: usize,
+    limbs: usize,
+    count: BigUint,
+    work: u64,
+    /// The step of each table of moving entries, then the step and the limbs of each shelved one.
+    moving: Vec<usize>,
+    shelf: Vec<(usize, usize)>,
+}
+
+/// Entries that wait for memory.
+struct Shelved {
+    step: usize,
+    limbs: usize,
+    words: Vec<u64>,
+}
+
+pub(super) struct Front<'a, const W: usize> {
+    steps: Steps<W>,
+    makes_diagram: bool,
+    /// For the steps.
+    _memory: Reservation<'a>,
+    limits: &'a Limits,
+    layout: Layout,
+    /// The shards of the present step that are not yet expanded, as each thread sent them.
+    present: Vec<Vec<Vec<u64>>>,
+    workers: Vec<Worker<W>>,
+    shelf: Vec<Shelved>,
+    count: BigUint,
+    /// Each step's states, if a diagram is to be made.
+    history: Vec<Vec<u64>>,
+    history_bytes: usize,
+    work: u64,
+}
+
+impl<'a, const W: usize> Front<'a, W> {
+    pub fn new(steps: Steps<W>, makes_diagram: bool, memory: Reservation<'a>, limits: &'a Limits) -> Self {
+        let mut front = Self {
+            steps,
+            makes_diagram,
+            _memory: memory,
+            limits,
+            layout: Layout { step: 0, limbs: 1, shards: 1, brood: MAX_BROOD },
+            present: Vec::new(),
+            workers: Vec::new(),
+            shelf: Vec::new(),
+            count: BigUint::ZERO,
+            history: Vec::new(),
+            history_bytes: 0,
+            work: 0,
+        };
+        front.hire(1);
+        front.begin_step(vec![vec![[&[0; W][..], &[1]].concat()]], 1);
+        front
+    }
+
+    fn hire(&mut self, workers: usize) {
+        while self.workers.len() < workers {
+            self.workers.push(Worker::default());
+            self.workers.last_mut().expect("the new one").kept = self.makes_diagram.then(Vec::new);
+        }
+    }
+
+    fn stride(&self) -> usize {
+        W + self.layout.limbs
+    }
+
+    /// Takes the shards of the step in `layout`, and makes sure that their children's counts will fit.
+    fn begin_step(&mut self, mut shards: Vec<Vec<Vec<u64>>>, mass: u64) {
+        let Some(step) = self.steps.steps.get(self.layout.step) else {
+            let entries = shards.iter().flatten().flat_map(|words| words.chunks_exact(W + self.layout.limbs));
+            self.count += entries.map(|entry| from_limbs(&entry[W..])).sum::<BigUint>();
+            return;
+        };
+        let (stride, buckets) = (self.stride(), self.workers.iter().flat_map(|worker| &worker.ahead));
+        let waiting: u128 = buckets.map(|bucket| u128::from(bucket.mass)).sum();
+        if waiting + u128::from(mass) * step.options.len() as u128 >= 1 << 63 {
+            shards.iter_mut().flatten().for_each(|words| *words = widened(words, stride, stride + 1));
+            for bucket in self.workers.iter_mut().flat_map(|worker| &mut worker.ahead) {
+                let pages =
+                    bucket.shards.iter_mut().flat_map(|log| log.full.iter_mut().chain([&mut log.last]));
+                pages.for_each(|words| *words = widened(words, stride, stride + 1));
+                bucket.mass = 1;
+            }
+            self.layout.limbs += 1;
+        }
+        let entries = shards.iter().flatten().map(Vec::len).sum::<usize>() / self.stride();
+        // One shard is the least that a turn can do, so it must stay small beside the work so far.
+        let per_shard = SHARD.min(64 + (self.work as usize + 200_000) / (8 * step.options.len().min(64)));
+        let wanted = (entries / per_shard).next_power_of_two().min(MAX_SHARDS);
+        if wanted > 2 * self.layout.shards || 16 * wanted <= self.layout.shards {
+            self.reshard_ahead(wanted);
+            shards = reshard::<W>(shards.into_iter().flatten(), self.layout, self.limits);
+        }
+        self.present = shards;
+    }
+
+    fn reshard_ahead(&mut self, shards: usize) {
+        self.layout.shards = shards;
+        for bucket in self.workers.iter_mut().flat_map(|it| &mut it.ahead).filter(|it| !it.shards.is_empty())
+        {
+            let old = std::mem::take(&mut bucket.shards).into_iter().flat_map(Log::into_pages);
+            let new = reshard::<W>(old, self.layout, self.limits).into_iter();
+            bucket.shards = new.map(|full| Log { full, ..Log::default() }).collect();
+        }
+    }
+
+    /// The entries that are not shelved, page by page, each with its step.
+    fn moving(&self) -> Vec<(usize, &[u64])> {
+        let step = self.layout.step;
+        let mut pages: Vec<_> = self.present.iter().flatten().map(|words| (step, &words[..])).collect();
+        for (bucket, step) in self.workers.iter().flat_map(|worker| worker.ahead.iter().zip(step + 1..)) {
+            pages.extend(bucket.shards.iter().flat_map(Log::pages).map(|words| (step, &words[..])));
+        }
+        pages
+    }
+
+    /// Moves on to the next step. Returns false when no state is left.
+    fn next_step(&mut self) -> bool {
+        let (mut states, mut kept) = (0, Vec::new());
+        for worker in &mut self.workers {
+            states += std::mem::take(&mut worker.states);
+            worker.kept.iter_mut().for_each(|own| kept.append(own));
+        }
+        self.limits.update(|progress| progress.nodes += states);
+        self.history_bytes += 8 * kept.capacity();
+        self.history.extend(self.makes_diagram.then_some(kept));
+        self.work += 300;
+        if self.workers.iter().all(|worker| worker.ahead.is_empty()) {
+            return self.unshelve();
+        }
+        let (mut shards, mut mass) = (vec![Vec::new(); self.layout.shards], 0);
+        for bucket in self.workers.iter_mut().filter_map(|worker| worker.ahead.pop_front()) {
+            mass += bucket.mass;
+            shards.iter_mut().zip(bucket.shards).for_each(|(shard, log)| shard.extend(log.into_pages()));
+        }
+        shards.retain(|shard| !shard.is_empty());
+        self.layout.step += 1;
+        self.begin_step(shards, mass);
+        true
+    }
+
+    fn shelf_bytes(&self) -> usize {
+        self.shelf.iter().map(|shelved| 48 + 8 * shelved.words.capacity()).sum()
+    }
+
+    /// The bytes that the moving states may take. Resharding and merging need the rest.
+    fn room(&self) -> usize {
+        ((self.limits.memory_left() / 8 * 5).saturating_sub(self.shelf_bytes()) / 5 * 3).max(LEAST_ROOM)
+    }
+
+    fn moving_bytes(&self) -> usize {
+        let present: usize = self.present.iter().flatten().map(|words| 8 * words.capacity()).sum();
+        present + self.workers.iter().map(Worker::bytes).sum::<usize>()
+    }
+
+    /// The latest steps go on top, because they free their memory soonest.
+    fn shelve(&mut self) {
+        let Layout { step, limbs, .. } = self.layout;
+        let mut all: Vec<_> = self.present.drain(..).map(|pages| (step, pages)).collect();
+        for worker in &mut self.workers {
+            for (bucket, step) in worker.ahead.drain(..).zip(step + 1..) {
+                all.extend(bucket.shards.into_iter().map(|log| (step, log.into_pages())));
+            }
+            worker.release();
+        }
+        all.sort_by_key(|pair| pair.0);
+        for (step, mut pages) in all {
+            if self.limits.check().is_ok() {
+                pages = vec![pages.concat()];
+                merge::<W>(&mut pages[0], limbs, &mut Vec::new());
+                pages[0].shrink_to_fit();
+            }
+            pages.retain(|words| !words.is_empty());
+            self.shelf.extend(pages.into_iter().map(|words| Shelved { step, limbs, words }));
+        }
+    }
+
+    fn unshelve(&mut self) -> bool {
+        let Some(&Shelved { step, limbs, .. }) = self.shelf.last() else { return false };
+        let (mut words, wanted) = (Vec::new(), (self.room() / (32 * (W + limbs))).max(1) * (W + limbs));
+        while let Some(top) =
+            self.shelf.last_mut().filter(|it| (it.step, it.limbs) == (step, limbs) && words.len() < wanted)
+        {
+            words.extend(top.words.drain(top.words.len().saturating_sub(wanted - words.len())..));
+            top.words.shrink_to_fit();
+            self.shelf.pop_if(|top| top.words.is_empty());
+        }
+        let mass = mass_of(&words, W + limbs);
+        self.layout = Layout { step, limbs, shards: 1, ..self.layout };
+        self.begin_step(vec![vec![words]], mass);
+        true
+    }
+
+    /// Expands shards of the present step until `budget` is spent or `room` bytes may be filled.
+    fn expand_some(&mut self, budget: u64, room: usize) {
+        let is_parallel = budget >= PARALLEL_WORK && self.present.len() >= 4;
+        let threads = if is_parallel { self.limits.threads().min(self.present.len()) } else { 1 };
+        self.hire(threads);
+        // The shards are picked first, so that the work is the same on any number of threads.
+        let (options, stride) = (self.steps.steps[self.layout.step].options.len(), self.stride());
+        let shard_words = self.present.last().map_or(0, |shard| shard.iter().map(Vec::len).sum()).max(stride);
+        let by_work =
+            budget / ((shard_words / stride) as u64 * (entry_cost(stride) + state_cost(options, W)));
+        let taken =
+            (by_work as usize).min(room / (32 * shard_words * options.min(16))).clamp(1, self.present.len());
+        self.layout.brood = MAX_BROOD.min(room / (32 * stride * threads)).max(64);
+        let shards = Mutex::new(self.present.split_off(self.present.len() - taken));
+        let (steps, layout) = (&self.steps, self.layout);
+        let run = |worker: &mut Worker<W>| {
+            // What a shard with too many children leaves must be looked at first.
+            while worker.unfinished.is_empty() {
+                let Some(pages) = shards.lock().pop() else { break };
+                expand(worker, steps, layout, pages);
+            }
+        };
+        let (own, others) = self.workers[..threads.min(taken)].split_first_mut().expect("a worker");
+        if others.is_empty() {
+            run(own);
+        } else {
+            self.limits.update(|progress| progress.threads = threads);
+            self.limits.in_parallel(others.iter_mut().map(|worker| || run(worker)), |_| run(own));
+        }
+        self.present.extend(shards.into_inner());
+        for worker in &mut self.workers {
+            self.work += std::mem::take(&mut worker.work);
+            self.present.extend(worker.unfinished.drain(..).map(|words| vec![words]));
+        }
+    }
+}
+
+/// At least the top word of the sum of the entries' counts.
+fn mass_of(words: &[u64], stride: usize) -> u64 {
+    words.chunks_exact(stride).fold(0, |mass, entry| mass.saturating_add(entry[stride - 1] + 1))
+}
+
+/// After a stop the pages stay whole. An entry in the wrong shard loses merges, but no solutions.
+fn reshard<const W: usize>(
+    pages: impl Iterator<Item = Vec<u64>>,
+    layout: Layout,
+    limits: &Limits,
+) -> Vec<Vec<Vec<u64>>> {
+    let mut meter = limits.meter();
+    let mut shards = vec![vec![Vec::new()]; layout.shards];
+    for words in pages {
+        if meter.spend(4 * words.len() as u64).is_err() {
+            shards[0].push(words);
+            continue;
+        }
+        for entry in words.chunks_exact(W + layout.limbs) {
+            shards[shard_of(&entry[..W], layout.shards)][0].extend_from_slice(entry);
+        }
+    }
+    shards
+}
+
+impl<const W: usize> Method for Front<'_, W> {
+    type Answer = Counted;
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Counted>, Stop> {
+        let budget = until.saturating_sub(meter.work());
+        while meter.work() < until {
+            let before = self.work;
+            if !self.present.is_empty() {
+                let room = self.room().saturating_sub(self.history_bytes);
+                self.expand_some(budget, room.saturating_sub(self.moving_bytes()));
+                let ahead: usize = self.workers.iter().map(Worker::bytes).sum();
+                let overgrown = 8 * self.stride() * SHARD_OVERGROWTH * SHARD * self.layout.shards;
+                if self.moving_bytes() > room {
+                    if self.makes_diagram {
+                        return Ok(Status::Retired);
+                    }
+                    self.shelve();
+                } else if ahead > overgrown && self.layout.shards < MAX_SHARDS {
+                    self.reshard_ahead(MAX_SHARDS.min(SHARD_OVERGROWTH * self.layout.shards));
+                }
+            } else if !self.next_step() {
+                if !self.makes_diagram {
+                    return Ok(Status::Found(Counted {
+                        count: std::mem::take(&mut self.count),
+                        diagram: None,
+                    }));
+                }
+                let reach = self.workers.iter().map(|worker| worker.ahead.capacity()).max().unwrap_or(0);
+                let diagram = retrace(&self.steps, std::mem::take(&mut self.history), reach, meter)?;
+                return Ok(diagram.map_or(Status::Retired, |diagram| Status::Found(diagram.into())));
+            }
+            meter.spend(self.work - before)?;
+        }
+        Ok(Status::Paused)
+    }
+}
+
+impl<const W: usize> Sweep for Front<'_, W> {
+    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
+        let width =
+            (budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - self.layout.step) as u64)) as usize;
+        if width < *SAMPLE_WIDTHS.start() || self.shelf.iter().any(|it| it.limbs != self.layout.limbs) {
+            return Ok(None);
+        }
+        let mut pages = self.moving();
+        pages.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
+        let work = forecast(&self.steps, &pages, self.stride(), width.min(*SAMPLE_WIDTHS.end()), meter)?;
+        // Shelved states go on in batches, which do not merge with each other.
+        let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
+        Ok(Some(batches.sqrt() * work))
+    }
+
+    fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront {
+        let mut moving = self.moving();
+        moving.retain(|(_, words)| !words.is_empty());
+        tables.extend(moving.iter().map(|&(_, words)| words.into()));
+        tables.extend(self.shelf.iter().map(|shelved| shelved.words[..].into()));
+        SavedFront {
+            fingerprint: self.steps.fingerprint(),
+            step: self.layout.step,
+            limbs: self.layout.limbs,
+            count: self.count.clone(),
+            work: self.work,
+            moving: moving.iter().map(|&(step, _)| step).collect(),
+            shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
+        }
+    }
+
+    fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()> {
+        let first = tables.len().checked_sub(saved.moving.len() + saved.shelf.len())?;
+        let mut tables = tables.drain(first..).map(Cow::into_owned);
+        if saved.fingerprint != self.steps.fingerprint() {
+            return None;
+        }
+        // The first bucket is for the present step.
+        let ahead = &mut self.workers[0].ahead;
+        for (step, words) in saved.moving.into_iter().zip(&mut tables) {
+            let distance = step.checked_sub(saved.step).filter(|_| step <= self.steps.steps.len())?;
+            ahead.resize_with(ahead.len().max(distance + 1), Bucket::default);
+            let bucket = &mut ahead[distance];
+            bucket.mass = bucket.mass.saturating_add(mass_of(&words, W + saved.limbs));
+            bucket.shards.resize(1, Log::default());
+            bucket.shards[0].full.push(words);
+        }
+        let present = ahead.pop_front().unwrap_or_default();
+        let shelved = saved.shelf.into_iter().zip(tables);
+        self.shelf = shelved.map(|((step, limbs), words)| Shelved { step, limbs, words }).collect();
+        self.layout = Layout { step: saved.step, limbs: saved.limbs, ..self.layout };
+        self.count = saved.count;
+        self.work = saved.work;
+        self.present.clear();
+        self.begin_step(present.shards.into_iter().map(Log::into_pages).collect(), present.mass);
+        Some(())
+    }
+}

@@ -1,0 +1,83 @@
+//! The strategies of the portfolio, and what each costs.
+
+use super::beams::Beams;
+use super::beliefs::Beliefs;
+use super::dives::Dives;
+use super::learning::Learning;
+use super::modular::Modular;
+use super::relaxation::Relaxation;
+use super::seeker::Seeker;
+use super::weights::Weights;
+use crate::Limits;
+use crate::core::instance::Instance;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Strategy {
+    Restarts,
+    Systematic,
+    Modular,
+    Beams,
+    Beliefs,
+    Learning,
+    Relaxation,
+}
+
+use Strategy as S;
+
+/// In the order of their first turns, where those cost the same.
+pub(super) const STRATEGIES: [Strategy; 7] =
+    [S::Restarts, S::Systematic, S::Modular, S::Beams, S::Beliefs, S::Learning, S::Relaxation];
+
+impl Strategy {
+    /// Plain search goes by the name of its engine.
+    pub fn name(self) -> Option<&'static str> {
+        Some(match self {
+            S::Systematic => return None,
+            S::Restarts => "restarts",
+            S::Modular => "residues",
+            S::Beams => "beams",
+            S::Beliefs => "beliefs",
+            S::Learning => "learning",
+            S::Relaxation => "relaxation",
+        })
+    }
+
+    /// Its share of the work, as measured on the finding benchmark.
+    pub fn share(self) -> f64 {
+        match self {
+            S::Systematic => 0.4,
+            S::Modular => 0.3,
+            S::Relaxation => 0.15,
+            S::Restarts | S::Beams | S::Beliefs | S::Learning => 1.0,
+        }
+    }
+
+    pub fn set_up(self, instance: &Instance) -> u64 {
+        instance.size() * if self == S::Beams { 20 } else { 4 }
+    }
+
+    /// About the memory that it takes to set up.
+    pub fn bytes(self, instance: &Instance) -> usize {
+        let for_each_one = match self {
+            S::Systematic => 0,
+            S::Modular | S::Relaxation => 10,
+            S::Restarts | S::Beams => 24,
+            S::Beliefs | S::Learning => 48,
+        };
+        let matrix = if self == S::Modular { Modular::matrix_bytes(instance) } else { 0 };
+        for_each_one * instance.size() as usize + matrix
+    }
+
+    /// `None` for plain search, which is under way already.
+    pub fn start<'a>(self, instance: &Instance, seed: u64, limits: &Limits) -> Option<Box<dyn Seeker + 'a>> {
+        Some(match self {
+            S::Systematic => return None,
+            S::Restarts => Box::new(Dives::new(instance, Weights::new(instance), seed)),
+            S::Modular => Box::new(Modular::new(instance, &Modular::POWERS)),
+            S::Beams => Box::new(Beams::new(instance, seed, limits)),
+            S::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
+            S::Learning => Box::new(Learning::new(instance, seed)),
+            S::Relaxation => Box::new(Relaxation::new(instance)),
+        })
+    }
+}
