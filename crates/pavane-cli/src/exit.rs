@@ -50,8 +50,3 @@ impl Exit {
         Self::BadInput
     }
 }
-
-/// The word for a stopped search in JSON.
-pub fn stop_name(stop: Stop) -> &'static str {
-    if stop == Stop::Interrupted { "interrupted" } else { "limit" }
-}

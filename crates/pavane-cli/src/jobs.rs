@@ -59,7 +59,7 @@ impl Command {
                 let balance = if cover { Balance::Covers } else { Balance::Solutions };
                 split(&source.read()?.problem, parts as usize, balance, output, &limits)
             }
-            Self::Merge { folder, json, .. } => merge(folder, json.is_on),
+            Self::Merge { folder, json, .. } => merge(folder, json),
         }
     }
 }
@@ -93,12 +93,12 @@ fn split(
     Ok(Exit::Done)
 }
 
-fn merge(folder: PathBuf, json: bool) -> anyhow::Result<Exit> {
+fn merge(folder: PathBuf, json: Json) -> anyhow::Result<Exit> {
     let mut out = Files::default().stdout()?;
     let (outcome, report) = jobs::merge_stamped(&folder)?;
     let (merged, stop) = outcome.into_parts();
     match &merged {
-        _ if json => report::write_line(&mut out, &report)?,
+        _ if json.is_on => report::write_line(&mut out, &report)?,
         Merged::Count(count) => writeln!(out, "{}{count}", stop.map_or("", |_| "at least "))?,
         Merged::Cheapest(found) => {
             if let Some(best) = found.best() {

@@ -64,18 +64,16 @@ pub fn after_listing(parsed: &Parsed, stop: Option<Stop>, printed: u64) -> Exit 
     }
 }
 
-/// Prints a count, and says if it is partial. In JSON, the fields of `stamp` follow.
+/// Prints the count in a report, and says if it is partial.
 pub fn print_count(
-    count: BigUint,
+    counted: &Stamped,
     stop: Option<Stop>,
     json: Json,
-    stamp: Option<Stamp>,
     mut out: Output,
 ) -> anyhow::Result<Exit> {
-    match (json.is_on, stop) {
-        (true, _) => report::write_line(&mut out, &Stamped { report: Report::count(count, stop), stamp }),
-        (false, Some(_)) => writeln!(out, "at least {count}"),
-        (false, None) => writeln!(out, "{count}"),
+    match &counted.report.count {
+        Some(count) if !json.is_on => writeln!(out, "{}{}", stop.map_or("", |_| "at least "), count.0),
+        _ => report::write_line(&mut out, counted),
     }?;
     out.finish()?;
     Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))

@@ -75,7 +75,7 @@ impl Args {
         if stop.is_none() {
             explain_zero(&parsed, &count);
         }
-        print_count(count, stop, self.json, stamp, out)
+        print_count(&Stamped { report: Report::count(count, stop), stamp }, stop, self.json, out)
     }
 
     fn print_by_option(

@@ -14,6 +14,7 @@ use crate::output::note;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
+use crate::stopping;
 use crate::verdict::{after_listing, prepare_empty_report};
 
 /// Up to this many solutions are sought with every strategy. More are listed as they come.
@@ -93,7 +94,7 @@ impl Args {
         let (solution, stop) = search.solve().into_parts();
         let mut report = Report::solved(problem, solution.as_deref(), stop);
         if self.explain && solution.is_none() && stop.is_none() {
-            crate::stopping::keep_results();
+            stopping::keep_results();
             report.explanation = explanation(problem, &search);
         }
         session.finish();

@@ -6,16 +6,14 @@ mod queens;
 mod radar;
 mod sudoku;
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::Path;
 
 use pavane::format::Target;
-use pavane::report::{self, Exact};
-use pavane::{BigUint, Limits, Problem, Settings, Stop};
+use pavane::{Limits, Problem, Settings, Stop};
 use pavane_puzzles::Failure;
-use serde::Serialize;
 
-use crate::exit::{Exit, stop_name};
+use crate::exit::Exit;
 use crate::output::Output;
 use crate::session::{SearchArgs, Session};
 
@@ -88,33 +86,6 @@ fn emit(problem: &Problem, mut out: Output) -> anyhow::Result<Exit> {
     pavane::format::write(problem, Target::Dlx, &mut out)?;
     out.finish()?;
     Ok(Exit::Done)
-}
-
-/// How a question ended, as JSON: alone, or after a list of answers.
-#[derive(Default, Serialize)]
-struct Ending {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bound: Option<usize>,
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<Exact<BigUint>>,
-    /// What the answers are, where that needs saying.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    of: Option<&'static str>,
-}
-
-/// Prints a count, and says if it is partial.
-fn print_count(
-    out: &mut Output,
-    count: &BigUint,
-    stop: Option<Stop>,
-    json: Option<Ending>,
-) -> std::io::Result<()> {
-    let Some(ending) = json else {
-        return writeln!(out, "{}{count}", if stop.is_some() { "at least " } else { "" });
-    };
-    let status = stop.map_or("complete", stop_name);
-    report::write_line(out, &Ending { status, count: Some(Exact(count.clone())), ..ending })
 }
 
 /// Whether standard output is a terminal that takes colours.

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use pavane::report::List;
-use pavane::{Limits, Outcome, Stop};
+use pavane::report::{Exact, List, Report, Status};
+use pavane::{Cost, Limits, Outcome, Stop};
 use pavane_puzzles::queens::{self, Square};
 
-use super::{Ending, Run, blame, emit, print_count};
-use crate::exit::{Exit, stop_name};
+use super::{Run, blame, emit};
+use crate::exit::Exit;
 use crate::flags::Json;
 use crate::output::{Files, Output, note};
 use crate::session::SearchArgs;
 use crate::stopping;
-use crate::verdict::prepare_empty_count;
+use crate::verdict::{prepare_empty_count, print_count};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -38,9 +38,8 @@ pub struct Args {
     /// Print a board as one line: each row's column from 1, or with --dominate squares such as r2c3
     #[arg(long, conflicts_with_all = ["json", "count"])]
     numbers: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
     /// Print the puzzle as a dlx problem instead
     #[arg(long, conflicts_with_all = ["count", "all", "numbers", "json"])]
     emit: bool,
@@ -51,7 +50,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let side = self.side;
-        let mut out = Files::default().stdout()?;
+        let out = Files::default().stdout()?;
         let run = if self.all { Run::streaming(&self.search) } else { Run::new(&self.search) };
         let model = if self.dominate { queens::domination_within } else { queens::problem_within };
         let problem = || blame(model(side, &run.limits), None);
@@ -59,18 +58,16 @@ impl Args {
             return emit(&problem()??, out);
         }
         if self.count {
-            prepare_empty_count(&out, Json { is_on: self.json }, None);
+            prepare_empty_count(&out, self.json, None);
             let (count, stop) = match problem()? {
                 Ok(problem) => problem.search().settings(&run.settings()).count().into_parts(),
                 Err(stop) => (0u8.into(), Some(stop)),
             };
             run.session.finish();
-            print_count(&mut out, &count, stop, self.json.then(Ending::default))?;
-            out.finish()?;
-            return Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")));
+            return print_count(&Report::count(count, stop).into(), stop, self.json, out);
         }
 
-        let listing = self.json.then(|| List::new("boards"));
+        let listing = self.json.is_on.then(|| List::new("boards"));
         let mut boards = Boards { args: &self, out, listing, shown: 0 };
         let mut last: Option<Vec<Square>> = None;
         let mut bound = None;
@@ -94,8 +91,9 @@ impl Args {
         }
         let Boards { mut out, listing, shown, .. } = boards;
         if let Some(listing) = listing {
-            let status = stop.map_or(if shown > 0 { "solved" } else { "none" }, stop_name);
-            listing.end(&mut out, &Ending { status, bound, ..Ending::default() })?;
+            let mut report = Report::from(Status::of_search(shown > 0, stop));
+            report.bound = bound.map(|bound| Some(Exact(Cost::from(bound as u64))));
+            listing.end(&mut out, &report)?;
         }
         out.finish()?;
         if let Some((squares, bound)) = last.zip(bound) {

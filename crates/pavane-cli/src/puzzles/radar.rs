@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use pavane::{input, report};
+use pavane::input;
+use pavane::report::{self, Status};
 use pavane_puzzles::radar::{Map, Surface};
 use serde::Serialize;
 
 use super::{Run, blame, emit};
-use crate::exit::{Exit, stop_name};
+use crate::exit::Exit;
+use crate::flags::Json;
 use crate::output::{Files, Kind, Output, is_dash, note, shown};
 use crate::session::SearchArgs;
 use crate::stopping;
@@ -34,9 +36,8 @@ pub struct Args {
     /// Also draw the map as SVG; `-` prints the picture alone
     #[arg(short, long, value_name = "MAP.svg")]
     output: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
     /// Print the cover problem of that radius as dlx instead
     #[arg(long, conflicts_with_all = ["json", "output"])]
     emit: bool,
@@ -46,7 +47,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Answer<'a> {
-    status: &'static str,
+    status: Status,
     radius: f64,
     /// On the radius for `-k`, and else on the number of sites.
     bound: Option<serde_json::Value>,
@@ -56,7 +57,7 @@ struct Answer<'a> {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let prints_picture = self.output.as_deref().is_some_and(is_dash);
-        anyhow::ensure!(!(prints_picture && self.json), "--json and `-o -` both need standard output");
+        anyhow::ensure!(!(prints_picture && self.json.is_on), "--json and `-o -` both need standard output");
         let mut files = Files::reading([&self.file]);
         let mut out = (!prints_picture).then(|| files.stdout()).transpose()?;
         let picture =
@@ -88,7 +89,7 @@ impl Args {
         let (sites, bound): (Option<Vec<usize>>, _) = found.unzip();
         let names =
             sites.as_ref().map(|sites| sites.iter().map(|&site| &map.sites()[site].name[..]).collect());
-        let status = stop.map_or(if sites.is_some() { "optimal" } else { "none" }, stop_name);
+        let status = stop.map_or(if sites.is_some() { Status::Optimal } else { Status::None }, Status::from);
         let answer = Answer { status, radius, bound, sites: names };
         let unit = if map.surface() == Surface::Earth { " km" } else { "" };
         if let Some(out) = out {
@@ -119,7 +120,7 @@ impl Args {
     }
 
     fn print(&self, answer: &Answer, unit: &str, is_partial: bool, mut out: Output) -> std::io::Result<()> {
-        if self.json {
+        if self.json.is_on {
             report::write_line(&mut out, answer)?;
         } else if let Some(names) = &answer.sites {
             let partial = if is_partial { " (partial)" } else { "" };

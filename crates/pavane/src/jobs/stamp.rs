@@ -78,6 +78,12 @@ pub struct Stamped {
     pub stamp: Option<Stamp>,
 }
 
+impl From<Report> for Stamped {
+    fn from(report: Report) -> Self {
+        Self { report, stamp: None }
+    }
+}
+
 impl Stamped {
     /// The question as a command line, or nothing if there is no stamp.
     pub fn question(&self) -> &str {

@@ -26,6 +26,10 @@ named_enum! {
     pub enum Status {
         /// The solutions that were asked for were found.
         Solved = "solved",
+        /// There is just one solution.
+        Unique = "unique",
+        /// There are several.
+        Multiple = "multiple",
         /// The count is exact.
         Complete = "complete",
         /// No solution is cheaper.
@@ -82,6 +86,9 @@ pub struct Report {
     /// The number of solutions counted or listed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Exact<BigUint>>,
+    /// What the solutions are, where that needs saying.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of: Option<String>,
     /// The number of solutions that hold each option.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_option: Option<Vec<Exact<BigUint>>>,
@@ -105,11 +112,16 @@ pub struct Report {
     pub explanation: Option<String>,
 }
 
+impl From<Status> for Report {
+    fn from(status: Status) -> Self {
+        Self { status: Some(status), ..Self::default() }
+    }
+}
+
 impl Report {
     /// A count.
     pub fn count(count: BigUint, stop: Option<Stop>) -> Self {
-        let status = stop.map_or(Status::Complete, Status::from);
-        Self { status: Some(status), count: Some(Exact(count)), ..Self::default() }
+        Self { count: Some(Exact(count)), ..stop.map_or(Status::Complete, Status::from).into() }
     }
 
     /// A count for each option.

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use pavane::report::{Exact, List};
+use pavane::report::{Exact, List, Report};
 use pavane::{Settings, Stop};
 use pavane_puzzles::packing::{Grid, Packer, Packing, Painter, Placed, Puzzle};
 use serde::Serialize;
 
 use crate::output::{Output, note};
-use crate::puzzles::{Ending, shows_colours};
+use crate::puzzles::shows_colours;
 use crate::stopping;
 
 /// The most packings on one contact sheet.
@@ -126,12 +126,9 @@ impl<'a> Gallery<'a> {
         picture.finish()
     }
 
-    /// Ends the JSON list, if there is one, and gives back the ending with its count.
-    pub fn close(self, mut ending: Ending) -> io::Result<Ending> {
-        if let Some((listing, out)) = self.listing.zip(self.out) {
-            ending.count = Some(Exact(self.shown.into()));
-            listing.end(out, &ending)?;
-        }
-        Ok(ending)
+    /// Ends the JSON list, if there is one, with its length and the fields of `report`.
+    pub fn close(self, mut report: Report) -> io::Result<()> {
+        report.count = Some(Exact(self.shown.into()));
+        self.listing.zip(self.out).map_or(Ok(()), |(listing, out)| listing.end(out, &report))
     }
 }

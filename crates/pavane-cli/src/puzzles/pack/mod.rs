@@ -7,17 +7,18 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
-use pavane::{BigUint, Stop, report};
+use pavane::report::{self, Report, Status};
+use pavane::{BigUint, Stop};
 use pavane_puzzles::packing::{self, Board, Need, Packer, Pieces, Puzzle, Source, parse_copies};
 
 use self::gallery::{Gallery, MOST_DRAWN};
-use super::{Ending, Run, blame, emit, print_count};
-use crate::exit::{Exit, stop_name};
+use super::{Run, blame, emit};
+use crate::exit::Exit;
 use crate::flags::Json;
 use crate::output::{Files, Kind, Output, is_dash, note};
 use crate::session::SearchArgs;
 use crate::stopping;
-use crate::verdict::prepare_empty_count;
+use crate::verdict::{prepare_empty_count, print_count};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -51,11 +52,10 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["holes", "optional"])]
     fullest: bool,
     /// Print the puzzle as a dlx problem instead
-    #[arg(long)]
+    #[arg(long, conflicts_with = "json")]
     emit: bool,
-    /// Print one JSON object
-    #[arg(long, conflicts_with = "emit")]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
     /// Also draw the packing, or a contact sheet of them, as SVG; `-` prints the picture alone
     #[arg(short, long, value_name = "PICTURE.svg", conflicts_with = "emit")]
     output: Option<PathBuf>,
@@ -165,7 +165,7 @@ impl Args {
         let input = self.input()?;
         let prints_picture = self.output.as_deref().is_some_and(is_dash);
         ensure!(
-            !prints_picture || self.shows_packings() && !self.json,
+            !prints_picture || self.shows_packings() && !self.json.is_on,
             "`-o -` leaves no room for --count, --unique or --json: write the picture to a file"
         );
         let mut files = Files::reading(input);
@@ -173,7 +173,7 @@ impl Args {
         let picture =
             self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
         if let Some(out) = out.as_ref().filter(|_| self.count) {
-            prepare_empty_count(out, Json { is_on: self.json }, None);
+            prepare_empty_count(out, self.json, None);
         }
         let text = input.map(packing::read_text).transpose()?;
         let run = if self.lists() { Run::streaming(&self.search) } else { Run::new(&self.search) };
@@ -187,7 +187,7 @@ impl Args {
             note("these are assemblies: whether they can be taken apart is not analysed");
         }
         let shown_on = out.as_mut().filter(|_| self.shows_packings());
-        let mut gallery = Gallery::new(&puzzle, shown_on, self.json, picture.is_some());
+        let mut gallery = Gallery::new(&puzzle, shown_on, self.json.is_on, picture.is_some());
         let findings = match packer {
             Ok(packer) => self.ask(&puzzle, packer, &mut gallery, &run)?,
             Err(stop) => Findings { stop: Some(stop), ..Findings::default() },
@@ -195,22 +195,33 @@ impl Args {
         run.session.finish();
 
         let shown = gallery.shown();
-        let verdict = match shown {
-            0 => "none",
-            _ if !self.unique => "solved",
-            1 => "unique",
-            _ => "multiple",
+        let status = match (findings.stop, shown) {
+            (None, 1) if self.unique => Status::Unique,
+            (None, 2..) if self.unique => Status::Multiple,
+            (stop, _) => Status::of_search(shown > 0, stop),
         };
-        let status = findings.stop.map_or(verdict, stop_name);
-        let ending = Ending { status, of: is_burrtools.then_some("assemblies"), ..Ending::default() };
+        let mut report =
+            if self.count { Report::count(findings.count.clone(), findings.stop) } else { status.into() };
+        report.of = is_burrtools.then(|| "assemblies".into());
         if let Some(picture) = picture {
             gallery.draw(picture)?;
         }
-        let ending = gallery.close(ending)?;
-        if let Some(out) = out {
-            self.print_verdict(&findings, ending, out)?;
+        gallery.close(report.clone())?;
+        let noun = if is_burrtools { "assembly" } else { "packing" };
+        self.note_findings(&puzzle, &findings, shown, noun);
+        match out {
+            Some(out) if self.count => return print_count(&report.into(), findings.stop, self.json, out),
+            Some(out) => self.print_verdict(status, &report, out)?,
+            None => {}
         }
-        Ok(self.conclude(&puzzle, &findings, shown, if is_burrtools { "assembly" } else { "packing" }))
+        Ok(match findings.stop {
+            Some(stop) if self.fullest => {
+                Exit::stopped(stop, &format!("partial search, a fuller {noun} may exist"))
+            }
+            Some(stop) => Exit::stopped(stop, "partial search, there may be more"),
+            None if shown == 0 => Exit::NoSolution,
+            None => Exit::Done,
+        })
     }
 
     fn ask(
@@ -260,25 +271,20 @@ impl Args {
         Ok(findings)
     }
 
-    /// Prints the answer to `--count` or `--unique`, and ends the output.
-    fn print_verdict(&self, findings: &Findings, ending: Ending, mut out: Output) -> std::io::Result<()> {
-        if self.count {
-            print_count(&mut out, &findings.count, findings.stop, self.json.then_some(ending))?;
-        } else if self.unique && self.json {
-            report::write_line(&mut out, &ending)?;
-        } else if self.unique {
-            let verdict = match (ending.status, ending.of) {
-                _ if findings.stop.is_some() => "stopped",
-                ("unique", Some(_)) => "unique assembly",
-                ("multiple", Some(_)) => "multiple assemblies",
-                (status, _) => status,
-            };
-            writeln!(out, "{verdict}")?;
-        }
+    /// Prints the answer to `--unique`, if that was asked, and ends the output.
+    fn print_verdict(&self, status: Status, report: &Report, mut out: Output) -> std::io::Result<()> {
+        match (status, &report.of) {
+            _ if !self.unique => Ok(()),
+            _ if self.json.is_on => report::write_line(&mut out, report),
+            _ if status.is_stopped() => writeln!(out, "stopped"),
+            (Status::Unique, Some(_)) => writeln!(out, "unique assembly"),
+            (Status::Multiple, Some(_)) => writeln!(out, "multiple assemblies"),
+            _ => writeln!(out, "{status}"),
+        }?;
         out.finish()
     }
 
-    fn conclude(&self, puzzle: &Puzzle, findings: &Findings, shown: u64, noun: &str) -> Exit {
+    fn note_findings(&self, puzzle: &Puzzle, findings: &Findings, shown: u64, noun: &str) {
         if let Some(covered) = findings.covered {
             let cells = puzzle.board.iter().filter(|site| site.need != Need::Blocked).count();
             note(format_args!("{covered} of {cells} cells are covered"));
@@ -286,14 +292,6 @@ impl Args {
             note(format_args!("no {noun}: {obstacle}"));
         } else if self.shows_packings() && shown == 0 && findings.stop.is_none() {
             note(format_args!("no {noun}; --fullest finds the nearest to one"));
-        }
-        match findings.stop {
-            Some(stop) if self.fullest => {
-                Exit::stopped(stop, &format!("partial search, a fuller {noun} may exist"))
-            }
-            Some(stop) => Exit::stopped(stop, "partial search, there may be more"),
-            None if shown == 0 && !self.count => Exit::NoSolution,
-            None => Exit::Done,
         }
     }
 }
