@@ -18,7 +18,6 @@ mod json;
 mod labels;
 mod lp;
 mod matrix;
-mod matrix_writer;
 mod orlib;
 mod pace;
 #[cfg(feature = "csv")]
@@ -152,7 +151,7 @@ fn parse_as(text: &str, format: Format) -> Result<Parsed, ReadError> {
 pub fn write(problem: &Problem, target: Target, out: &mut dyn Write) -> io::Result<()> {
     match target {
         Target::Dlx => dlx::write(problem, out),
-        Target::Matrix => matrix_writer::write(problem, out),
+        Target::Matrix => matrix::write(problem, out),
         Target::Json => json::write(problem, out),
         Target::Cnf => cnf::write(problem, out),
         Target::Lp => lp::write(problem, out),

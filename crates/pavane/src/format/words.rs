@@ -203,18 +203,3 @@ pub(super) fn colour_groups(mut column: Vec<(usize, Option<Colour>)>) -> Vec<Vec
     let groups = column.chunk_by(|a, b| a.1.is_some() && a.1 == b.1);
     groups.map(|group| group.iter().map(|entry| entry.0).collect()).collect()
 }
-
-pub(super) fn is_number(field: &str) -> bool {
-    field.bytes().all(|byte| byte.is_ascii_digit() || b".-".contains(&byte))
-}
-
-/// A matrix's cell as a person, a spreadsheet or NumPy writes it.
-pub(super) fn cell(field: &str) -> Option<bool> {
-    match field.to_ascii_lowercase().replace(',', ".").as_str() {
-        "" | "false" => Some(false),
-        "true" => Some(true),
-        number => {
-            number.parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0)
-        }
-    }
-}

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::words::{cell, is_number, safe_names};
+use super::row::{cell, is_number};
+use crate::format::words::safe_names;
 use crate::input::{MAX_TEXT, is_control};
 use crate::{ItemKind, Problem};
 
-pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
+pub(in crate::format) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     let special = problem.items().find(|&item| problem.kind(item) != ItemKind::ONCE);
     let lost = match special {
         Some(item) => Some(format!("that item `{}` is not covered exactly once", problem.item_name(item))),
