@@ -98,14 +98,14 @@ fn merge(folder: PathBuf, json: Json) -> anyhow::Result<Exit> {
     let (outcome, report) = jobs::merge_stamped(&folder)?;
     let (merged, stop) = outcome.into_parts();
     match &merged {
-        _ if json.is_on => report::write_line(&mut out, &report)?,
-        Merged::Count(count) => writeln!(out, "{}{count}", stop.map_or("", |_| "at least "))?,
-        Merged::Cheapest(found) => {
+        Merged::Count(count) if !json.is_on => writeln!(out, "{}{count}", stop.map_or("", |_| "at least "))?,
+        Merged::Cheapest(found) if !json.is_on => {
             if let Some(best) = found.best() {
                 writeln!(out, "{}{}", if found.is_optimal() { "" } else { "at most " }, best.cost)?;
             }
             note(summary(found, stop).unwrap_or_else(|| format!("no solution to `{}`", report.question())));
         }
+        _ => report::write_line(&mut out, &report)?,
     }
     out.finish()?;
     if stop.is_some() {

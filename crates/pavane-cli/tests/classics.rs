@@ -14,7 +14,7 @@ fn queens() {
     assert_eq!(output("queens 8 --dominate", "").matches('Q').count(), 5);
     assert_eq!(
         output("queens 3 --dominate --json", ""),
-        "{\"boards\": [\n[[2, 2]]\n], \"bound\": 1, \"status\": \"solved\"}\n"
+        "{\"boards\": [\n[[2, 2]]\n], \"status\": \"solved\", \"bound\": 1}\n"
     );
     assert_eq!(
         [pavane("queens 3", "").0, pavane("queens 0", "").0, pavane("queens 99999 --count", "").0],

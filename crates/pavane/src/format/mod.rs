@@ -80,6 +80,7 @@ named_enum! {
 
 /// A problem that was read, and what the reader has to say about it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Parsed {
     /// The problem.
     pub problem: Problem,

@@ -13,6 +13,7 @@ use crate::{BigUint, OptionId, Outcome, Problem, Stop, input};
 
 /// The answer for the whole problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Merged {
     /// The sum of the parts' counts.
     Count(BigUint),

@@ -20,6 +20,7 @@ use crate::Problem;
 /// Which search to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Mode {
     /// Every solution, by Dancing Links.
     Exact,
