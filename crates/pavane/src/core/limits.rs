@@ -16,7 +16,7 @@ use super::settings::{Progress, Settings};
 /// How often the listener hears of progress, and the longest that a waiting thread may sleep.
 pub(crate) const TICK: Duration = Duration::from_millis(50);
 /// A lower limit would save nothing beside the process itself. Tests go lower, to fill tables with small problems.
-const LEAST_MEMORY: usize = if cfg!(test) { 0 } else { 8 << 20 };
+const LEAST_MEMORY: usize = if cfg!(test) { 1 << 10 } else { 8 << 20 };
 /// What counts as free where the system cannot be asked.
 const ASSUMED_FREE_MEMORY: u64 = 2 << 30;
 
@@ -74,17 +74,20 @@ impl Limits {
 
     /// Settings for one more search, with the time and the memory that are left.
     pub fn rest(&self) -> Settings {
-        let time_limit = self.settings.time_limit.map(|limit| limit.saturating_sub(self.elapsed()));
         let memory_limit = match self.reserved.load(Ordering::Relaxed) {
             0 => self.settings.memory_limit,
             _ => Some(self.memory_left() as u64),
         };
-        Settings { time_limit, memory_limit, ..self.settings.clone() }
+        Settings { time_limit: self.time_left(), memory_limit, ..self.settings.clone() }
     }
 
     /// The time since the start.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.settings.time_limit.map(|limit| limit.saturating_sub(self.elapsed()))
     }
 
     /// The threads that a long job uses.

@@ -1,12 +1,13 @@
 //! Counts one instance by the cheapest means: a short search, then factors, then a race, and at last listing.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::listing::{Due, Listing, SavedListing, is_past};
 use super::orbits::OrbitTree;
 use super::race::{Race, SavedRace, Verdict};
 use super::tally::{Question, Sampler, Tally};
-use super::tuning::{FIRST_PROBES, OPENING, OVERRUN};
+use super::tuning::{FIRST_PROBES, OPENING, OVERRUN, SAVE_RATE};
 use crate::core::instance::{Bounds, Instance};
 use crate::core::restrict::Whole;
 use crate::decompose::Tables;
@@ -81,12 +82,21 @@ impl<'a> Component<'a> {
 
     /// `None` at a pause.
     pub fn advance(&mut self, due: Due) -> Result<Option<Finding>, Stop> {
+        let started = self.limits.elapsed();
         loop {
             let finding = match &mut self.stage {
                 Stage::Opening(_) => self.open()?,
                 Stage::Racing(race) => match race.step()? {
                     Some(verdict) => self.follow(verdict)?.map(Finding::Tally),
-                    None => None,
+                    None => {
+                        // Large tables take a while to save, so the race ends early, but by at most half its time.
+                        let saving = Duration::from_secs_f64(race.table_bytes() as f64 / SAVE_RATE);
+                        let margin = saving.min(self.limits.elapsed() - started);
+                        if due.is_some() && self.limits.time_left().is_some_and(|left| left < margin) {
+                            self.limits.halt(Stop::TimeLimit);
+                        }
+                        None
+                    }
                 },
                 Stage::Listing(listing, until) => {
                     listing.advance(&*self.instance, *until, self.limits, due)?;
@@ -110,6 +120,7 @@ impl<'a> Component<'a> {
 
     fn open(&mut self) -> Result<Option<Finding>, Stop> {
         if self.question == Question::Count && self.is_one_item() {
+            self.limits.update(|progress| progress.method = "binomials");
             let count =
                 subsets(self.instance.option_count(), self.instance.bounds[0], &mut self.limits.meter())?;
             return Ok(Some(Finding::Tally(Tally::of(count))));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::listing::{Listing, SavedListing};
 use super::orbits::OrbitTree;
 use super::tuning::{
-    AUDITED_WORK, CREDIT_GROWTH, FORECAST_BUDGET, HOPELESS, LONG_LISTING, PROMISE, SHARES, SLICES,
+    AUDITED_WORK, CREDIT_GROWTH, FORECAST_BUDGET, LONG_LISTING, OVERRUN_CREDIT, PROMISE, SHARES, SLICES,
     SWEEP_CREDIT,
 };
 use crate::core::instance::Instance;
@@ -26,8 +26,8 @@ pub(super) struct Race<'a> {
     /// None once they have retired.
     sweeps: Option<Sweeps<'a>>,
     memo: Option<Memo>,
-    /// The work of a counter when its last forecast was too high.
-    refused_at: [Option<u64>; 2],
+    /// Whether a counter's forecast was too high, and it has had no turn since.
+    is_refused: [bool; 2],
     /// The listing so far, which goes on if nothing beats it.
     pub listing: Listing,
 }
@@ -67,11 +67,11 @@ impl<'a> Race<'a> {
             standing: Standing {
                 scheduler: Scheduler::new(SHARES.len()),
                 tree: if listing.is_split { OrbitTree::without_promise(work) } else { OrbitTree::new(work) },
-                credits: [(work / 4.0).min(SWEEP_CREDIT), 0.0],
+                credits: [(work / 4.0).min(SWEEP_CREDIT) + OVERRUN_CREDIT * listing.work as f64, 0.0],
             },
             sweeps: Some(Sweeps::new(Arc::clone(&instance), makes_diagram, work, limits)),
             memo: Some(Memo::new(Arc::clone(&instance), makes_diagram)),
-            refused_at: [None; 2],
+            is_refused: [false; 2],
             listing,
             instance,
             limits,
@@ -98,8 +98,9 @@ impl<'a> Race<'a> {
     ) -> Option<Self> {
         let mut race = Self::new(instance, false, saved.listing.into(), saved.standing.tree.work(), limits);
         race.standing = Some(saved.standing).filter(|it| it.scheduler.accounts.len() == SHARES.len())?;
-        race.sweeps.take_if(|_| saved.has_retired[SWEEP]);
-        race.memo.take_if(|_| saved.has_retired[MEMO]);
+        for method in [SWEEP, MEMO].into_iter().filter(|&method| saved.has_retired[method]) {
+            race.retire(method);
+        }
         if let Some(sweep) = saved.sweep {
             race.sweeps.as_mut()?.restore(sweep, &mut tables)?;
         }
@@ -121,11 +122,8 @@ impl<'a> Race<'a> {
     pub fn step(&mut self) -> Result<Option<Verdict>, Stop> {
         self.limits.check()?;
         let Some(turn) = Turn::begin(self) else {
-            // A forecast that was stopped has refused nothing.
             self.limits.check()?;
-            let is_alone = self.sweeps.is_none() && self.memo.is_none();
-            let is_settled =
-                is_alone || self.standing.tree.confirm(&self.instance, &mut self.limits.meter())?;
+            let is_settled = self.standing.tree.confirm(&self.instance, &mut self.limits.meter())?;
             return Ok(is_settled.then_some(Verdict::List));
         };
         let method = turn.method;
@@ -141,8 +139,7 @@ impl<'a> Race<'a> {
         });
         match status? {
             Status::Found(counted) => return Ok(Some(Verdict::Counted(counted))),
-            Status::Retired if method == SWEEP => self.sweeps = None,
-            Status::Retired => self.memo = None,
+            Status::Retired => self.retire(method),
             Status::Paused | Status::Exhausted => {}
         }
         Ok(None)
@@ -156,17 +153,25 @@ impl<'a> Race<'a> {
         }
     }
 
-    /// Whether a counter that has spent `work` seems likely to beat listing. It pays for the forecast.
-    fn promises(&mut self, method: usize, work: u64) -> bool {
+    /// Whether a counter that has spent `work` seems likely to beat listing, if it can tell. It pays for the forecast.
+    fn promises(&mut self, method: usize, work: u64) -> Option<bool> {
         let listing = self.tree().work();
-        let is_within_share = work as f64 <= SHARES[method] * listing;
         let budget = (work.max((listing / 15.0).min(FORECAST_BUDGET.0) as u64) / 3).min(FORECAST_BUDGET.1);
         let mut meter = self.limits.meter();
-        let forecast = self.counter(method).and_then(|counter| counter.forecast(budget, &mut meter).ok()?);
+        let forecast = self.counter(method)?.forecast(budget, &mut meter);
         self.standing.scheduler.accounts[method].spent += meter.work();
         let is_early = listing > LONG_LISTING && (work as f64) < 0.1 * listing;
-        let bar = if is_within_share { HOPELESS } else { PROMISE[usize::from(is_early)] };
-        forecast.map_or(is_within_share, |forecast| forecast < bar * listing)
+        Some(forecast.ok()?? < PROMISE[usize::from(is_early)] * listing)
+    }
+
+    fn retire(&mut self, method: usize) {
+        self.sweeps.take_if(|_| method == SWEEP);
+        self.memo.take_if(|_| method == MEMO);
+    }
+
+    /// What a save would have to write.
+    pub fn table_bytes(&self) -> usize {
+        self.sweeps.as_ref().map_or(0, Sweeps::table_bytes) + self.memo.as_ref().map_or(0, Memo::table_bytes)
     }
 }
 
@@ -179,22 +184,29 @@ impl Policy for Race<'_> {
         if method == ORBITS {
             return self.standing.tree.has_promise(&self.instance);
         }
-        let work = |race: &Self| race.standing.scheduler.accounts[method].spent + race.set_up(method);
-        let listing = self.tree().work();
-        let allowance = self.standing.credits[method] + (SHARES[method] * listing).min(AUDITED_WORK);
-        if self.counter(method).is_none() || self.refused_at[method] == Some(work(self)) {
+        if self.counter(method).is_none() {
             return false;
         }
-        if work(self) as f64 <= allowance {
+        let work = self.standing.scheduler.accounts[method].spent + self.set_up(method);
+        let listing = self.tree().work();
+        let credit = self.standing.credits[method];
+        if work as f64 <= credit + (SHARES[method] * listing).min(AUDITED_WORK) {
             return true;
         }
-        let promises = work(self) as f64 <= listing && self.promises(method, work(self));
-        if promises {
-            self.standing.credits[method] = CREDIT_GROWTH * work(self) as f64;
-        } else {
-            self.refused_at[method] = Some(work(self));
+        if self.is_refused[method] {
+            return false;
         }
-        promises
+        let promises = if work as f64 <= listing { self.promises(method, work) } else { Some(false) };
+        match promises {
+            Some(true) => self.standing.credits[method] = CREDIT_GROWTH * work as f64,
+            None if work as f64 <= credit + SHARES[method] * listing => {}
+            // A small one stays, in case the listing turns out longer. A forecast that was stopped says nothing.
+            _ if work as f64 <= AUDITED_WORK || self.limits.check().is_err() => {
+                self.is_refused[method] = true
+            }
+            _ => self.retire(method),
+        }
+        !self.is_refused[method] && self.counter(method).is_some()
     }
 
     fn share(&self, method: usize) -> f64 {
@@ -203,6 +215,12 @@ impl Policy for Race<'_> {
 
     fn slice(&self, method: usize, _: f64) -> u64 {
         (self.standing.scheduler.accounts[method].spent / 8).clamp(*SLICES.start(), *SLICES.end())
+    }
+
+    fn review(&mut self, method: usize) {
+        if method != ORBITS {
+            self.is_refused[method] = false;
+        }
     }
 
     fn set_up(&self, method: usize) -> u64 {

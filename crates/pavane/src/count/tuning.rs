@@ -14,11 +14,9 @@ pub(super) const SHARES: [f64; 3] = [0.04, 0.005, 0.006];
 /// What a sweep may spend besides, since small ones are so often the best.
 pub(super) const SWEEP_CREDIT: f64 = 600_000.0;
 pub(super) const SLICES: RangeInclusive<u64> = 50_000..=30_000_000;
-/// Past this much work a sweep needs a forecast even within its share, for its states grow large,
+/// Past this much work a sweep needs a forecast even within its share, for its states grow large. Measured on queens.
 pub(super) const AUDITED_WORK: f64 = 1e8;
-/// and it ends if that is this many times the listing's. Both were measured on queens.
-pub(super) const HOPELESS: f64 = 10.0;
-/// Past its share, it goes on if its forecast is below this part of the listing's. Forecasts fall as their samples
+/// It goes on if its forecast is below this part of the listing's. Forecasts fall as their samples
 /// widen, so early in a long listing the second value holds, and a near miss earns another look.
 pub(super) const PROMISE: [f64; 2] = [0.7, 3.0];
 pub(super) const LONG_LISTING: f64 = 3e9;
@@ -30,6 +28,8 @@ pub(super) const FORECAST_BUDGET: (f64, u64) = (2e6, 200_000_000);
 /// Random probes can miss most of a lopsided tree. So a listing that takes this many times its estimate goes back
 /// to the race, with an estimate of this many times its work so far.
 pub(super) const OVERRUN: f64 = 3.0;
+/// A sweep may then spend this part of that work. Measured on stars.
+pub(super) const OVERRUN_CREDIT: f64 = 0.5;
 /// From this estimate on, more probes check it before listing begins.
 pub(super) const CONFIRMED_LISTING: f64 = 2e7;
 
@@ -61,6 +61,9 @@ pub(super) const LOOK_BYTES: usize = 100;
 
 /// The work between two pauses for a checkpoint, however short its interval.
 pub(super) const WORK_BETWEEN_PAUSES: u64 = 1_000_000;
+
+/// The bytes of tables that a checkpoint is thought to take in a second, as on a plain solid-state disk.
+pub(super) const SAVE_RATE: f64 = 250e6;
 
 /// Samples are drawn in batches: of at least so many, so many bytes at most, and where the solutions must be listed
 /// again for each batch, of one draw for so much of that work. These are round numbers, not measured ones.

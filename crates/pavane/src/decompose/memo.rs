@@ -22,7 +22,7 @@ use crate::{BigUint, Limits, Meter, Stop};
 
 /// A component whose branches are being counted.
 #[derive(Default)]
-struct Frame {
+struct OpenComponent {
     /// Its live options, ascending.
     options: Vec<u32>,
     key: Vec<u8>,
@@ -51,7 +51,7 @@ struct Descent {
     state: Sparse,
     /// Items of a higher rank are branched on first.
     ranks: Vec<u32>,
-    frames: Vec<Frame>,
+    frames: Vec<OpenComponent>,
     frame_bytes: usize,
     diagram: Option<Diagram>,
     /// When each item and each option was last reached.
@@ -61,7 +61,7 @@ struct Descent {
     work: u64,
 }
 
-impl Frame {
+impl OpenComponent {
     fn bytes(&self) -> usize {
         size_of::<Self>() + 16 * self.options.len() + self.key.len()
     }
@@ -75,6 +75,10 @@ impl Memo {
     /// Only the table is saved. With it, a new search soon comes back to where this one is.
     pub fn save<'a>(&'a self, tables: &mut Tables<'a>) {
         tables.push(self.known.words().into());
+    }
+
+    pub fn table_bytes(&self) -> usize {
+        size_of_val(self.known.words())
     }
 
     pub fn restore(&mut self, tables: &mut Tables) -> Option<()> {
@@ -180,9 +184,9 @@ impl Descent {
         let mut descent = Self {
             state: Sparse::new(instance.clone()),
             ranks: elimination_ranks(instance, meter.limits())?,
-            frames: vec![Frame {
+            frames: vec![OpenComponent {
                 options: (0..instance.option_count() as u32).collect(),
-                ..Frame::default()
+                ..OpenComponent::default()
             }],
             frame_bytes: 0,
             diagram: makes_diagram.then(Diagram::default),
@@ -219,7 +223,7 @@ impl Descent {
             return None;
         }
         self.frame_bytes -= frame.bytes();
-        let Frame { key, sum, words, .. } = self.frames.pop().expect("the frame above");
+        let OpenComponent { key, sum, words, .. } = self.frames.pop().expect("the frame above");
         let is_needed = sum != BigUint::ZERO || self.frames.is_empty();
         let node = self.diagram.as_mut().filter(|_| is_needed).map_or(0, |diagram| diagram.add(&words));
         let Some(parent) = self.frames.last_mut() else { return Some(sum) };
@@ -307,7 +311,7 @@ impl Descent {
             _ => [true, false].map(|included| (best.map_or(options[0], |best| best.3), included)).to_vec(),
         };
         let first = untried.pop();
-        let frame = Frame { options, key, untried, ..Frame::default() };
+        let frame = OpenComponent { options, key, untried, ..OpenComponent::default() };
         self.frame_bytes += frame.bytes();
         self.frames.push(frame);
         self.begin_branch(first);

@@ -2,7 +2,7 @@
 //!
 //! No one rule suits boards, strips and sequences alike, so several are run from several starts.
 
-use super::tuning::{BITS_IN_DOUBT, LIKELY_FRONTIER, MAX_FRONTIER, STARTS};
+use super::tuning::{BITS_IN_DOUBT, FEW_STATES, LIKELY_FRONTIER, MAX_FRONTIER, STARTS};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
 use crate::{Meter, Stop};
@@ -42,7 +42,7 @@ struct Planner<'a> {
 pub(crate) fn cost(instance: &Instance) -> u64 {
     let pairs: u64 = instance.options.iter().map(|entries| (entries.len() as u64).pow(2)).sum();
     let items = instance.item_count() as u64;
-    pairs + 28 * instance.size() + items * (800 + 14 * items.min(LIKELY_FRONTIER))
+    pairs + 28 * instance.size() + items.min(LIKELY_FRONTIER.pow(2)) * (800 + 14 * items.min(LIKELY_FRONTIER))
 }
 
 /// Orders of the pivots, from the narrowest, without those that seem to have over `max_states`.
@@ -58,18 +58,22 @@ pub(crate) fn candidates(
     let mut starts = written.clone();
     starts.sort_by_key(looks);
     starts.dedup_by_key(|item| looks(item));
-    let mut orders = Vec::new();
-    for &start in starts.iter().take(STARTS) {
-        for rule in RULES {
-            orders.extend(planner.grow(start, rule, &written, meter)?);
-        }
-    }
-    orders.push(written);
+    let ways = starts.iter().take(STARTS).flat_map(|&start| RULES.map(|rule| Some((start, rule))));
     let mut scored = Vec::new();
-    for mut order in orders {
+    for way in ways.chain([None]) {
+        let order = match way {
+            Some((start, rule)) => planner.grow(start, rule, &written, meter)?,
+            None => Some(written.clone()),
+        };
+        let Some(mut order) = order else { continue };
         meter.spend(instance.size() / 2 + 20 * order.len() as u64)?;
         order.extend(&planner.hubs);
-        scored.push((planner.breadth(&order), order));
+        let breadth = planner.breadth(&order);
+        let is_good_enough = breadth <= (FEW_STATES * order.len() as f64).log2();
+        scored.push((breadth, order));
+        if is_good_enough {
+            break;
+        }
     }
     scored.retain(|scored| scored.0 <= max_states.log2());
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -3,10 +3,12 @@
 
 /// No sweep carries more items than this. An item with more neighbours is a hub, and waits until the end.
 pub(super) const MAX_FRONTIER: usize = 512;
-/// The frontier that the work of finding orders is reckoned with in advance.
+/// The frontier that the work of finding orders is reckoned with in advance, on up to its square in items.
 pub(super) const LIKELY_FRONTIER: u64 = 64;
 /// The items that each rule for an order starts from.
 pub(super) const STARTS: usize = 3;
+/// An order with so few states a step is swept sooner than another is found. Measured on chains and stars.
+pub(super) const FEW_STATES: f64 = 8.0;
 /// The bits of state that an item in full doubt is thought to cost.
 pub(super) const BITS_IN_DOUBT: f64 = 0.7;
 /// An order's breadth counts states that cannot occur, but hardly this many for each that can.

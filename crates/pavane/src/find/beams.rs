@@ -3,12 +3,11 @@
 use fastrand::Rng;
 
 use super::seeker::{Seeker, blend};
+use super::tuning::{BEAM_NOISE, BEAM_WIDTHS, FIRST_BEAM_NOISE};
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::search::bits::{Beam, Bits, Kernel, Shape};
 use crate::{Limits, Meter, Solution, Stop};
-
-const MAX_WIDTH: usize = 2048;
 
 pub(super) struct Beams {
     /// None if the instance is too large for bit sets.
@@ -24,7 +23,13 @@ impl Beams {
         let shape = Shape::of(instance);
         let room = shape.room(limits);
         let bits = shape.suits_bits(room).then(|| Bits::new(instance.clone(), Kernel::best(), room));
-        Self { bits, beam: Beam::new(32, Some(8.0)), width: 40, depth: 0.0, random: Rng::with_seed(seed) }
+        Self {
+            bits,
+            beam: Beam::new(32, Some(FIRST_BEAM_NOISE)),
+            width: BEAM_WIDTHS.start,
+            depth: 0.0,
+            random: Rng::with_seed(seed),
+        }
     }
 }
 
@@ -47,8 +52,9 @@ impl Method for Beams {
             let work = self.beam.descend(bits, &mut self.random);
             if work.is_none() {
                 self.depth = blend(self.depth, self.beam.depth());
-                self.width = (self.width * 3 / 2).min(MAX_WIDTH);
-                self.beam = Beam::new(self.width.next_multiple_of(32), Some(3.0 + 12.0 * self.random.f32()));
+                self.width = (self.width * 3 / 2).min(BEAM_WIDTHS.end);
+                let noise = BEAM_NOISE.start + (BEAM_NOISE.end - BEAM_NOISE.start) * self.random.f32();
+                self.beam = Beam::new(self.width.next_multiple_of(32), Some(noise));
             }
             meter.spend(100 + 2 * work.unwrap_or(0))?;
         }

@@ -7,6 +7,7 @@
 use fastrand::Rng;
 
 use super::dives::Guide;
+use super::tuning::{BELIEF_FAILURES, BELIEF_NOISE, BELIEF_ROUNDS, FIRST_BELIEFS, TRUST};
 use crate::core::instance::{Bounds, Instance};
 use crate::search::sparse::Sparse;
 
@@ -18,7 +19,7 @@ pub(super) struct Beliefs {
     is_coloured: Vec<bool>,
     /// The live ones of the items that take part, item by item.
     links: Vec<Link>,
-    items: Vec<Item>,
+    items: Vec<Column>,
     is_fresh: bool,
     /// At 1 this is belief propagation proper, which hardens its guesses too early; at 0, matrix scaling.
     trust: f64,
@@ -34,7 +35,7 @@ struct Link {
     doubt: f64,
 }
 
-struct Item {
+struct Column {
     /// Where its links end.
     end: usize,
     /// The odds of staying uncovered, and 1 to the number of options that it needs.
@@ -51,8 +52,8 @@ impl Beliefs {
             links: vec![Link::default(); instance.one_count() + 1],
             items: Vec::new(),
             is_fresh: true,
-            trust: 0.85,
-            noise: 0.3,
+            trust: FIRST_BELIEFS.0,
+            noise: FIRST_BELIEFS.1,
         }
     }
 
@@ -70,7 +71,7 @@ impl Beliefs {
                 self.links[end] = Link { option, place: place as u32, doubt: self.doubts[place] };
                 end += usize::from(state.live[option as usize]);
             }
-            self.items.push(Item {
+            self.items.push(Column {
                 end,
                 idle: f64::from(used >= min),
                 scale: 1.0 / f64::from(min.saturating_sub(used).max(1)),
@@ -83,7 +84,7 @@ impl Beliefs {
     /// Item by item, as in matrix scaling: updating all at once would oscillate.
     fn sweep(&mut self) {
         let mut start = 0;
-        for &Item { end, idle, scale } in &self.items {
+        for &Column { end, idle, scale } in &self.items {
             let links = &mut self.links[std::mem::replace(&mut start, end)..end];
             let sum =
                 idle + links.iter().map(|link| self.odds[link.option as usize] * link.doubt).sum::<f64>();
@@ -97,10 +98,10 @@ impl Beliefs {
 }
 
 impl Guide for Beliefs {
-    const PATIENCE: u64 = 30;
+    const PATIENCE: u64 = BELIEF_FAILURES;
 
     fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
-        let sweeps = if std::mem::take(&mut self.is_fresh) { 15 } else { 2 };
+        let sweeps = if std::mem::take(&mut self.is_fresh) { BELIEF_ROUNDS.0 } else { BELIEF_ROUNDS.1 };
         let links = self.gather(state);
         (0..sweeps).for_each(|_| self.sweep());
         self.links[..links].iter().for_each(|link| self.doubts[link.place as usize] = link.doubt);
@@ -113,7 +114,8 @@ impl Guide for Beliefs {
     }
 
     fn restarted(&mut self, random: &mut Rng) {
-        (self.trust, self.noise) = (0.7 + 0.22 * random.f64(), 0.2 + 1.5 * random.f64().powi(2));
+        self.trust = TRUST.start + (TRUST.end - TRUST.start) * random.f64();
+        self.noise = BELIEF_NOISE.start + (BELIEF_NOISE.end - BELIEF_NOISE.start) * random.f64().powi(2);
         self.doubts.fill(1.0);
         self.is_fresh = true;
     }

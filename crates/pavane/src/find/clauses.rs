@@ -1,5 +1,7 @@
 //! Learnt clauses, each watched by two of its literals.
 
+use super::tuning::LOW_GLUE;
+
 /// Says that an option is chosen, or that it is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Literal(u32);
@@ -48,7 +50,7 @@ struct Watcher {
 }
 
 /// What a look at a literal's clauses found.
-pub(super) enum Finding {
+pub(super) enum Visit {
     /// This clause has no literal left but its first, which may be false too.
     Unit(u32),
     Done,
@@ -101,15 +103,9 @@ impl Clauses {
     /// Finds other watches for the clauses of `falsified`, from `*place` on. `truth` is 1 for a true
     /// literal and -1 for a false one.
     #[inline]
-    pub fn revisit(
-        &mut self,
-        falsified: Literal,
-        place: &mut usize,
-        truth: &[i8],
-        work: &mut u64,
-    ) -> Finding {
+    pub fn revisit(&mut self, falsified: Literal, place: &mut usize, truth: &[i8], work: &mut u64) -> Visit {
         let mut watchers = std::mem::take(&mut self.watchers[falsified.index()]);
-        let (mut at, mut spent, mut finding) = (*place, 0, Finding::Done);
+        let (mut at, mut spent, mut visit) = (*place, 0, Visit::Done);
         while let Some(&Watcher { clause, blocker }) = watchers.get(at) {
             at += 1;
             if truth[blocker.index()] > 0 {
@@ -125,7 +121,7 @@ impl Clauses {
             }
             (literals[0], literals[1]) = (other, falsified);
             let Some(spare) = literals[2..].iter().position(|literal| truth[literal.index()] >= 0) else {
-                finding = Finding::Unit(clause);
+                visit = Visit::Unit(clause);
                 break;
             };
             spent += spare;
@@ -135,14 +131,14 @@ impl Clauses {
         }
         *work += (spent + 3 * (at - *place)) as u64;
         (*place, self.watchers[falsified.index()]) = (at, watchers);
-        finding
+        visit
     }
 
     /// Drops the less useful half. Only moves that hold for good may be on the trail, all propagated.
     pub fn reduce(&mut self, truth: &[i8]) {
         let (mut headers, literals) = (std::mem::take(&mut self.headers), std::mem::take(&mut self.literals));
         self.watchers.iter_mut().for_each(Vec::clear);
-        headers.sort_by_key(|header| (header.glue > 0, header.glue > 3, u32::MAX - header.used_at));
+        headers.sort_by_key(|header| (header.glue > 0, header.glue > LOW_GLUE, u32::MAX - header.used_at));
         let lasting = headers.partition_point(|header| header.glue == 0);
         let mut open = Vec::new();
         for header in &headers[..lasting.max(headers.len() / 2)] {

@@ -3,17 +3,13 @@
 use super::modular::Modular;
 use super::portfolio;
 use super::refutation::{Refutation, after_forcing, relaxed};
-use super::relaxation::Relaxation;
+use super::relaxation::Farkas;
 use super::seeker::Seeker;
+use super::tuning::{CORE_WORK, TRIAL_WORK, WEIGHTING_WORK};
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
 use crate::core::scheduler::Status;
 use crate::{ItemId, Limits, Problem, Search, Stop, Subproblem};
-
-/// The work allowed for each kind of weighting, for one trial of a set of items, and for all trials.
-const WEIGHTING_WORK: u64 = 1_000_000_000;
-const TRIAL_WORK: u64 = 20_000_000;
-const CORE_WORK: u64 = 1_000_000_000;
 
 impl Search<'_> {
     /// Why there is no solution, or `None` if there is one.
@@ -37,7 +33,7 @@ fn refute(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Result
         seeker.advance(&mut limits.meter(), WEIGHTING_WORK).map(|status| matches!(status, Status::Exhausted))
     };
     let instance = unforced(problem, subproblem);
-    let mut relaxation = Relaxation::new(&instance);
+    let mut relaxation = Farkas::new(&instance);
     if succeeds(&mut relaxation)? {
         relaxation.simplify(limits);
     }

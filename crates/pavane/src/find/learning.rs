@@ -6,9 +6,13 @@
 
 use fastrand::Rng;
 
-use super::clauses::{Clauses, Finding, Literal};
+use super::clauses::{Clauses, Literal, Visit};
 use super::dives::luby;
 use super::seeker::Seeker;
+use super::tuning::{
+    FADING, KEPT_CLAUSES, MAX_LITERALS, MINIMISING_DEPTH, PROMISE, PROMISE_CHANGE, RESTART_CONFLICTS,
+    SETTLING,
+};
 use super::weights::Weights;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
@@ -16,8 +20,6 @@ use crate::search::moves::Moves;
 use crate::search::sparse::Sparse;
 use crate::{Meter, Solution, Stop};
 
-/// The literals of all clauses stay below about this.
-const MAX_LITERALS: usize = 1 << 23;
 /// With room to grow, and to be copied when clauses are dropped.
 const LITERAL_BYTES: usize = 12;
 
@@ -97,7 +99,7 @@ impl Learning {
             conflicts: 0,
             runs: 0,
             restart_at: 0,
-            reduce_at: 1000,
+            reduce_at: KEPT_CLAUSES.0,
             judged_at: (0, 0),
             promise: 1.0,
             is_crowded: false,
@@ -143,8 +145,8 @@ impl Learning {
             let clause = loop {
                 let Some(&literal) = self.trail.get(self.propagated) else { return Ok(()) };
                 match self.clauses.revisit(!literal, &mut place, &self.truth, &mut self.work) {
-                    Finding::Done => (self.propagated, place) = (self.propagated + 1, 0),
-                    Finding::Unit(clause) => break clause,
+                    Visit::Done => (self.propagated, place) = (self.propagated + 1, 0),
+                    Visit::Unit(clause) => break clause,
                 }
             };
             match self.clauses.literals(clause)[0] {
@@ -201,7 +203,7 @@ impl Learning {
         if depth > 0 && (level == 0 || mark != Mark::None) {
             return level == 0 || mark != Mark::Needed;
         }
-        if reason == Reason::Decision || depth > 30 {
+        if reason == Reason::Decision || depth > MINIMISING_DEPTH {
             return false;
         }
         let start = causes.len();
@@ -271,12 +273,13 @@ impl Learning {
     fn restart(&mut self) {
         self.undo_to(0);
         self.runs += 1;
-        self.restart_at = self.conflicts + (1000 * luby(self.runs)).min(20_000) as u32;
+        self.restart_at =
+            self.conflicts + (RESTART_CONFLICTS.0 * luby(self.runs)).min(RESTART_CONFLICTS.1) as u32;
         // A unit that was just learnt is propagated by now, as reducing needs.
         if self.clauses.len() > self.reduce_at || self.is_crowded {
             self.work += 3 * self.clauses.literal_count() as u64;
             self.clauses.reduce(&self.truth);
-            self.reduce_at += 200;
+            self.reduce_at += KEPT_CLAUSES.1;
         }
     }
 
@@ -307,7 +310,7 @@ impl Learning {
                 self.conflicts += 1;
                 let options = self.analyse(conflict);
                 self.forbid(options, false);
-                self.weights.fade(1.005);
+                self.weights.fade(FADING);
             }
         } else if self.conflicts >= self.restart_at {
             self.restart();
@@ -336,7 +339,8 @@ impl Seeker for Learning {
         let settled = self.decisions.first().map_or(self.trail.len(), |&first| first as usize);
         if self.conflicts > 30 + self.judged_at.1 / 2 * 3 {
             let gain = (settled - self.judged_at.0) as f64 / (self.facts.len() - self.judged_at.0) as f64;
-            self.promise = (self.promise * if gain > 0.005 { 2.5 } else { 0.5 }).clamp(0.7, 8.0);
+            let change = if gain > SETTLING { PROMISE_CHANGE.0 } else { PROMISE_CHANGE.1 };
+            self.promise = (self.promise * change).clamp(PROMISE.start, PROMISE.end);
             self.judged_at = (settled, self.conflicts);
         }
         self.promise

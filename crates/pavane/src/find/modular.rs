@@ -4,13 +4,11 @@
 //! under which the options so far sum to 0, and each further option eliminates one of them.
 
 use super::seeker::Seeker;
+use super::tuning::MAX_ITEMS;
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
 use crate::core::scheduler::{Method, Status};
 use crate::{Meter, Solution, Stop};
-
-/// The matrix has this many rows and columns at most.
-const MAX_ITEMS: usize = 4096;
 
 pub(super) struct Modular {
     /// The items that take part, each with the number of times that it is covered.

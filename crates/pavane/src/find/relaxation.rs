@@ -5,15 +5,13 @@
 //! rounded to integers, and believed only after an exact check.
 
 use super::seeker::Seeker;
+use super::tuning::MAX_PASSES;
 use crate::core::instance::{Bounds, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::core::scheduler::{Method, Status};
 use crate::{Limits, Meter, Solution, Stop};
 
-/// It gives up after this many passes over the matrix.
-const MAX_PASSES: u32 = 30_000;
-
-pub(super) struct Relaxation {
+pub(super) struct Farkas {
     bounds: Vec<Bounds>,
     /// Without the coloured entries, whose options may share their item.
     options: Lists<u32>,
@@ -33,7 +31,7 @@ fn shortfall(bounds: Bounds, load: f64) -> f64 {
     (f64::from(bounds.min) - load).max(0.0) + (f64::from(bounds.max) - load).min(0.0)
 }
 
-impl Relaxation {
+impl Farkas {
     pub fn new(instance: &Instance) -> Self {
         let mut options = Lists::default();
         for option in instance.option_numbers() {
@@ -105,9 +103,9 @@ impl Relaxation {
     }
 }
 
-impl Seeker for Relaxation {}
+impl Seeker for Farkas {}
 
-impl Method for Relaxation {
+impl Method for Farkas {
     type Answer = Solution;
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {

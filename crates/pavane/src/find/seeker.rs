@@ -1,5 +1,6 @@
 //! What the portfolio asks of a strategy.
 
+use super::tuning::RECENCY;
 use crate::Solution;
 use crate::core::scheduler::Method;
 
@@ -19,5 +20,5 @@ pub(super) trait Seeker: Method<Answer = Solution> + Send {
 
 /// A mean in which older values fade.
 pub(super) fn blend(mean: f64, value: usize) -> f64 {
-    if mean == 0.0 { value as f64 } else { 0.85 * mean + 0.15 * value as f64 }
+    if mean == 0.0 { value as f64 } else { (1.0 - RECENCY) * mean + RECENCY * value as f64 }
 }

@@ -5,7 +5,7 @@ use super::beliefs::Beliefs;
 use super::dives::Dives;
 use super::learning::Learning;
 use super::modular::Modular;
-use super::relaxation::Relaxation;
+use super::relaxation::Farkas;
 use super::seeker::Seeker;
 use super::weights::Weights;
 use crate::Limits;
@@ -77,7 +77,7 @@ impl Strategy {
             S::Beams => Box::new(Beams::new(instance, seed, limits)),
             S::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
             S::Learning => Box::new(Learning::new(instance, seed)),
-            S::Relaxation => Box::new(Relaxation::new(instance)),
+            S::Relaxation => Box::new(Farkas::new(instance)),
         })
     }
 }

@@ -7,7 +7,7 @@ use super::beliefs::Beliefs;
 use super::dives::{Dives, luby};
 use super::learning::Learning;
 use super::modular::Modular;
-use super::relaxation::Relaxation;
+use super::relaxation::Farkas;
 use super::seeker::Seeker;
 use super::weights::Weights;
 use crate::core::instance::Instance;
@@ -51,7 +51,7 @@ fn strategies_agree_with_brute_force() {
         );
         let claims = [
             run(Modular::new(&instance, &Modular::POWERS), u64::MAX).1,
-            run(Relaxation::new(&instance), 500_000).1,
+            run(Farkas::new(&instance), 500_000).1,
         ];
         assert!(solutions.is_empty() || claims == [false, false], "seed {seed}");
         (0..2).for_each(|kind| refuted[kind] += usize::from(claims[kind]));

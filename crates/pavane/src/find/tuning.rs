@@ -2,6 +2,8 @@
 //! they were measured on the finding benchmark: Latin squares with holes, large Sudoku, queens, Langford pairs,
 //! Steiner systems and packings.
 
+use std::ops::Range;
+
 /// The work of the plain search that comes first, beside that of setting it up.
 pub(super) const OPENING: u64 = 200_000;
 /// The first round of the race is this many openings long, and each later one doubles the work so far.
@@ -22,3 +24,51 @@ pub(super) const LAGGING: f64 = 0.4;
 /// Who asks for a second solution mostly needs a proof that there is none, so learning gets this many shares.
 /// Measured on 25 x 25 Sudoku.
 pub(super) const UNIQUENESS_LEARNING: f64 = 20.0;
+/// The weight of a strategy's latest run in its mean depth.
+pub(super) const RECENCY: f64 = 0.15;
+
+/// The failures in the shortest run, for restarts and for beliefs.
+pub(super) const RESTART_FAILURES: u64 = 100;
+pub(super) const BELIEF_FAILURES: u64 = 30;
+/// The last items to fail that are remembered, where too many are open to look at all.
+pub(super) const CULPRITS: usize = 32;
+
+/// The rounds of belief propagation before the first choice of a run, and before each later one.
+pub(super) const BELIEF_ROUNDS: (usize, usize) = (15, 2);
+/// The trust and the noise of the first run. Each later one draws them from the ranges that follow.
+pub(super) const FIRST_BELIEFS: (f64, f64) = (0.85, 0.3);
+pub(super) const TRUST: Range<f64> = 0.7..0.92;
+pub(super) const BELIEF_NOISE: Range<f64> = 0.2..1.7;
+
+/// Each beam is half as wide again as the last, from the first of these widths to the second.
+pub(super) const BEAM_WIDTHS: Range<usize> = 40..2048;
+/// The noise of the first beam, and the range of the others'.
+pub(super) const FIRST_BEAM_NOISE: f32 = 8.0;
+pub(super) const BEAM_NOISE: Range<f32> = 3.0..15.0;
+
+/// Learning restarts after this many conflicts times Luby's sequence, and at least as often as the second.
+pub(super) const RESTART_CONFLICTS: (u64, u64) = (1000, 20_000);
+/// It drops clauses when it has this many, and then allows so many more.
+pub(super) const KEPT_CLAUSES: (usize, usize) = (1000, 200);
+/// Clauses that span no more levels than this are dropped last.
+pub(super) const LOW_GLUE: u32 = 3;
+/// The weights of items fade by this factor with each conflict.
+pub(super) const FADING: f32 = 1.005;
+/// The depth to which a literal is traced to see whether its clause needs it.
+pub(super) const MINIMISING_DEPTH: u32 = 30;
+/// Learning's promise is multiplied by the first while it settles this part of the options, and else by the second,
+pub(super) const SETTLING: f64 = 0.005;
+pub(super) const PROMISE_CHANGE: (f64, f64) = (2.5, 0.5);
+/// within this range.
+pub(super) const PROMISE: Range<f64> = 0.7..8.0;
+/// The literals of all clauses stay below about this.
+pub(super) const MAX_LITERALS: usize = 1 << 23;
+
+/// The matrix of a colouring argument has this many rows and columns at most.
+pub(super) const MAX_ITEMS: usize = 4096;
+/// The relaxation gives up after this many passes over the matrix.
+pub(super) const MAX_PASSES: u32 = 30_000;
+/// An explanation may take this work for each kind of weighting, for one trial of a set of items, and for all trials.
+pub(super) const WEIGHTING_WORK: u64 = 1_000_000_000;
+pub(super) const TRIAL_WORK: u64 = 20_000_000;
+pub(super) const CORE_WORK: u64 = 1_000_000_000;

@@ -3,27 +3,29 @@
 use fastrand::Rng;
 
 use super::dives::Guide;
+use super::tuning::{CULPRITS, RESTART_FAILURES};
 use crate::core::instance::Instance;
 use crate::search::moves::{Choice, Moves};
-use crate::search::sparse::{FULL_SCAN, Sparse};
+use crate::search::sparse::Sparse;
+use crate::search::tuning::FULL_SCAN;
 
 pub(super) struct Weights {
     weights: Vec<f32>,
     /// What the next failure adds. It grows, so that old failures fade.
     bump: f32,
     /// Where too many items are open to look at all: the last ones to fail.
-    culprits: [u32; 32],
+    culprits: [u32; CULPRITS],
     failures: usize,
 }
 
 impl Weights {
     pub fn new(instance: &Instance) -> Self {
-        Self { weights: vec![1.0; instance.item_count()], bump: 1.0, culprits: [0; 32], failures: 0 }
+        Self { weights: vec![1.0; instance.item_count()], bump: 1.0, culprits: [0; CULPRITS], failures: 0 }
     }
 
     pub fn blame(&mut self, item: u32) {
         self.weights[item as usize] += self.bump;
-        self.culprits[self.failures % 32] = item;
+        self.culprits[self.failures % CULPRITS] = item;
         self.failures += 1;
     }
 
@@ -59,7 +61,7 @@ impl Weights {
 }
 
 impl Guide for Weights {
-    const PATIENCE: u64 = 100;
+    const PATIENCE: u64 = RESTART_FAILURES;
 
     fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
         let item = self.item(state, random, work);

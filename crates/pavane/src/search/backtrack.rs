@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::moves::{Choice, Moves};
 use super::probe::random_path;
+use super::tuning::DELEGATE_GAIN;
 use super::walker::{Batch, Probe, Walker};
 use crate::core::subproblem::{Fork, Task};
 use crate::{Meter, Stop, Subproblem};
@@ -45,9 +46,6 @@ pub(crate) struct Backtrack<M> {
     /// The work below the last sibling, until the next has been offered to a delegate.
     likely_work: u64,
 }
-
-/// About how many times as fast a delegate is.
-const DELEGATE_GAIN: u64 = 8;
 
 impl<M: Moves> Backtrack<M> {
     pub fn new(moves: M) -> Self {

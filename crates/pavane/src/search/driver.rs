@@ -20,6 +20,7 @@ use crate::{Engine, Limits, Stop, Subproblem};
 pub(crate) struct Running {
     task: Task,
     pub walker: Box<dyn Walker>,
+    method: &'static str,
     work_since_split: u64,
 }
 
@@ -108,7 +109,7 @@ impl<'a> Walk<'a> {
     pub fn start(&self, task: Task) -> Running {
         let (walker, method) = engines::walker(self.whole.part(&task.subproblem), self.engine, self.limits);
         self.limits.update(|progress| progress.method = method);
-        Running { task, walker, work_since_split: 0 }
+        Running { task, walker, method, work_since_split: 0 }
     }
 
     fn ensure_begun(&self, open: &mut OpenWork) {
@@ -125,8 +126,13 @@ impl<'a> Walk<'a> {
         self.ensure_begun(open);
         let nodes = batch.nodes;
         batch.budget = batch.work + work;
-        open.running.take_if(|running| running.advance(batch));
-        self.limits.update(|progress| progress.nodes += batch.nodes - nodes);
+        let Some(running) = &mut open.running else { return };
+        let is_over = running.advance(batch);
+        self.limits.update(|progress| {
+            progress.nodes += batch.nodes - nodes;
+            progress.method = running.method;
+        });
+        open.running.take_if(|_| is_over);
     }
 
     /// Shows every batch to `visit`. If that breaks, the walk ends, and `visit` is called again only

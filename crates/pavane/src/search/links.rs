@@ -15,6 +15,7 @@
 use std::ops::Range;
 
 use super::moves::{Choice, Moves};
+use super::tuning::STARVED_SCAN;
 use crate::core::instance::{Entry, Instance, PLAIN};
 
 #[derive(Clone, Copy)]
@@ -151,7 +152,7 @@ impl Moves for Links {
         let (mut best, mut fewest) = (Choice::Satisfied, u32::MAX);
         let (mut item, mut seen) = (self.heads[root].right as usize, 0);
         // With a forced item in hand, a long look for a starved one costs more than it saves.
-        while item != root && fewest > u32::from(seen >= 64) {
+        while item != root && fewest > u32::from(seen >= STARVED_SCAN) {
             if self.branches(item) < fewest {
                 (best, fewest) = (Choice::Item(item as u32), self.branches(item));
             }

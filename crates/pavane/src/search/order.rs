@@ -1,5 +1,6 @@
 //! An order of items and options that keeps neighbours together, whatever their order in the file.
 
+use super::tuning::DENSE;
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
 
@@ -31,7 +32,7 @@ fn peel(instance: &Instance, columns: &Lists<u32>) -> Vec<u32> {
 pub(crate) fn localized(instance: Instance) -> Instance {
     // In a dense matrix every item meets every word of options, whatever the order.
     let (ones, options) = (instance.one_count(), instance.option_count());
-    let is_dense = ones > 40 * options && 20 * ones > options * instance.item_count();
+    let is_dense = ones > DENSE.0 * options && DENSE.1 * ones > options * instance.item_count();
     if is_dense && instance.bounds.is_sorted_by_key(|bounds| bounds.min == 0) {
         return instance;
     }

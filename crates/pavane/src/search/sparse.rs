@@ -8,14 +8,12 @@
 
 use super::bits::{Bits, Kernel, Shape};
 use super::moves::{Choice, Moves};
-use super::tuning::LONG_SCAN;
+use super::tuning::{FULL_SCAN, HAND_OVER_WORK, LONG_SCAN, RECENT_KILLS, SPARE_ITEMS};
 use super::walker::Walker;
 use crate::core::instance::{Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::core::sparse_set::SparseSet;
 
-/// With more open items than this, only some are looked at when none is forced.
-pub(crate) const FULL_SCAN: usize = 4096;
 /// Keeps the slack of an item that needs nothing far from zero.
 const CLOSED: i32 = 1 << 30;
 
@@ -240,17 +238,18 @@ impl Moves for Sparse {
             self.open_items().iter().copied().min_by_key(|item| (slack(item), *item))
         } else {
             // The likely candidates are the items that lost options lately.
-            let lately = self.trail[..self.killed].iter().rev().take(32);
+            let lately = self.trail[..self.killed].iter().rev().take(RECENT_KILLS);
             let touched = lately.flat_map(|&option| self.instance.items_of(option)).copied();
             self.work += 100;
-            touched.chain(self.open_items().iter().rev().take(16).copied()).min_by_key(slack)
+            touched.chain(self.open_items().iter().rev().take(SPARE_ITEMS).copied()).min_by_key(slack)
         };
         best.map_or(Choice::Satisfied, Choice::Item)
     }
 
     fn delegate(&mut self, chosen: impl Iterator<Item = u32>, likely_work: u64) -> Option<Box<dyn Walker>> {
         let (kernel, room) = self.hand_over?;
-        let cost = 20_000 + 4 * self.instance.size();
+        // Cutting out what is left, and then ordering its items.
+        let cost = HAND_OVER_WORK + 4 * self.instance.size() + self.open_items().len().pow(2) as u64 / 2;
         let least = Shape {
             options: self.live.len() - self.killed,
             needy: self.open_items().len(),

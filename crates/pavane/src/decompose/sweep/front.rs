@@ -24,6 +24,7 @@ use crate::{BigUint, Limits, Meter, Reservation, Stop};
 pub(super) trait Sweep: Method<Answer = Counted> {
     fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
     fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront;
+    fn table_bytes(&self) -> usize;
     /// For a sweep that has not moved. `None` if the states were saved with another meaning.
     fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()>;
 }
@@ -352,6 +353,10 @@ impl<const W: usize> Sweep for Front<'_, W> {
             moving: moving.iter().map(|&(step, _)| step).collect(),
             shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
         }
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.moving_bytes() + self.shelf_bytes()
     }
 
     fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()> {

@@ -73,6 +73,10 @@ impl<'a> Sweeps<'a> {
         })
     }
 
+    pub fn table_bytes(&self) -> usize {
+        self.started.first().map_or(0, |(_, leader)| leader.table_bytes())
+    }
+
     pub fn restore(&mut self, saved: SavedSweep, tables: &mut Tables) -> Option<()> {
         let mut items = saved.rivals.iter().flatten().chain(&saved.order);
         if items.any(|&item| item as usize >= self.instance.item_count()) {

@@ -14,7 +14,7 @@ pub(super) type State<const W: usize> = [u64; W];
 
 /// The bits that count how often an item is covered.
 #[derive(Clone, Copy)]
-struct Counter {
+struct CountField {
     word: usize,
     shift: u32,
     mask: u64,
@@ -35,7 +35,7 @@ enum Field {
         mask: u64,
         clashes: bool,
     },
-    Count(Counter),
+    Count(CountField),
 }
 
 #[derive(Clone)]
@@ -45,9 +45,9 @@ pub(super) struct Step<const W: usize> {
     clashes: Vec<State<W>>,
     sets: Vec<State<W>>,
     /// For each option, if any has some.
-    counters: Vec<Vec<Counter>>,
+    counters: Vec<Vec<CountField>>,
     /// The counters that could miss their lower bounds, each with the least value that still reaches it.
-    closing: Vec<Counter>,
+    closing: Vec<CountField>,
 }
 
 /// What a state that goes by a step must look at.
@@ -138,7 +138,7 @@ impl<const W: usize> Steps<W> {
         let mut all = Self { steps: Vec::new(), gates: Vec::new() };
         for (mut options, may_pass) in file_options(instance, order) {
             let (mut clashes, mut sets, mut counters) = (Vec::new(), Vec::new(), Vec::new());
-            let mut closing: Vec<Counter> = Vec::new();
+            let mut closing: Vec<CountField> = Vec::new();
             let (mut gate, mut ended) =
                 (Gate { skip: [u64::MAX; W], need: [0; W], keep: [u64::MAX; W] }, Vec::new());
             for &option in &options {
@@ -166,7 +166,7 @@ impl<const W: usize> Steps<W> {
                             let min = counter.min.saturating_sub(u64::from(left[item]) - 1);
                             if min > 0 {
                                 closing.retain(|it| (it.word, it.shift) != (counter.word, counter.shift));
-                                closing.push(Counter { min, ..counter });
+                                closing.push(CountField { min, ..counter });
                             }
                         }
                     }
@@ -320,11 +320,13 @@ fn place(
         1 if bounds.min <= 1 => {
             Field::Flags { word, mask: mask << shift, clashes: is_limit || bounds.max == 1 }
         }
-        _ => Field::Count(Counter { word, shift, mask, min: bounds.min.into(), cap: cap.into(), is_limit }),
+        _ => {
+            Field::Count(CountField { word, shift, mask, min: bounds.min.into(), cap: cap.into(), is_limit })
+        }
     })
 }
 
-impl Counter {
+impl CountField {
     #[inline(always)]
     fn value(&self, state: &[u64]) -> u64 {
         state[self.word] >> self.shift & self.mask

@@ -7,6 +7,7 @@ use super::Bits;
 use super::level::{Branch, Level};
 use super::vector::with_simd;
 use crate::Solution;
+use crate::search::tuning::PROBE_DISCOUNT;
 use crate::search::walker::Probe;
 
 pub(crate) struct Beam {
@@ -77,8 +78,7 @@ impl Beam {
         self.weight *= total as f64 / taken as f64;
         let work = with_simd!(bits.kernel, simd => self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch));
         self.taken = 0;
-        // Distant cousins share less than the nodes of a real batch do.
-        self.probe.work += self.weight * work as f64 * 0.7;
+        self.probe.work += self.weight * work as f64 * PROBE_DISCOUNT;
         self.probe.nodes += self.weight * taken as f64;
         self.probe.solutions += self.spare.solutions().map(|_| self.weight).sum::<f64>();
         self.batches.push((batch, self.spare.forced.clone()));

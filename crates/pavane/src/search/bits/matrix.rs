@@ -6,6 +6,7 @@
 
 use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
+use crate::search::tuning::EAGER_ROWS;
 
 /// The options of one item that lie in one word of the state.
 #[derive(Clone, Copy, Default)]
@@ -18,21 +19,21 @@ pub(super) struct Piece {
 
 /// An item whose bounds take a 16-bit counter to keep.
 #[derive(Clone, Copy)]
-pub(super) struct Counter {
+pub(super) struct CountedItem {
     pub item: u32,
     pub bounds: Bounds,
 }
 
 pub(super) const NO_COUNTER: u32 = u32::MAX;
 
-pub(super) struct Matrix {
+pub(super) struct BitMatrix {
     pub instance: Instance,
     /// The items that need options, which are the first ones.
     pub needy: usize,
     pub columns: Lists<Piece>,
     /// For each colour, the options that give it.
     colours: Lists<Piece>,
-    pub counters: Vec<Counter>,
+    pub counters: Vec<CountedItem>,
     pub counter_of: Vec<u32>,
     /// The first word of live options, the first word of open items, and the number of words.
     pub live_start: usize,
@@ -69,7 +70,7 @@ fn pieces(
     Lists::grouped(lists, Piece::default(), pieces.iter().copied())
 }
 
-impl Matrix {
+impl BitMatrix {
     pub fn new(instance: Instance) -> Self {
         let mut sizes = vec![0u32; instance.item_count()];
         if instance.bounds.iter().any(|bounds| bounds.max > 1) {
@@ -81,7 +82,7 @@ impl Matrix {
         for (item, &bounds) in instance.bounds.iter().enumerate() {
             if bounds.min > 1 || (bounds.max > 1 && bounds.max < sizes[item]) {
                 counter_of[item] = counters.len() as u32;
-                counters.push(Counter { item: item as u32, bounds });
+                counters.push(CountedItem { item: item as u32, bounds });
             }
         }
         let needy = instance.needy_items().count();
@@ -114,9 +115,8 @@ impl Matrix {
             row_at,
             instance,
         };
-        // With few options it costs less to build every row than to ask each time whether it is there.
         let options = matrix.instance.option_count();
-        matrix.build_rows(0..if options <= 512 { options } else { 0 });
+        matrix.build_rows(0..if options <= EAGER_ROWS { options } else { 0 });
         matrix
     }
 

@@ -21,12 +21,13 @@ mod vector;
 
 pub(crate) use beam::Beam;
 use level::{Branch, LANES, Level, Scratch};
-use matrix::Matrix;
+use matrix::BitMatrix;
 use trail::Trail;
 pub(crate) use vector::Kernel;
 use vector::with_simd;
 
 use super::order::localized;
+use super::tuning::{BATCH_WORK, FIRST_BATCH, MAX_BATCH, MAX_BYTES, MAX_NEEDY, SHED_FAMILIES, SMALL_BYTES};
 use super::walker::{Batch, Probe, Walker};
 use crate::core::instance::Instance;
 use crate::core::subproblem::Task;
@@ -34,16 +35,6 @@ use crate::{Limits, Meter, Stop, Subproblem};
 
 /// The most options that fit a branch's 16 bits, with room for a counter of each.
 const MAX_OPTIONS: usize = 1 << 15;
-/// Beyond this, counting every item at every node costs more than keeping counters.
-const MAX_NEEDY: usize = 1200;
-/// The most bytes for all levels, were each as large as the first.
-const MAX_BYTES: usize = 1 << 28;
-/// So few bytes are taken without asking how many are free.
-const SMALL_BYTES: usize = 1 << 21;
-const MAX_BATCH: usize = 256;
-/// A level takes fewer branches at a time while each batch is more work than this, so that large
-/// parts stay whole for other threads.
-const BATCH_WORK: u64 = 1 << 21;
 
 /// What decides whether an instance suits this engine.
 pub(crate) struct Shape {
@@ -112,7 +103,7 @@ struct Stage {
 }
 
 pub(crate) struct Bits {
-    matrix: Matrix,
+    matrix: BitMatrix,
     stages: Vec<Stage>,
     depth: usize,
     scratch: Scratch,
@@ -141,7 +132,7 @@ impl Bits {
         while max_batch > LANES && !shape.fits(max_batch, MAX_BYTES / 4, room) {
             max_batch /= 2;
         }
-        let matrix = Matrix::new(localized(instance));
+        let matrix = BitMatrix::new(localized(instance));
         let stages = vec![Stage { level: Level::top(&matrix), each: 1.0, batch: 1, ..Stage::default() }];
         Self {
             matrix,
@@ -158,7 +149,7 @@ impl Bits {
     fn search(&mut self, found: &mut Batch) -> bool {
         while !found.is_ripe() {
             if self.stages.len() == self.depth + 1 {
-                self.stages.push(Stage { batch: 8, ..Stage::default() });
+                self.stages.push(Stage { batch: FIRST_BATCH, ..Stage::default() });
             }
             let [stage, below, ..] = &mut self.stages[self.depth..] else { unreachable!() };
             let left = stage.level.branches.len() - stage.next;
@@ -197,7 +188,7 @@ impl Bits {
 
     /// What lies below `branch` and its later siblings.
     fn rest_from(&self, depth: usize, branch: Branch) -> Vec<Subproblem> {
-        let Matrix { instance, columns, live_start, has_overlaps, .. } = &self.matrix;
+        let BitMatrix { instance, columns, live_start, has_overlaps, .. } = &self.matrix;
         let elders = |depth: usize, branch: Branch| -> Vec<crate::OptionId> {
             let options: Vec<usize> = match self.stages[depth].level.pivot_item(branch.lane()) {
                 Some(item) => (columns[item].iter())
@@ -257,7 +248,7 @@ impl Walker for Bits {
             let stage = &self.stages[depth];
             let families: Vec<_> =
                 stage.level.branches[stage.next..].chunk_by(|a, b| a.lane() == b.lane()).collect();
-            let given = if all { families.len() } else { families.len().div_ceil(2).min(8) };
+            let given = if all { families.len() } else { families.len().div_ceil(2).min(SHED_FAMILIES) };
             let mut kept = stage.level.branches.len();
             for family in &families[families.len() - given..] {
                 let parts = self.rest_from(depth, family[0]);

@@ -200,10 +200,10 @@ pub(super) mod x86 {
 
 /// The instruction set in use.
 #[derive(Clone, Copy)]
-pub(crate) struct Kernel(pub(super) Choice);
+pub(crate) struct Kernel(pub(super) InstructionSet);
 
 #[derive(Clone, Copy)]
-pub(super) enum Choice {
+pub(super) enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
@@ -212,16 +212,16 @@ pub(super) enum Choice {
 }
 
 impl Kernel {
-    pub const PORTABLE: Self = Self(Choice::Portable);
+    pub const PORTABLE: Self = Self(InstructionSet::Portable);
 
     /// Those that this processor has, from the slowest.
     pub fn all() -> impl Iterator<Item = Self> {
         let all = [
-            Some(Choice::Portable),
+            Some(InstructionSet::Portable),
             #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Choice::Avx2),
+            x86::Avx2::detect().map(InstructionSet::Avx2),
             #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(Choice::Avx512),
+            x86::Avx512::detect().map(InstructionSet::Avx512),
         ];
         all.into_iter().flatten().map(Self)
     }
@@ -235,14 +235,14 @@ impl Kernel {
 macro_rules! with_simd {
     ($kernel:expr, $simd:ident => $body:expr) => {
         match $kernel.0 {
-            $crate::search::bits::vector::Choice::Portable => {
+            $crate::search::bits::vector::InstructionSet::Portable => {
                 let $simd = $crate::search::bits::vector::Portable;
                 $body
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::search::bits::vector::Choice::Avx2($simd) => $body,
+            $crate::search::bits::vector::InstructionSet::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::search::bits::vector::Choice::Avx512($simd) => $body,
+            $crate::search::bits::vector::InstructionSet::Avx512($simd) => $body,
         }
     };
 }

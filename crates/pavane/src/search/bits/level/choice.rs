@@ -1,14 +1,14 @@
 //! Finds each node's item with the fewest branches, and lists those branches.
 
-use super::{Branch, LANES, Lanes, Level, Open, SATISFIED, SHORT, Scratch, WIDEST, counter_value, room};
+use super::{Branch, LANES, Lanes, Level, OpenItem, SATISFIED, SHORT, Scratch, WIDEST, counter_value, room};
 use crate::core::bitset::set_bits;
-use crate::search::bits::matrix::{Matrix, NO_COUNTER, Piece};
+use crate::search::bits::matrix::{BitMatrix, NO_COUNTER, Piece};
 use crate::search::bits::vector::Simd;
 
 impl Level {
     /// Finds the item with the fewest branches, in `N` vectors of nodes from `first` on.
     #[inline(always)]
-    pub(super) fn choose<S: Simd, const N: usize>(&mut self, simd: S, first: usize, matrix: &Matrix) {
+    pub(super) fn choose<S: Simd, const N: usize>(&mut self, simd: S, first: usize, matrix: &BitMatrix) {
         let state = &self.state[first / LANES * self.slots..][..self.slots];
         let lane = first % LANES / (4 * S::WIDTH) * (4 * S::WIDTH);
         let mut overall = [simd.splat(SATISFIED); N];
@@ -34,10 +34,10 @@ impl Level {
         state: &[Lanes],
         lane: usize,
         class: usize,
-        matrix: &Matrix,
+        matrix: &BitMatrix,
     ) -> [S::Vector; N] {
         let (mut best, mut place) = ([simd.splat(SATISFIED); N], class);
-        while let Some(&Open { item, slot, start, end }) = self.open.get(place) {
+        while let Some(&OpenItem { item, slot, start, end }) = self.open.get(place) {
             let (mut sizes, mut rest) = ([simd.splat(0); N], &self.pieces[start as usize..end as usize]);
             loop {
                 let (run, later) = rest.split_at(rest.len().min(S::TALLIES));
@@ -86,7 +86,13 @@ impl Level {
     /// Lists the solutions and the children. Each pass writes first and then decides whether to keep
     /// what it wrote, because a jump that depends on a node is mispredicted half the time.
     #[inline(always)]
-    pub(super) fn branch<S: Simd>(&mut self, simd: S, nodes: usize, matrix: &Matrix, scratch: &mut Scratch) {
+    pub(super) fn branch<S: Simd>(
+        &mut self,
+        simd: S,
+        nodes: usize,
+        matrix: &BitMatrix,
+        scratch: &mut Scratch,
+    ) {
         let (litters, mut count) = (room(&mut scratch.litters, nodes * self.slots + 1, (0, 0)), 0);
         let (open, pieces, longest, first_word) =
             (&self.open[..], &self.pieces[..], self.longest, matrix.live_start as u32);
@@ -108,7 +114,7 @@ impl Level {
                 count += usize::from(bits != 0);
             };
             for lane in set_bits((living & real).into()) {
-                let Open { start, end, .. } = open[keys.0[lane % LANES] as u16 as usize];
+                let OpenItem { start, end, .. } = open[keys.0[lane % LANES] as u16 as usize];
                 if longest > SHORT {
                     pieces[start as usize..end as usize].iter().for_each(|&piece| add(lane, piece));
                     continue;

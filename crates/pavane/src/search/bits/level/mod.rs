@@ -6,20 +6,15 @@
 mod choice;
 mod moves;
 
-use super::matrix::{Matrix, Piece};
+use super::matrix::{BitMatrix, Piece};
 use super::vector::Simd;
 use crate::core::bitset::set_bits;
+use crate::search::tuning::{CLASSES, MANY_ITEMS, SHORT};
 
 /// The nodes in a chunk: several vectors, which share the cost of reading the lists.
 pub(super) const LANES: usize = 32;
 /// The nodes in the widest vector.
 const WIDEST: usize = 8;
-/// If no item has more pieces than this, each is read as if it had the most, with no jump to mispredict.
-const SHORT: usize = 4;
-/// Where most moves are forced and this many items are open, a node makes several forced moves at once:
-/// one for each class of items.
-const MANY_ITEMS: usize = 80;
-const CLASSES: usize = 8;
 /// The key of a node that needs nothing more. Other keys are `branches << 16 | place of the item`.
 const SATISFIED: u64 = u64::MAX;
 
@@ -32,7 +27,7 @@ const ZERO: Lanes = Lanes([0; LANES]);
 
 /// An item that some node needs.
 #[derive(Clone, Copy, Default)]
-struct Open {
+struct OpenItem {
     item: u32,
     /// The slot of its open bit.
     slot: u32,
@@ -62,7 +57,7 @@ pub(super) struct Level {
     slots: usize,
     /// The slots that are not zero in every node, counters aside, each with its word.
     used: Vec<(u32, u32)>,
-    open: Vec<Open>,
+    open: Vec<OpenItem>,
     pieces: Vec<Piece>,
     keys: Vec<Lanes>,
     /// The same for each class of items, chunk by chunk. An item's class is its place modulo their number.
@@ -107,10 +102,10 @@ fn counter_value(word: u64, counter: usize) -> u64 {
 
 impl Level {
     /// A level above the root, whose one branch makes no move.
-    pub fn top(matrix: &Matrix) -> Self {
+    pub fn top(matrix: &BitMatrix) -> Self {
         let open = (0..matrix.needy).map(|item| {
             let span = matrix.columns.span(item);
-            Open { item: item as u32, slot: 0, start: span.start as u32, end: span.end as u32 }
+            OpenItem { item: item as u32, slot: 0, start: span.start as u32, end: span.end as u32 }
         });
         Self {
             state: matrix.rows[..matrix.width].iter().map(|&word| Lanes([word; LANES])).collect(),
@@ -125,7 +120,7 @@ impl Level {
     }
 
     #[inline(always)]
-    fn pivot(&self, lane: usize) -> Option<Open> {
+    fn pivot(&self, lane: usize) -> Option<OpenItem> {
         self.open.get(self.keys[lane / LANES].0[lane % LANES] as u16 as usize).copied()
     }
 
@@ -156,7 +151,7 @@ impl Level {
     }
 
     /// How many options each of the first `nodes` nodes has left.
-    pub fn count_live<S: Simd>(&self, simd: S, nodes: usize, matrix: &Matrix, counts: &mut Vec<u64>) {
+    pub fn count_live<S: Simd>(&self, simd: S, nodes: usize, matrix: &BitMatrix, counts: &mut Vec<u64>) {
         counts.resize(nodes.next_multiple_of(LANES), 0);
         let live = self.used.partition_point(|used| (used.1 as usize) < matrix.open_start);
         simd.run(
@@ -181,7 +176,7 @@ impl Level {
         simd: S,
         parent: &Self,
         batch: &[Branch],
-        matrix: &mut Matrix,
+        matrix: &mut BitMatrix,
         scratch: &mut Scratch,
     ) -> u64 {
         let (mut work, chunks) =
@@ -253,7 +248,7 @@ impl Level {
         simd: S,
         parent: &Self,
         nodes: usize,
-        matrix: &Matrix,
+        matrix: &BitMatrix,
         scratch: &mut Scratch,
     ) {
         self.used.clear();
@@ -280,7 +275,7 @@ impl Level {
             let (open, mut kept) = (&mut self.open[..], 0);
             for &item in &parent.open {
                 let (slot, union) = scratch.words[matrix.open_start + item.item as usize / 64];
-                open[kept] = Open { slot, ..item };
+                open[kept] = OpenItem { slot, ..item };
                 kept += (union >> (item.item % 64) & 1) as usize;
             }
             self.open.truncate(kept);
@@ -303,7 +298,7 @@ impl Level {
                 end += usize::from(mask & union != 0);
             }
             self.longest = self.longest.max(end - start);
-            self.open.push(Open { item: open.item, slot, start: start as u32, end: end as u32 });
+            self.open.push(OpenItem { item: open.item, slot, start: start as u32, end: end as u32 });
         }
         self.pieces.clear();
         self.pieces.extend_from_slice(&pieces[..end]);

@@ -1,12 +1,12 @@
 //! Makes each node's state from its parent's.
 
-use super::{Branch, CLASSES, LANES, Level, Open, WIDEST, ZERO, counter_value, room};
+use super::{Branch, CLASSES, LANES, Level, OpenItem, WIDEST, ZERO, counter_value, room};
 use crate::core::bitset::set_bits;
-use crate::search::bits::matrix::{Counter, Matrix};
+use crate::search::bits::matrix::{BitMatrix, CountedItem};
 
 impl Level {
     #[inline(always)]
-    pub(super) fn copy_states(&mut self, parent: &Self, batch: &[Branch], matrix: &Matrix) {
+    pub(super) fn copy_states(&mut self, parent: &Self, batch: &[Branch], matrix: &BitMatrix) {
         let counters = matrix.live_start;
         self.slots = counters + parent.used.len();
         let state = room(&mut self.state, batch.len().div_ceil(LANES) * self.slots, ZERO);
@@ -44,7 +44,7 @@ impl Level {
     }
 
     /// Whether all that [`Self::copy_states`] reads for these branches of this level lies in its buffers.
-    fn can_be_read(&self, batch: &[Branch], matrix: &Matrix) -> bool {
+    fn can_be_read(&self, batch: &[Branch], matrix: &BitMatrix) -> bool {
         let has_lane = |branch: &Branch| (branch.lane() / LANES + 1) * self.slots <= self.state.len();
         let has_row = |branch: &Branch| {
             (matrix.row_at[branch.option()] as usize).saturating_add(matrix.width) <= matrix.rows.len()
@@ -63,7 +63,7 @@ impl Level {
         &mut self,
         parent: &Self,
         batch: &[Branch],
-        matrix: &mut Matrix,
+        matrix: &mut BitMatrix,
         words: &[(u32, u64)],
     ) -> u64 {
         let mut work = 0;
@@ -75,7 +75,7 @@ impl Level {
             for class in set_bits(
                 (0..CLASSES).fold(0, |forced, class| forced | u64::from(key(class) >> 16 == 1) << class),
             ) {
-                let Open { start, end, .. } = parent.open[key(class) as u16 as usize];
+                let OpenItem { start, end, .. } = parent.open[key(class) as u16 as usize];
                 for piece in &parent.pieces[start as usize..end as usize] {
                     let slot = words[piece.word as usize].0 as usize;
                     let bits = state[slot].0[lane % LANES] & piece.mask;
@@ -105,7 +105,7 @@ impl Level {
         &mut self,
         parent: &Self,
         batch: &[Branch],
-        matrix: &Matrix,
+        matrix: &BitMatrix,
         words: &[(u32, u64)],
     ) {
         for (lane, branch) in batch.iter().enumerate() {
@@ -120,7 +120,7 @@ impl Level {
                 chunk[words[word as usize].0 as usize].0[lane % LANES] &= !mask;
             };
             match parent.pivot(branch.lane()) {
-                Some(Open { start, end, .. }) => {
+                Some(OpenItem { start, end, .. }) => {
                     parent.pieces[start as usize..end as usize].iter().for_each(|it| clear(it.word, it.mask))
                 }
                 None => parent.used.iter().for_each(|used| clear(used.1, u64::MAX)),
@@ -130,9 +130,9 @@ impl Level {
 
     /// Closes the counted items that have enough, and kills the options of those that are full.
     #[inline(always)]
-    pub(super) fn apply_bounds(&mut self, chunks: usize, matrix: &Matrix, words: &[(u32, u64)]) {
+    pub(super) fn apply_bounds(&mut self, chunks: usize, matrix: &BitMatrix, words: &[(u32, u64)]) {
         for chunk in self.state.chunks_exact_mut(self.slots).take(chunks) {
-            for (counter, &Counter { item, bounds }) in matrix.counters.iter().enumerate() {
+            for (counter, &CountedItem { item, bounds }) in matrix.counters.iter().enumerate() {
                 let (counts, item) = (chunk[counter / 4].0, item as usize);
                 let mut clear = |word: usize, mask: u64, from: u32| {
                     let Some(target) = chunk.get_mut(words[word].0 as usize) else { return };
