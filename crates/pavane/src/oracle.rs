@@ -25,9 +25,12 @@ fn random_kind(random: &mut Rng, flavour: u64) -> ItemKind {
 pub fn random_problem(seed: u64, options: usize) -> Problem {
     let mut random = Rng::with_seed(seed);
     let turns = if seed.is_multiple_of(2) { 1 } else { random.usize(2..5) };
-    let (mut problem, block) = (Problem::new(), random.usize(1..=(2 + options / 3).div_ceil(turns)));
+    let mut problem = Problem::new();
+    let block = random.usize(1..=(2 + options / 3).div_ceil(turns));
     let kinds: Vec<ItemKind> = (0..block).map(|_| random_kind(&mut random, seed % 3)).collect();
-    (0..turns).flat_map(|_| &kinds).for_each(|&kind| _ = problem.add_item(kind).unwrap());
+    for &kind in (0..turns).flat_map(|_| &kinds) {
+        problem.add_item(kind).unwrap();
+    }
     let hub = (random.u8(..3) == 0).then(|| problem.add_item(random_kind(&mut random, seed % 3)).unwrap());
     for _ in 0..random.usize(options / 2..=options) / turns {
         let mut entries = Vec::new();
@@ -82,7 +85,9 @@ pub fn limits() -> Limits {
 
 pub fn from_options(items: usize, options: impl IntoIterator<Item = Vec<usize>>) -> Problem {
     let mut problem = Problem::with_items(items).unwrap();
-    options.into_iter().for_each(|items| _ = problem.add_option(items.into_iter().map(ItemId::new)).unwrap());
+    for items in options.into_iter() {
+        problem.add_option(items.into_iter().map(ItemId::new)).unwrap();
+    }
     problem
 }
 
@@ -111,7 +116,9 @@ pub fn langford(pairs: usize) -> Problem {
 
 pub fn queens(size: usize) -> Problem {
     let mut problem = Problem::with_items(2 * size).unwrap();
-    (0..4 * size - 2).for_each(|_| _ = problem.add_item(ItemKind::Secondary).unwrap());
+    for _ in 0..4 * size - 2 {
+        problem.add_item(ItemKind::Secondary).unwrap();
+    }
     for (x, y) in board(size, size) {
         problem.add_option([x, size + y, 2 * size + x + y, 5 * size - 2 + x - y].map(ItemId::new)).unwrap();
     }
@@ -139,12 +146,15 @@ pub fn steiner(points: usize) -> Problem {
 
 /// The same problem with items and options in another order.
 pub fn shuffled(problem: &Problem, seed: u64) -> Problem {
-    let (mut random, mut other) = (Rng::with_seed(seed), Problem::new());
+    let mut random = Rng::with_seed(seed);
+    let mut other = Problem::new();
     let (mut items, mut options): (Vec<_>, Vec<_>) = (problem.items().collect(), problem.options().collect());
     random.shuffle(&mut items);
     random.shuffle(&mut options);
     let mut images = items.clone();
-    items.iter().for_each(|&item| images[item.index()] = other.add_item(problem.kind(item)).unwrap());
+    for &item in items.iter() {
+        images[item.index()] = other.add_item(problem.kind(item)).unwrap();
+    }
     for option in options {
         let entries = problem.entries(option).map(|(item, colour)| (images[item.index()], colour));
         other.add_option_with(entries, None).unwrap();

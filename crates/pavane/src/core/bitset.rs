@@ -36,7 +36,8 @@ impl<const WORDS: usize> Set<WORDS> {
 
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        let (mut index, mut word) = (0, self.0[0]);
+        let mut index = 0;
+        let mut word = self.0[0];
         std::iter::from_fn(move || {
             while word == 0 {
                 index += 1;
@@ -54,7 +55,9 @@ impl<const WORDS: usize> Set<WORDS> {
 
     #[inline(always)]
     fn combine(mut self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word = operation(*word, other));
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word = operation(*word, other);
+        }
         self
     }
 }

@@ -26,6 +26,7 @@ impl<T: Copy> Lists<T> {
     pub fn grouped(count: usize, blank: T, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         // Shifted by one place, so that filling a list moves its start to where its end belongs.
         let mut bounds = vec![0u32; count + 2];
+        // `for_each`, because a `for` loop over a flattened iterator compiles to slower code.
         pairs.clone().for_each(|(list, _)| bounds[list as usize + 2] += 1);
         for list in 2..bounds.len() {
             bounds[list] += bounds[list - 1];

@@ -58,7 +58,8 @@ impl SparseSet {
 
     #[inline]
     fn move_to(&mut self, number: u32, place: usize) {
-        let (old, other) = (self.places[number as usize], self.order[place]);
+        let old = self.places[number as usize];
+        let other = self.order[place];
         self.order[old as usize] = other;
         self.places[other as usize] = old;
         self.order[place] = number;

@@ -101,7 +101,8 @@ impl<'a> Component<'a> {
                 Stage::Listing(listing, until) => {
                     listing.advance(&*self.instance, *until, self.limits, due)?;
                     if listing.is_over() {
-                        let (count, work) = (listing.count.clone(), listing.work);
+                        let count = listing.count.clone();
+                        let work = listing.work;
                         return self.listed(count, work).map(|tally| Some(Finding::Tally(tally)));
                     }
                     if listing.work >= *until {

@@ -23,7 +23,8 @@ impl Search<'_> {
         let Some(listed) = group.listed_for(self) else {
             return self.for_each_distinct(group, |_| ControlFlow::Continue(())).map(Into::into);
         };
-        let (limits, mut fixed) = (Limits::start(&self.settings), BigUint::ZERO);
+        let limits = Limits::start(&self.settings);
+        let mut fixed = BigUint::ZERO;
         let ending = sum_fixed(self, &listed, &limits, &mut fixed);
         limits.finish(fixed / listed.elements.len(), ending)
     }
@@ -36,7 +37,9 @@ fn sum_fixed(search: &Search, group: &Listed, limits: &Limits, sum: &mut BigUint
     let mut conjugate = |by: &Element, element: &Element| {
         meter.spend(3 * element.len() as u64)?;
         let mut result = vec![0; element.len()];
-        by.iter().zip(element.iter()).for_each(|(&from, &to)| result[from as usize] = by[to as usize]);
+        for (&from, &to) in by.iter().zip(element.iter()) {
+            result[from as usize] = by[to as usize];
+        }
         Ok(Element::from(result))
     };
     let mut seen: HashSet<Element> = HashSet::default();
@@ -95,10 +98,8 @@ fn add_weighted(instance: &mut Instance, runs: &[&[Entry]]) {
     let tie = instance.bounds.len() as u32;
     instance.bounds.push(Bounds::AT_MOST_ONCE);
     instance.colour_count += 2;
-    let (on, off) = (
-        Entry { item: tie, colour: instance.colour_count },
-        Entry { item: tie, colour: instance.colour_count - 1 },
-    );
+    let on = Entry { item: tie, colour: instance.colour_count };
+    let off = Entry { item: tie, colour: instance.colour_count - 1 };
     for depth in 0..layers {
         let switch = Entry { item: instance.bounds.len() as u32, colour: PLAIN };
         instance.bounds.push(Bounds::ONCE);

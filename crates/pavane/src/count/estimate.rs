@@ -49,13 +49,15 @@ impl Search<'_> {
     pub fn estimate(&self) -> Result<Estimate, Stop> {
         let limits = Limits::start(&self.settings);
         let mut running = Walk::counting(self.problem, &limits).start(Task::whole(&self.subproblem));
-        let (mut batch, started) = (Batch::new(false, u64::MAX), Instant::now());
+        let mut batch = Batch::new(false, u64::MAX);
+        let started = Instant::now();
         while batch.work < TIMED_WORK + 2 * self.problem.part_cost() {
             limits.check()?;
             batch.budget = batch.work + SLICE;
             if running.advance(&mut batch) {
                 let exact = |mean: f64| Guess { mean, error: 0.0 };
-                let (solutions, nodes) = (exact(batch.count as f64), exact(batch.nodes as f64));
+                let solutions = exact(batch.count as f64);
+                let nodes = exact(batch.nodes as f64);
                 let estimate = Estimate {
                     solutions,
                     nodes,
@@ -76,7 +78,8 @@ impl Search<'_> {
             let guess = Guess::of(&probes.iter().map(part).collect::<Vec<_>>());
             if guess.mean < floor as f64 { Guess { mean: floor as f64, error: floor as f64 } } else { guess }
         };
-        let (solutions, nodes) = (guess(|it| it.solutions, batch.count), guess(|it| it.nodes, batch.nodes));
+        let solutions = guess(|it| it.solutions, batch.count);
+        let nodes = guess(|it| it.nodes, batch.nodes);
         let seconds = Guess { mean: nodes.mean * pace, error: nodes.error * pace };
         limits.finish(Estimate { solutions, nodes, seconds, is_exact: false }, Ok(())).complete()
     }

@@ -20,7 +20,8 @@ pub(super) struct Split {
 /// symmetries that fix it.
 pub(super) fn pivots(rest: &Instance, columns: &Lists<u32>, group: &mut Automorphisms) -> Vec<(u32, bool)> {
     let mut orbits = permutation::orbits(rest.option_count(), &group.generators);
-    let (sizes, fellows) = (orbits.classes(), group.orbits.classes());
+    let sizes = orbits.classes();
+    let fellows = group.orbits.classes();
     let mut ranked = Vec::new();
     for item in rest.needy_items().filter(|&item| !fellows[item as usize].is_empty()) {
         let column = &columns[item as usize];
@@ -51,8 +52,11 @@ impl Split {
         let mut leasts: Vec<u32> = column.iter().map(|&option| partition.least(option)).collect();
         leasts.sort_unstable();
         leasts.dedup();
-        let (classes, mut branches, mut excluded) = (partition.classes(), Vec::new(), Vec::new());
-        let (mut room, mut saves) = (MAX_SUBSETS, false);
+        let classes = partition.classes();
+        let mut branches = Vec::new();
+        let mut excluded = Vec::new();
+        let mut room = MAX_SUBSETS;
+        let mut saves = false;
         let ids = |options: &[u32]| options.iter().map(|&option| OptionId::new(option as usize)).collect();
         for orbit in leasts.into_iter().map(|least| &classes[least as usize]) {
             let are_rivals = rest.bounds[item as usize].max == 1
@@ -92,7 +96,8 @@ fn fitting_subsets(rest: &Instance, options: &[u32], limit: usize) -> Option<Vec
     if options.len() > MAX_ORBIT {
         return None;
     }
-    let (mut subsets, mut next): (Vec<Vec<u32>>, _) = (vec![Vec::new()], 0);
+    let mut subsets: Vec<Vec<u32>> = vec![Vec::new()];
+    let mut next = 0;
     while let Some(subset) = subsets.get(next).cloned() {
         let held = || subset.iter().flat_map(|&option| rest.entries(option));
         for &option in options.iter().filter(|&option| subset.last() < Some(option)) {

@@ -296,11 +296,15 @@ impl OrbitTree {
                 permutation::orbits(uses.len(), generators).classes().iter().filter(|it| it.len() > 1)
             {
                 let mean = orbit.iter().map(|&option| &uses[option as usize]).sum::<BigUint>() / orbit.len();
-                orbit.iter().for_each(|&option| uses[option as usize].clone_from(&mean));
+                for &option in orbit.iter() {
+                    uses[option as usize].clone_from(&mean);
+                }
             }
             let Some((parent, orbit)) = &node.parent else { return Ok(uses) };
             sums[*parent].resize(uses.len(), BigUint::ZERO);
-            sums[*parent].iter_mut().zip(uses).for_each(|(sum, uses)| *sum += uses * orbit.members.len());
+            for (sum, uses) in sums[*parent].iter_mut().zip(uses) {
+                *sum += uses * orbit.members.len();
+            }
         }
         unreachable!("the root has no parent")
     }

@@ -119,7 +119,8 @@ fn assert_uniform(draws: Vec<Solution>, solutions: &[Solution]) {
 }
 
 fn agrees_with_brute_force(method: Method, seeds: u64) {
-    let (limits, mut answered) = (oracle::limits(), 0);
+    let limits = oracle::limits();
+    let mut answered = 0;
     for seed in 0..seeds {
         let (instance, solutions) = oracle::instance_and_solutions(&oracle::random_problem(seed, 16));
         let Some(counted) = answer(method, &instance, Question::Count, &limits) else { continue };
@@ -197,8 +198,11 @@ fn known_counts_hold_in_any_order() {
 fn counts_pass_any_machine_word() {
     let pairs = from_options(65, (0..130).map(|option| vec![option / 2]));
     assert_eq!(pairs.count(), BigUint::from(1u8) << 65);
-    let (mut fibonacci, mut next) = (BigUint::from(1u8), BigUint::from(1u8));
-    (0..500).for_each(|_| (fibonacci, next) = (next.clone(), &fibonacci + &next));
+    let mut fibonacci = BigUint::from(1u8);
+    let mut next = BigUint::from(1u8);
+    for _ in 0..500 {
+        (fibonacci, next) = (next.clone(), &fibonacci + &next);
+    }
     assert_eq!(dominoes(&board(2, 500)).count(), fibonacci);
 }
 
@@ -206,8 +210,11 @@ fn counts_pass_any_machine_word() {
 fn a_tree_is_counted_by_its_branches() {
     // Matchings of a complete binary tree: each vertex stays single or pairs with a neighbour.
     let problem = binary_tree(2047);
-    let (mut all, mut root_single) = (BigUint::from(1u8), BigUint::from(1u8));
-    (0..10).for_each(|_| (all, root_single) = (&all * (&all + 2u8 * &root_single), &all * &all));
+    let mut all = BigUint::from(1u8);
+    let mut root_single = BigUint::from(1u8);
+    for _ in 0..10 {
+        (all, root_single) = (&all * (&all + 2u8 * &root_single), &all * &all);
+    }
     assert_eq!(shuffled(&problem, 2).count(), all);
 }
 
@@ -288,7 +295,7 @@ fn count_in_steps(problem: &Problem, memory: u64) -> (BigUint, String) {
     let mut log = String::new();
     for round in 0.. {
         // The memo finds its way back from its table, which takes more than one turn.
-        for _ in 0..=round {
+        for _ in 0..=round / 16 {
             factors.advance(Some(Instant::now())).unwrap();
         }
         let mut tables = Tables::new();
@@ -313,7 +320,7 @@ fn every_stage_of_a_count_goes_on_from_what_it_saved() {
         (dominoes(&board(14, 14)), 1 << 28, r#""moving":["#),
         (langford(11), 1 << 20, r#""shelf":[["#),
         (steiner(13), 1 << 28, r#""is_split":true"#),
-        (queens(12), 1 << 28, r#"{"listing":["#),
+        (queens(13), 1 << 28, r#"{"listing":["#),
         (binary_tree(2047), 1 << 28, r#""racing":"#),
     ];
     for (problem, memory, sign) in cases {

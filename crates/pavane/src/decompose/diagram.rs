@@ -72,7 +72,8 @@ impl Diagram {
 
     /// The solution at this place among all.
     pub fn solution(&self, rank: BigUint, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
-        let (mut solution, mut open) = (Vec::new(), vec![(self.counts.len() as u32 - 1, rank)]);
+        let mut solution = Vec::new();
+        let mut open = vec![(self.counts.len() as u32 - 1, rank)];
         while let Some((node, mut rank)) = open.pop() {
             for (options, children) in self.branches(node) {
                 let count = self.product(children);
@@ -107,9 +108,11 @@ impl Diagram {
                 }
                 match children {
                     [only] => ways[*only as usize] += &own,
-                    _ => children
-                        .iter()
-                        .for_each(|&it| ways[it as usize] += &through / &self.counts[it as usize]),
+                    _ => {
+                        for &child in children {
+                            ways[child as usize] += &through / &self.counts[child as usize];
+                        }
+                    }
                 }
             }
         }

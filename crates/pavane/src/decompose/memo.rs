@@ -135,9 +135,9 @@ fn elimination_ranks(instance: &Instance, limits: &Limits) -> Result<Vec<u32>, S
     let items = instance.item_count();
     let mut neighbours: Vec<HashSet<u32>> = vec![HashSet::default(); items];
     let link = |neighbours: &mut [HashSet<u32>], clique: &[u32]| {
-        clique
-            .iter()
-            .for_each(|&it| neighbours[it as usize].extend(clique.iter().filter(|&&other| other != it)));
+        for &it in clique.iter() {
+            neighbours[it as usize].extend(clique.iter().filter(|&&other| other != it));
+        }
     };
     if instance.options.iter().any(|entries| entries.len() > NARROW) || instance.option_count() > 8 * items {
         return Ok(vec![0; items]);
@@ -149,7 +149,9 @@ fn elimination_ranks(instance: &Instance, limits: &Limits) -> Result<Vec<u32>, S
     // Ties go to the item that was touched longest ago, which halves a chain in each round.
     let mut queue: BinaryHeap<_> =
         (0..items).map(|item| Reverse((neighbours[item].len().max(2), 0, item))).collect();
-    let (mut ranks, mut touched, mut rank) = (vec![0; items], vec![0; items], 0);
+    let mut ranks = vec![0; items];
+    let mut touched = vec![0; items];
+    let mut rank = 0;
     while let Some(Reverse((degree, when, item))) = queue.pop() {
         if ranks[item] > 0 || when != touched[item] {
             continue;
@@ -214,7 +216,9 @@ impl Descent {
                 push_branch(&mut frame.words, &frame.chosen, &frame.children);
             }
         }
-        frame.chosen.iter().rev().for_each(|&option| self.state.undo_include(option));
+        for &option in frame.chosen.iter().rev() {
+            self.state.undo_include(option);
+        }
         if let Some((option, false)) = frame.first {
             self.state.undo_exclude(option);
         }
@@ -279,7 +283,9 @@ impl Descent {
 
     /// Looks a component up, or else starts to count it.
     fn open(&mut self, options: Vec<u32>, known: &MemoTable) {
-        let (state, mut key, mut previous) = (&self.state, Vec::with_capacity(options.len() + 8), 0);
+        let state = &self.state;
+        let mut key = Vec::with_capacity(options.len() + 8);
+        let mut previous = 0;
         self.stamp += 1;
         let mut best = None;
         // The options settle everything but how often the items with wider bounds are covered.
@@ -290,8 +296,9 @@ impl Descent {
                 if std::mem::replace(&mut self.item_stamps[item as usize], self.stamp) == self.stamp {
                     continue;
                 }
-                let (bounds, used, binds) =
-                    (state.instance.bounds[item as usize], state.used[item as usize], state.binds(item));
+                let bounds = state.instance.bounds[item as usize];
+                let used = state.used[item as usize];
+                let binds = state.binds(item);
                 if bounds.max > 1 || bounds.min == 0 {
                     push_number(&mut key, if binds { used + 1 } else { 0 });
                 }

@@ -83,7 +83,8 @@ pub(crate) fn candidates(
 
 impl<'a> Planner<'a> {
     fn new(instance: &'a Instance, meter: &mut Meter) -> Result<Option<Self>, Stop> {
-        let (columns, mut neighbours) = (instance.columns(), Lists::default());
+        let columns = instance.columns();
+        let mut neighbours = Lists::default();
         let mut is_pivot: Vec<bool> = instance.bounds.iter().map(|bounds| bounds.min > 0).collect();
         for items in instance.options.iter() {
             if !(1..=MAX_FRONTIER).contains(&items.len()) {
@@ -118,11 +119,14 @@ impl<'a> Planner<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Vec<u32>>, Stop> {
         let lengths = |lists: &Lists<u32>| lists.iter().map(|list| list.len() as u64).collect::<Vec<_>>();
-        let (mut left, mut unseen) = (lengths(&self.columns), lengths(&self.neighbours));
-        let (mut is_seen, mut is_filed) =
-            (vec![false; left.len()], vec![false; self.instance.option_count()]);
+        let mut left = lengths(&self.columns);
+        let mut unseen = lengths(&self.neighbours);
+        let mut is_seen = vec![false; left.len()];
+        let mut is_filed = vec![false; self.instance.option_count()];
         let mut touched = vec![0; left.len()];
-        let (mut order, mut frontier, mut others) = (Vec::new(), Vec::new(), pivots.iter());
+        let mut order = Vec::new();
+        let mut frontier = Vec::new();
+        let mut others = pivots.iter();
         loop {
             // The frontier runs from the oldest, and ties go to the first.
             let key = |&(place, &item): &(usize, &u32)| match rule {
@@ -146,7 +150,9 @@ impl<'a> Planner<'a> {
             order.push(item);
             for &other in &self.neighbours[item as usize] {
                 if !std::mem::replace(&mut is_seen[other as usize], true) {
-                    self.neighbours[other as usize].iter().for_each(|&near| unseen[near as usize] -= 1);
+                    for &near in self.neighbours[other as usize].iter() {
+                        unseen[near as usize] -= 1;
+                    }
                     frontier.extend((other != item && self.is_pivot[other as usize]).then_some(other));
                 }
             }
@@ -154,7 +160,8 @@ impl<'a> Planner<'a> {
             for &option in &self.columns[item as usize] {
                 if !std::mem::replace(&mut is_filed[option as usize], true) {
                     for item in self.instance.items_of(option).iter().map(|&item| item as usize) {
-                        (left[item], touched[item]) = (left[item] - 1, order.len() as u32);
+                        left[item] -= 1;
+                        touched[item] = order.len() as u32;
                     }
                 }
             }
@@ -168,9 +175,11 @@ impl<'a> Planner<'a> {
     /// An item that options on both sides of the sweep hold is in doubt, the more so the more even
     /// the sides are. This is the logarithm of the sum, over the steps, of 2 to the entropy of all such items.
     fn breadth(&self, order: &[u32]) -> f64 {
-        let (mut filed, mut is_filed) =
-            (vec![0u32; self.columns.len()], vec![false; self.instance.option_count()]);
-        let (mut doubts, mut doubt, mut total) = (vec![0.0; filed.len()], 0.0, f64::NEG_INFINITY);
+        let mut filed = vec![0u32; self.columns.len()];
+        let mut is_filed = vec![false; self.instance.option_count()];
+        let mut doubts = vec![0.0; filed.len()];
+        let mut doubt = 0.0;
+        let mut total = f64::NEG_INFINITY;
         for &pivot in order {
             for &option in &self.columns[pivot as usize] {
                 if !std::mem::replace(&mut is_filed[option as usize], true) {

@@ -77,7 +77,9 @@ impl Beliefs {
                 scale: 1.0 / f64::from(min.saturating_sub(used).max(1)),
             });
         }
-        self.links[..end].iter().for_each(|link| self.odds[link.option as usize] /= link.doubt);
+        for link in self.links[..end].iter() {
+            self.odds[link.option as usize] /= link.doubt;
+        }
         end
     }
 
@@ -103,8 +105,12 @@ impl Guide for Beliefs {
     fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
         let sweeps = if std::mem::take(&mut self.is_fresh) { BELIEF_ROUNDS.0 } else { BELIEF_ROUNDS.1 };
         let links = self.gather(state);
-        (0..sweeps).for_each(|_| self.sweep());
-        self.links[..links].iter().for_each(|link| self.doubts[link.place as usize] = link.doubt);
+        for _ in 0..sweeps {
+            self.sweep();
+        }
+        for link in self.links[..links].iter() {
+            self.doubts[link.place as usize] = link.doubt;
+        }
         *work +=
             (self.odds.len() + self.links.len() / 2 + links * (1 + sweeps) + 2 * sweeps * self.items.len())
                 as u64;

@@ -105,7 +105,9 @@ impl Clauses {
     #[inline]
     pub fn revisit(&mut self, falsified: Literal, place: &mut usize, truth: &[i8], work: &mut u64) -> Visit {
         let mut watchers = std::mem::take(&mut self.watchers[falsified.index()]);
-        let (mut at, mut spent, mut visit) = (*place, 0, Visit::Done);
+        let mut at = *place;
+        let mut spent = 0;
+        let mut visit = Visit::Done;
         while let Some(&Watcher { clause, blocker }) = watchers.get(at) {
             at += 1;
             if truth[blocker.index()] > 0 {
@@ -119,7 +121,8 @@ impl Clauses {
             if truth[other.index()] > 0 {
                 continue;
             }
-            (literals[0], literals[1]) = (other, falsified);
+            literals[0] = other;
+            literals[1] = falsified;
             let Some(spare) = literals[2..].iter().position(|literal| truth[literal.index()] >= 0) else {
                 visit = Visit::Unit(clause);
                 break;
@@ -130,14 +133,18 @@ impl Clauses {
             self.watchers[literals[1].index()].push(watchers.swap_remove(at));
         }
         *work += (spent + 3 * (at - *place)) as u64;
-        (*place, self.watchers[falsified.index()]) = (at, watchers);
+        *place = at;
+        self.watchers[falsified.index()] = watchers;
         visit
     }
 
     /// Drops the less useful half. Only moves that hold for good may be on the trail, all propagated.
     pub fn reduce(&mut self, truth: &[i8]) {
-        let (mut headers, literals) = (std::mem::take(&mut self.headers), std::mem::take(&mut self.literals));
-        self.watchers.iter_mut().for_each(Vec::clear);
+        let mut headers = std::mem::take(&mut self.headers);
+        let literals = std::mem::take(&mut self.literals);
+        for watchers in &mut self.watchers {
+            watchers.clear();
+        }
         headers.sort_by_key(|header| (header.glue > 0, header.glue > LOW_GLUE, u32::MAX - header.used_at));
         let lasting = headers.partition_point(|header| header.glue == 0);
         let mut open = Vec::new();

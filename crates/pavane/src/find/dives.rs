@@ -49,15 +49,15 @@ pub(super) struct Dives<G> {
 
 impl<G: Guide> Dives<G> {
     pub fn new(instance: &Instance, guide: G, seed: u64) -> Self {
-        let (state, random) = (Sparse::new(instance.clone()), Rng::with_seed(seed));
-        let (moves, choices, forced) = Default::default();
+        let state = Sparse::new(instance.clone());
+        let random = Rng::with_seed(seed);
         Self {
             state,
             guide,
             random,
-            moves,
-            choices,
-            forced,
+            moves: Vec::new(),
+            choices: Vec::new(),
+            forced: Vec::new(),
             runs: 1,
             failures: 0,
             deepest: 0,
@@ -67,7 +67,9 @@ impl<G: Guide> Dives<G> {
     }
 
     fn undo_to(&mut self, len: usize) {
-        self.moves.drain(len..).rev().for_each(|(option, included)| self.state.unmake(option, included));
+        for (option, included) in self.moves.drain(len..).rev() {
+            self.state.unmake(option, included);
+        }
     }
 
     fn make(&mut self, option: u32, included: bool) {
@@ -112,7 +114,8 @@ impl<G: Guide> Method for Dives<G> {
                 self.undo_to(first);
                 self.choices.clear();
                 self.depth = blend(self.depth, std::mem::take(&mut self.deepest));
-                (self.runs, self.failures) = (self.runs + 1, 0);
+                self.runs += 1;
+                self.failures = 0;
                 self.guide.restarted(&mut self.random);
                 continue;
             }

@@ -14,7 +14,8 @@ use crate::{ItemId, Limits, Problem, Search, Stop, Subproblem};
 impl Search<'_> {
     /// Why there is no solution, or `None` if there is one.
     pub fn explain(&self) -> Result<Option<Refutation>, Stop> {
-        let (limits, mut found) = (Limits::start(&self.settings), Vec::new());
+        let limits = Limits::start(&self.settings);
+        let mut found = Vec::new();
         portfolio::find(self.problem, &self.subproblem, 1, u64::MAX, &limits, &mut found)?;
         let refutation =
             found.is_empty().then(|| refute(self.problem, &self.subproblem, &limits)).transpose()?;
@@ -56,19 +57,22 @@ fn unforced(problem: &Problem, subproblem: &Subproblem) -> Instance {
     let (free, bounds) = after_forcing(problem, subproblem);
     let options: Vec<u32> = free.iter().map(|option| option.index() as u32).collect();
     let mut instance = whole.select(&whole.origin.items, &options);
-    instance.bounds.iter_mut().zip(bounds).for_each(|(own, bounds)| (own.min, own.max) = bounds);
+    for (own, bounds) in instance.bounds.iter_mut().zip(bounds) {
+        (own.min, own.max) = bounds;
+    }
     instance
 }
 
 /// Drops runs of items, ever shorter, as long as a brief search proves that the rest still conflict.
 fn conflict(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Vec<ItemId> {
     let mut items: Vec<ItemId> = problem.items().filter(|&item| problem.kind(item).bounds().0 > 0).collect();
-    let (mut run, mut spent) = (items.len(), 0);
+    let mut run = items.len();
+    let mut spent = 0;
     while run > 0 {
         let mut start = 0;
         while start < items.len() && spent < CORE_WORK {
-            let (rest, mut found) =
-                ([&items[..start], &items[(start + run).min(items.len())..]].concat(), Vec::new());
+            let rest = [&items[..start], &items[(start + run).min(items.len())..]].concat();
+            let mut found = Vec::new();
             // The items so far do conflict, so a limit only ends the shrinking.
             let Ok(work) =
                 portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, limits, &mut found)

@@ -109,12 +109,14 @@ impl Learning {
     }
 
     fn assign(&mut self, literal: Literal, reason: Reason) {
-        let (option, level) = (literal.option() as u32, self.decisions.len() as u32);
+        let option = literal.option() as u32;
+        let level = self.decisions.len() as u32;
         self.state.make(option, literal.is_chosen());
         let rivals = self.state.killed()[self.trail.len() + 1..].iter();
         let rivals = rivals.map(|&rival| (Literal::new(rival, false), Reason::Rival(option)));
         for (literal, reason) in std::iter::once((literal, reason)).chain(rivals) {
-            (self.truth[literal.index()], self.truth[(!literal).index()]) = (1, -1);
+            self.truth[literal.index()] = 1;
+            self.truth[(!literal).index()] = -1;
             self.facts[literal.option()] = Fact { reason, level, place: self.trail.len() as u32 };
             self.trail.push(literal);
             self.work += 5;
@@ -124,7 +126,8 @@ impl Learning {
     fn undo_to(&mut self, level: usize) {
         let Some(&len) = self.decisions.get(level) else { return };
         for literal in self.trail.drain(len as usize..).rev() {
-            (self.truth[literal.index()], self.truth[(!literal).index()]) = (0, 0);
+            self.truth[literal.index()] = 0;
+            self.truth[(!literal).index()] = 0;
             if !matches!(self.facts[literal.option()].reason, Reason::Rival(_)) {
                 self.state.unmake(literal.option() as u32, literal.is_chosen());
             }
@@ -175,9 +178,11 @@ impl Learning {
             }
             Reason::Rival(rival) if self.has_counts => {
                 causes.push(rival);
-                let (instance, own) = (&self.state.instance, self.trail[place as usize].option());
+                let instance = &self.state.instance;
+                let own = self.trail[place as usize].option();
                 for item in instance.options[own].iter().map(|&item| item as usize) {
-                    let (max, before) = (instance.bounds[item].max, causes.len());
+                    let max = instance.bounds[item].max;
+                    let before = causes.len();
                     if max > 1 && self.state.used[item] == max {
                         causes.extend(self.state.columns[item].iter().copied().filter(earlier(true)));
                         if causes.len() - before == max as usize {
@@ -198,8 +203,8 @@ impl Learning {
 
     /// Whether an option's value follows from the rest of the clause.
     fn is_redundant(&mut self, option: u32, depth: u32, causes: &mut Vec<u32>) -> bool {
-        let (Fact { reason, level, place }, mark) =
-            (self.facts[option as usize], self.marks[option as usize]);
+        let Fact { reason, level, place } = self.facts[option as usize];
+        let mark = self.marks[option as usize];
         if depth > 0 && (level == 0 || mark != Mark::None) {
             return level == 0 || mark != Mark::Needed;
         }
@@ -220,8 +225,11 @@ impl Learning {
     /// The options whose present values the learnt clause forbids together. The first is the only one
     /// of the present level.
     fn analyse(&mut self, mut reason: Reason) -> Vec<u32> {
-        let (level, mut place) = (self.decisions.len() as u32, self.trail.len());
-        let (mut lower, mut causes, mut pending) = (vec![0], Vec::new(), 0);
+        let level = self.decisions.len() as u32;
+        let mut place = self.trail.len();
+        let mut lower = vec![0];
+        let mut causes = Vec::new();
+        let mut pending = 0;
         loop {
             match reason {
                 Reason::Item(item) => self.weights.blame(item),
@@ -250,7 +258,9 @@ impl Learning {
         lower[0] = self.trail[place].option() as u32;
         let first = lower[0];
         lower.retain(|&option| option == first || !self.is_redundant(option, 0, &mut causes));
-        self.marked.drain(..).for_each(|option| self.marks[option as usize] = Mark::None);
+        for option in self.marked.drain(..) {
+            self.marks[option as usize] = Mark::None;
+        }
         lower
     }
 
@@ -289,7 +299,8 @@ impl Learning {
         }
         let item = self.weights.item(&mut self.state, &mut self.random, &mut self.work);
         // The option whose items are the most troubled fails soonest.
-        let (state, weights) = (&self.state, &self.weights);
+        let state = &self.state;
+        let weights = &self.weights;
         let trouble = |&option: &u32| {
             state
                 .instance

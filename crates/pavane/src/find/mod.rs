@@ -53,7 +53,8 @@ impl Search<'_> {
 
     /// `wanted` different solutions, or all if there are fewer. It suits a small number; for many, list them.
     pub fn first(&self, wanted: usize) -> Outcome<Vec<Solution>> {
-        let (limits, mut found) = (Limits::start(&self.settings), Vec::new());
+        let limits = Limits::start(&self.settings);
+        let mut found = Vec::new();
         let ending = portfolio::find(self.problem, &self.subproblem, wanted, u64::MAX, &limits, &mut found);
         limits.finish(found, ending.map(drop))
     }

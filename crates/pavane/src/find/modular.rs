@@ -41,8 +41,11 @@ impl Modular {
             .needy_items()
             .filter(|&it| instance.bounds[it as usize].min == instance.bounds[it as usize].max);
         let items: Vec<(u32, u32)> = exact.map(|item| (item, instance.bounds[item as usize].min)).collect();
-        let (mut row_of, mut options) = (vec![None; instance.item_count()], Lists::default());
-        (0..).zip(&items).for_each(|(row, item)| row_of[item.0 as usize] = Some(row));
+        let mut row_of = vec![None; instance.item_count()];
+        let mut options = Lists::default();
+        for (row, item) in (0..).zip(&items) {
+            row_of[item.0 as usize] = Some(row);
+        }
         for items in instance.options.iter() {
             options.push(items.iter().filter_map(|&item| row_of[item as usize]));
         }
@@ -57,16 +60,17 @@ impl Modular {
 
     /// Returns the work that it took.
     fn eliminate(&mut self, modulus: u16, sums: &mut Vec<u16>) -> usize {
-        let (rows, len, inverse) =
-            (self.items.len(), self.generators, 0x1_0000u32.div_ceil(modulus.into()) as u16);
+        let rows = self.items.len();
+        let len = self.generators;
+        let inverse = 0x1_0000u32.div_ceil(modulus.into()) as u16;
         let option = &self.options[self.next_option];
         sums.clear();
         sums.resize(len, 0);
         for &row in option {
             let weights = &self.weights[row as usize * rows..][..len];
-            sums.iter_mut()
-                .zip(weights)
-                .for_each(|(sum, weight)| *sum = reduce(*sum + weight, modulus, inverse));
+            for (sum, weight) in sums.iter_mut().zip(weights) {
+                *sum = reduce(*sum + weight, modulus, inverse);
+            }
         }
         let mut work = 10 + option.len() * (4 + len / 8);
         if sums.iter().fold(0, |any, sum| any | sum) == 0 {
@@ -81,19 +85,20 @@ impl Modular {
                 })
                 .expect("a sum that is not 0");
         let mut cancelling = [0; 32];
-        (0..modulus).rev().for_each(|factor| {
-            cancelling[usize::from((modulus - factor * sums[pivot] % modulus) % modulus)] = factor
-        });
-        sums.iter_mut().for_each(|sum| *sum = cancelling[usize::from(*sum)]);
+        for factor in (0..modulus).rev() {
+            cancelling[usize::from((modulus - factor * sums[pivot] % modulus) % modulus)] = factor;
+        }
+        for sum in sums.iter_mut() {
+            *sum = cancelling[usize::from(*sum)];
+        }
         // The least multiple of the pivot's generator that sums to 0 stays, unless that is 0 itself.
         sums[pivot] = modulus / divisor - 1;
         for weights in self.weights.chunks_exact_mut(rows).map(|row| &mut row[..len]) {
             let own = weights[pivot];
             if own != 0 {
-                weights
-                    .iter_mut()
-                    .zip(&*sums)
-                    .for_each(|(weight, factor)| *weight = reduce(*weight + own * factor, modulus, inverse));
+                for (weight, factor) in weights.iter_mut().zip(&*sums) {
+                    *weight = reduce(*weight + own * factor, modulus, inverse);
+                }
                 work += 4 + len / 8;
             }
             if divisor == 1 {
@@ -129,13 +134,17 @@ impl Method for Modular {
     type Answer = Solution;
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
-        let (rows, mut sums) = (self.items.len(), Vec::new());
+        let rows = self.items.len();
+        let mut sums = Vec::new();
         while meter.work() < until {
             let Some(&modulus) = self.moduli.first() else { return Ok(Status::Retired) };
             if self.weights.is_empty() {
                 self.weights.resize(rows * rows, 0);
-                self.weights.iter_mut().step_by(rows + 1).for_each(|weight| *weight = 1);
-                (self.generators, self.next_option) = (rows, 0);
+                for weight in self.weights.iter_mut().step_by(rows + 1) {
+                    *weight = 1;
+                }
+                self.generators = rows;
+                self.next_option = 0;
                 meter.spend((rows * rows / 4) as u64)?;
             } else if self.next_option < self.options.len() && self.generators > 0 {
                 let work = self.eliminate(modulus, &mut sums);

@@ -60,8 +60,11 @@ pub(super) fn after_forcing(problem: &Problem, subproblem: &Subproblem) -> (Vec<
 
 /// The problem in which only `items` need be covered. Upper bounds all stay.
 pub(super) fn relaxed(problem: &Problem, items: &[ItemId]) -> Problem {
-    let (mut relaxed, mut kept) = (problem.clone(), vec![false; problem.item_count()]);
-    items.iter().for_each(|item| kept[item.index()] = true);
+    let mut relaxed = problem.clone();
+    let mut kept = vec![false; problem.item_count()];
+    for item in items.iter() {
+        kept[item.index()] = true;
+    }
     for item in problem.items().filter(|&item| !kept[item.index()] && problem.kind(item).is_primary()) {
         relaxed.set_bounds(item, 0, problem.kind(item).bounds().1);
     }
@@ -95,9 +98,12 @@ impl Search<'_> {
 }
 
 fn check_weights(search: &Search, listed: &[(ItemId, i64)], modulus: Option<i128>) -> Result<(), Flaw> {
-    let (problem, (free, bounds)) = (search.problem, after_forcing(search.problem, &search.subproblem));
+    let problem = search.problem;
+    let (free, bounds) = after_forcing(search.problem, &search.subproblem);
     let mut weights = vec![0i128; problem.item_count()];
-    listed.iter().for_each(|&(item, weight)| weights[item.index()] = weight.into());
+    for &(item, weight) in listed.iter() {
+        weights[item.index()] = weight.into();
+    }
     let weigh = |&option: &OptionId| {
         problem.entries(option).filter(|it| it.1.is_none()).map(|it| weights[it.0.index()]).sum::<i128>()
     };

@@ -38,8 +38,10 @@ impl Farkas {
             options
                 .push(instance.entries(option).filter(|entry| entry.colour == PLAIN).map(|entry| entry.item));
         }
-        let (shares, loads) = (vec![0.0; options.len()], vec![0.0; instance.item_count()]);
-        let (bounds, earlier) = (instance.bounds.clone(), shares.clone());
+        let shares = vec![0.0; options.len()];
+        let loads = vec![0.0; instance.item_count()];
+        let bounds = instance.bounds.clone();
+        let earlier = shares.clone();
         Self {
             bounds,
             options,
@@ -64,16 +66,21 @@ impl Farkas {
             self.shares.iter_mut().zip(&mut self.earlier).zip(self.options.iter())
         {
             *share += momentum * (*share - std::mem::replace(earlier, *share));
-            items.iter().for_each(|&item| self.loads[item as usize] += *share);
+            for &item in items.iter() {
+                self.loads[item as usize] += *share;
+            }
         }
         // There and back, which keeps the step symmetric as momentum needs.
         for option in (0..self.shares.len()).chain((0..self.shares.len()).rev()) {
-            let (items, share) = (&self.options[option], &mut self.shares[option]);
+            let items = &self.options[option];
+            let share = &mut self.shares[option];
             let pull: f64 =
                 items.iter().map(|&it| shortfall(self.bounds[it as usize], self.loads[it as usize])).sum();
             let change = (*share + pull / items.len().max(1) as f64).clamp(0.0, 1.0) - *share;
             *share += change;
-            items.iter().for_each(|&item| self.loads[item as usize] += change);
+            for &item in items.iter() {
+                self.loads[item as usize] += change;
+            }
         }
         let error = self.shortfalls().map(|it| it * it).sum();
         self.streak = if error < std::mem::replace(&mut self.error, error) { self.streak + 1.0 } else { 0.0 };

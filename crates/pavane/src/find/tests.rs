@@ -54,7 +54,9 @@ fn strategies_agree_with_brute_force() {
             run(Farkas::new(&instance), 500_000).1,
         ];
         assert!(solutions.is_empty() || claims == [false, false], "seed {seed}");
-        (0..2).for_each(|kind| refuted[kind] += usize::from(claims[kind]));
+        for kind in 0..2 {
+            refuted[kind] += usize::from(claims[kind]);
+        }
         assert_complete_strategies_find(&instance, solutions, seed);
     }
     assert!(refuted[0] > 50 && refuted[1] > 50, "{refuted:?}");
@@ -64,7 +66,9 @@ fn strategies_agree_with_brute_force() {
 fn strategies_stay_complete_through_restarts_and_forgetting() {
     let two_per_line = {
         let mut problem = queens(5);
-        problem.items().for_each(|item| problem.set_bounds(item, if item.index() < 10 { 2 } else { 0 }, 2));
+        for item in problem.items() {
+            problem.set_bounds(item, if item.index() < 10 { 2 } else { 0 }, 2);
+        }
         problem
     };
     let larger = (0..60).map(|seed| oracle::random_problem(seed, 70));
@@ -74,9 +78,9 @@ fn strategies_stay_complete_through_restarts_and_forgetting() {
         let mut solutions: Vec<Solution> = problem.solutions().take(400).collect();
         let mut instance = problem.part(&Default::default());
         let origin = instance.detach();
-        solutions.iter_mut().flatten().for_each(|option| {
-            *option = OptionId::new(origin.options.binary_search(&(option.index() as u32)).unwrap())
-        });
+        for option in solutions.iter_mut().flatten() {
+            *option = OptionId::new(origin.options.binary_search(&(option.index() as u32)).unwrap());
+        }
         solutions.sort();
         if solutions.len() < 400 {
             assert_complete_strategies_find(&instance, solutions, seed);
@@ -146,7 +150,9 @@ fn colouring_and_counting_arguments_end_hopeless_searches() {
     let mut pigeons = Problem::with_items(21).unwrap();
     for _ in 0..20 {
         let hole = pigeons.add_item(ItemKind::Secondary).unwrap();
-        (0..21).for_each(|pigeon| _ = pigeons.add_option([ItemId::new(pigeon), hole]).unwrap());
+        for pigeon in 0..21 {
+            pigeons.add_option([ItemId::new(pigeon), hole]).unwrap();
+        }
     }
     assert!(matches!(explained(&pigeons), Refutation::Shortage(_)));
 }
@@ -156,7 +162,9 @@ fn a_conflict_names_only_the_items_to_blame() {
     let mut problem = queens(3);
     for _ in 0..40 {
         let item = problem.add_item(ItemKind::ONCE).unwrap();
-        (0..2).for_each(|_| _ = problem.add_option([item]).unwrap());
+        for _ in 0..2 {
+            problem.add_option([item]).unwrap();
+        }
     }
     let Refutation::Conflict(items) = explained(&problem) else { panic!("no weighting exists") };
     assert!(items.len() <= 3 && items.iter().all(|item| item.index() < 6), "{items:?}");
@@ -179,7 +187,8 @@ fn heavy_tails_are_cut_on_any_number_of_threads() {
 
 #[test]
 fn a_stopped_search_is_not_a_refutation() {
-    let (interrupt, problem) = (crate::Interrupt::default(), langford(21));
+    let interrupt = crate::Interrupt::default();
+    let problem = langford(21);
     interrupt.trigger();
     let search =
         problem.search().settings(&crate::Settings { interrupt: Some(interrupt), ..Default::default() });

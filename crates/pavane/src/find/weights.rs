@@ -32,7 +32,9 @@ impl Weights {
     pub fn fade(&mut self, rate: f32) {
         self.bump *= rate;
         if self.bump > 1e20 {
-            self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.bump).max(1e-12));
+            for weight in self.weights.iter_mut() {
+                *weight = (*weight / self.bump).max(1e-12);
+            }
             self.bump = 1.0;
         }
     }

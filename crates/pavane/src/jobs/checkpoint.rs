@@ -60,7 +60,8 @@ impl Checkpoint {
     }
 
     pub(super) fn store(&self, search: &Search, question: String) -> Store<'_> {
-        let (problem, forced) = (fingerprint(search.problem), search.subproblem.clone());
+        let problem = fingerprint(search.problem);
+        let forced = search.subproblem.clone();
         let identity = Body { problem, forced, question, state: (), tables: Vec::new() };
         Store { checkpoint: self, identity, last_save: Mutex::default() }
     }
@@ -104,7 +105,8 @@ impl Store<'_> {
             return Err(self.refuse("the checkpoint is for another problem"));
         }
         if body.question != self.identity.question {
-            let (saved, asked) = (body.question, &self.identity.question);
+            let saved = body.question;
+            let asked = &self.identity.question;
             return Err(self.refuse(&format!("the checkpoint is for `{saved}`, not for `{asked}`")));
         }
         let bytes =

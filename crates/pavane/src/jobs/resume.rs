@@ -103,7 +103,8 @@ impl Checkpoint {
         mut write: impl FnMut(&[OptionId], u64, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Outcome<u64>, JobError> {
         let question = format!("solve --all{}{}", output.layout, output.path.map_or("", |_| " -o FILE"));
-        let (store, limits) = (self.store(search, question), Limits::start(&search.settings));
+        let store = self.store(search, question);
+        let limits = Limits::start(&search.settings);
         let name = output.path.unwrap_or("<stdout>".as_ref());
         let failed = |error: io::Error| JobError::new(name, error);
         let saved: Option<SavedOutput> = store.load(&limits)?.map(|(saved, _)| saved);

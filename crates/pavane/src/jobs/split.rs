@@ -98,7 +98,8 @@ pub fn split(
     };
     let mut level = vec![(Share::default(), count)];
     while level.len() < count {
-        let (next, divided) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        let next = AtomicUsize::new(0);
+        let divided = Mutex::new(BTreeMap::new());
         limits.on_threads(limits.threads().min(level.len()), || {
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for place in places.take_while(|&place| place < level.len()) {
@@ -153,7 +154,8 @@ impl<'a, M: Moves> Scout<'a, M> {
             if best.excess <= TOLERANCE {
                 break;
             }
-            let (wanted, bounds) = (2 * self.live_options(item).len(), &self.moves.instance().bounds);
+            let wanted = 2 * self.live_options(item).len();
+            let bounds = &self.moves.instance().bounds;
             let needy = (0..bounds.len() as u32).filter(|&item| bounds[item as usize].min > 0);
             let sized = needy.map(|item| (self.live_options(item).len(), item));
             let Some((_, wider)) = sized.filter(|&(size, _)| size >= wanted).min() else { break };
@@ -193,7 +195,8 @@ impl<'a, M: Moves> Scout<'a, M> {
         }
         let total: f64 = weighed.iter().map(|&(work, _)| work).sum();
         let target = total * (count / 2) as f64 / count as f64;
-        let (mut group, mut taken) = (Vec::new(), 0.0);
+        let mut group = Vec::new();
+        let mut taken = 0.0;
         for &(work, option) in &weighed {
             let is_wanted = group.is_empty() || taken + work / 2.0 < target;
             if is_wanted && group.len() + 1 < weighed.len() {

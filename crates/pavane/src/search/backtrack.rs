@@ -49,7 +49,8 @@ pub(crate) struct Backtrack<M> {
 
 impl<M: Moves> Backtrack<M> {
     pub fn new(moves: M) -> Self {
-        let (optional, frames) = (moves.instance().optional(), Vec::with_capacity(16));
+        let optional = moves.instance().optional();
+        let frames = Vec::with_capacity(16);
         Self {
             moves,
             optional,
@@ -115,10 +116,12 @@ impl<M: Moves> Backtrack<M> {
         while let Some(frame) = self.frames.last_mut() {
             self.moves.unmake(frame.option, frame.included);
             if let Some(pivot) = frame.next.take() {
-                (frame.included, self.likely_work) = (false, self.clock - frame.started);
+                frame.included = false;
+                self.likely_work = self.clock - frame.started;
                 self.moves.exclude(frame.option);
                 self.waiting -= frame.rest;
-                (self.pivot, self.share) = (Some(pivot), frame.rest);
+                self.pivot = Some(pivot);
+                self.share = frame.rest;
                 return true;
             }
             self.frames.pop();
@@ -130,7 +133,8 @@ impl<M: Moves> Backtrack<M> {
 impl<M: Moves> Walker for Backtrack<M> {
     fn advance(&mut self, batch: &mut Batch) -> bool {
         while !batch.is_ripe() {
-            let (before, gain) = (batch.work, if self.delegate.is_some() { DELEGATE_GAIN } else { 1 });
+            let before = batch.work;
+            let gain = if self.delegate.is_some() { DELEGATE_GAIN } else { 1 };
             let alive = match &mut self.delegate {
                 Some(walker) => !walker.advance(batch),
                 None => self.descend(batch),

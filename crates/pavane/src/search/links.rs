@@ -74,7 +74,8 @@ impl Links {
 
     /// The nodes of an option.
     pub fn row(&self, option: u32) -> Range<usize> {
-        let (span, tops) = (self.instance.options.span(option as usize), self.instance.item_count());
+        let span = self.instance.options.span(option as usize);
+        let tops = self.instance.item_count();
         span.start + tops..span.end + tops
     }
 
@@ -149,21 +150,26 @@ impl Moves for Links {
     fn choose(&mut self) -> Choice {
         debug_assert!(self.nodes.len() > 100 || self.is_sound());
         let root = self.instance.item_count();
-        let (mut best, mut fewest) = (Choice::Satisfied, u32::MAX);
-        let (mut item, mut seen) = (self.heads[root].right as usize, 0);
+        let mut best = Choice::Satisfied;
+        let mut fewest = u32::MAX;
+        let mut item = self.heads[root].right as usize;
+        let mut seen = 0;
         // With a forced item in hand, a long look for a starved one costs more than it saves.
         while item != root && fewest > u32::from(seen >= STARVED_SCAN) {
             if self.branches(item) < fewest {
-                (best, fewest) = (Choice::Item(item as u32), self.branches(item));
+                best = Choice::Item(item as u32);
+                fewest = self.branches(item);
             }
-            (item, seen) = (self.heads[item].right as usize, seen + 1);
+            item = self.heads[item].right as usize;
+            seen += 1;
         }
         self.work += seen;
         best
     }
 
     fn candidate(&mut self, item: u32) -> Option<(u32, u32)> {
-        let (first, branches) = (self.nodes[item as usize].down, self.branches(item as usize));
+        let first = self.nodes[item as usize].down;
+        let branches = self.branches(item as usize);
         (branches > 0).then(|| (self.nodes[first as usize].option, branches))
     }
 
@@ -179,9 +185,10 @@ impl Moves for Links {
         self.exclude(option);
         for place in self.instance.options.span(option as usize) {
             let entry = self.instance.entry(place);
-            let (head, bounds) =
-                (&mut self.heads[entry.item as usize], self.instance.bounds[entry.item as usize]);
-            (head.used, head.colour) = (head.used + 1, entry.colour);
+            let head = &mut self.heads[entry.item as usize];
+            let bounds = self.instance.bounds[entry.item as usize];
+            head.used += 1;
+            head.colour = entry.colour;
             let Head { left, right, used, .. } = *head;
             if used == bounds.min {
                 self.heads[left as usize].right = right;

@@ -31,7 +31,8 @@ fn peel(instance: &Instance, columns: &Lists<u32>) -> Vec<u32> {
 /// The same instance with its needy items first, in peeling order, and options sorted by their first items.
 pub(crate) fn localized(instance: Instance) -> Instance {
     // In a dense matrix every item meets every word of options, whatever the order.
-    let (ones, options) = (instance.one_count(), instance.option_count());
+    let ones = instance.one_count();
+    let options = instance.option_count();
     let is_dense = ones > DENSE.0 * options && DENSE.1 * ones > options * instance.item_count();
     if is_dense && instance.bounds.is_sorted_by_key(|bounds| bounds.min == 0) {
         return instance;
@@ -44,14 +45,18 @@ pub(crate) fn localized(instance: Instance) -> Instance {
 /// The same instance with items in the order given, and options sorted by their first items.
 fn sorted(instance: &Instance, items: &[u32]) -> Instance {
     let mut rank = vec![0u64; instance.item_count()];
-    (0..).zip(items).for_each(|(place, &item)| rank[item as usize] = place);
+    for (place, &item) in (0..).zip(items) {
+        rank[item as usize] = place;
+    }
     let mut options: Vec<([u64; 4], u32)> = Vec::with_capacity(instance.option_count());
     for option in instance.option_numbers() {
         let mut first = [u64::MAX; 4];
         for entry in instance.entries(option) {
             let mut key = rank[entry.item as usize] << 32 | u64::from(entry.colour);
             if key < first[3] {
-                first.iter_mut().for_each(|kept| (*kept, key) = (key.min(*kept), key.max(*kept)));
+                for kept in first.iter_mut() {
+                    (*kept, key) = (key.min(*kept), key.max(*kept));
+                }
             }
         }
         options.push((first, option));

@@ -11,8 +11,12 @@ pub(crate) fn presolved(instance: Instance) -> Instance {
     if instance.needy_items().count() < PRESOLVE_NEEDY || ones > PRESOLVE_COLUMN * instance.item_count() {
         return instance;
     }
-    let (mut state, mut forced, mut trial) = (Sparse::new(instance), Vec::new(), Vec::new());
-    let (options, mut work, mut untried) = (state.live.len(), 0, state.live.len());
+    let mut state = Sparse::new(instance);
+    let mut forced = Vec::new();
+    let mut trial = Vec::new();
+    let options = state.live.len();
+    let mut work = 0;
+    let mut untried = state.live.len();
     for option in (0..options as u32).cycle() {
         if state.propagate(&mut forced).is_err() {
             return Instance::impossible();

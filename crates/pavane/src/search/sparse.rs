@@ -52,7 +52,8 @@ pub(crate) struct Sparse {
 
 impl Sparse {
     pub fn new(instance: Instance) -> Self {
-        let (columns, items) = (instance.columns(), instance.item_count());
+        let columns = instance.columns();
+        let items = instance.item_count();
         let slack: Vec<i32> = (columns.iter().zip(&instance.bounds))
             .map(|(column, bounds)| match bounds.min {
                 0 => CLOSED + column.len() as i32,
@@ -143,7 +144,8 @@ impl Sparse {
 
     /// Whether an item can still rule out any set of live options.
     pub fn binds(&self, item: u32) -> bool {
-        let (bounds, used) = (self.instance.bounds[item as usize], self.used[item as usize]);
+        let bounds = self.instance.bounds[item as usize];
+        let used = self.used[item as usize];
         used < bounds.min
             || (used < bounds.max && (self.slack[item as usize] - CLOSED) as u32 > bounds.max - used)
     }
@@ -158,7 +160,9 @@ impl Sparse {
 
     /// Takes the options that were killed since `from` out of their items' sizes.
     fn end_move(&mut self, from: usize) {
-        let (slack, mut urgent, mut work) = (&mut self.slack[..], self.urgent_count, 0);
+        let slack = &mut self.slack[..];
+        let mut urgent = self.urgent_count;
+        let mut work = 0;
         for &option in &self.trail[from..self.killed] {
             let entries = &self.instance.options[option as usize];
             work += 4 + 2 * entries.len() as u64;
@@ -197,18 +201,23 @@ impl Sparse {
     fn kill_rivals(&mut self, Entry { item, colour }: Entry) {
         let span = self.columns.span(item as usize);
         self.work += 2 + span.len() as u64 / 2;
-        let (live, trail, mut killed) = (&mut self.live[..], &mut self.trail[..], self.killed);
+        let live = &mut self.live[..];
+        let trail = &mut self.trail[..];
+        let mut killed = self.killed;
         let mut kill = |option: u32, clashes: bool| {
             trail[killed] = option;
             killed += usize::from(live[option as usize] & clashes);
             live[option as usize] &= !clashes;
         };
         let column = self.columns[item as usize].iter();
-        match colour {
-            PLAIN => column.for_each(|&option| kill(option, true)),
-            _ => column
-                .zip(&self.column_colours[span])
-                .for_each(|(&option, &other)| kill(option, other != colour)),
+        if colour == PLAIN {
+            for &option in column {
+                kill(option, true);
+            }
+        } else {
+            for (&option, &other) in column.zip(&self.column_colours[span]) {
+                kill(option, other != colour);
+            }
         }
         self.killed = killed;
     }
@@ -284,7 +293,8 @@ impl Moves for Sparse {
         let from = self.begin_move(option);
         for place in self.instance.options.span(option as usize) {
             let entry = self.instance.entry(place);
-            let (item, bounds) = (entry.item as usize, self.instance.bounds[entry.item as usize]);
+            let item = entry.item as usize;
+            let bounds = self.instance.bounds[entry.item as usize];
             self.used[item] += 1;
             if self.used[item] < bounds.min {
                 self.slack[item] += 1;

@@ -30,7 +30,8 @@ fn engines_agree_with_brute_force() {
     for seed in 0..1500 {
         let problem = oracle::random_problem(seed, 15);
         let solutions = oracle::solutions(&problem);
-        let (included, excluded) = (OptionId::new(seed as usize % 7), OptionId::new(seed as usize % 5));
+        let included = OptionId::new(seed as usize % 7);
+        let excluded = OptionId::new(seed as usize % 5);
         let mut forced = solutions.clone();
         forced.retain(|solution| solution.contains(&included) && !solution.contains(&excluded));
         for engine in ENGINES {
@@ -54,9 +55,9 @@ fn engines_agree_on_problems_of_several_words() {
             problem.search().engine(Engine::Links).solutions().take(3000).map(Result::unwrap).collect();
         if few.len() < 3000 {
             let solutions = listed(&problem.search().engine(Engine::Links));
-            ENGINES.iter().for_each(|&engine| {
-                assert_eq!(listed(&problem.search().engine(engine)), solutions, "seed {seed}")
-            });
+            for &engine in ENGINES.iter() {
+                assert_eq!(listed(&problem.search().engine(engine)), solutions, "seed {seed}");
+            }
             compared += usize::from(!solutions.is_empty());
         }
     }
@@ -65,7 +66,8 @@ fn engines_agree_on_problems_of_several_words() {
 
 /// Takes a few steps in each task, then sheds some or all of it, until no task is left.
 fn listed_in_pieces(problem: &Problem, engine: Engine, seed: u64) -> Vec<Solution> {
-    let (mut tasks, mut random) = (vec![Task::whole(&Subproblem::default())], fastrand::Rng::with_seed(seed));
+    let mut tasks = vec![Task::whole(&Subproblem::default())];
+    let mut random = fastrand::Rng::with_seed(seed);
     let mut batch = Batch::new(true, u64::MAX);
     let limits = oracle::limits();
     while let Some(mut task) = tasks.pop() {
@@ -94,9 +96,9 @@ fn a_search_cut_anywhere_repeats_and_skips_nothing() {
     for seed in 0..400 {
         let problem = oracle::random_problem(seed, 14);
         let solutions = oracle::solutions(&problem);
-        ENGINES
-            .iter()
-            .for_each(|&it| assert_eq!(listed_in_pieces(&problem, it, seed), solutions, "seed {seed}, {it}"));
+        for &it in ENGINES.iter() {
+            assert_eq!(listed_in_pieces(&problem, it, seed), solutions, "seed {seed}, {it}");
+        }
     }
     assert_eq!(listed_in_pieces(&queens(8), Engine::Bits, 0).len(), 92);
 }
@@ -107,7 +109,8 @@ fn probes_leave_a_search_where_it_was() {
         let limits = oracle::limits();
         let walk = Walk { engine, ..Walk::counting(&problem, &limits) };
         let mut running = walk.start(Task::whole(&Subproblem::default()));
-        let (mut batch, mut random) = (Batch::new(false, u64::MAX), fastrand::Rng::with_seed(0));
+        let mut batch = Batch::new(false, u64::MAX);
+        let mut random = fastrand::Rng::with_seed(0);
         while !running.advance(&mut batch) {
             running.walker.probe(0, &mut random, &mut limits.meter()).unwrap();
             batch.budget += 2000;
@@ -174,7 +177,8 @@ fn the_sparse_engine_hands_over_to_bits() {
         assert!(Backtrack::new(sparse).advance(&mut batch));
         (batch.nodes, batch.count)
     };
-    let (alone, together) = (nodes_and_count(false), nodes_and_count(true));
+    let alone = nodes_and_count(false);
+    let together = nodes_and_count(true);
     // The two engines break ties differently, so only a hand-over changes the number of nodes.
     assert!(alone.0 != together.0 && (alone.1, together.1) == (2680, 2680), "{alone:?} {together:?}");
     assert_eq!(problem.search().threads(3).enumerate().complete(), Ok(2680));

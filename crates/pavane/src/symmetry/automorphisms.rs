@@ -85,7 +85,9 @@ impl<'a, 'm> Finder<'a, 'm> {
                     continue;
                 }
                 if let Some((points, edges)) = self.match_path(&path[depth..], point)? {
-                    (0..).zip(points).for_each(|(from, to)| group.orbits.join(from, to));
+                    for (from, to) in (0..).zip(points) {
+                        group.orbits.join(from, to);
+                    }
                     group.generators.push(Permutation::new((0..self.graph.options as u32).zip(edges)));
                 }
             }
@@ -104,7 +106,8 @@ impl<'a, 'm> Finder<'a, 'm> {
                 stack.pop();
                 continue;
             };
-            let (node, model) = (self.refine(Some((parent, point)))?, &path[stack.len()]);
+            let node = self.refine(Some((parent, point)))?;
+            let model = &path[stack.len()];
             if node.trace != model.trace {
                 continue;
             }

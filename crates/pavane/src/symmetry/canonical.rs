@@ -32,7 +32,9 @@ struct Classes<'a> {
 
 fn marked(graph: &Graph, options: &[OptionId]) -> Graph {
     let mut graph = graph.clone();
-    options.iter().for_each(|option| graph.edge_labels[option.index()] |= 1);
+    for option in options.iter() {
+        graph.edge_labels[option.index()] |= 1;
+    }
     graph
 }
 
@@ -45,7 +47,9 @@ impl Classes<'_> {
         let rivals = self.known.entry(hash).or_default();
         for (rival, rival_order) in rivals.iter() {
             let mut map = vec![0; order.len()];
-            rival_order.iter().zip(&order).for_each(|(&from, &to)| map[from as usize] = to);
+            for (&from, &to) in rival_order.iter().zip(&order) {
+                map[from as usize] = to;
+            }
             if EdgeIndex::new(&graph).edge_map(&marked(self.graph, rival), &map).is_some() {
                 return Ok(false);
             }
@@ -70,7 +74,8 @@ pub(super) fn visit_each(
         Ok(false) => ControlFlow::Continue(()),
         Err(stop) => ControlFlow::Break(Err(stop)),
     };
-    let (mut stack, mut random) = (vec![search.subproblem.clone()], limits.random(0));
+    let mut stack = vec![search.subproblem.clone()];
+    let mut random = limits.random(0);
     let mut meter = limits.meter();
     while let Some(mut node) = stack.pop() {
         node.included.sort_unstable();

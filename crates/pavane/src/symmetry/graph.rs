@@ -51,7 +51,9 @@ impl Colouring {
         let mut to = from.clone();
         from.sort_by_key(|&point| self.colours[point as usize]);
         to.sort_by_key(|&point| other.colours[point as usize]);
-        from.into_iter().zip(to).for_each(|(from, to)| map[from as usize] = to);
+        for (from, to) in from.into_iter().zip(to) {
+            map[from as usize] = to;
+        }
         map
     }
 }
@@ -61,7 +63,8 @@ impl Graph {
     pub fn of(instance: &Instance) -> Self {
         let bounds = instance.bounds.iter().map(|bounds| u64::from(bounds.min) << 32 | u64::from(bounds.max));
         let mut point_labels: Vec<u64> = bounds.collect();
-        let (mut edges, mut links) = (Lists::default(), Vec::new());
+        let mut edges = Lists::default();
+        let mut links = Vec::new();
         let mut point_of = vec![u32::MAX; instance.colour_count as usize + 1];
         for option in instance.option_numbers() {
             edges.push(instance.entries(option).map(|entry| {
@@ -77,7 +80,9 @@ impl Graph {
             }));
         }
         let options = edges.len();
-        links.into_iter().for_each(|link| _ = edges.push(link));
+        for link in links.into_iter() {
+            edges.push(link);
+        }
         let edge_labels = (0..edges.len()).map(|edge| if edge < options { 0 } else { LINK }).collect();
         Self { point_labels, edge_labels, edges, options }
     }
@@ -109,15 +114,20 @@ impl Graph {
                 colours
             }
         };
-        let (mut sums, mut classes) = (vec![0u64; colours.len()], 0);
+        let mut sums = vec![0u64; colours.len()];
+        let mut classes = 0;
         loop {
             meter.spend(self.round_cost())?;
             sums.copy_from_slice(&colours);
             for (points, &label) in self.edges.iter().zip(&self.edge_labels) {
                 let hash = mix(points.iter().fold(label, |sum, &it| sum.wrapping_add(colours[it as usize])));
-                points.iter().for_each(|&it| sums[it as usize] = sums[it as usize].wrapping_add(hash));
+                for &it in points.iter() {
+                    sums[it as usize] = sums[it as usize].wrapping_add(hash);
+                }
             }
-            sums.iter_mut().for_each(|sum| *sum = mix(*sum));
+            for sum in sums.iter_mut() {
+                *sum = mix(*sum);
+            }
             colours.copy_from_slice(&sums);
             sums.sort_unstable();
             let before = std::mem::replace(&mut classes, sums.chunk_by(u64::eq).count());
@@ -173,10 +183,14 @@ impl<'a> EdgeIndex<'a> {
             return None;
         }
         hashes.sort_unstable();
-        let (mut images, mut holder) = (vec![0; hashes.len()], vec![u32::MAX; map.len()]);
+        let mut images = vec![0; hashes.len()];
+        let mut holder = vec![u32::MAX; map.len()];
         for (&(_, from), &(_, to)) in hashes.iter().zip(&self.sorted) {
-            let (points, targets) = (source.edge(from as usize), self.graph.edge(to as usize));
-            targets.iter().for_each(|&point| holder[point as usize] = to);
+            let points = source.edge(from as usize);
+            let targets = self.graph.edge(to as usize);
+            for &point in targets.iter() {
+                holder[point as usize] = to;
+            }
             let is_same = source.edge_labels[from as usize] == self.graph.edge_labels[to as usize]
                 && points.len() == targets.len()
                 && points.iter().all(|&point| holder[map[point as usize] as usize] == to);
@@ -188,7 +202,9 @@ impl<'a> EdgeIndex<'a> {
     /// A hash of the graph with its points numbered in this order.
     pub fn hash_in_order(&self, order: &[u32]) -> u64 {
         let mut rank = vec![0; order.len()];
-        (0..).zip(order).for_each(|(place, &point)| rank[point as usize] = place);
+        for (place, &point) in (0..).zip(order) {
+            rank[point as usize] = place;
+        }
         checksum(&self.graph.edge_hashes(|point| rank[point as usize]))
     }
 

@@ -84,7 +84,8 @@ impl Listed {
 impl Group {
     /// The group that `generators` generate. Each lists the image of option 0, of option 1, and so on.
     pub fn new(problem: &Problem, generators: &[Vec<OptionId>]) -> Result<Self, GroupError> {
-        let (options, mut elements) = (problem.option_count(), Vec::new());
+        let options = problem.option_count();
+        let mut elements = Vec::new();
         let unmoved = constraints(problem, &problem.options().collect::<Vec<_>>());
         for (number, images) in generators.iter().enumerate() {
             let mut sorted = images.clone();
@@ -136,7 +137,9 @@ type Run = (bool, Vec<OptionId>);
 fn constraints(problem: &Problem, images: &[OptionId]) -> Vec<(ItemKind, Vec<Run>)> {
     let mut columns = vec![Vec::new(); problem.item_count()];
     for (option, &image) in problem.options().zip(images) {
-        problem.entries(option).for_each(|(item, colour)| columns[item.index()].push((colour, image)));
+        for (item, colour) in problem.entries(option) {
+            columns[item.index()].push((colour, image));
+        }
     }
     let mut constraints = Vec::new();
     for (item, mut column) in problem.items().zip(columns) {
@@ -154,7 +157,9 @@ fn constraints(problem: &Problem, images: &[OptionId]) -> Vec<(ItemKind, Vec<Run
 fn forcing_marks(options: usize, subproblem: &Subproblem) -> Vec<u64> {
     let mut marks = vec![0; options];
     for (mark, forced) in [(1, &subproblem.included), (2, &subproblem.excluded)] {
-        forced.iter().filter(|it| it.index() < options).for_each(|option| marks[option.index()] |= mark);
+        for option in forced.iter().filter(|it| it.index() < options) {
+            marks[option.index()] |= mark;
+        }
     }
     marks
 }
@@ -166,9 +171,12 @@ pub(super) fn labelled_graph(search: &Search) -> Graph {
     let mut instance = Instance::verbatim(problem);
     // No primary item has these bounds.
     let secondary = problem.items().filter(|&item| !problem.kind(item).is_primary());
-    secondary.for_each(|item| instance.bounds[item.index()] = Bounds { min: u32::MAX, max: 0 });
+    for item in secondary {
+        instance.bounds[item.index()] = Bounds { min: u32::MAX, max: 0 }
+    }
     let mut graph = Graph::of(&instance);
-    let (mut costs, marks) = (HashMap::default(), forcing_marks(graph.options, &search.subproblem));
+    let mut costs = HashMap::default();
+    let marks = forcing_marks(graph.options, &search.subproblem);
     for option in problem.options() {
         let next = costs.len() as u64;
         let cost = *costs.entry(problem.cost_units(option)).or_insert(next);

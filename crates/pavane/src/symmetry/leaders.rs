@@ -25,7 +25,9 @@ pub(super) fn visit_each(
     let options = search.problem.option_count();
     let mut orbits = Partition::new(options);
     for generator in &group.generators {
-        (0..).zip(generator.iter()).for_each(|(from, &to)| orbits.join(from, to));
+        for (from, &to) in (0..).zip(generator.iter()) {
+            orbits.join(from, to);
+        }
     }
     let members = orbits.classes();
     let instance = search.problem.part(&search.subproblem);
@@ -38,7 +40,8 @@ pub(super) fn visit_each(
         leasts
     };
     let first = instance.needy_items().map(orbits_of).min_by_key(Vec::len).filter(|it| it.len() <= MAX_TASKS);
-    let (mut tasks, mut earlier) = (Vec::new(), search.subproblem.clone());
+    let mut tasks = Vec::new();
+    let mut earlier = search.subproblem.clone();
     for &least in first.iter().flatten() {
         let mut subproblem = earlier.clone();
         subproblem.included.push(OptionId::new(least as usize));
@@ -50,14 +53,17 @@ pub(super) fn visit_each(
     let mut rank = vec![u32::MAX; options];
     let ranked =
         first.into_iter().flatten().chain(0..options as u32).flat_map(|least| &members[least as usize]);
-    (0..).zip(ranked).for_each(|(place, &option)| rank[option as usize] = rank[option as usize].min(place));
+    for (place, &option) in (0..).zip(ranked) {
+        rank[option as usize] = rank[option as usize].min(place);
+    }
     // For each option, the elements that take it to the first of its orbit.
     let leading = group.elements.iter().zip(0..).skip(1).flat_map(|(element, number)| {
         let leads = |option: &u32| !members[element[*option as usize] as usize].is_empty();
         (0..options as u32).filter(leads).map(move |option| (option, number))
     });
     let leading: Lists<u32> = Lists::grouped(options, 0, leading);
-    let (mut own, mut image) = (Vec::new(), Vec::new());
+    let mut own = Vec::new();
+    let mut image = Vec::new();
     let mut is_least = |solution: &[OptionId]| {
         own.clear();
         own.extend(solution.iter().map(|option| rank[option.index()]));

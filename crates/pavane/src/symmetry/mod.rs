@@ -26,7 +26,8 @@ impl Search<'_> {
         group: &Group,
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()>,
     ) -> Outcome<u64> {
-        let (limits, mut seen) = (Limits::start(&self.settings), 0);
+        let limits = Limits::start(&self.settings);
+        let mut seen = 0;
         let mut visit = |solution: &[OptionId]| {
             seen += 1;
             visit(solution)

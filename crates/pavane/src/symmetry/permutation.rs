@@ -61,7 +61,8 @@ impl<T: Clone + Eq + Hash> Orbit<T> {
         mut act: impl FnMut(&G, &T) -> Result<T, Stop>,
     ) -> Result<Option<Self>, Stop> {
         let mut seen: HashSet<T> = [first.clone()].into_iter().collect();
-        let (mut orbit, mut next) = (Self { members: vec![first], steps: Vec::new() }, 0);
+        let mut orbit = Self { members: vec![first], steps: Vec::new() };
+        let mut next = 0;
         while next < orbit.members.len() {
             for (generator, number) in generators.iter().zip(0..) {
                 let image = act(generator, &orbit.members[next])?;

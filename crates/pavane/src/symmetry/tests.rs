@@ -51,7 +51,8 @@ fn orders_and_classes_agree_with_brute_force() {
         if problem.item_count() > 6 {
             continue;
         }
-        let ((order, classes), group) = (by_brute_force(&problem), problem.search().automorphisms().unwrap());
+        let (order, classes) = by_brute_force(&problem);
+        let group = problem.search().automorphisms().unwrap();
         assert_eq!(*group.order(), order, "seed {seed}");
         assert_eq!(problem.search().count_distinct(&group).complete(), Ok(classes.into()), "seed {seed}");
         assert_eq!(distinct(&problem, &group).len(), classes, "seed {seed}");
@@ -93,8 +94,8 @@ fn a_callers_group_is_checked_and_used() {
 fn forced_options_keep_only_their_symmetries() {
     // Of the four solutions with a queen in the corner, the diagonal mirror pairs off two and two.
     let problem = queens(8);
-    let (group, search) =
-        (problem.search().automorphisms().unwrap(), problem.search().include([OptionId::new(0)]));
+    let group = problem.search().automorphisms().unwrap();
+    let search = problem.search().include([OptionId::new(0)]);
     assert_eq!(search.count_distinct(&group).complete(), Ok(2u8.into()));
     assert_eq!(search.count_distinct(&group.unlisted()).complete(), Ok(2u8.into()));
 }

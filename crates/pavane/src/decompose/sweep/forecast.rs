@@ -55,7 +55,8 @@ pub(super) fn forecast<const W: usize>(
         });
         let common = lists[0].iter().filter_map(|(state, _)| Some(first[state] * second.get(state)?));
         let (common, overlap) = common.fold((0, 0.0), |(count, sum), product| (count + 1, sum + product));
-        let (a, b) = (total(&lists[0]), total(&lists[1]));
+        let a = total(&lists[0]);
+        let b = total(&lists[1]);
         let states = if common < 3 { (a + b) / 2.0 } else { (a * b / overlap).min((a + b) / 2.0) };
         work += entries * entry_cost(stride) as f64
             + states * state_cost(steps.steps[step].options.len(), W) as f64;

@@ -105,14 +105,19 @@ impl<'a, const W: usize> Front<'a, W> {
             self.count += entries.map(|entry| from_limbs(&entry[W..])).sum::<BigUint>();
             return;
         };
-        let (stride, buckets) = (self.stride(), self.workers.iter().flat_map(|worker| &worker.ahead));
+        let stride = self.stride();
+        let buckets = self.workers.iter().flat_map(|worker| &worker.ahead);
         let waiting: u128 = buckets.map(|bucket| u128::from(bucket.mass)).sum();
         if waiting + u128::from(mass) * step.options.len() as u128 >= 1 << 63 {
-            shards.iter_mut().flatten().for_each(|words| *words = widened(words, stride, stride + 1));
+            for words in shards.iter_mut().flatten() {
+                *words = widened(words, stride, stride + 1);
+            }
             for bucket in self.workers.iter_mut().flat_map(|worker| &mut worker.ahead) {
                 let pages =
                     bucket.shards.iter_mut().flat_map(|log| log.full.iter_mut().chain([&mut log.last]));
-                pages.for_each(|words| *words = widened(words, stride, stride + 1));
+                for words in pages {
+                    *words = widened(words, stride, stride + 1);
+                }
                 bucket.mass = 1;
             }
             self.layout.limbs += 1;
@@ -150,10 +155,13 @@ impl<'a, const W: usize> Front<'a, W> {
 
     /// Moves on to the next step. Returns false when no state is left.
     fn next_step(&mut self) -> bool {
-        let (mut states, mut kept) = (0, Vec::new());
+        let mut states = 0;
+        let mut kept = Vec::new();
         for worker in &mut self.workers {
             states += std::mem::take(&mut worker.states);
-            worker.kept.iter_mut().for_each(|own| kept.append(own));
+            for own in worker.kept.iter_mut() {
+                kept.append(own);
+            }
         }
         self.limits.update(|progress| progress.nodes += states);
         self.history_bytes += 8 * kept.capacity();
@@ -162,10 +170,13 @@ impl<'a, const W: usize> Front<'a, W> {
         if self.workers.iter().all(|worker| worker.ahead.is_empty()) {
             return self.unshelve();
         }
-        let (mut shards, mut mass) = (vec![Vec::new(); self.layout.shards], 0);
+        let mut shards = vec![Vec::new(); self.layout.shards];
+        let mut mass = 0;
         for bucket in self.workers.iter_mut().filter_map(|worker| worker.ahead.pop_front()) {
             mass += bucket.mass;
-            shards.iter_mut().zip(bucket.shards).for_each(|(shard, log)| shard.extend(log.into_pages()));
+            for (shard, log) in shards.iter_mut().zip(bucket.shards) {
+                shard.extend(log.into_pages());
+            }
         }
         shards.retain(|shard| !shard.is_empty());
         self.layout.step += 1;
@@ -211,7 +222,8 @@ impl<'a, const W: usize> Front<'a, W> {
 
     fn unshelve(&mut self) -> bool {
         let Some(&Shelved { step, limbs, .. }) = self.shelf.last() else { return false };
-        let (mut words, wanted) = (Vec::new(), (self.room() / (32 * (W + limbs))).max(1) * (W + limbs));
+        let mut words = Vec::new();
+        let wanted = (self.room() / (32 * (W + limbs))).max(1) * (W + limbs);
         while let Some(top) =
             self.shelf.last_mut().filter(|it| (it.step, it.limbs) == (step, limbs) && words.len() < wanted)
         {
@@ -231,7 +243,8 @@ impl<'a, const W: usize> Front<'a, W> {
         let threads = if is_parallel { self.limits.threads().min(self.present.len()) } else { 1 };
         self.hire(threads);
         // The shards are picked first, so that the work is the same on any number of threads.
-        let (options, stride) = (self.steps.steps[self.layout.step].options.len(), self.stride());
+        let options = self.steps.steps[self.layout.step].options.len();
+        let stride = self.stride();
         let shard_words = self.present.last().map_or(0, |shard| shard.iter().map(Vec::len).sum()).max(stride);
         let by_work =
             budget / ((shard_words / stride) as u64 * (entry_cost(stride) + state_cost(options, W)));
@@ -239,7 +252,8 @@ impl<'a, const W: usize> Front<'a, W> {
             (by_work as usize).min(room / (32 * shard_words * options.min(16))).clamp(1, self.present.len());
         self.layout.brood = MAX_BROOD.min(room / (32 * stride * threads)).max(64);
         let shards = Mutex::new(self.present.split_off(self.present.len() - taken));
-        let (steps, layout) = (&self.steps, self.layout);
+        let steps = &self.steps;
+        let layout = self.layout;
         let run = |worker: &mut Worker<W>| {
             // What a shard with too many children leaves must be looked at first.
             while worker.unfinished.is_empty() {

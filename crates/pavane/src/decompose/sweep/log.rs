@@ -47,8 +47,10 @@ pub(super) fn merge<const W: usize>(words: &mut Vec<u64>, limbs: usize, table: &
     let size = (4 * words.len() / stride).next_power_of_two().max(2);
     table.clear();
     table.resize(size, u32::MAX);
-    let (shift, mut kept) = (64 - size.ilog2(), 0);
-    let (entries, table) = (&mut words[..], &mut table[..]);
+    let shift = 64 - size.ilog2();
+    let mut kept = 0;
+    let entries = &mut words[..];
+    let table = &mut table[..];
     for from in (0..entries.len()).step_by(stride) {
         let state: [u64; W] = std::array::from_fn(|word| entries[from + word]);
         // An empty slot leads to the state itself at the end of the list, so new and old take one path.
@@ -60,12 +62,14 @@ pub(super) fn merge<const W: usize>(words: &mut Vec<u64>, limbs: usize, table: &
             to = (table[slot] as usize).min(kept);
         }
         table[slot] = to as u32;
-        let (is_new, mut carry) = (u64::from(to == kept), 0);
+        let is_new = u64::from(to == kept);
+        let mut carry = 0;
         for limb in W..stride {
             let sum = u128::from(entries[to + limb] & is_new.wrapping_sub(1))
                 + u128::from(entries[from + limb])
                 + carry;
-            (entries[to + limb], carry) = (sum as u64, sum >> 64);
+            entries[to + limb] = sum as u64;
+            carry = sum >> 64;
         }
         kept += stride * is_new as usize;
     }

@@ -15,8 +15,10 @@ pub(super) fn retrace<const W: usize>(
     reach: usize,
     meter: &mut Meter,
 ) -> Result<Option<Diagram>, Stop> {
-    let (mut diagram, mut brood, mut words, mut links) =
-        (Diagram::default(), Brood::default(), Vec::new(), Vec::new());
+    let mut diagram = Diagram::default();
+    let mut brood = Brood::default();
+    let mut words = Vec::new();
+    let mut links = Vec::new();
     let mut nodes: Vec<HashMap<State<W>, u32>> = vec![HashMap::default(); steps.steps.len()];
     let mut history_bytes: usize = history.iter().map(|states| 8 * states.capacity()).sum();
     history.truncate(nodes.len());

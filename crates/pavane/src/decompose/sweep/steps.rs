@@ -92,6 +92,13 @@ fn meets<const W: usize>(a: &State<W>, b: &State<W>) -> bool {
     (0..W).fold(0, |any, word| any | a[word] & b[word]) != 0
 }
 
+#[inline(always)]
+fn intersect<const W: usize>(state: &mut State<W>, mask: &State<W>) {
+    for (word, mask) in state.iter_mut().zip(mask) {
+        *word &= mask;
+    }
+}
+
 /// The numbers of `width` bits that have half of them set, ascending.
 fn patterns(width: u32) -> impl Iterator<Item = u64> {
     (0..1u64 << width).filter(move |pattern| pattern.count_ones() == width / 2)
@@ -103,8 +110,9 @@ fn pattern_count(width: u32) -> usize {
 
 /// The options of each step, with whether it may choose none.
 fn file_options(instance: &Instance, order: &[u32]) -> Vec<(Vec<u32>, bool)> {
-    let (columns, mut is_filed, mut steps) =
-        (instance.columns(), vec![false; instance.option_count()], Vec::new());
+    let columns = instance.columns();
+    let mut is_filed = vec![false; instance.option_count()];
+    let mut steps = Vec::new();
     for &item in order {
         let column = columns[item as usize].iter().copied();
         let options: Vec<u32> =
@@ -124,8 +132,8 @@ fn file_options(instance: &Instance, order: &[u32]) -> Vec<(Vec<u32>, bool)> {
 impl<const W: usize> Steps<W> {
     /// None if the state does not fit, or an item that needs options has none.
     pub fn new(instance: &Instance, order: &[u32]) -> Option<Self> {
-        let (mut left, mut colours) =
-            (vec![0u32; instance.item_count()], vec![Vec::new(); instance.item_count()]);
+        let mut left = vec![0u32; instance.item_count()];
+        let mut colours = vec![Vec::new(); instance.item_count()];
         let mut pattern_of = vec![0; instance.colour_count as usize + 1];
         for entry in instance.ones() {
             left[entry.item as usize] += 1;
@@ -133,16 +141,23 @@ impl<const W: usize> Steps<W> {
                 colours[entry.item as usize].push(entry.colour);
             }
         }
-        instance.needy_items().all(|item| left[item as usize] > 0).then_some(())?;
-        let (mut fields, mut taken): (Vec<Option<Field>>, State<W>) = (vec![None; left.len()], [0; W]);
+        if !instance.needy_items().all(|item| left[item as usize] > 0) {
+            return None;
+        }
+        let mut fields: Vec<Option<Field>> = vec![None; left.len()];
+        let mut taken: State<W> = [0; W];
         let mut all = Self { steps: Vec::new(), gates: Vec::new() };
         for (mut options, may_pass) in file_options(instance, order) {
-            let (mut clashes, mut sets, mut counters) = (Vec::new(), Vec::new(), Vec::new());
+            let mut clashes = Vec::new();
+            let mut sets = Vec::new();
+            let mut counters = Vec::new();
             let mut closing: Vec<CountField> = Vec::new();
-            let (mut gate, mut ended) =
-                (Gate { skip: [u64::MAX; W], need: [0; W], keep: [u64::MAX; W] }, Vec::new());
+            let mut gate = Gate { skip: [u64::MAX; W], need: [0; W], keep: [u64::MAX; W] };
+            let mut ended = Vec::new();
             for &option in &options {
-                let (mut clash, mut set, mut own_counters) = ([0; W], [0; W], Vec::new());
+                let mut clash = [0; W];
+                let mut set = [0; W];
+                let mut own_counters = Vec::new();
                 for entry in instance.entries(option) {
                     let item = entry.item as usize;
                     if fields[item].is_none() {
@@ -173,7 +188,7 @@ impl<const W: usize> Steps<W> {
                     left[item] -= 1;
                     ended.extend((left[item] == 0).then_some(item));
                 }
-                (0..W).for_each(|word| gate.skip[word] &= clash[word]);
+                intersect(&mut gate.skip, &clash);
                 clashes.push(clash);
                 sets.push(set);
                 counters.push(own_counters);
@@ -193,7 +208,7 @@ impl<const W: usize> Steps<W> {
                     Field::Count(counter) => gate.keep[counter.word] &= !(counter.mask << counter.shift),
                 }
             }
-            (0..W).for_each(|word| taken[word] &= gate.keep[word]);
+            intersect(&mut taken, &gate.keep);
             counters.truncate(counters.iter().rposition(|own| !own.is_empty()).map_or(0, |last| last + 1));
             all.steps.push(Step { options, clashes, sets, counters, closing });
             all.gates.push(gate);
@@ -231,9 +246,13 @@ impl<const W: usize> Steps<W> {
         brood: &mut Brood<W>,
         mut visit: impl FnMut(usize, &[Child<W>]),
     ) {
-        let (own, mut lanes, mut len) = (&self.steps[step], [[0; 64]; W], 0);
+        let own = &self.steps[step];
+        let mut lanes = [[0; 64]; W];
+        let mut len = 0;
         for state in states {
-            (0..W).for_each(|word| lanes[word][len] = state[word]);
+            for word in 0..W {
+                lanes[word][len] = state[word];
+            }
             len += 1;
         }
         let blank = Child { state: [0; W], source: 0, place: 0 };
@@ -246,9 +265,13 @@ impl<const W: usize> Steps<W> {
             };
             let mut fitting = 0;
             if len <= 8 {
-                (0..8).for_each(|lane| fitting |= fits(lane));
+                for lane in 0..8 {
+                    fitting |= fits(lane);
+                }
             } else {
-                (0..64).for_each(|lane| fitting |= fits(lane));
+                for lane in 0..64 {
+                    fitting |= fits(lane);
+                }
             }
             for lane in set_bits(fitting & u64::MAX >> (64 - len)) {
                 let mut state = std::array::from_fn(|word| lanes[word][lane] | set[word]);
@@ -273,15 +296,18 @@ impl<const W: usize> Steps<W> {
     ) {
         while moving > 0 {
             brood.passes += moving as u64 + 2;
-            let (Gate { need, keep, .. }, closing) = (self.gates[step], &self.steps[step].closing);
-            let (skip, mut stopped) = (self.gates[step + 1].skip, 0);
+            let Gate { need, keep, .. } = self.gates[step];
+            let closing = &self.steps[step].closing;
+            let skip = self.gates[step + 1].skip;
+            let mut stopped = 0;
             for place in 0..std::mem::take(&mut moving) {
                 let mut child = brood.moving[place];
                 let is_alive = !meets(&need, &std::array::from_fn(|word| !child.state[word]))
                     & closing.iter().all(|counter| counter.value(&child.state) >= counter.min);
-                (0..W).for_each(|word| child.state[word] &= keep[word]);
+                intersect(&mut child.state, &keep);
                 let skips = meets(&skip, &child.state);
-                (brood.moving[moving], brood.stopped[stopped]) = (child, child);
+                brood.moving[moving] = child;
+                brood.stopped[stopped] = child;
                 moving += usize::from(is_alive & skips);
                 stopped += usize::from(is_alive & !skips);
             }
@@ -312,10 +338,9 @@ fn place(
     let mut places = (0..taken.len()).flat_map(|word| (0..=64 - width).map(move |shift| (word, shift)));
     let (word, shift) = places.find(|&(word, shift)| taken[word] & mask << shift == 0)?;
     taken[word] |= mask << shift;
-    colours
-        .iter()
-        .zip(patterns(width))
-        .for_each(|(&colour, pattern)| pattern_of[colour as usize] = pattern << shift);
+    for (&colour, pattern) in colours.iter().zip(patterns(width)) {
+        pattern_of[colour as usize] = pattern << shift;
+    }
     Some(match cap {
         1 if bounds.min <= 1 => {
             Field::Flags { word, mask: mask << shift, clashes: is_limit || bounds.max == 1 }

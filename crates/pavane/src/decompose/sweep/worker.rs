@@ -49,12 +49,15 @@ impl<const W: usize> Worker<W> {
     }
 
     pub fn release(&mut self) {
-        (self.store, self.words) = Default::default();
+        self.store = Store::default();
+        self.words = Vec::new();
     }
 
     #[inline(always)]
     fn expand_with(&mut self, steps: &Steps<W>, layout: Layout, limbs: usize, pages: Vec<Vec<u64>>) {
-        let (stride, step, mut words) = (W + limbs, layout.step, std::mem::take(&mut self.words));
+        let stride = W + limbs;
+        let step = layout.step;
+        let mut words = std::mem::take(&mut self.words);
         self.store.gather(pages, &mut words);
         let entries = (words.len() / stride) as u64;
         merge::<W>(&mut words, limbs, &mut self.store.table);
@@ -97,7 +100,9 @@ impl<const W: usize> Worker<W> {
             self.ahead.resize_with(self.ahead.len().max(distance + 1), Bucket::default);
             self.ahead[distance].shards = vec![Log::default(); shards];
         }
-        let (bucket, stride, mut mass) = (&mut self.ahead[distance], W + limbs, 0);
+        let bucket = &mut self.ahead[distance];
+        let stride = W + limbs;
+        let mut mass = 0;
         for child in children {
             let count = &block[child.source as usize * stride + W..][..limbs];
             mass += count[limbs - 1] + 1;
@@ -132,7 +137,8 @@ impl Store {
     /// Makes room for one more entry. Returns the number of entries that were merged away.
     #[cold]
     fn turn_page<const W: usize>(&mut self, log: &mut Log, limbs: usize) -> u64 {
-        let (stride, mut gone) = (W + limbs, 0);
+        let stride = W + limbs;
+        let mut gone = 0;
         if log.full.is_empty() && log.last.len() + stride <= PAGE / 4 {
             log.last.reserve(8 * stride);
             return 0;
@@ -144,7 +150,8 @@ impl Store {
             let before = words.len();
             merge::<W>(&mut words, limbs, &mut self.table);
             words.shrink_to_fit();
-            (log.merged, gone) = (words.len(), (before - words.len()) / stride);
+            log.merged = words.len();
+            gone = (before - words.len()) / stride;
             log.full.push(words);
         }
         log.last = self.spare.pop().unwrap_or_else(|| Vec::with_capacity(PAGE));

@@ -10,6 +10,7 @@ use crate::Solution;
 use crate::search::tuning::PROBE_DISCOUNT;
 use crate::search::walker::Probe;
 
+#[derive(Default)]
 pub(crate) struct Beam {
     width: usize,
     /// How much chance weighs beside live options, in their standard deviations. None for an even sample.
@@ -29,8 +30,7 @@ pub(crate) struct Beam {
 
 impl Beam {
     pub fn new(width: usize, noise: Option<f32>) -> Self {
-        let (batches, level, spare, probe, live, ranked) = Default::default();
-        Self { width, noise, batches, level, spare, weight: 1.0, probe, live, taken: 0, ranked }
+        Self { width, noise, weight: 1.0, ..Self::default() }
     }
 
     /// About the options that each node of the present level has chosen.
@@ -45,7 +45,8 @@ impl Beam {
     /// Goes one level down. Returns the work, or `None` if no branch is left.
     pub fn descend(&mut self, bits: &mut Bits, random: &mut fastrand::Rng) -> Option<u64> {
         let parent = self.level.as_ref().unwrap_or(&bits.stages[0].level);
-        let (total, taken) = (parent.branches.len(), parent.branches.len().min(self.width));
+        let total = parent.branches.len();
+        let taken = parent.branches.len().min(self.width);
         if total == 0 {
             return None;
         }

@@ -55,7 +55,9 @@ fn pieces(
     instance: &Instance,
     list_of: impl Fn(Entry) -> u32,
 ) -> Lists<Piece> {
-    let (mut masks, mut touched, mut pieces) = (vec![0u64; lists], Vec::new(), Vec::new());
+    let mut masks = vec![0u64; lists];
+    let mut touched = Vec::new();
+    let mut pieces = Vec::new();
     for (first, word) in (0..instance.option_count()).step_by(64).zip(first_word as u32..) {
         for option in first..instance.option_count().min(first + 64) {
             for list in instance.entries(option as u32).map(&list_of) {
@@ -78,7 +80,8 @@ impl BitMatrix {
                 sizes[item as usize] += 1;
             }
         }
-        let (mut counters, mut counter_of) = (Vec::new(), vec![NO_COUNTER; instance.item_count()]);
+        let mut counters = Vec::new();
+        let mut counter_of = vec![NO_COUNTER; instance.item_count()];
         for (item, &bounds) in instance.bounds.iter().enumerate() {
             if bounds.min > 1 || (bounds.max > 1 && bounds.max < sizes[item]) {
                 counter_of[item] = counters.len() as u32;
@@ -96,7 +99,9 @@ impl BitMatrix {
         let has_optional = !instance.optional().is_empty();
         let mut rows = vec![0; width];
         for (start, bits) in [(live_start, instance.option_count()), (open_start, needy)] {
-            (0..bits).for_each(|bit| rows[start + bit / 64] |= 1 << (bit % 64));
+            for bit in 0..bits {
+                rows[start + bit / 64] |= 1 << (bit % 64);
+            }
         }
         let mut row_at = vec![u32::MAX; instance.option_count()];
         row_at.push(0);
@@ -138,7 +143,8 @@ impl BitMatrix {
         let start = self.rows.len();
         self.row_at[option] = start as u32;
         self.rows.extend_from_within(..self.width);
-        let (row, mut work) = (&mut self.rows[start..], self.width);
+        let row = &mut self.rows[start..];
+        let mut work = self.width;
         row[self.live_start + option / 64] &= !(1 << (option % 64));
         let mut has_rivals_left = true;
         for (Entry { item, colour }, number) in self.instance.entries(option as u32).zip(1..) {
@@ -146,7 +152,8 @@ impl BitMatrix {
             if number % 32 == 0 && has_rivals_left {
                 has_rivals_left = row[self.live_start..self.open_start].iter().any(|&word| word != 0);
             }
-            let (item, counter) = (item as usize, self.counter_of[item as usize]);
+            let item = item as usize;
+            let counter = self.counter_of[item];
             let Bounds { min, max } = self.instance.bounds[item];
             if min == 1 {
                 row[self.open_start + item / 64] &= !(1 << (item % 64));
@@ -160,7 +167,9 @@ impl BitMatrix {
             let column = &self.columns[item];
             work += column.len();
             if colour == PLAIN {
-                column.iter().for_each(|piece| row[piece.word as usize] &= !piece.mask);
+                for piece in column.iter() {
+                    row[piece.word as usize] &= !piece.mask;
+                }
                 continue;
             }
             let mut agreeing = self.colours[colour as usize].iter().peekable();

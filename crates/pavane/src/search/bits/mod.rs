@@ -47,7 +47,8 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub fn of(instance: &Instance) -> Self {
-        let (options, ones) = (instance.option_count(), instance.one_count());
+        let options = instance.option_count();
+        let ones = instance.one_count();
         let room: u64 = instance.bounds.iter().map(|bounds| u64::from(bounds.max)).sum();
         let shortest = instance.options.iter().map(<[_]>::len).min().unwrap_or(1).max(1);
         let depth = if instance.colour_count > 0 { room } else { room / shortest as u64 };
@@ -164,11 +165,13 @@ impl Bits {
             // Even batches leave no small remainder to go down alone.
             let nodes = left.div_ceil(left.div_ceil(stage.batch));
             let nodes = if nodes > LANES { nodes.next_multiple_of(LANES).min(left) } else { nodes };
-            (stage.first, stage.next, stage.taken_at) = (stage.next, stage.next + nodes, self.clock);
+            stage.first = stage.next;
+            stage.next += nodes;
+            stage.taken_at = self.clock;
             let batch = &stage.level.branches[stage.first..stage.next];
             let work = with_simd!(self.kernel, simd => below.level.grow(simd, &stage.level, batch, &mut self.matrix, &mut self.scratch));
-            (below.next, below.each) =
-                (0, stage.each * nodes as f64 / below.level.branches.len().max(1) as f64);
+            below.next = 0;
+            below.each = stage.each * nodes as f64 / below.level.branches.len().max(1) as f64;
             self.depth += 1;
             self.trail.cut(self.depth, &self.matrix.instance);
             self.clock += work;

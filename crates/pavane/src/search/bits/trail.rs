@@ -49,7 +49,8 @@ impl Trail {
         let mut depth = stages.len() - 1;
         while depth > 1 && self.steps.get(depth).is_none_or(|step| step.0 != lane) {
             self.lanes.push(lane);
-            (lane, depth) = (branch(depth, lane).lane(), depth - 1);
+            lane = branch(depth, lane).lane();
+            depth -= 1;
         }
         self.cut(depth + 1, instance);
         // The top level and the root choose nothing.
@@ -67,9 +68,9 @@ impl Trail {
         found.add_ascending(self.options.len() + instance.origin.fixed.len(), |solution| {
             let mut slots = solution.iter_mut();
             for (word, &marks) in self.marks.iter().enumerate() {
-                set_bits(marks)
-                    .zip(&mut slots)
-                    .for_each(|(bit, slot)| *slot = OptionId::new(word * 64 + bit));
+                for (bit, slot) in set_bits(marks).zip(&mut slots) {
+                    *slot = OptionId::new(word * 64 + bit);
+                }
             }
         });
     }

@@ -36,9 +36,11 @@ impl Level {
         class: usize,
         matrix: &BitMatrix,
     ) -> [S::Vector; N] {
-        let (mut best, mut place) = ([simd.splat(SATISFIED); N], class);
+        let mut best = [simd.splat(SATISFIED); N];
+        let mut place = class;
         while let Some(&OpenItem { item, slot, start, end }) = self.open.get(place) {
-            let (mut sizes, mut rest) = ([simd.splat(0); N], &self.pieces[start as usize..end as usize]);
+            let mut sizes = [simd.splat(0); N];
+            let mut rest = &self.pieces[start as usize..end as usize];
             loop {
                 let (run, later) = rest.split_at(rest.len().min(S::TALLIES));
                 let mut tallies = [simd.splat(0); N];
@@ -57,9 +59,10 @@ impl Level {
                 rest = later;
             }
             if !matrix.counters.is_empty() && matrix.counter_of[item as usize] != NO_COUNTER {
-                let (counter, mut words) = (matrix.counter_of[item as usize] as usize, [0; WIDEST]);
-                let (counts, min) =
-                    (&state[counter / 4].0[lane..], u64::from(matrix.counters[counter].bounds.min));
+                let counter = matrix.counter_of[item as usize] as usize;
+                let mut words = [0; WIDEST];
+                let counts = &state[counter / 4].0[lane..];
+                let min = u64::from(matrix.counters[counter].bounds.min);
                 for (k, sizes) in sizes.iter_mut().enumerate() {
                     simd.store(*sizes, &mut words);
                     for (size, &counts) in words.iter_mut().zip(&counts[k * S::WIDTH..][..S::WIDTH]) {
@@ -93,13 +96,17 @@ impl Level {
         matrix: &BitMatrix,
         scratch: &mut Scratch,
     ) {
-        let (litters, mut count) = (room(&mut scratch.litters, nodes * self.slots + 1, (0, 0)), 0);
-        let (open, pieces, longest, first_word) =
-            (&self.open[..], &self.pieces[..], self.longest, matrix.live_start as u32);
+        let litters = room(&mut scratch.litters, nodes * self.slots + 1, (0, 0));
+        let mut count = 0;
+        let open = &self.open[..];
+        let pieces = &self.pieces[..];
+        let longest = self.longest;
+        let first_word = matrix.live_start as u32;
         self.solved.clear();
         self.families = 0;
         for (chunk, keys) in self.keys[..nodes.div_ceil(LANES)].iter().enumerate() {
-            let (mut unsolved, mut living) = (0, 0);
+            let mut unsolved = 0;
+            let mut living = 0;
             for lane in (0..LANES).step_by(S::WIDTH) {
                 unsolved |= simd.above(simd.load(&keys.0[lane..]), -1) << lane;
                 living |= simd.above(simd.load(&keys.0[lane..]), 0xffff) << lane;
@@ -116,7 +123,9 @@ impl Level {
             for lane in set_bits((living & real).into()) {
                 let OpenItem { start, end, .. } = open[keys.0[lane % LANES] as u16 as usize];
                 if longest > SHORT {
-                    pieces[start as usize..end as usize].iter().for_each(|&piece| add(lane, piece));
+                    for &piece in pieces[start as usize..end as usize].iter() {
+                        add(lane, piece);
+                    }
                     continue;
                 }
                 for (&piece, place) in pieces[start as usize..][..longest].iter().zip(start..) {
@@ -125,7 +134,9 @@ impl Level {
             }
             for lane in set_bits(if matrix.has_optional { (!unsolved & real).into() } else { 0 }) {
                 let live = self.used.iter().filter(|used| (used.1 as usize) < matrix.open_start);
-                live.for_each(|&(slot, word)| add(lane, Piece { mask: u64::MAX, word, slot }));
+                for &(slot, word) in live {
+                    add(lane, Piece { mask: u64::MAX, word, slot });
+                }
             }
         }
         let total: usize = litters[..count].iter().map(|litter| litter.1.count_ones() as usize).sum();

@@ -179,17 +179,17 @@ impl Level {
         matrix: &mut BitMatrix,
         scratch: &mut Scratch,
     ) -> u64 {
-        let (mut work, chunks) =
-            (matrix.build_rows(batch.iter().map(|branch| branch.option())), batch.len().div_ceil(LANES));
+        let mut work = matrix.build_rows(batch.iter().map(|branch| branch.option()));
+        let chunks = batch.len().div_ceil(LANES);
         simd.run(
             #[inline(always)]
             || self.copy_states(parent, batch, matrix),
         );
         let words = room(&mut scratch.words, matrix.width, (0, 0));
         words.fill((u32::MAX, 0));
-        (matrix.live_start as u32..)
-            .zip(&parent.used)
-            .for_each(|(slot, used)| words[used.1 as usize].0 = slot);
+        for (slot, used) in (matrix.live_start as u32..).zip(&parent.used) {
+            words[used.1 as usize].0 = slot;
+        }
         self.forced.clear();
         if parent.classes > 1 {
             work += simd.run(
@@ -253,7 +253,8 @@ impl Level {
     ) {
         self.used.clear();
         for (slot, &(_, word)) in (matrix.live_start..).zip(&parent.used) {
-            let (mut unions, mut words) = (simd.splat(0), [0; WIDEST]);
+            let mut unions = simd.splat(0);
+            let mut words = [0; WIDEST];
             for chunk in 0..nodes / LANES {
                 for vector in self.state[chunk * self.slots + slot].0.chunks_exact(S::WIDTH) {
                     unions = simd.or(unions, simd.load(vector));
@@ -272,7 +273,8 @@ impl Level {
         let has_same_slots = parent.slots == matrix.live_start + self.used.len() && parent.longest > 0;
         if has_same_slots && parent.open.len() >= MANY_ITEMS && parent.pieces.len() < 3 * parent.open.len() {
             self.open.clone_from(&parent.open);
-            let (open, mut kept) = (&mut self.open[..], 0);
+            let open = &mut self.open[..];
+            let mut kept = 0;
             for &item in &parent.open {
                 let (slot, union) = scratch.words[matrix.open_start + item.item as usize / 64];
                 open[kept] = OpenItem { slot, ..item };
@@ -283,7 +285,8 @@ impl Level {
             self.longest = parent.longest;
             return;
         }
-        let (pieces, mut end) = (room(&mut scratch.pieces, parent.pieces.len() + SHORT, Piece::default()), 0);
+        let pieces = room(&mut scratch.pieces, parent.pieces.len() + SHORT, Piece::default());
+        let mut end = 0;
         self.open.clear();
         self.longest = 0;
         for open in &parent.open {

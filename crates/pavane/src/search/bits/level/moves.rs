@@ -10,11 +10,13 @@ impl Level {
         let counters = matrix.live_start;
         self.slots = counters + parent.used.len();
         let state = room(&mut self.state, batch.len().div_ceil(LANES) * self.slots, ZERO);
-        let (old, chunk_words) = (parent.state.as_ptr().cast::<u64>(), parent.slots * LANES);
+        let old = parent.state.as_ptr().cast::<u64>();
+        let chunk_words = parent.slots * LANES;
         debug_assert!(parent.can_be_read(batch, matrix));
         // The last vector is filled up with the last node, which changes no union.
         for first in (0..batch.len().next_multiple_of(WIDEST)).step_by(4) {
-            let (mut rows, mut sources) = ([std::ptr::null::<u64>(); 4], [std::ptr::null::<u64>(); 4]);
+            let mut rows = [std::ptr::null::<u64>(); 4];
+            let mut sources = [std::ptr::null::<u64>(); 4];
             for k in 0..4 {
                 let branch = batch[(first + k).min(batch.len() - 1)];
                 sources[k] = old.wrapping_add(branch.lane() / LANES * chunk_words + branch.lane() % LANES);
@@ -26,7 +28,8 @@ impl Level {
             let read = |k: usize, slot: usize, word: usize| unsafe {
                 (*sources[k].add(slot * LANES), *rows[k].add(word))
             };
-            let (chunk, lane) = (first / LANES, first % LANES / 4 * 4);
+            let chunk = first / LANES;
+            let lane = first % LANES / 4 * 4;
             let (added, masked) = state[chunk * self.slots..][..self.slots].split_at_mut(counters);
             for (word, target) in added.iter_mut().enumerate() {
                 for k in 0..4 {
@@ -71,7 +74,8 @@ impl Level {
             let keys = &parent.class_keys[branch.lane() / LANES * CLASSES..][..CLASSES];
             let key = |class: usize| keys[class].0[branch.lane() % LANES];
             let state = &mut self.state[lane / LANES * self.slots..][..self.slots];
-            let (mut options, mut found) = ([(0, 0, 0); CLASSES + 1], 0);
+            let mut options = [(0, 0, 0); CLASSES + 1];
+            let mut found = 0;
             for class in set_bits(
                 (0..CLASSES).fold(0, |forced, class| forced | u64::from(key(class) >> 16 == 1) << class),
             ) {
@@ -88,10 +92,9 @@ impl Level {
                     let option = word as usize * 64 + bit.trailing_zeros() as usize;
                     work += 10 + matrix.build_rows([option].into_iter());
                     let row = matrix.row(option);
-                    state
-                        .iter_mut()
-                        .zip(&parent.used)
-                        .for_each(|(words, used)| words.0[lane % LANES] &= row[used.1 as usize]);
+                    for (words, used) in state.iter_mut().zip(&parent.used) {
+                        words.0[lane % LANES] &= row[used.1 as usize];
+                    }
                     self.forced.push(Branch((lane << 16 | option) as u32));
                 }
             }
@@ -121,9 +124,15 @@ impl Level {
             };
             match parent.pivot(branch.lane()) {
                 Some(OpenItem { start, end, .. }) => {
-                    parent.pieces[start as usize..end as usize].iter().for_each(|it| clear(it.word, it.mask))
+                    for piece in &parent.pieces[start as usize..end as usize] {
+                        clear(piece.word, piece.mask);
+                    }
                 }
-                None => parent.used.iter().for_each(|used| clear(used.1, u64::MAX)),
+                None => {
+                    for &(_, word) in &parent.used {
+                        clear(word, u64::MAX);
+                    }
+                }
             }
         }
     }
@@ -133,7 +142,8 @@ impl Level {
     pub(super) fn apply_bounds(&mut self, chunks: usize, matrix: &BitMatrix, words: &[(u32, u64)]) {
         for chunk in self.state.chunks_exact_mut(self.slots).take(chunks) {
             for (counter, &CountedItem { item, bounds }) in matrix.counters.iter().enumerate() {
-                let (counts, item) = (chunk[counter / 4].0, item as usize);
+                let counts = chunk[counter / 4].0;
+                let item = item as usize;
                 let mut clear = |word: usize, mask: u64, from: u32| {
                     let Some(target) = chunk.get_mut(words[word].0 as usize) else { return };
                     for (target, counts) in target.0.iter_mut().zip(counts) {
@@ -144,9 +154,9 @@ impl Level {
                 if bounds.min > 1 {
                     clear(matrix.open_start + item / 64, 1 << (item % 64), bounds.min);
                 }
-                matrix.columns[item]
-                    .iter()
-                    .for_each(|piece| clear(piece.word as usize, piece.mask, bounds.max));
+                for piece in matrix.columns[item].iter() {
+                    clear(piece.word as usize, piece.mask, bounds.max);
+                }
             }
         }
     }
