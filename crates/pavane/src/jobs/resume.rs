@@ -70,7 +70,8 @@ impl Checkpoint {
                 })?
             }
         };
-        let mut ending = Ok(());
+        // Loading may have taken all the time, and then there is nothing new to save.
+        let mut ending = if is_saved && !factors.is_over() { limits.check() } else { Ok(()) };
         loop {
             if !std::mem::take(&mut is_saved) {
                 let mut tables = Tables::new();

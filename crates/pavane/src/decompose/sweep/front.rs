@@ -34,10 +34,11 @@ pub(super) struct SavedFront {
     fingerprint: u64,
     step: usize,
     limbs: usize,
+    shards: usize,
     count: BigUint,
     work: u64,
-    /// The step of each table of moving entries, then the step and the limbs of each shelved one.
-    moving: Vec<usize>,
+    /// The step and the shard of each table of moving entries, then the step and the limbs of each shelved one.
+    moving: Vec<(usize, usize)>,
     shelf: Vec<(usize, usize)>,
 }
 
@@ -143,12 +144,17 @@ impl<'a, const W: usize> Front<'a, W> {
         }
     }
 
-    /// The entries that are not shelved, page by page, each with its step.
-    fn moving(&self) -> Vec<(usize, &[u64])> {
+    /// The entries that are not shelved, page by page, each with its step and its shard.
+    fn moving(&self) -> Vec<((usize, usize), &[u64])> {
         let step = self.layout.step;
-        let mut pages: Vec<_> = self.present.iter().flatten().map(|words| (step, &words[..])).collect();
+        let mut pages = Vec::new();
+        for (shard, own) in self.present.iter().enumerate() {
+            pages.extend(own.iter().map(|words| ((step, shard), &words[..])));
+        }
         for (bucket, step) in self.workers.iter().flat_map(|worker| worker.ahead.iter().zip(step + 1..)) {
-            pages.extend(bucket.shards.iter().flat_map(Log::pages).map(|words| (step, &words[..])));
+            for (shard, log) in bucket.shards.iter().enumerate() {
+                pages.extend(log.pages().map(|words| ((step, shard), &words[..])));
+            }
         }
         pages
     }
@@ -345,7 +351,7 @@ impl<const W: usize> Sweep for Front<'_, W> {
         if width < *SAMPLE_WIDTHS.start() || self.shelf.iter().any(|it| it.limbs != self.layout.limbs) {
             return Ok(None);
         }
-        let mut pages = self.moving();
+        let mut pages: Vec<_> = self.moving().into_iter().map(|((step, _), words)| (step, words)).collect();
         pages.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
         let work = forecast(&self.steps, &pages, self.stride(), width.min(*SAMPLE_WIDTHS.end()), meter)?;
         // Shelved states go on in batches, which do not merge with each other.
@@ -362,9 +368,10 @@ impl<const W: usize> Sweep for Front<'_, W> {
             fingerprint: self.steps.fingerprint(),
             step: self.layout.step,
             limbs: self.layout.limbs,
+            shards: self.layout.shards,
             count: self.count.clone(),
             work: self.work,
-            moving: moving.iter().map(|&(step, _)| step).collect(),
+            moving: moving.iter().map(|&(place, _)| place).collect(),
             shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
         }
     }
@@ -379,24 +386,26 @@ impl<const W: usize> Sweep for Front<'_, W> {
         if saved.fingerprint != self.steps.fingerprint() {
             return None;
         }
-        // The first bucket is for the present step.
-        let ahead = &mut self.workers[0].ahead;
-        for (step, words) in saved.moving.into_iter().zip(&mut tables) {
+        self.present.clear();
+        for ((step, shard), words) in saved.moving.into_iter().zip(&mut tables) {
             let distance = step.checked_sub(saved.step).filter(|_| step <= self.steps.steps.len())?;
-            ahead.resize_with(ahead.len().max(distance + 1), Bucket::default);
-            let bucket = &mut ahead[distance];
+            if distance == 0 {
+                self.present.resize(self.present.len().max(shard + 1), Vec::new());
+                self.present[shard].push(words);
+                continue;
+            }
+            let ahead = &mut self.workers[0].ahead;
+            ahead.resize_with(ahead.len().max(distance), Bucket::default);
+            let bucket = &mut ahead[distance - 1];
             bucket.mass = bucket.mass.saturating_add(mass_of(&words, W + saved.limbs));
-            bucket.shards.resize(1, Log::default());
-            bucket.shards[0].full.push(words);
+            bucket.shards.resize(saved.shards, Log::default());
+            bucket.shards.get_mut(shard)?.full.push(words);
         }
-        let present = ahead.pop_front().unwrap_or_default();
         let shelved = saved.shelf.into_iter().zip(tables);
         self.shelf = shelved.map(|((step, limbs), words)| Shelved { step, limbs, words }).collect();
-        self.layout = Layout { step: saved.step, limbs: saved.limbs, ..self.layout };
+        self.layout = Layout { step: saved.step, limbs: saved.limbs, shards: saved.shards, ..self.layout };
         self.count = saved.count;
         self.work = saved.work;
-        self.present.clear();
-        self.begin_step(present.shards.into_iter().map(Log::into_pages).collect(), present.mass);
         Some(())
     }
 }
