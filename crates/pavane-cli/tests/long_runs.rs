@@ -172,3 +172,40 @@ fn merge_takes_only_what_provably_answers_the_part() {
         folder.refuses("merge parts", cause);
     }
 }
+
+/// Dominoes on a square board, less its first and last cells if `is_mutilated`.
+fn dominoes(name: &str, side: usize, is_mutilated: bool) -> String {
+    let cells = usize::from(is_mutilated)..side * side - usize::from(is_mutilated);
+    let pairs = cells.clone().flat_map(|cell| [(cell, cell + 1), (cell, cell + side)]);
+    let fits =
+        |&(cell, other): &(usize, usize)| cells.contains(&other) && (other - cell > 1 || other % side > 0);
+    pairs.filter(fits).map(|(a, b)| format!("{name}{a}-{b}: {name}{a} {name}{b}\n")).collect()
+}
+
+#[test]
+fn a_sweep_gets_on_through_any_number_of_stops() {
+    let folder = Folder::with(&[("board.sets", &dominoes("a", 18, false))]);
+    let mut stops = 0;
+    let count = loop {
+        // The limit grows slowly, so that a busy machine gets past setting up.
+        let limit = 0.02 + 0.002 * f64::from(stops);
+        match folder.run(&format!("count board.sets --threads 1 --checkpoint saved --time-limit {limit}")) {
+            (3, ..) => stops += 1,
+            ending => break ending,
+        }
+        let saved = fs::read(folder.path("saved")).unwrap_or_default();
+        if String::from_utf8_lossy(&saved).contains("\"moving\":[[") {
+            let last = saved.len() - 9;
+            fs::write(folder.path("damaged"), [&saved[..last], &[!saved[last]], &saved[last + 1..]].concat())
+                .unwrap();
+        }
+    };
+    assert_eq!((count.0, count.1), (0, folder.output("count board.sets")));
+    folder.refuses("count board.sets --checkpoint damaged", "damaged");
+}
+
+#[test]
+fn an_impossible_component_ends_a_checkpointed_count() {
+    let folder = Folder::with(&[("boards.sets", &(dominoes("a", 12, true) + &dominoes("b", 14, false)))]);
+    assert_eq!(folder.output("count boards.sets --checkpoint saved --time-limit 60"), "0\n");
+}

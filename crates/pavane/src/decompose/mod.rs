@@ -1,6 +1,7 @@
 //! Counting by dynamic programming: methods that meet each subproblem once, however many ways lead to it.
 
 pub(crate) mod diagram;
+mod elimination;
 mod memo;
 mod memo_table;
 pub(crate) mod orders;

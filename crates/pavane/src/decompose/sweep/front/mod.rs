@@ -3,44 +3,20 @@
 //! When the states outgrow the memory limit they are shelved, and swept on a few at a time. That loses
 //! merges but no solutions.
 
-use std::borrow::Cow;
+mod sweep;
 
 use parking_lot::Mutex;
+pub(super) use sweep::{SavedFront, Sweep};
 
-use super::forecast::forecast;
 use super::log::{Log, merge, shard_of, widened};
 use super::retrace::retrace;
 use super::steps::Steps;
-use super::worker::{Bucket, Layout, Worker, entry_cost, expand, state_cost};
+use super::worker::{Layout, Worker, entry_cost, expand, state_cost};
 use crate::core::scheduler::{Method, Status};
+use crate::decompose::Counted;
 use crate::decompose::memo_table::from_limbs;
-use crate::decompose::tuning::{
-    LEAST_ROOM, MAX_BROOD, MAX_SHARDS, PARALLEL_WORK, SAMPLE_COST, SAMPLE_WIDTHS, SHARD, SHARD_OVERGROWTH,
-};
-use crate::decompose::{Counted, Tables};
+use crate::decompose::tuning::{LEAST_ROOM, MAX_BROOD, MAX_SHARDS, PARALLEL_WORK, SHARD, SHARD_OVERGROWTH};
 use crate::{BigUint, Limits, Meter, Reservation, Stop};
-
-/// A [`Front`] with any number of words in its states.
-pub(super) trait Sweep: Method<Answer = Counted> {
-    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
-    fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront;
-    fn table_bytes(&self) -> usize;
-    /// For a sweep that has not moved. `None` if the states were saved with another meaning.
-    fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()>;
-}
-
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(super) struct SavedFront {
-    fingerprint: u64,
-    step: usize,
-    limbs: usize,
-    shards: usize,
-    count: BigUint,
-    work: u64,
-    /// The step and the shard of each table of moving entries, then the step and the limbs of each shelved one.
-    moving: Vec<(usize, usize)>,
-    shelf: Vec<(usize, usize)>,
-}
 
 /// Entries that wait for memory.
 struct Shelved {
@@ -142,21 +118,6 @@ impl<'a, const W: usize> Front<'a, W> {
             let new = reshard::<W>(old, self.layout, self.limits).into_iter();
             bucket.shards = new.map(|full| Log { full, ..Log::default() }).collect();
         }
-    }
-
-    /// The entries that are not shelved, page by page, each with its step and its shard.
-    fn moving(&self) -> Vec<((usize, usize), &[u64])> {
-        let step = self.layout.step;
-        let mut pages = Vec::new();
-        for (shard, own) in self.present.iter().enumerate() {
-            pages.extend(own.iter().map(|words| ((step, shard), &words[..])));
-        }
-        for (bucket, step) in self.workers.iter().flat_map(|worker| worker.ahead.iter().zip(step + 1..)) {
-            for (shard, log) in bucket.shards.iter().enumerate() {
-                pages.extend(log.pages().map(|words| ((step, shard), &words[..])));
-            }
-        }
-        pages
     }
 
     /// Moves on to the next step. Returns false when no state is left.
@@ -341,71 +302,5 @@ impl<const W: usize> Method for Front<'_, W> {
             meter.spend(self.work - before)?;
         }
         Ok(Status::Paused)
-    }
-}
-
-impl<const W: usize> Sweep for Front<'_, W> {
-    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
-        let width =
-            (budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - self.layout.step) as u64)) as usize;
-        if width < *SAMPLE_WIDTHS.start() || self.shelf.iter().any(|it| it.limbs != self.layout.limbs) {
-            return Ok(None);
-        }
-        let mut pages: Vec<_> = self.moving().into_iter().map(|((step, _), words)| (step, words)).collect();
-        pages.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
-        let work = forecast(&self.steps, &pages, self.stride(), width.min(*SAMPLE_WIDTHS.end()), meter)?;
-        // Shelved states go on in batches, which do not merge with each other.
-        let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
-        Ok(Some(batches.sqrt() * work))
-    }
-
-    fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront {
-        let mut moving = self.moving();
-        moving.retain(|(_, words)| !words.is_empty());
-        tables.extend(moving.iter().map(|&(_, words)| words.into()));
-        tables.extend(self.shelf.iter().map(|shelved| shelved.words[..].into()));
-        SavedFront {
-            fingerprint: self.steps.fingerprint(),
-            step: self.layout.step,
-            limbs: self.layout.limbs,
-            shards: self.layout.shards,
-            count: self.count.clone(),
-            work: self.work,
-            moving: moving.iter().map(|&(place, _)| place).collect(),
-            shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
-        }
-    }
-
-    fn table_bytes(&self) -> usize {
-        self.moving_bytes() + self.shelf_bytes()
-    }
-
-    fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()> {
-        let first = tables.len().checked_sub(saved.moving.len() + saved.shelf.len())?;
-        let mut tables = tables.drain(first..).map(Cow::into_owned);
-        if saved.fingerprint != self.steps.fingerprint() {
-            return None;
-        }
-        self.present.clear();
-        for ((step, shard), words) in saved.moving.into_iter().zip(&mut tables) {
-            let distance = step.checked_sub(saved.step).filter(|_| step <= self.steps.steps.len())?;
-            if distance == 0 {
-                self.present.resize(self.present.len().max(shard + 1), Vec::new());
-                self.present[shard].push(words);
-                continue;
-            }
-            let ahead = &mut self.workers[0].ahead;
-            ahead.resize_with(ahead.len().max(distance), Bucket::default);
-            let bucket = &mut ahead[distance - 1];
-            bucket.mass = bucket.mass.saturating_add(mass_of(&words, W + saved.limbs));
-            bucket.shards.resize(saved.shards, Log::default());
-            bucket.shards.get_mut(shard)?.full.push(words);
-        }
-        let shelved = saved.shelf.into_iter().zip(tables);
-        self.shelf = shelved.map(|((step, limbs), words)| Shelved { step, limbs, words }).collect();
-        self.layout = Layout { step: saved.step, limbs: saved.limbs, shards: saved.shards, ..self.layout };
-        self.count = saved.count;
-        self.work = saved.work;
-        Some(())
     }
 }

@@ -1,0 +1,117 @@
+//! What the choice among orders needs of a sweep between its turns: a forecast, and saving.
+
+use std::borrow::Cow;
+
+use super::{Front, Shelved, mass_of};
+use crate::core::scheduler::Method;
+use crate::decompose::sweep::forecast::forecast;
+use crate::decompose::sweep::log::Log;
+use crate::decompose::sweep::worker::{Bucket, Layout};
+use crate::decompose::tuning::{SAMPLE_COST, SAMPLE_WIDTHS};
+use crate::decompose::{Counted, Tables};
+use crate::{BigUint, Meter, Stop};
+
+/// A [`Front`] with any number of words in its states.
+pub(crate) trait Sweep: Method<Answer = Counted> {
+    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
+    fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront;
+    fn table_bytes(&self) -> usize;
+    /// For a sweep that has not moved. `None` if the states were saved with another meaning.
+    fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()>;
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct SavedFront {
+    fingerprint: u64,
+    step: usize,
+    limbs: usize,
+    shards: usize,
+    count: BigUint,
+    work: u64,
+    /// The step and the shard of each table of moving entries, then the step and the limbs of each shelved one.
+    moving: Vec<(usize, usize)>,
+    shelf: Vec<(usize, usize)>,
+}
+
+impl<const W: usize> Front<'_, W> {
+    /// The entries that are not shelved, page by page, each with its step and its shard.
+    fn moving(&self) -> Vec<((usize, usize), &[u64])> {
+        let step = self.layout.step;
+        let mut pages = Vec::new();
+        for (shard, own) in self.present.iter().enumerate() {
+            pages.extend(own.iter().map(|words| ((step, shard), &words[..])));
+        }
+        for (bucket, step) in self.workers.iter().flat_map(|worker| worker.ahead.iter().zip(step + 1..)) {
+            for (shard, log) in bucket.shards.iter().enumerate() {
+                pages.extend(log.pages().map(|words| ((step, shard), &words[..])));
+            }
+        }
+        pages
+    }
+}
+
+impl<const W: usize> Sweep for Front<'_, W> {
+    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
+        let width =
+            (budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - self.layout.step) as u64)) as usize;
+        if width < *SAMPLE_WIDTHS.start() || self.shelf.iter().any(|it| it.limbs != self.layout.limbs) {
+            return Ok(None);
+        }
+        let mut pages: Vec<_> = self.moving().into_iter().map(|((step, _), words)| (step, words)).collect();
+        pages.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
+        let work = forecast(&self.steps, &pages, self.stride(), width.min(*SAMPLE_WIDTHS.end()), meter)?;
+        // Shelved states go on in batches, which do not merge with each other.
+        let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
+        Ok(Some(batches.sqrt() * work))
+    }
+
+    fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront {
+        let mut moving = self.moving();
+        moving.retain(|(_, words)| !words.is_empty());
+        tables.extend(moving.iter().map(|&(_, words)| words.into()));
+        tables.extend(self.shelf.iter().map(|shelved| shelved.words[..].into()));
+        SavedFront {
+            fingerprint: self.steps.fingerprint(),
+            step: self.layout.step,
+            limbs: self.layout.limbs,
+            shards: self.layout.shards,
+            count: self.count.clone(),
+            work: self.work,
+            moving: moving.iter().map(|&(place, _)| place).collect(),
+            shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
+        }
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.moving_bytes() + self.shelf_bytes()
+    }
+
+    fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()> {
+        let first = tables.len().checked_sub(saved.moving.len() + saved.shelf.len())?;
+        let mut tables = tables.drain(first..).map(Cow::into_owned);
+        if saved.fingerprint != self.steps.fingerprint() {
+            return None;
+        }
+        self.present.clear();
+        for ((step, shard), words) in saved.moving.into_iter().zip(&mut tables) {
+            let distance = step.checked_sub(saved.step).filter(|_| step <= self.steps.steps.len())?;
+            if distance == 0 {
+                self.present.resize(self.present.len().max(shard + 1), Vec::new());
+                self.present[shard].push(words);
+                continue;
+            }
+            let ahead = &mut self.workers[0].ahead;
+            ahead.resize_with(ahead.len().max(distance), Bucket::default);
+            let bucket = &mut ahead[distance - 1];
+            bucket.mass = bucket.mass.saturating_add(mass_of(&words, W + saved.limbs));
+            bucket.shards.resize(saved.shards, Log::default());
+            bucket.shards.get_mut(shard)?.full.push(words);
+        }
+        let shelved = saved.shelf.into_iter().zip(tables);
+        self.shelf = shelved.map(|((step, limbs), words)| Shelved { step, limbs, words }).collect();
+        self.layout = Layout { step: saved.step, limbs: saved.limbs, shards: saved.shards, ..self.layout };
+        self.count = saved.count;
+        self.work = saved.work;
+        Some(())
+    }
+}
