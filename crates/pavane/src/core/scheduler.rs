@@ -73,9 +73,9 @@ impl Scheduler {
         Self { accounts: vec![Account::default(); methods], spent: 0 }
     }
 
-    /// Adds a method that is level with the last.
+    /// Adds a method. Once the race is on, it starts level with the first.
     pub fn add(&mut self) {
-        let clock = self.accounts.last().map_or(0.0, |account| account.clock);
+        let clock = self.accounts.first().filter(|first| first.turns > 0).map_or(0.0, |first| first.clock);
         self.accounts.push(Account { clock, ..Account::default() });
     }
 

@@ -93,7 +93,7 @@ pub(crate) fn find(
         let is_favoured = wanted > 1 && strategy == Strategy::Learning;
         portfolio.enter(strategy, if is_favoured { UNIQUENESS_LEARNING } else { 1.0 }, limits);
     }
-    race(Mutex::new(portfolio), &systematic, budget, limits)
+    race(Mutex::new(portfolio), &systematic, opening, budget, limits)
 }
 
 fn after_forced_moves(instance: Instance) -> Option<Instance> {
@@ -105,10 +105,11 @@ fn after_forced_moves(instance: Instance) -> Option<Instance> {
 fn race<'a>(
     mut shared: Mutex<Portfolio<'a>>,
     systematic: &'a Mutex<Systematic>,
+    opening: u64,
     budget: u64,
     limits: &'a Limits,
 ) -> Result<Option<u64>, Stop> {
-    let mut until = FIRST_ROUND * shared.get_mut().scheduler.spent;
+    let mut until = FIRST_ROUND * opening;
     let mut threads = 1;
     let mut doubt = 1.0;
     loop {
@@ -156,7 +157,6 @@ fn take_turn<'a>(
     }
     let Some(turn) = Turn::begin(&mut *portfolio) else { return false };
     let mut meter = limits.meter();
-    meter.charge(portfolio.set_up(turn.method));
     let instance = portfolio.instance;
     let Entrant { strategy, seed, .. } = portfolio.entrants[turn.method];
     let paused = portfolio.entrants[turn.method].seeker.take();
@@ -166,9 +166,8 @@ fn take_turn<'a>(
         let memory = limits.reserve(strategy.bytes(instance)).ok()?;
         Some((strategy.start(instance, seed, limits).unwrap_or_else(|| Box::new(systematic)), memory))
     });
-    let slice_end = meter.work() + turn.slice;
     let status =
-        seeker.as_mut().map_or(Ok(Status::Retired), |(seeker, _)| seeker.advance(&mut meter, slice_end));
+        seeker.as_mut().map_or(Ok(Status::Retired), |(seeker, _)| seeker.advance(&mut meter, turn.slice));
 
     let portfolio = &mut *shared.lock();
     let entrant = &mut portfolio.entrants[turn.method];
@@ -205,7 +204,11 @@ impl Portfolio<'_> {
             depth: 0.0,
             promise: 1.0,
         });
+        // Setting up is booked at once, so that cheap strategies start first.
+        let set_up = strategy.set_up(self.instance);
         self.scheduler.add();
+        self.scheduler.spent += set_up;
+        self.scheduler.postpone(self.entrants.len() - 1, (set_up as f64 / share) as u64);
     }
 }
 
@@ -233,13 +236,5 @@ impl Policy for Portfolio<'_> {
     fn slice(&self, method: usize, _: f64) -> u64 {
         let turn = (self.scheduler.spent / 10).min(LONGEST_TURN);
         (turn as f64 * (2.0 * self.entrants[method].share).min(1.0)) as u64
-    }
-
-    fn set_up(&self, method: usize) -> u64 {
-        if self.scheduler.accounts[method].turns > 0 {
-            0
-        } else {
-            self.entrants[method].strategy.set_up(self.instance)
-        }
     }
 }

@@ -45,7 +45,7 @@ impl Strategy {
     /// Its share of the work, as measured on the finding benchmark.
     pub fn share(self) -> f64 {
         match self {
-            S::Systematic => 0.4,
+            S::Systematic => 0.8,
             S::Modular => 0.3,
             S::Relaxation => 0.15,
             S::Restarts | S::Beams | S::Beliefs | S::Learning => 1.0,

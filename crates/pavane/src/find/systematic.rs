@@ -92,7 +92,11 @@ impl Method for &Mutex<Systematic<'_>> {
     type Answer = Solution;
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
-        self.lock().advance(meter, until)
+        let before = meter.work();
+        let status = self.lock().advance(meter, until);
+        // The shares were measured with the listing engines' work counted twice.
+        meter.charge(meter.work() - before);
+        status
     }
 }
 

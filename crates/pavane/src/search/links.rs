@@ -80,7 +80,7 @@ impl Links {
     }
 
     fn colour(&self, node: usize) -> u32 {
-        self.instance.entry(node - self.instance.item_count()).colour
+        self.instance.colours.get(node - self.instance.item_count()).copied().unwrap_or(PLAIN)
     }
 
     /// Takes an option out of all its columns but the one that holds the node `except`.
