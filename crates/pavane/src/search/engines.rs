@@ -2,6 +2,7 @@
 
 use super::backtrack::Backtrack;
 use super::bits::{Bits, Kernel, Shape};
+use super::blocks::{Blocks, wide_item};
 use super::links::Links;
 use super::presolve::presolved;
 use super::sparse::Sparse;
@@ -24,5 +25,14 @@ pub(crate) fn walker(instance: Instance, engine: Engine, limits: &Limits) -> (Bo
     if shape.suits_bits(room) {
         return (Box::new(Bits::new(presolved(instance), kernel, room)), "bits");
     }
-    (Box::new(Backtrack::new(Sparse::new(instance).handing_over(kernel, room))), "sparse, then bits")
+    let search = move |instance: Instance| -> Box<dyn Walker> {
+        if Shape::of(&instance).suits_bits(room) {
+            return Box::new(Bits::new(instance, kernel, room));
+        }
+        Box::new(Backtrack::new(Sparse::new(instance).handing_over(kernel, room)))
+    };
+    match wide_item(&instance) {
+        Some(item) => (Box::new(Blocks::new(instance, item, search)), "blocks"),
+        None => (search(instance), "sparse, then bits"),
+    }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod bits;
+mod blocks;
 pub(crate) mod driver;
 pub(crate) mod engines;
 pub(crate) mod links;

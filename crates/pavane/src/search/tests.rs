@@ -65,7 +65,7 @@ fn engines_agree_on_problems_of_several_words() {
 }
 
 /// Takes a few steps in each task, then sheds some or all of it, until no task is left.
-fn listed_in_pieces(problem: &Problem, engine: Engine, seed: u64) -> Vec<Solution> {
+fn listed_in_pieces(problem: &Problem, engine: Engine, seed: u64, longest: u64) -> Vec<Solution> {
     let mut tasks = vec![Task::whole(&Subproblem::default())];
     let mut random = fastrand::Rng::with_seed(seed);
     let mut batch = Batch::new(true, u64::MAX);
@@ -75,7 +75,7 @@ fn listed_in_pieces(problem: &Problem, engine: Engine, seed: u64) -> Vec<Solutio
         let mut running = Walk { engine, ..Walk::listing(problem, &limits) }.start(task);
         running.walker.probe(0, &mut random, &mut limits.meter()).unwrap();
         loop {
-            batch.budget = batch.work + random.u64(1..400);
+            batch.budget = batch.work + random.u64(1..longest);
             if running.advance(&mut batch) {
                 break;
             }
@@ -97,10 +97,10 @@ fn a_search_cut_anywhere_repeats_and_skips_nothing() {
         let problem = oracle::random_problem(seed, 14);
         let solutions = oracle::solutions(&problem);
         for &it in ENGINES.iter() {
-            assert_eq!(listed_in_pieces(&problem, it, seed), solutions, "seed {seed}, {it}");
+            assert_eq!(listed_in_pieces(&problem, it, seed, 400), solutions, "seed {seed}, {it}");
         }
     }
-    assert_eq!(listed_in_pieces(&queens(8), Engine::Bits, 0).len(), 92);
+    assert_eq!(listed_in_pieces(&queens(8), Engine::Bits, 0, 400).len(), 92);
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn presolving_and_forced_moves_in_bulk_lose_nothing() {
         let problem = oracle::latin_holes(17, &holes);
         let solutions = listed(&problem.search().engine(Engine::Links));
         assert!(!solutions.is_empty() && listed(&problem.search().threads(2)) == solutions, "seed {seed}");
-        assert!(seed > 1 || listed_in_pieces(&problem, Engine::Bits, seed) == solutions);
+        assert!(seed > 1 || listed_in_pieces(&problem, Engine::Bits, seed, 400) == solutions);
     }
 }
 
@@ -182,6 +182,23 @@ fn the_sparse_engine_hands_over_to_bits() {
     // The two engines break ties differently, so only a hand-over changes the number of nodes.
     assert!(alone.0 != together.0 && (alone.1, together.1) == (2680, 2680), "{alone:?} {together:?}");
     assert_eq!(problem.search().threads(3).enumerate().complete(), Ok(2680));
+}
+
+#[test]
+fn a_wide_item_is_searched_in_blocks_that_can_be_cut_anywhere() {
+    // Too many options for bit sets. The last goes with any of the others, or is left out.
+    let mut problem = oracle::from_options(1, (0..33_000).map(|_| vec![0]));
+    let loose = problem.add_item(crate::ItemKind::Primary { min: 0, max: 1 }).unwrap();
+    let last = problem.add_option([loose]).unwrap();
+    let limits = oracle::limits();
+    assert_eq!(
+        super::engines::walker(problem.part(&Subproblem::default()), Engine::Auto, &limits).1,
+        "blocks"
+    );
+    let solutions: Vec<Solution> =
+        (0..33_000).map(OptionId::new).flat_map(|option| [vec![option], vec![option, last]]).collect();
+    assert!(listed(&problem.search().threads(3)) == solutions);
+    assert!(listed_in_pieces(&problem, Engine::Auto, 1, 500_000) == solutions);
 }
 
 #[test]

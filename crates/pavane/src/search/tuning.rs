@@ -16,6 +16,8 @@ pub(super) const TINY: usize = 16;
 /// A search for an item's first live option is remembered if it passed this many dead ones. It keeps
 /// one item with very many options from taking quadratic time; the value hardly matters.
 pub(super) const LONG_SCAN: usize = 32;
+/// The options of a very wide item that are searched together. Measured on one item with 100,000 options.
+pub(super) const BLOCK: usize = 4096;
 /// With more open items than this, the sparse engine looks only at some when none is forced: those of the options
 /// that it killed last, and a few more. Measured on sparse problems of a million items.
 pub(crate) const FULL_SCAN: usize = 4096;
