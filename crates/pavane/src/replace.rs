@@ -1,10 +1,11 @@
 //! Writes a file so that a failure or a crash leaves the old one whole.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -38,6 +39,27 @@ pub fn destination(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
+/// How the names of a file's drafts start. Its own name may be too long to be part of them.
+fn draft_prefix(target: &Path) -> String {
+    format!(".pavane-{:016x}-", xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes()))
+}
+
+/// Removes the drafts of `path` that killed processes have left. A draft in use is locked, and stays.
+pub fn remove_abandoned_drafts(path: &Path) {
+    let Ok(target) = destination(path) else { return };
+    let prefix = draft_prefix(&target);
+    for entry in folder_of(&target).read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(draft) = File::options().write(true).open(entry.path())
+            // Where the file system has no locks, two runs on one file are likelier a retry than rivals.
+            && !matches!(draft.try_lock(), Err(TryLockError::WouldBlock))
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 impl Replacement {
     /// Starts a new content for `path`. Fails if the file could not be written in place.
     pub fn new(path: &Path) -> io::Result<Self> {
@@ -51,13 +73,16 @@ impl Replacement {
         };
         let target = destination(path)?;
         let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let draft = match tempfile::Builder::new().prefix(".pavane-").make_in(folder_of(&target), create) {
-            // A file may be writable in a folder that is not.
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied && old.is_some() => {
-                NamedTempFile::new()
-            }
-            draft => draft,
-        }?;
+        let draft =
+            match tempfile::Builder::new().prefix(&draft_prefix(&target)).make_in(folder_of(&target), create)
+            {
+                // A file may be writable in a folder that is not.
+                Err(error) if error.kind() == io::ErrorKind::PermissionDenied && old.is_some() => {
+                    NamedTempFile::new()
+                }
+                draft => draft,
+            }?;
+        _ = draft.as_file().try_lock();
         if let Some(old) = &old {
             #[cfg(unix)]
             {
@@ -88,8 +113,9 @@ impl Replacement {
         match draft.persist(&target) {
             Ok(_) => Ok(()),
             // A file that is mounted on its own, or lies in a locked folder, can only be overwritten.
-            Err(refused) if replaces => {
-                io::copy(&mut refused.file.reopen()?, &mut File::create(target)?).map(drop)
+            Err(mut refused) if replaces => {
+                refused.file.rewind()?;
+                io::copy(&mut refused.file, &mut File::create(target)?).map(drop)
             }
             Err(refused) => Err(refused.error),
         }

@@ -32,7 +32,8 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
     if formats.is_empty() {
         formats.extend(allowed.last());
     }
-    let (mut readings, mut errors) = (Vec::<Parsed>::new(), Vec::new());
+    let mut readings = Vec::<Parsed>::new();
+    let mut errors = Vec::new();
     for format in formats {
         // A CSV whose body is all 0 and 1 is a matrix.
         if format == Format::Pairs && readings.iter().any(|other| other.problem.option_count() > 0) {
@@ -49,7 +50,8 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
         readings.retain(|parsed| parsed.problem.option_count() > 0);
     }
     if let [first, second, ..] = &readings[..] {
-        let (first, second) = (first.format, second.format);
+        let first = first.format;
+        let second = second.format;
         return Err(ReadError::ambiguous(format!("this reads both as {first} and as {second}")));
     }
     readings.pop().ok_or_else(|| {

@@ -142,7 +142,8 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     let colours = problem.has_colour_names().then(|| colour_names(problem, is_banned));
     let mut lettering = Lettering::default();
 
-    let (mut primary, mut secondary) = (Vec::new(), Vec::new());
+    let mut primary = Vec::new();
+    let mut secondary = Vec::new();
     for ((item, name), holders) in problem.items().zip(&names).zip(problem.holder_counts()) {
         match problem.kind(item) {
             ItemKind::Secondary => secondary.push(name.as_str()),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::words::{Draft, colour_names, safe_names};
-use crate::input::ReadError;
+use crate::input::{ReadError, shown};
 use crate::problem::Origin;
 use crate::{ItemKind, Problem, ProblemError};
 
@@ -196,35 +196,39 @@ fn add_option(draft: &mut Draft, json: &str, version: u64) -> Result<(), Fault> 
         1 => draft.problem.add_option_or_free(entries, cost)?,
         _ => draft.problem.add_option_with(entries, cost)?,
     };
-    choice.name.iter().for_each(|name| draft.problem.name_option(option, name));
+    if let Some(name) = &choice.name {
+        draft.problem.name_option(option, name);
+    }
     Ok(())
+}
+
+/// Writes an entry of a list on a line of its own. JSON itself escapes only some of a terminal's controls.
+fn write_entry(out: &mut dyn Write, index: usize, entry: &impl Serialize) -> io::Result<()> {
+    let comma = if index == 0 { "" } else { "," };
+    write!(out, "{comma}\n    {}", shown(&serde_json::to_string(entry)?))
 }
 
 pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     let names = safe_names(problem.items().map(|item| problem.item_name(item)), |_| false);
     let colours = colour_names(problem, |_| false);
-    let start_entry =
-        |out: &mut dyn Write, index| out.write_all(if index == 0 { b"\n    " } else { b",\n    " });
     write!(out, "{{\n  \"version\": {VERSION},\n  ")?;
     if let Some(origin) = &problem.origin {
         write!(out, "\"part\": {},\n  ", serde_json::to_string(origin)?)?;
     }
     write!(out, "\"items\": [")?;
     for (item, name) in problem.items().zip(&names) {
-        start_entry(out, item.index())?;
         let plain = Item { name: name.clone(), ..Item::default() };
         match problem.kind(item) {
-            ItemKind::ONCE => serde_json::to_writer(&mut *out, name),
-            ItemKind::Secondary => serde_json::to_writer(&mut *out, &Item { secondary: true, ..plain }),
+            ItemKind::ONCE => write_entry(out, item.index(), name),
+            ItemKind::Secondary => write_entry(out, item.index(), &Item { secondary: true, ..plain }),
             ItemKind::Primary { min, max } => {
                 let max = Some(Some(max).filter(|&max| max != ItemKind::UNBOUNDED));
-                serde_json::to_writer(&mut *out, &Item { min: Some(min), max, ..plain })
+                write_entry(out, item.index(), &Item { min: Some(min), max, ..plain })
             }
         }?;
     }
     write!(out, "\n  ],\n  \"options\": [")?;
     for option in problem.options() {
-        start_entry(out, option.index())?;
         let name_of = |item: crate::ItemId| Cow::from(&names[item.index()]);
         let coloured = problem.entries(option).filter_map(|(item, colour)| Some((item, colour?)));
         let choice = Choice {
@@ -238,7 +242,7 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
                 .then(|| RawValue::from_string(problem.cost(option).to_string()))
                 .transpose()?,
         };
-        serde_json::to_writer(&mut *out, &choice)?;
+        write_entry(out, option.index(), &choice)?;
     }
     writeln!(out, "\n  ]\n}}")
 }

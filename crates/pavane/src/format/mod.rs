@@ -36,7 +36,7 @@ pub use refutation::{parse_refutation, write_refutation};
 pub use solution::{Notation, SolutionReader, parse_solution};
 
 use crate::Problem;
-use crate::input::{self, ReadError};
+use crate::input::ReadError;
 
 named_enum! {
     /// A format that problems are read from.
@@ -95,9 +95,13 @@ pub struct Parsed {
 /// Reads a file, or standard input for `-`. Without a `format`, the extension decides, then the content.
 #[cfg(feature = "files")]
 pub fn read(path: &Path, format: Option<Format>) -> Result<Parsed, ReadError> {
-    let text = input::read_text(path)?;
+    parse_file(&crate::input::read_text(path)?, path, format)
+}
+
+/// Reads the text of the file at `path`. Without a `format`, the extension decides, then the content.
+pub fn parse_file(text: &str, path: &Path, format: Option<Format>) -> Result<Parsed, ReadError> {
     let by_extension = detect::by_extension(path);
-    parse_among(&text, if format.is_some() { format.as_slice() } else { by_extension })
+    parse_among(text, if format.is_some() { format.as_slice() } else { by_extension })
         .map_err(|error| error.in_file(path))
 }
 
@@ -110,7 +114,9 @@ fn parse_among(text: &str, formats: &[Format]) -> Result<Parsed, ReadError> {
     let text = text.trim_start_matches('\u{feff}');
     let mut parsed = match *formats {
         [format] => parse_as(text, format),
-        _ => detect::by_content(text, formats).map(|parsed| Parsed { is_guessed: true, ..parsed }),
+        // A part says what it is.
+        _ => detect::by_content(text, formats)
+            .map(|parsed| Parsed { is_guessed: parsed.problem.origin.is_none(), ..parsed }),
     }?;
     let Parsed { problem, warnings, .. } = &mut parsed;
     if problem.item_count() == 0 {

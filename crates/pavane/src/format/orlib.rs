@@ -23,7 +23,8 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Numbers<'a, L> {
                 return Some(word);
             }
             let (number, line) = self.lines.next()?;
-            (self.line, self.words) = (number, line.split_whitespace());
+            self.line = number;
+            self.words = line.split_whitespace();
         }
     }
 
@@ -42,7 +43,8 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Numbers<'a, L> {
     }
 
     fn header(&mut self, text: &str) -> Result<(Problem, usize), ReadError> {
-        let (items, options) = (self.whole("the number of items")?, self.whole("the number of options")?);
+        let items = self.whole("the number of items")?;
+        let options = self.whole("the number of options")?;
         check_announced(items, "items", text)
             .and(check_announced(options, "options", text))
             .at_line(self.line)?;

@@ -69,7 +69,8 @@ fn read_edges(
         return Err(ReadError::at(header_line, cause));
     };
     within_limit(vertices, MAX_COUNT, "vertices").at_line(header_line)?;
-    let (mut edge, mut found) = (Vec::new(), 0);
+    let mut edge = Vec::new();
+    let mut found = 0;
     for (number, line) in lines {
         edge.clear();
         for word in line.split_whitespace() {

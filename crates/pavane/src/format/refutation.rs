@@ -14,7 +14,9 @@ const VERSION: &str = "1";
 /// Each item's name as a line can hold it: bare if it is one unique word, else after its number.
 fn labels(problem: &Problem) -> Vec<String> {
     let mut holders: HashMap<_, u32> = HashMap::default();
-    problem.items().for_each(|item| *holders.entry(problem.item_name(item)).or_default() += 1);
+    for item in problem.items() {
+        *holders.entry(problem.item_name(item)).or_default() += 1;
+    }
     let label = |item: ItemId| {
         let name = problem.item_name(item);
         let is_plain = holders[&name] == 1
@@ -28,11 +30,14 @@ fn labels(problem: &Problem) -> Vec<String> {
 
 /// The refutation in the problem's item names, with comments that say how to read it.
 pub fn write_refutation(problem: &Problem, refutation: &Refutation) -> String {
-    let (labels, mut text) = (labels(problem), format!("{TITLE} {VERSION} "));
+    let labels = labels(problem);
+    let mut text = format!("{TITLE} {VERSION} ");
     let weights = match refutation {
         Refutation::Conflict(items) => {
             text += "conflict\n# These items cannot all be covered, even if no other need be.\n";
-            items.iter().for_each(|item| _ = writeln!(text, "{}", labels[item.index()]));
+            for item in items {
+                _ = writeln!(text, "{}", labels[item.index()]);
+            }
             return text;
         }
         Refutation::Residues { modulus, weights } => {
@@ -49,7 +54,9 @@ pub fn write_refutation(problem: &Problem, refutation: &Refutation) -> String {
             weights
         }
     };
-    weights.iter().for_each(|(item, weight)| _ = writeln!(text, "{weight} {}", labels[item.index()]));
+    for (item, weight) in weights {
+        _ = writeln!(text, "{weight} {}", labels[item.index()]);
+    }
     text
 }
 

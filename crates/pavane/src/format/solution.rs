@@ -64,10 +64,10 @@ impl SolutionReader<'_> {
         let is_graph = matches!(self.format, Format::Hgr | Format::Gr) && self.notation.is_none();
         let has_pace_comment = input::lines(text).any(|(_, line)| is_pace_comment(line));
         if self.notation == Some(Notation::Pace) || (is_graph && has_pace_comment) {
-            return Ok(vec![parse_pace(&labels, text)?]);
+            return parse_pace(&labels, text);
         }
         let read = |as_names| self.group(read_lines(&labels, text, as_names)?);
-        match self.notation {
+        let claims = match self.notation {
             None if is_graph => self.graph_claims(&labels, text, read(false)),
             None if self.problem.has_option_names() => match (read(true), read(false)) {
                 (Ok(names), Ok(numbers)) if sorted(&names) != sorted(&numbers) => {
@@ -77,7 +77,14 @@ impl SolutionReader<'_> {
                 (names, numbers) => names.or(numbers),
             },
             notation => read(notation == Some(Notation::Names) && self.problem.has_option_names()),
+        };
+        if self.notation.is_none()
+            && parse_pace(&labels, text).is_ok_and(|pace| self.are_valid(&pace))
+            && !claims.as_ref().is_ok_and(|claims| self.are_valid(claims))
+        {
+            return Err(ReadError::ambiguous("this is right only if its first line is the solution's size"));
         }
+        claims
     }
 
     fn are_valid(&self, claims: &Claims) -> bool {
@@ -119,7 +126,7 @@ impl SolutionReader<'_> {
         let is_list = plain.as_ref().is_ok_and(|claims| claims.len() > 1 && self.are_valid(claims));
         match parse_pace(labels, text) {
             _ if !is_column => plain,
-            Ok(pace) if !is_list || (self.is_valid)(&pace) => Ok(vec![pace]),
+            Ok(pace) if !is_list || self.are_valid(&pace) => Ok(pace),
             // No search ends with a spare first vertex, so that number is likelier a wrong size.
             Err(fault)
                 if !is_list
@@ -173,7 +180,16 @@ fn is_pace_comment(line: &str) -> bool {
     line.trim_start().starts_with(['c', 'C'])
 }
 
-fn parse_pace(labels: &Labels, text: &str) -> Result<Vec<OptionId>, ReadError> {
+/// One solution, or else a list with empty lines between.
+fn parse_pace(labels: &Labels, text: &str) -> Result<Claims, ReadError> {
+    parse_pace_solution(labels, text).map(|options| vec![options]).or_else(|fault| {
+        let text = text.replace("\r\n", "\n");
+        let list = text.trim().split("\n\n").map(|block| parse_pace_solution(labels, block));
+        list.collect::<Result<_, _>>().map_err(|_| fault)
+    })
+}
+
+fn parse_pace_solution(labels: &Labels, text: &str) -> Result<Vec<OptionId>, ReadError> {
     let mut lines = super::pace::lines(text);
     let (first, size) = lines.next().unwrap_or((1, ""));
     let size: usize =

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 #[cfg(feature = "files")]
-pub use file::{open, read_bytes, read_text};
+pub use file::{open, read_bytes, read_bytes_within, read_text};
 
 /// The most bytes of text, after unzipping, that are read from a file.
 pub const MAX_TEXT: usize = 1 << 30;

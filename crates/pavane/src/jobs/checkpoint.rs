@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{JobError, fingerprint, tables};
 use crate::decompose::Tables;
-use crate::replace::Replacement;
+use crate::replace::{Replacement, remove_abandoned_drafts};
 use crate::{Limits, Search, Subproblem};
 
 const MAGIC: &str = "pavane checkpoint ";
@@ -60,6 +60,7 @@ impl Checkpoint {
     }
 
     pub(super) fn store(&self, search: &Search, question: String) -> Store<'_> {
+        remove_abandoned_drafts(&self.path);
         let problem = fingerprint(search.problem);
         let forced = search.subproblem.clone();
         let identity = Body { problem, forced, question, state: (), tables: Vec::new() };

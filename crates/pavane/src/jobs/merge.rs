@@ -111,7 +111,10 @@ fn verified(report: &Report, part: &Problem, question: &str) -> Result<Cheapest,
             question.strip_prefix("cover --demand ").and_then(|rest| rest.split(' ').next()?.parse().ok());
         let goal =
             Goal { overlaps: question.starts_with("cover"), demand: demand.unwrap_or(1), ..Goal::default() };
-        let options: Vec<_> = numbers.iter().map(|number| OptionId::new(number.wrapping_sub(1))).collect();
+        if let Some(number) = numbers.iter().find(|number| !(1..=part.option_count()).contains(number)) {
+            return Err(format!("its solution is wrong: there is no option {number}"));
+        }
+        let options: Vec<_> = numbers.iter().map(|number| OptionId::new(number - 1)).collect();
         goal.apply(part).check(&options).map_err(|fault| format!("its solution is wrong: {fault}"))?;
         found.solutions.push(Priced { cost: part.total_cost(&options), options });
     }
@@ -128,9 +131,16 @@ fn result_of(part: &Path) -> PathBuf {
     part.with_extension("part.result")
 }
 
+fn read_text(path: &Path) -> Result<String, JobError> {
+    input::read_text(path).map_err(|mut error| {
+        // The outer error names it.
+        error.file = None;
+        JobError::new(path, error)
+    })
+}
+
 fn read_part(path: &Path) -> Result<Problem, JobError> {
-    let text = input::read_text(path).map_err(|error| JobError::new(path, error.cause))?;
-    format::parse(&text, Some(Format::Json))
+    format::parse(&read_text(path)?, Some(Format::Json))
         .map(|parsed| parsed.problem)
         .map_err(|error| JobError::new(path, error))
 }
@@ -141,9 +151,8 @@ struct PartFile {
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, JobError> {
-    let text = input::read_text(path).map_err(|error| JobError::new(path, error.cause))?;
     let hint = |error| format!("this is not one whole JSON object ({error}); did its job end, with --json?");
-    serde_json::from_str(&text).map_err(|error| JobError::new(path, hint(error)))
+    serde_json::from_str(&read_text(path)?).map_err(|error| JobError::new(path, hint(error)))
 }
 
 /// The folder's parts, in order, if they are one whole split.

@@ -56,6 +56,9 @@ pub struct Part {
 
 impl Part {
     /// The part as a problem, given the `whole` that was split. Options keep their numbers and costs.
+    ///
+    /// # Panics
+    /// It may, if `whole` is another problem.
     pub fn of(&self, whole: &Problem) -> Problem {
         let mut part = self.share.of(whole);
         part.origin = converted(&self.place);
@@ -66,7 +69,8 @@ impl Part {
 impl Share {
     /// The two halves: with some option of `group`, which is ascending, and with none.
     pub fn divide(self, group: Vec<OptionId>, is_exclusive: bool) -> [Self; 2] {
-        let (mut some, mut none) = (self.clone(), self);
+        let mut some = self.clone();
+        let mut none = self;
         none.excluded.extend(&group);
         some.required.retain(|(wider, _)| !group.iter().all(|option| wider.binary_search(option).is_ok()));
         some.required.push((group, is_exclusive));
@@ -85,7 +89,9 @@ impl Share {
             groups.push((group, item));
         }
         let mut is_kept = vec![true; whole.option_count()];
-        self.excluded.iter().for_each(|option| is_kept[option.index()] = false);
+        for option in &self.excluded {
+            is_kept[option.index()] = false;
+        }
         for option in whole.options() {
             let added = groups.iter().filter(|(group, _)| group.binary_search(&option).is_ok());
             let entries = whole.entries(option).chain(added.map(|&(_, item)| (item, None)));

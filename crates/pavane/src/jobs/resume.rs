@@ -101,6 +101,17 @@ impl Checkpoint {
         &self,
         search: &Search,
         output: SolutionFile,
+        write: impl FnMut(&[OptionId], u64, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<Outcome<u64>, JobError> {
+        self.list_to(search, output, io::stdout(), write)
+    }
+
+    /// Like [`list`](Self::list), with `stream` in place of standard output.
+    pub fn list_to(
+        &self,
+        search: &Search,
+        output: SolutionFile,
+        stream: impl Write,
         mut write: impl FnMut(&[OptionId], u64, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Outcome<u64>, JobError> {
         let question = format!("solve --all{}{}", output.layout, output.path.map_or("", |_| " -o FILE"));
@@ -119,8 +130,7 @@ impl Checkpoint {
         });
         store.save(&state, &Tables::new())?;
         let file = output.path.map(|path| reopen(path, state.mark)).transpose().map_err(failed)?;
-        let sink: Box<dyn Write> =
-            if let Some(file) = &file { Box::new(file) } else { Box::new(io::stdout().lock()) };
+        let sink: Box<dyn Write> = if let Some(file) = &file { Box::new(file) } else { Box::new(stream) };
         let mut out = BufWriter::with_capacity(1 << 16, sink);
         loop {
             let due = Some(store.next_save());

@@ -135,7 +135,8 @@ impl Costs {
             None if !self.is_given() => return Ok(()),
             _ => return Err(ProblemError::MissingCost(OptionId::new(self.units.len()))),
         };
-        let (old, decimals) = (self.decimals, self.decimals.max(cost.decimals));
+        let old = self.decimals;
+        let decimals = self.decimals.max(cost.decimals);
         let rescale = |units| Cost { units, decimals: old }.floor_units(decimals);
         let units = cost.floor_units(decimals).ok_or(ProblemError::CostOverflow)?;
         let total = rescale(self.total).and_then(|total| total.checked_add(units));

@@ -175,7 +175,8 @@ impl Problem {
         entries: impl IntoIterator<Item = (ItemId, Option<Colour>)>,
         cost: Option<Cost>,
     ) -> Result<OptionId, ProblemError> {
-        let (option, start) = (self.ends.len(), self.members.len());
+        let option = self.ends.len();
+        let start = self.members.len();
         let added = within_limit(option + 1, MAX_COUNT, "options")
             .and_then(|()| self.push_entries(entries))
             .and_then(|()| self.costs.push(option, cost));

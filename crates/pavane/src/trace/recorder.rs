@@ -43,7 +43,8 @@ pub(super) fn record(problem: &Problem, mode: Mode, limit: usize) -> Trace {
     let items: Vec<_> = problem.items().filter(|&item| problem.kind(item).bounds().1 > 0).collect();
     let window = Window::new(problem, &engine.links, &items);
     let mut notices = Vec::from_iter(window.notice(&engine.links));
-    let (steps, chosen) = (Vec::new(), Vec::new());
+    let steps = Vec::new();
+    let chosen = Vec::new();
     let mut recorder =
         Recorder { problem, mode, engine, items, window, steps, limit, chosen, solutions: 0, best: None };
     if recorder.run().is_none() {
@@ -88,7 +89,9 @@ impl Recorder<'_> {
     }
 
     fn note(&mut self, kind: Kind, text: String) -> Option<&mut Step> {
-        (self.steps.len() < self.limit).then_some(())?;
+        if self.steps.len() >= self.limit {
+            return None;
+        }
         let changes = self.window.changes(&self.engine.links);
         self.steps.push(Step { kind, text, changes, ..Step::default() });
         self.steps.last_mut()
@@ -125,7 +128,8 @@ impl Recorder<'_> {
 
     fn visit(&mut self) -> Going {
         let Choice::Item(item) = self.engine.choose() else { return self.arrive(0) };
-        let (name, mut tried) = (self.item(item), Vec::new());
+        let name = self.item(item);
+        let mut tried = Vec::new();
         loop {
             let size = self.engine.links.heads[item as usize].size.into();
             let Some((option, branches)) = self.engine.links.candidate(item) else {
@@ -156,18 +160,22 @@ impl Recorder<'_> {
             );
             self.note_option(Kind::Aside, option, text)?;
         }
-        tried.into_iter().rev().for_each(|option| self.engine.undo_exclude(option));
+        for option in tried.into_iter().rev() {
+            self.engine.undo_exclude(option);
+        }
         Some(())
     }
 
     /// Whether the bound closes the present node.
     fn is_cut(&mut self) -> Option<bool> {
         let Some((best, _)) = self.best else { return Some(false) };
-        let (bound, paid) = (self.engine.bound(), self.engine.paid);
+        let bound = self.engine.bound();
+        let paid = self.engine.paid;
         if bound < best {
             return Some(false);
         }
-        let (apart, cost) = (self.engine.apart.clone(), self.cost(bound));
+        let apart = self.engine.apart.clone();
+        let cost = self.cost(bound);
         let names = listed(apart.iter().map(|&item| self.item(item)));
         let reason = match apart.len() {
             1 => format!("item {names} adds"),
@@ -178,14 +186,18 @@ impl Recorder<'_> {
             "Cut: {paid} is spent, and {reason} at least {more}. The bound {cost} cannot beat {best}."
         );
         let step = self.note(Kind::Cut, text)?;
-        (step.items, step.cost) = (apart, Some(cost));
+        step.items = apart;
+        step.cost = Some(cost);
         Some(true)
     }
 
     /// Chooses `option`, searches `below` it, and puts it back.
     fn attempt(&mut self, option: u32, below: impl FnOnce(&mut Self) -> Going) -> Going {
-        (self.chosen.len() < MOST_DEPTH).then_some(())?;
-        let (name, links) = (self.option(option), &self.engine.links);
+        if self.chosen.len() >= MOST_DEPTH {
+            return None;
+        }
+        let name = self.option(option);
+        let links = &self.engine.links;
         let covered = listed(links.row(option).map(|node| self.item(links.nodes[node].item)));
         let others = 0..links.instance().option_count() as u32;
         let mut clashes: Vec<u32> = others.filter(|&other| other != option && links.is_live(other)).collect();
@@ -217,7 +229,8 @@ impl Recorder<'_> {
     fn arrive(&mut self, first: u32) -> Going {
         let names = self.options(&self.chosen);
         if self.mode == Mode::Cover {
-            let (paid, cost) = (self.engine.paid, self.cost(self.engine.paid));
+            let paid = self.engine.paid;
+            let cost = self.cost(self.engine.paid);
             let is_better = self.best.as_ref().is_none_or(|(best, _)| paid < *best);
             if is_better {
                 self.best = Some((paid, self.chosen.clone()));

@@ -64,7 +64,8 @@ impl Window {
     }
 
     pub fn notice(&self, links: &Links) -> Option<String> {
-        let (items, options) = (links.instance().item_count(), links.instance().option_count());
+        let items = links.instance().item_count();
+        let options = links.instance().option_count();
         (items > self.items.len() || options > self.options.len()).then(|| {
             format!(
                 "The matrix is too large to draw: the page shows {} of its {items} items and {} of its \
@@ -78,7 +79,8 @@ impl Window {
     /// What has changed since the last call. The state is each node's up and down link; then each item's
     /// left and right link, size and count, with the root last; then whether each option is live.
     pub fn changes(&mut self, links: &Links) -> Vec<(usize, i64)> {
-        let (root, shown) = (links.instance().item_count(), self.items.len());
+        let root = links.instance().item_count();
+        let shown = self.items.len();
         let node = |node: u32| self.nodes.binary_search(&node).map_or(OUTSIDE, |place| place as i64);
         let item = |item: u32| match item as usize {
             item if item == root => shown as i64,

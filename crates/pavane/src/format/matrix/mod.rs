@@ -86,7 +86,9 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
             return Err(ReadError::at(number, format!("this row has {} cells, not {width}", row.width)));
         }
         let option = problem.add_option(row.ones.iter().copied()).at_line(number)?;
-        row.label.iter().for_each(|label| problem.name_option(option, label));
+        if let Some(label) = &row.label {
+            problem.name_option(option, label);
+        }
     }
     if let Some(separator) = separator.filter(|_| has_blanks && size.is_none()) {
         check_blanks(text, separator.into(), first_row..=last_row, has_labels == Some(true), has_names)?;

@@ -20,7 +20,8 @@ impl Row {
         };
         self.width = line.len().div_ceil(step);
         self.ones.resize(self.width, ItemId::new(0));
-        let (mut count, mut stray) = (0, 0);
+        let mut count = 0;
+        let mut stray = 0;
         for (column, cell) in line.chunks(step).enumerate() {
             self.ones[count] = ItemId::new(column);
             count += usize::from(cell[0] & 1);

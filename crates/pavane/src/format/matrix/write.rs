@@ -37,7 +37,9 @@ pub(in crate::format) fn write(problem: &Problem, out: &mut dyn Write) -> io::Re
     let blank: Vec<u8> = (0..problem.item_count()).flat_map(|_| *b" 0").skip(1).chain([b'\n']).collect();
     for option in problem.options() {
         let mut line = blank.clone();
-        problem.items_of(option).iter().for_each(|item| line[2 * item.index()] = b'1');
+        for item in problem.items_of(option) {
+            line[2 * item.index()] = b'1';
+        }
         out.write_all(&line)?;
     }
     Ok(())
