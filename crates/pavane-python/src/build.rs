@@ -2,9 +2,9 @@
 
 use pavane::{Colour, Cost, ItemId, ItemKind, Problem, ProblemError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyIterator, PyList, PyMapping, PySet, PyString, PyTuple};
+use pyo3::types::{PyDict, PyIterator, PyList, PyMapping, PySet, PyString, PyTuple};
 
-use crate::call::value_error;
+use crate::call::{cost, value_error};
 use crate::problem::Core;
 
 /// Options between two looks at signals.
@@ -18,19 +18,6 @@ fn kind(times: Times) -> ItemKind {
         min,
         max: max.unwrap_or(ItemKind::UNBOUNDED),
     })
-}
-
-/// A number as it is printed, so that the float `0.1` is one tenth.
-pub fn cost(number: &Bound<PyAny>) -> PyResult<Cost> {
-    let text = match number.cast::<PyFloat>() {
-        // Adding zero drops the sign of `-0.0`.
-        Ok(float) => (float.value() + 0.0).to_string(),
-        Err(_) => match number.extract::<u64>() {
-            Ok(whole) => return Ok(whole.into()),
-            Err(_) => number.to_string(),
-        },
-    };
-    text.parse().map_err(value_error)
 }
 
 fn next_cost(costs: &mut Option<Bound<PyIterator>>) -> PyResult<Option<Cost>> {
@@ -133,7 +120,9 @@ pub fn from_options<'py>(
     separator: Option<&'py str>,
 ) -> PyResult<(Core, Bound<'py, PyDict>, Bound<'py, PyDict>)> {
     let py = options.py();
-    let (items, colours, entries) = (PyDict::new(py), PyDict::new(py), Vec::with_capacity(16));
+    let items = PyDict::new(py);
+    let colours = PyDict::new(py);
+    let entries = Vec::with_capacity(16);
     let mut draft = Draft { problem: Problem::new(), items, colours, is_closed, separator, entries };
     for (item, times) in declared.into_iter().flatten() {
         draft.declare(&item, kind(times.extract()?))?;

@@ -5,17 +5,30 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use pavane::{Interrupt, Outcome, Progress, Settings, Stop};
+use pavane::{Cost, Interrupt, Outcome, Progress, Settings, Stop};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat};
 
 /// How long a waiting caller sleeps between looks at signals.
 pub const NAP: Duration = Duration::from_millis(20);
 
 pub fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// A number as it is printed, so that the float `0.1` is one tenth.
+pub fn cost(number: &Bound<PyAny>) -> PyResult<Cost> {
+    let text = match number.cast::<PyFloat>() {
+        // Adding zero drops the sign of `-0.0`.
+        Ok(float) => (float.value() + 0.0).to_string(),
+        Err(_) => match number.extract::<u64>() {
+            Ok(whole) => return Ok(whole.into()),
+            Err(_) => number.to_string(),
+        },
+    };
+    text.parse().map_err(value_error)
 }
 
 /// The settings of one call from Python.
@@ -37,7 +50,8 @@ impl Raised {
 
 impl Call {
     pub fn new(keywords: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let (interrupt, mut listener) = (Interrupt::default(), None);
+        let interrupt = Interrupt::default();
+        let mut listener = None;
         let mut settings = Settings { interrupt: Some(interrupt.clone()), ..Settings::default() };
         for (key, value) in keywords.into_iter().flatten() {
             let key: &str = key.extract()?;

@@ -105,7 +105,8 @@ impl<T: Send + 'static> Feed<T> {
         while self.taken.is_empty() {
             let Some((handle, minder)) = &mut self.running else { break };
             minder.attend(py)?;
-            let (Shared { shelf, changed }, taken) = (&*handle.0, &mut self.taken);
+            let Shared { shelf, changed } = &*handle.0;
+            let taken = &mut self.taken;
             let ending = py.detach(|| {
                 let mut shelf = shelf.lock();
                 changed.wait_while_for(&mut shelf, |shelf| shelf.results.is_empty() && !shelf.is_closed, NAP);

@@ -14,8 +14,7 @@ use pavane::{
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use crate::build::cost;
-use crate::call::{Call, complete, seconds, value_error, whole};
+use crate::call::{Call, complete, cost, seconds, value_error, whole};
 use crate::feed::Feed;
 use crate::solutions::{Solutions, Source, named};
 
@@ -151,9 +150,15 @@ impl Core {
     /// A copy with these names.
     fn labelled(&self, options: Vec<String>, items: Vec<String>, colours: Vec<String>) -> Self {
         let mut problem = Problem::clone(&self.0);
-        (0..).zip(options).for_each(|(n, name)| problem.name_option(OptionId::new(n), &name));
-        (0..).zip(items).for_each(|(n, name)| problem.name_item(ItemId::new(n), &name));
-        (0..).zip(colours).for_each(|(n, name)| problem.name_colour(Colour::new(n), &name));
+        for (n, name) in (0..).zip(options) {
+            problem.name_option(OptionId::new(n), &name);
+        }
+        for (n, name) in (0..).zip(items) {
+            problem.name_item(ItemId::new(n), &name);
+        }
+        for (n, name) in (0..).zip(colours) {
+            problem.name_colour(Colour::new(n), &name);
+        }
         problem.into()
     }
 
@@ -204,7 +209,9 @@ impl Core {
         keywords: &Bound<PyDict>,
     ) -> PyResult<Solutions> {
         self.check_names(&names)?;
-        let (call, problem, forced) = (Call::new(Some(keywords))?, Arc::clone(&self.0), subproblem(forced));
+        let call = Call::new(Some(keywords))?;
+        let problem = Arc::clone(&self.0);
+        let forced = subproblem(forced);
         let goal = wanted.map(goal).transpose()?;
         let is_threaded = keywords.get_item("threads")?.is_some_and(|threads| !threads.is_none());
         if goal.is_none() && !(is_threaded && call.settings().thread_count() > 1) {
@@ -312,7 +319,8 @@ impl Core {
         forced: Forced,
         keywords: &Bound<'py, PyDict>,
     ) -> PyResult<Found<'py>> {
-        let (py, goal) = (keywords.py(), goal(wanted)?);
+        let py = keywords.py();
+        let goal = goal(wanted)?;
         let outcome = match saving {
             Some(saving) => {
                 self.resume(forced, saving, keywords, |file, search| file.cheapest(search, &goal))

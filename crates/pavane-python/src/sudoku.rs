@@ -50,8 +50,10 @@ impl Grid {
         is_short: bool,
         job: impl FnOnce(&Sudoku, &Settings) -> T + Send + 'static,
     ) -> PyResult<(T, Stop)> {
-        let (call, grid) = (Call::new(Some(keywords))?, Arc::clone(&self.0));
-        let (stop, is_light) = (limit(&call), is_short && is_light(grid.rules(), grid.cells().len()));
+        let call = Call::new(Some(keywords))?;
+        let grid = Arc::clone(&self.0);
+        let stop = limit(&call);
+        let is_light = is_short && is_light(grid.rules(), grid.cells().len());
         Ok((call.run(py, is_light, move |settings| job(&grid, settings))?, stop))
     }
 }
@@ -152,8 +154,11 @@ impl Grid {
         rules: &str,
         keywords: &Bound<PyDict>,
     ) -> PyResult<(Vec<u8>, Vec<u8>)> {
-        let (py, call, mut cells) = (keywords.py(), Call::new(Some(keywords))?, cells.to_vec());
-        let (rules, stop) = (variant(rules)?.rules(side).map_err(value_error)?, limit(&call));
+        let py = keywords.py();
+        let call = Call::new(Some(keywords))?;
+        let mut cells = cells.to_vec();
+        let rules = variant(rules)?.rules(side).map_err(value_error)?;
+        let stop = limit(&call);
         let solved = call.run(py, is_light(&rules, cells.len()), move |settings| {
             sudoku::solve_in_place(&rules, &mut cells, settings).map(|verdicts| (cells, verdicts))
         })?;
@@ -168,7 +173,8 @@ impl Grid {
     }
 
     fn count<'py>(&self, most: Option<u64>, keywords: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, is_short) = (keywords.py(), most.is_some_and(|most| most <= 10_000));
+        let py = keywords.py();
+        let is_short = most.is_some_and(|most| most <= 10_000);
         let (count, stop) =
             self.run(py, keywords, is_short, move |grid, settings| grid.count(most, settings))?;
         let is_done = count.exact || most.is_some_and(|most| count.solutions >= most.into());
