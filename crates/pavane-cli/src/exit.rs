@@ -36,8 +36,13 @@ impl Exit {
         if let Some(&stop) = error.downcast_ref::<Stop>() {
             return Self::stopped(stop, "the answer is not known");
         }
-        let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-        if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        let is_caused_by = |kind| {
+            error
+                .chain()
+                .filter_map(|cause| cause.downcast_ref::<io::Error>())
+                .any(|cause| cause.kind() == kind)
+        };
+        if is_caused_by(io::ErrorKind::BrokenPipe) {
             return Self::Done;
         }
         let mut message = error.to_string();
@@ -47,6 +52,6 @@ impl Exit {
             }
         }
         note(format_args!("error: {message}"));
-        Self::BadInput
+        if is_caused_by(io::ErrorKind::OutOfMemory) { Self::Limit } else { Self::BadInput }
     }
 }

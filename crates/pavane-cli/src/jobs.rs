@@ -11,7 +11,7 @@ use pavane::report;
 
 use crate::exit::Exit;
 use crate::flags::{Json, LimitArgs};
-use crate::output::{Files, Kind, is_dash, note};
+use crate::output::{Files, Kind, Output, is_dash, note};
 use crate::source::Source;
 use crate::stopping::{self, Scrap};
 use crate::verdict::summary;
@@ -57,7 +57,7 @@ impl Command {
         match self {
             Self::Split { source, parts, cover, output, limits } => {
                 let balance = if cover { Balance::Covers } else { Balance::Solutions };
-                split(&source.read()?.problem, parts as usize, balance, output, &limits)
+                split(&source.read(&limits)?.problem, parts as usize, balance, output, &limits)
             }
             Self::Merge { folder, json, .. } => merge(folder, json),
         }
@@ -84,7 +84,7 @@ fn split(
     for (number, part) in (1..).zip(jobs::split(problem, count, balance, &limits.settings())?) {
         let path = folder.join(format!("{number:0digits$}.part"));
         written.push(Scrap::new(&path));
-        let mut out = Files::default().create(Some(&path), &[Kind::Json])?;
+        let mut out = Output::to_file(&path, Kind::Json)?;
         format::write(&part.of(problem), Target::Json, &mut out)?;
         out.finish()?;
     }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 pub use pavane::input::shown;
-use pavane::replace::{Replacement, destination};
+use pavane::replace::{Replacement, destination, remove_abandoned_drafts};
 use same_file::Handle;
 
 use crate::stopping::{Scrap, Watched};
@@ -31,6 +31,11 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether an input is a pipe or a device.
+pub fn is_stream(path: &Path) -> bool {
+    Identity::of_input(path).is_none()
+}
+
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -41,8 +46,8 @@ pub enum Kind {
 }
 
 /// Extensions that promise something which no command writes.
-const FOREIGN: &str = "pdf ps eps png jpg jpeg gif bmp tif tiff webp avif svgz doc docx odt rtf xls xlsx ods \
-    pptx xml yaml yml toml parquet npy npz stl gz bz2 xz zst zip tar tgz 7z";
+const FOREIGN: &str = "pdf ps eps png jpg jpeg gif bmp tif tiff webp avif heic heif jxl ico pbm pgm ppm pnm emf wmf \
+    svgz doc docx odt rtf xls xlsx ods pptx xml yaml yml toml parquet npy npz stl gz bz2 xz zst zip tar tgz 7z";
 
 impl Kind {
     /// The one of `kinds` that the extension asks for, or the first if it asks for nothing known.
@@ -89,6 +94,10 @@ impl Identity {
         }
     }
 
+    fn of_input(path: &Path) -> Option<Self> {
+        if is_dash(path) { Self::of_stream(Handle::stdin()) } else { Self::of(path) }
+    }
+
     fn of_stream(stream: io::Result<Handle>) -> Option<Self> {
         stream
             .ok()
@@ -104,11 +113,7 @@ pub struct Files(Vec<(Identity, &'static str)>);
 impl Files {
     /// Starts with the command's inputs; `-` is whatever file standard input comes from.
     pub fn reading(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let identify = |path: &Path| match is_dash(path) {
-            true => Identity::of_stream(Handle::stdin()),
-            false => Identity::of(path),
-        };
-        let identities = inputs.into_iter().filter_map(|path| identify(path.as_ref()));
+        let identities = inputs.into_iter().filter_map(|path| Identity::of_input(path.as_ref()));
         Self(identities.map(|identity| (identity, "the input")).collect())
     }
 
@@ -145,9 +150,8 @@ impl Files {
         };
         let kind = Kind::of(path, kinds)?;
         self.reserve(path, "the output")?;
-        let file = Replacement::new(path).with_context(|| format!("cannot write {}", path.display()))?;
-        let draft = file.draft_path().map(Scrap::new);
-        Ok(Output::new(Sink::File { file, path: path.into(), draft }, kind))
+        remove_abandoned_drafts(path);
+        Output::to_file(path, kind)
     }
 }
 
@@ -186,6 +190,13 @@ pub struct Output {
 impl Output {
     fn new(sink: Sink, kind: Kind) -> Self {
         Self { buffer: BufWriter::with_capacity(1 << 16, sink), kind }
+    }
+
+    /// Opens a file that is known to be no other file of the command.
+    pub fn to_file(path: &Path, kind: Kind) -> anyhow::Result<Self> {
+        let file = Replacement::new(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let draft = file.draft_path().map(Scrap::new);
+        Ok(Self::new(Sink::File { file, path: path.into(), draft }, kind))
     }
 
     pub fn is_stdout(&self) -> bool {

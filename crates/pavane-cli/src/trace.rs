@@ -35,7 +35,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut out = self.source.files().create(Some(&self.output), &[Kind::Html])?;
-        let problem = self.source.read()?.problem;
+        let problem = self.source.read(&self.limits)?.problem;
         let trace =
             Trace::record(&problem, if self.cover { Mode::Cover } else { Mode::Exact }, self.steps as usize);
         trace.notices().iter().for_each(note);

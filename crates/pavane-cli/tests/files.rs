@@ -4,7 +4,7 @@
 mod folder;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Child, Command, Stdio};
 
@@ -135,4 +135,60 @@ fn memory_that_the_system_refuses_is_a_limit_and_no_crash() {
     let script = "yes 'A: b c d e' | (ulimit -v 200000; pavane count --format sets)";
     let (code, _, errors) = shell(&Folder::with(&[]), script);
     assert!(code == 3 && errors.contains("memory"), "{code}: {errors}");
+}
+
+#[test]
+fn puzzles_from_a_pipe_are_answered_before_more_come() {
+    let folder = Folder::with(&[]);
+    let line = folder.output("sudoku generate");
+    let grid = folder.output("sudoku generate --layout grid") + "\n";
+    for threads in [1, 3] {
+        let command = format!("sudoku check --time-limit 60 --threads {threads}");
+        let mut child = folder.command(&command).stdin(Stdio::piped()).spawn().unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        for (puzzle, count) in [(&line, 1), (&line, 300), (&grid, 1), (&grid, 100), (&line, 2)] {
+            child.stdin.as_mut().unwrap().write_all(puzzle.repeat(count).as_bytes()).unwrap();
+            for _ in 0..count {
+                assert_eq!(answers.next().unwrap().unwrap(), "unique");
+            }
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(0));
+    }
+}
+
+#[test]
+fn a_gzip_of_padding_keeps_to_the_memory_limit() {
+    let folder = Folder::with(&[("p", PROBLEM)]);
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(format!("|{}\n", " ".repeat(1 << 20)).as_bytes()).unwrap();
+    fs::write(folder.path("padding"), packer.finish().unwrap().repeat(12)).unwrap();
+    for command in ["count", "check p", "pack", "radar -k 1", "judge poj3074", "sudoku generate --rules"] {
+        let (code, _, errors) = folder.run(&format!("{command} padding --memory-limit 8M"));
+        assert!(code == 3 && errors.contains("memory limit"), "{command}: {errors}");
+    }
+    assert_eq!(folder.output("count padding --format dlx --memory-limit 16M"), "1\n");
+}
+
+#[test]
+fn drafts_of_killed_runs_are_removed_and_those_in_use_are_not() {
+    let folder = Folder::with(&[("p", PROBLEM)]);
+    for rerun in ["solve p -o out", "count p --checkpoint out"] {
+        let mut child = folder.command("solve -o out").stdin(Stdio::piped()).spawn().unwrap();
+        // Only a run that has opened its output takes more than a pipe holds.
+        child.stdin.as_mut().unwrap().write_all(&[b' '; 1 << 21]).unwrap();
+        folder.output(rerun);
+        assert_eq!(names(&folder).len(), 3);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        folder.output(rerun);
+        assert_eq!(names(&folder), ["out", "p"]);
+        fs::remove_file(folder.path("out")).unwrap();
+    }
+}
+
+#[test]
+fn rules_in_a_file_and_in_flags_must_agree() {
+    let folder = Folder::with(&[("rules", "boxes: 2x3\n")]);
+    folder.refuses("sudoku generate --rules rules --boxes 3x2", "--boxes differs");
+    folder.output("sudoku generate --rules rules --boxes 2x3");
 }

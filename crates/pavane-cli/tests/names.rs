@@ -141,6 +141,24 @@ fn the_first_line_of_a_pace_solution_is_its_size() {
 }
 
 #[test]
+fn pace_output_is_read_back_as_a_list_and_for_any_format() {
+    let folder = Folder::with(&[("g.gr", "p ds 4 2\n1 2\n3 4\n"), ("p.dlx", "a b\na\nb\n")]);
+    folder.output("cover g.gr --all --pace -o list");
+    assert_eq!(folder.output("check g.gr list --cover"), "valid, 4 solutions\n");
+    folder.output("solve p.dlx --pace -o one");
+    folder.refuses("check p.dlx one", "--pace");
+    assert_eq!(folder.output("check p.dlx one --pace"), "valid\n");
+}
+
+#[test]
+fn a_problem_in_json_holds_no_terminal_control() {
+    let folder = Folder::with(&[("p.sets", "A\u{9b}: x\u{7f}\n")]);
+    folder.output("convert p.sets --to json -o p.json");
+    assert!(folder.read("p.json").contains(r#"{"name":"A\u009b","items":["x\u007f"]}"#));
+    assert_eq!(folder.output("solve p.json"), folder.output("solve p.sets"));
+}
+
+#[test]
 fn a_long_list_keeps_its_labels() {
     let options: String = (0..22).map(|option| format!("twin {}: i{}\n", option % 21, option / 2)).collect();
     let folder = Folder::with(&[("p.sets", &options)]);

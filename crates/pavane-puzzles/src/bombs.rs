@@ -30,9 +30,11 @@ pub struct Room {
 impl Room {
     /// A room from its rows: `*` is concrete, `#` an ordinary wall and `.` empty.
     pub fn new(rows: &[impl AsRef<str>]) -> Result<Self> {
-        let (height, width) = (rows.len(), rows.first().map_or(0, |row| row.as_ref().len()));
+        let height = rows.len();
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
         let mut problem = Problem::new();
-        let (mut empty, mut walls) = (Vec::new(), Vec::new());
+        let mut empty = Vec::new();
+        let mut walls = Vec::new();
         for (r, row) in rows.iter().map(AsRef::as_ref).enumerate() {
             if let Some(other) = row.chars().find(|c| !"*#.".contains(*c)) {
                 bail!("`{other}` in row {} is none of * (concrete), # (wall) and . (empty)", r + 1);

@@ -49,7 +49,8 @@ impl Grid {
         let across = |row: usize, column: usize| row * (2 * self.side + 1) + column;
         let upright = move |row: usize, column: usize| across(row, column) + self.side;
         (0..size).flat_map(move |step| {
-            let (r, c) = (row + step, column + step);
+            let r = row + step;
+            let c = column + step;
             [across(row, c), across(row + size, c), upright(r, column), upright(r, column + size)]
         })
     }
@@ -74,7 +75,9 @@ impl Grid {
                     ones += 4 * size;
                     memory.resize(2 * ones * BYTES_PER_ONE)?;
                     name_briefly(&mut problem, square, &format!("r{}c{}s{size}", row + 1, column + 1));
-                    self.outline(row, column, size).for_each(|index| squares_along[index].push(square));
+                    for index in self.outline(row, column, size) {
+                        squares_along[index].push(square);
+                    }
                 }
             }
         }

@@ -132,7 +132,9 @@ fn place_within(side: usize, limits: &Limits) -> Result<Option<Vec<usize>>, Fail
         }
         for row in (0..rows.len()).map(|_| rng.usize(..side)) {
             if taken[row] {
-                lines(side, (row, queens[row])).iter().for_each(|&line| taken[line] = false);
+                for &line in &lines(side, (row, queens[row])) {
+                    taken[line] = false;
+                }
                 rows.push(row);
                 columns.push(queens[row]);
             }
@@ -154,8 +156,10 @@ struct Scattered {
 /// Puts all but a few queens on random free squares.
 fn scatter(side: usize, rng: &mut Rng, limits: &Limits) -> Result<Scattered, Stop> {
     let mut meter = limits.meter();
-    let (mut rows, mut columns): (Vec<usize>, Vec<usize>) = ((0..side).collect(), (0..side).collect());
-    let (mut queens, mut taken) = (vec![0; side], vec![false; 6 * side - 2]);
+    let mut rows: Vec<usize> = (0..side).collect();
+    let mut columns = rows.clone();
+    let mut queens = vec![0; side];
+    let mut taken = vec![false; 6 * side - 2];
     for _ in 0..TRIES * side {
         meter.spend(SQUARE_WORK)?;
         if rows.len() <= SEARCHED {
@@ -164,7 +168,9 @@ fn scatter(side: usize, rng: &mut Rng, limits: &Limits) -> Result<Scattered, Sto
         let [row, column] = [(); 2].map(|()| rng.u32(..rows.len() as u32) as usize);
         let through = lines(side, (rows[row], columns[column]));
         if through.iter().all(|&line| !taken[line]) {
-            through.iter().for_each(|&line| taken[line] = true);
+            for &line in &through {
+                taken[line] = true;
+            }
             queens[rows.swap_remove(row)] = columns.swap_remove(column);
         }
     }
@@ -186,7 +192,9 @@ pub fn domination_within(side: usize, limits: &Limits) -> Result<Problem, Failur
     let mut on_line = vec![Vec::new(); 6 * side - 2];
     let mut problem = Problem::with_items(squares.len()).map_err(Error::new)?;
     for (item, &square) in problem.items().zip(&squares) {
-        lines(side, square).into_iter().for_each(|line| on_line[line].push(item));
+        for line in lines(side, square) {
+            on_line[line].push(item);
+        }
         problem.name_item(item, &format!("r{}c{}", square.0 + 1, square.1 + 1));
     }
     for (own, &square) in problem.items().zip(&squares) {

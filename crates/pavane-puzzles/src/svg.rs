@@ -67,7 +67,9 @@ impl Picture {
 
     /// Adds text whose middle is at height `y`. It is centred on `x` unless `extra` sets another anchor.
     pub(crate) fn text(&mut self, (x, y): (f64, f64), size: f64, extra: &str, text: &str) {
-        let (x, y, text) = (short(x), short(y + 0.35 * size), escape(text));
+        let x = short(x);
+        let y = short(y + 0.35 * size);
+        let text = escape(text);
         self.add(format_args!(r#"<text x="{x}" y="{y}" font-size="{size}"{extra}>{text}</text>"#));
     }
 
@@ -79,7 +81,8 @@ impl Picture {
             let height = row.iter().map(|picture| picture.height).fold(0.0, f64::max);
             let mut left = 0.0;
             for picture in row {
-                let (x, y) = (short(left), short(top + (height - picture.height) / 2.0));
+                let x = short(left);
+                let y = short(top + (height - picture.height) / 2.0);
                 sheet.add(format_args!("<g transform=\"translate({x} {y})\">\n{}</g>", picture.body));
                 sheet.width = sheet.width.max(left + picture.width);
                 left += picture.width + gap;
@@ -93,7 +96,8 @@ impl Picture {
     /// The whole file, on white, with a title for screen readers.
     pub(crate) fn finish(&self, title: &str) -> String {
         const MARGIN: f64 = 16.0;
-        let (width, height) = (short(self.width + 2.0 * MARGIN), short(self.height + 2.0 * MARGIN));
+        let width = short(self.width + 2.0 * MARGIN);
+        let height = short(self.height + 2.0 * MARGIN);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" \
              height=\"{height}\" font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\" \

@@ -76,6 +76,10 @@ fn ids_ratings_headers_and_titles_are_passed_over() {
         format!(
             "Title: Two of a kind\nAuthor: Ann\n{PUZZLE}\nDifficulty: easy\n{PUZZLE}\nNumber of Givens: 27\n"
         ),
+        format!(
+            "Author: Tom Knight\nType: classic\nSymmetry: none\n{grid}\nThe Herald: Monday\nProblem: 96\n{grid}"
+        ),
+        format!("Fifty sudokus\nNormal rules apply\n{grid}\nEven harder, and different\nInput:\n{grid}"),
         format!("Extra hard\n{grid}\n=== Puzzle 2: harder ===\n{grid}{}\n", "-".repeat(60)),
         format!("{PUZZLE}\n-----\n\u{feff}{PUZZLE}\n"),
         format!("[Puzzle]\n{grid}[State]\n{grid}[Puzzle]\n{grid}[State]\n{grid}"),
@@ -304,6 +308,13 @@ fn words_that_may_be_a_rule_are_never_a_title() {
         "Sudoku X",
         "Killer no. 5",
         "Odd/even",
+        "extra diagnals",
+        "antiKnightMove",
+        "box 3x3",
+        "sum 12 (1,2) (1,3)",
+        "A2 < A3",
+        "Sudoku type: X",
+        "Note: digits a king's move apart differ",
         "boxes: 3x3\nboxes: 1x9",
         "symbols: 1-9\nsymbols: A-I",
         &format!("region:\n{map}"),
@@ -377,7 +388,7 @@ fn grids_that_are_joined_get_an_answer_each() {
         let text = format!("{grid}{faulty}{}", grid.repeat(9));
         assert_eq!(verdicts(&text), format!("unique invalid{}", " unique".repeat(9)), "{faulty}");
     }
-    assert_eq!(verdicts(&format!("{}{grid}", &grid[40..])), "invalid invalid");
+    assert_eq!(verdicts(&format!("{}{grid}", &grid[40..])), "invalid unique");
 }
 
 #[test]
@@ -453,4 +464,49 @@ fn an_interrupt_ends_endless_text_that_holds_no_puzzle() {
         let summary = stream(endless, &mut Vec::new(), &Job::default(), &settings, drop).unwrap();
         assert_eq!((summary.stopped, summary.read_error), (Some(pavane::Stop::Interrupted), None));
     }
+}
+
+#[test]
+fn a_joined_grid_with_rows_lost_or_doubled_gives_no_grid_a_false_answer() {
+    let mut rng = Rng::with_seed(3);
+    let recipe = Recipe { minimal: true, ..Recipe::new(Rules::classic(9).unwrap()) };
+    let puzzles = recipe.generate(200, &Settings::default()).unwrap().complete().unwrap();
+    let grids: Vec<String> = puzzles.iter().map(|puzzle| puzzle.to_text(Layout::Grid) + "\n").collect();
+    assert_eq!(verdicts(&grids.concat()), ["unique"; 200].join(" "));
+    let mut invalid = 0;
+    for _ in 0..1000 {
+        let count = rng.usize(2..25);
+        let mut own = rng.choose_multiple(grids.iter().cloned(), count);
+        let damaged = rng.usize(..count);
+        let row = 10 * rng.usize(..8);
+        let grid = &grids[rng.usize(..grids.len())];
+        own[damaged] = match rng.u8(..4) {
+            0 => [&grid[..row + 10], &grid[row..]].concat(),
+            1 => [&grid[..row], &grid[row + 20..]].concat(),
+            _ => [&grid[..row], &grid[row + 10..]].concat(),
+        };
+        let text = own.concat();
+        let answers = verdicts(&text);
+        let answers: Vec<&str> = answers.split(' ').collect();
+        let is_right =
+            |(index, &answer): (usize, &&str)| answer == "unique" && index != damaged || answer == "invalid";
+        assert!(
+            answers.len() == count && answers.iter().enumerate().all(is_right),
+            "{damaged}: {answers:?}\n{text}"
+        );
+        invalid += answers.iter().filter(|&&answer| answer == "invalid").count();
+    }
+    assert!(invalid < 2000, "sound neighbours are mostly answered: {invalid}");
+}
+
+#[test]
+fn letters_that_spell_a_rule_in_a_row_are_cells() {
+    let row = |row: usize| {
+        let letter = |column: usize| char::from(b'A' + ((5 * row + row / 5 + column) % 25) as u8);
+        (0..25).map(letter).collect::<String>() + "\n"
+    };
+    let solution = (0..25).map(row).collect::<String>().replace('W', "w").replace('X', "W").replace('w', "X");
+    let puzzle = solution.replace("UVXW", ".VX.").replace('V', "v").replace('X', "V").replace('v', "X");
+    assert!(puzzle.contains(".XV."));
+    assert!(puzzle.replace('A', ".").parse::<Sudoku>().is_ok());
 }

@@ -46,9 +46,10 @@ impl Args {
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
         let many = self.all || self.best.is_some();
         prepare_empty_report(&out, self.layout.json, None, nothing_found);
-        let parsed = self.source.read()?;
+        let parsed = self.source.read(&self.search.limits)?;
         let problem = &parsed.problem;
-        let (best, any) = (self.best.unwrap_or(1) as usize, self.at_most.is_some() && !many);
+        let best = self.best.unwrap_or(1) as usize;
+        let any = self.at_most.is_some() && !many;
         let goal = Goal { best, any, at_most: self.at_most, ..goal };
         let session = match checkpoint {
             _ if self.all => self.search.start_streaming(),

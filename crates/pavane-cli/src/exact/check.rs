@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use pavane::format::{self, Notation, Parsed, SolutionReader};
-use pavane::{OptionId, Problem, Subproblem, input, report};
+use pavane::{OptionId, Problem, Subproblem, report};
 
 use crate::exit::Exit;
 use crate::flags::{CoverArgs, Forced, Json, LimitArgs};
 use crate::output::{Files, is_dash, shown};
-use crate::source::Source;
+use crate::source::{Source, read_text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -54,8 +54,8 @@ impl Args {
         let both_piped = is_dash(&self.source.file) && is_dash(&self.solution);
         ensure!(!both_piped, "name the problem or the solution: only one can be standard input");
         let mut out = Files::reading([&self.source.file, &self.solution]).stdout()?;
-        let parsed = self.source.read()?;
-        let text = input::read_text(&self.solution)?;
+        let parsed = self.source.read(&self.limits)?;
+        let text = read_text(&self.solution, &self.limits)?;
         let refutation = format::parse_refutation(&parsed.problem, &text)
             .map_err(|error| error.in_file(&self.solution))?;
         let verdict = match refutation {

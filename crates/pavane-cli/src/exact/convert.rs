@@ -34,7 +34,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         self.check_extension()?;
         let mut out = self.output.create(&mut self.source.files(), self.to == Target::Json)?;
-        let mut problem = self.cover.apply(self.source.read()?.problem)?;
+        let mut problem = self.cover.apply(self.source.read(&self.limits)?.problem)?;
         if self.short_names {
             problem.clear_names();
         }

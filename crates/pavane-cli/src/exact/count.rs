@@ -51,7 +51,7 @@ impl Args {
         if !self.by_option {
             prepare_empty_count(&out, self.json, None);
         }
-        let parsed = self.source.read()?;
+        let parsed = self.source.read(&self.search.limits)?;
         let problem = &parsed.problem;
         let session = if checkpoint.is_some() { self.search.start() } else { self.search.start_expendable() };
         let search = self.forced.search(problem, &session.settings)?;

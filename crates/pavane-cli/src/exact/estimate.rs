@@ -53,7 +53,7 @@ fn rounded(value: f64) -> String {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut out = self.source.files().stdout()?;
-        let parsed = self.source.read()?;
+        let parsed = self.source.read(&self.search.limits)?;
         let problem = &parsed.problem;
         let session = self.search.start_expendable();
         let Estimate { solutions, nodes, seconds, is_exact } =

@@ -33,7 +33,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut out = self.source.files().stdout()?;
-        let parsed = self.source.read()?;
+        let parsed = self.source.read(&self.search.limits)?;
         let problem = &parsed.problem;
         let session = self.search.start_streaming();
         let mut printer = Printer::new(problem, self.layout);

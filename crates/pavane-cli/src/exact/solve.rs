@@ -10,11 +10,11 @@ use pavane::{Group, OptionId, Outcome, Problem, Search};
 use super::distinct::automorphisms;
 use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Destination, Forced};
-use crate::output::note;
+use crate::output::{is_dash, note};
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
-use crate::stopping;
+use crate::stopping::{self, Watched};
 use crate::verdict::{after_listing, prepare_empty_report};
 
 /// Up to this many solutions are sought with every strategy. More are listed as they come.
@@ -58,6 +58,11 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
+        let can_resume = self.all && !self.layout.json.is_on;
+        anyhow::ensure!(
+            checkpoint.is_none() || can_resume,
+            "--checkpoint goes with --all, and not with --json"
+        );
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
         let many = self.all || self.limit.is_some();
         if !many {
@@ -65,14 +70,12 @@ impl Args {
                 Report::solved(&Problem::new(), None, stop)
             });
         }
-        let parsed = self.source.read()?;
+        let parsed = self.source.read(&self.search.limits)?;
         let problem = &parsed.problem;
-        let session = match checkpoint {
-            _ if !many => self.search.start_expendable(),
-            // The library writes this list itself, so a full pipe goes unseen. The checkpoint outlives an exit.
-            Some(_) if out.is_stdout() => self.search.start_expendable().without_bar(),
-            _ if out.is_stdout() => self.search.start_streaming(),
-            _ => self.search.start(),
+        let session = match many {
+            false => self.search.start_expendable(),
+            true if out.is_stdout() => self.search.start_streaming(),
+            true => self.search.start(),
         };
         let search = self.forced.search(problem, &session.settings)?;
         let mut printer = Printer::new(problem, self.layout);
@@ -113,21 +116,13 @@ impl Args {
         search: &Search,
         printer: &mut Printer,
     ) -> anyhow::Result<Outcome<u64>> {
-        anyhow::ensure!(
-            self.all && !self.layout.json.is_on,
-            "--checkpoint goes with --all, and not with --json"
-        );
-        let path = self.output.path.as_deref().filter(|path| path.as_os_str() != "-");
+        let path = self.output.path.as_deref().filter(|path| !is_dash(path));
         let output = SolutionFile { path, layout: self.layout.flag() };
-        let listed = checkpoint.list(search, output, |solution, before, mut out| {
+        let write = |solution: &[OptionId], before, mut out: &mut dyn Write| {
             printer.printed = before;
             printer.print(solution, &mut out)
-        });
-        // A closed pipe is known by the error inside.
-        listed.map_err(|error| match error.cause.downcast_ref::<std::io::Error>() {
-            Some(cause) => std::io::Error::new(cause.kind(), error).into(),
-            None => error.into(),
-        })
+        };
+        Ok(checkpoint.list_to(search, output, Watched(std::io::stdout()), write)?)
     }
 
     fn list(

@@ -4,13 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use pavane::input;
 use pavane_puzzles::judge::{JUDGES, Judge};
 
 use super::{Run, blame, emit};
 use crate::exit::Exit;
 use crate::output::Files;
 use crate::session::SearchArgs;
+use crate::source::read_text;
 use crate::stopping;
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ impl Args {
             out.finish()?;
             return Ok(Exit::Done);
         };
-        let text = input::read_text(&self.file)?;
+        let text = read_text(&self.file, &self.search.limits)?;
         let run = Run::new(&self.search);
         let cases = blame(judge.read_within(&text, &run.limits), Some(&self.file))??;
         if self.emit {

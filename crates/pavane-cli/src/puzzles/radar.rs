@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use pavane::input;
 use pavane::report::{self, Status};
 use pavane_puzzles::radar::{Map, Surface};
 use serde::Serialize;
@@ -13,6 +12,7 @@ use crate::exit::Exit;
 use crate::flags::Json;
 use crate::output::{Files, Kind, Output, is_dash, note, shown};
 use crate::session::SearchArgs;
+use crate::source::read_text;
 use crate::stopping;
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ impl Args {
         let mut out = (!prints_picture).then(|| files.stdout()).transpose()?;
         let picture =
             self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
-        let text = input::read_text(&self.file)?;
+        let text = read_text(&self.file, &self.search.limits)?;
         let run = Run::new(&self.search);
         let map = blame(Map::parse_within(&text, &run.limits), Some(&self.file))??;
         drop(text);

@@ -11,9 +11,11 @@ use pavane_puzzles::sudoku::{self, Job, Layout, Recipe, Sudoku, Symbols, Symmetr
 
 use super::{Run, emit, shows_colours};
 use crate::exit::Exit;
-use crate::output::{Files, Kind, Output, note};
+use crate::flags::LimitArgs;
+use crate::output::{Files, Kind, Output, is_stream, note};
 use crate::session::SearchArgs;
-use crate::stopping::{self, Watched};
+use crate::source::{is_typed, read_text};
+use crate::stopping::Watched;
 
 /// The most grids on one SVG sheet.
 const MOST_DRAWN: usize = 1000;
@@ -86,10 +88,16 @@ pub struct RuleArgs {
     rules: Option<PathBuf>,
 }
 
+fn agree<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
+    one.is_none() || other.is_none() || one == other
+}
+
 impl RuleArgs {
-    fn variant(&self) -> anyhow::Result<Variant> {
-        let read = |path| input::read_text(path)?.parse::<Variant>().map_err(|error| error.in_file(path));
+    fn variant(&self, limits: &LimitArgs) -> anyhow::Result<Variant> {
+        let read = |path| read_text(path, limits)?.parse::<Variant>().map_err(|error| error.in_file(path));
         let mut variant = self.rules.as_deref().map(read).transpose()?.unwrap_or_default();
+        ensure!(agree(&self.boxes, &variant.boxes), "--boxes differs from the boxes in --rules");
+        ensure!(agree(&self.symbols, &variant.symbols), "--symbols differs from the symbols in --rules");
         variant.boxes = self.boxes.or(variant.boxes);
         variant.diagonals |= self.diagonals;
         variant.windows |= self.windows;
@@ -194,7 +202,7 @@ impl Command {
 
 impl FileArgs {
     fn run(&self, task: Task, look: &Look) -> anyhow::Result<Exit> {
-        let variant = self.rules.variant()?;
+        let variant = self.rules.variant(&self.search.limits)?;
         let mut files = Files::reading(self.rules.rules.iter().chain([&self.file]));
         if self.emit {
             ensure!(
@@ -202,7 +210,7 @@ impl FileArgs {
                 "--emit prints the puzzle as it is: pipe the minimized one to `solve --emit`"
             );
             let out = files.create(look.output.as_deref(), &[Kind::Text])?;
-            let puzzle = Sudoku::parse(&input::read_text(&self.file)?, &variant);
+            let puzzle = Sudoku::parse(&read_text(&self.file, &self.search.limits)?, &variant);
             let run = Run::new(&self.search);
             let problem = puzzle.map_err(|error| error.in_file(&self.file))?.problem_within(&run.limits)?;
             return emit(&problem, out);
@@ -210,9 +218,8 @@ impl FileArgs {
         ensure!(!self.json || look.layout.is_none(), "--json has a layout of its own: leave out --layout");
         let (mut out, picture) =
             look.open(files, if self.json { &[Kind::Json, Kind::Text] } else { &[Kind::Text] })?;
-        let puzzles = if self.file.as_os_str() == "-" && std::io::stdin().is_terminal() {
-            note("reading puzzles from standard input");
-            Box::new(Cursor::new(stopping::while_typing(|| input::read_text(&self.file))?))
+        let puzzles = if is_typed(&self.file) {
+            Box::new(Cursor::new(read_text(&self.file, &self.search.limits)?))
         } else {
             input::open(&self.file)?
         };
@@ -225,8 +232,10 @@ impl FileArgs {
             json: self.json,
             keep_text: self.keep_text,
             keep_grids,
+            is_live: is_stream(&self.file),
         };
-        let (session, started) = (self.search.start_streaming(), Instant::now());
+        let session = self.search.start_streaming();
+        let started = Instant::now();
         let report = |remark: input::ReadError| note(remark.in_file(&self.file).to_string());
         let summary = sudoku::stream(puzzles, &mut out, &job, &session.settings, report)?;
         drop(session);
@@ -307,7 +316,7 @@ fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 
 impl Generate {
     fn run(self) -> anyhow::Result<Exit> {
-        let variant = self.rules.variant()?;
+        let variant = self.rules.variant(&self.search.limits)?;
         let rules = variant.rules(self.size.or(variant.side()).unwrap_or(9))?;
         let recipe = Recipe {
             symmetry: self.symmetry,
@@ -356,7 +365,8 @@ impl Generate {
         }
         let (made, stop) = made?.into_parts();
         if self.search.stats {
-            let (seed, seconds) = (session.settings.seed, started.elapsed().as_secs_f64());
+            let seed = session.settings.seed;
+            let seconds = started.elapsed().as_secs_f64();
             note(format_args!("puzzles {made}, seed {seed}, seconds {seconds:.6}"));
         }
         if let Some(picture) = picture {

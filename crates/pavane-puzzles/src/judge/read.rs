@@ -33,7 +33,8 @@ pub(super) fn matrix(tokens: &mut Tokens) -> Result<Case> {
 
 /// A classic grid, in `symbols` or else in digits and then letters.
 fn classic(tokens: &mut Tokens, side: usize, symbols: Option<&str>) -> Result<Sudoku> {
-    let (rules, mut cells) = (Rules::classic(side)?, Vec::new());
+    let rules = Rules::classic(side)?;
+    let mut cells = Vec::new();
     let symbols = symbols.map_or(Ok(Symbols::usual(side)), str::parse)?;
     while cells.len() < side * side {
         let is_whole = cells.is_empty() && tokens.peek().is_some_and(|word| word.len() > 2 * side);
@@ -104,7 +105,8 @@ pub(super) fn room(tokens: &mut Tokens) -> Result<Case> {
 }
 
 pub(super) fn radar(tokens: &mut Tokens) -> Result<Case> {
-    let (cities, sites) = (tokens.number("the number of cities")?, tokens.number("the number of sites")?);
+    let cities = tokens.number("the number of cities")?;
+    let sites = tokens.number("the number of sites")?;
     let count = tokens.number("the number of radars")?;
     let mut places = |count: usize, kind: &str| -> Result<Vec<Place>> {
         let place = |number| {

@@ -62,7 +62,8 @@ impl<'a> Tokens<'a> {
 
     /// So many characters, from one word or several.
     pub(super) fn characters(&mut self, count: usize, what: &str) -> Result<String> {
-        let (mut characters, mut length) = (String::new(), 0);
+        let mut characters = String::new();
+        let mut length = 0;
         while length < count {
             let word = self.word(what)?;
             length += word.chars().count();

@@ -33,7 +33,8 @@ pub(super) fn reachable(kinds: &[Kind], room: usize, limits: &Limits) -> Result<
             reached.iter().map(|&reached| if reached { 0 } else { usize::MAX }).collect();
         for area in kind.size..=room {
             if !reached[area] && copies[area - kind.size] < kind.most - kind.least {
-                (reached[area], copies[area]) = (true, copies[area - kind.size] + 1);
+                reached[area] = true;
+                copies[area] = copies[area - kind.size] + 1;
             }
         }
     }
@@ -68,14 +69,17 @@ pub(super) fn colours_rule_out(puzzle: &Puzzle, placements: &Placements) -> Opti
     }
     let board = surplus(placements.open.iter().map(|&site| puzzle.board[site].cell));
     // The pieces' surplus is at most `most`, and differs from `base` by a multiple of `step`.
-    let (mut most, mut base, mut step) = (0, 0, 0);
+    let mut most = 0;
+    let mut base = 0;
+    let mut step = 0;
     let room = placements.open.len();
     let needs_all = span(placements.kinds.iter().map(|kind| (kind.size, 0, kind.most))).1 == room;
     for kind in &placements.kinds {
         let least = if needs_all { kind.most } else { kind.least };
         let each = surplus(placements.shapes[kind.shapes.start].cells());
         let copies = kind.most.min(room / kind.size);
-        (most, base) = (most + each * copies, base + each * least);
+        most += each * copies;
+        base += each * least;
         let mut other = if copies == 0 {
             0
         } else if least < copies {

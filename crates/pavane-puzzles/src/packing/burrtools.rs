@@ -188,7 +188,9 @@ fn read_problem(
 }
 
 fn voxels(shape: Node, has_colours: bool) -> Result<Vec<Voxel>> {
-    let (width, height, depth) = (required(shape, "x")?, required(shape, "y")?, required(shape, "z")?);
+    let width = required(shape, "x")?;
+    let height = required(shape, "y")?;
+    let depth = required(shape, "z")?;
     let volume = width.saturating_mul(height).saturating_mul(depth);
     let text = shape.text().unwrap_or_default().trim();
     let is_state = |c: char| matches!(c, '#' | '+' | '_');

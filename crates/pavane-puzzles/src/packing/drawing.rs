@@ -27,10 +27,13 @@ pub(super) fn rows<'a>(
     let indent = |text: &str| text.bytes().take_while(|b| matches!(b, b' ' | b'\t')).count();
     let margin = lines.iter().filter(|line| !line.1.is_empty()).map(|line| indent(line.1)).min().unwrap_or(0);
     let mut rows: Vec<(usize, i32, i32, &str)> = Vec::new();
-    let (mut first_layer, mut next_layer, mut row) = (0, 0, 0);
+    let mut first_layer = 0;
+    let mut next_layer = 0;
+    let mut row = 0;
     for &(number, text) in lines {
         if text.is_empty() && layered {
-            (first_layer, row) = (next_layer, 0);
+            first_layer = next_layer;
+            row = 0;
             continue;
         }
         for (part, layer) in text.get(margin..).unwrap_or_default().split('|').zip(first_layer..) {
@@ -76,7 +79,9 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
     }
     marks.sort_by_key(|mark| mark.cell);
     if spaced {
-        marks.iter_mut().for_each(|mark| mark.cell[2] /= 2);
+        for mark in &mut marks {
+            mark.cell[2] /= 2;
+        }
     }
     // Whether the mark says that it belongs on an even cell.
     let wants_even = |mark: &Mark| match (grid, mark.symbol) {
@@ -86,7 +91,9 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
     };
     let misplaced = |mark: &Mark| wants_even(mark).map(|even| even != is_even(mark.cell));
     if marks.iter().find_map(misplaced) == Some(true) {
-        marks.iter_mut().for_each(|mark| mark.cell[2] += 1);
+        for mark in &mut marks {
+            mark.cell[2] += 1;
+        }
     }
     if let Some(mark) = marks.iter().find(|mark| misplaced(mark) == Some(true)) {
         let cause = match grid {

@@ -393,7 +393,8 @@ fn separate(marks: &[Mark], grid: Grid) -> Vec<Piece> {
     let mut left: BTreeMap<Cell, char> = marks.iter().map(|mark| (mark.cell, plain(mark.symbol))).collect();
     let mut pieces = Vec::new();
     while let Some((first, symbol)) = left.pop_first() {
-        let (mut cells, mut frontier) = (BTreeSet::from([first]), vec![first]);
+        let mut cells = BTreeSet::from([first]);
+        let mut frontier = vec![first];
         while let Some(cell) = frontier.pop() {
             for next in grid.neighbours(cell) {
                 if left.get(&next) == Some(&symbol) {

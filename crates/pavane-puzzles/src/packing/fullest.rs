@@ -29,7 +29,8 @@ impl Puzzle {
         let is_unlimited =
             placements.kinds.iter().all(|kind| kind.most == 0 || kind.most >= room / kind.size);
         // The largest area is tried first, as the likeliest; then each search must beat the best so far.
-        let (mut top, mut tries_top) = (room, true);
+        let mut top = room;
+        let mut tries_top = true;
         loop {
             let mut larger = (best.area() - under_fixed + 1..=top).filter(|&area| areas[area]);
             let Some(wanted) = (if tries_top { larger.next_back() } else { larger.next() }) else {

@@ -56,7 +56,8 @@ impl Grid {
         for (index, axes) in orders.into_iter().enumerate() {
             for negated in 0..8u32 {
                 let signs = [0, 1, 2].map(|axis| 1 - 2 * (negated >> axis & 1) as i32);
-                let (odd_order, odd_signs) = (index >= 3, negated.count_ones() % 2 == 1);
+                let odd_order = index >= 3;
+                let odd_signs = negated.count_ones() % 2 == 1;
                 let (belongs, reflects) = match self {
                     Self::Cube => (true, odd_order != odd_signs),
                     Self::Square => (axes[0] == 0 && signs[0] == 1, odd_order != odd_signs),
@@ -139,7 +140,9 @@ impl Shape {
         cells.sort_unstable();
         if let Some(&(first, _)) = cells.first() {
             let shift = subtract(grid.home(first), first);
-            cells.iter_mut().for_each(|(cell, _)| *cell = add(*cell, shift));
+            for (cell, _) in &mut cells {
+                *cell = add(*cell, shift);
+            }
         }
         Self(cells)
     }

@@ -111,12 +111,16 @@ impl<'a> Source<'a> {
 
 /// The text of a file for [`parse`]. It may be gzipped, and `-` is standard input.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = input::read_bytes(path)?;
+    into_text(input::read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+/// The text of a file's unzipped bytes.
+pub fn into_text(bytes: Vec<u8>) -> Result<String> {
     // BurrTools keeps names and comments in whatever encoding they were typed in.
     if bytes.trim_ascii_start().starts_with(b"<") {
         return Ok(String::from_utf8_lossy(&bytes).into());
     }
-    input::into_text(bytes).map_err(|error| error.in_file(path))
+    input::into_text(bytes)
 }
 
 /// The marks for pieces that have no one-letter name.

@@ -95,7 +95,8 @@ impl Model {
         // Where no area suits both the pieces and the board, the areas imply nothing.
         let areas_agree = areas.is_some();
         let areas = areas.unwrap_or(Areas { least: room - limit, most: room });
-        let (fewest_holes, most_holes) = (room - areas.most, room - areas.least);
+        let fewest_holes = room - areas.most;
+        let most_holes = room - areas.least;
         let counts_holes = most_holes > 0 && (limit < optional || 3 * most_holes <= optional);
         let mut site_items = vec![ItemId::new(0); puzzle.board.len()];
         for &site in &placements.open {

@@ -154,8 +154,8 @@ impl<'a> Packer<'a> {
         let reflections = all.iter().filter(|symmetry| symmetry.reflects).count();
         let plural =
             |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let (rotations, reflections) =
-            (plural(all.len() - reflections, "rotation"), plural(reflections, "reflection"));
+        let rotations = plural(all.len() - reflections, "rotation");
+        let reflections = plural(reflections, "reflection");
         Ok(match all.iter().filter(|symmetry| !symmetry.total).count() {
             _ if all.len() <= 1 => "the puzzle has no symmetry, so all packings are distinct".into(),
             0 => format!("distinct up to {rotations} and {reflections} of the board"),

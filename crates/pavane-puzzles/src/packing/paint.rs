@@ -71,7 +71,9 @@ impl<'a> Painter<'a> {
     pub(super) fn owners(&self, packing: &Packing) -> Vec<Option<usize>> {
         let mut owners = vec![None; self.puzzle.board.len()];
         for (index, placed) in packing.pieces.iter().enumerate() {
-            placed.sites.iter().for_each(|&site| owners[site] = Some(index));
+            for &site in &placed.sites {
+                owners[site] = Some(index);
+            }
         }
         owners
     }
@@ -107,7 +109,9 @@ impl<'a> Painter<'a> {
         let alphabet = (0..).map_while(letter);
         let is_name = |mark: char| (0..self.puzzle.pieces.len()).any(|piece| name(piece) == Some(mark));
         let mut spare = alphabet.clone().filter(|&mark| !is_name(mark));
-        marks.iter_mut().filter(|mark| mark.is_none()).for_each(|mark| *mark = spare.next());
+        for mark in marks.iter_mut().filter(|mark| mark.is_none()) {
+            *mark = spare.next();
+        }
         let count = alphabet.clone().count();
         self.set_apart(packing, marks, |index| alphabet.clone().cycle().skip(index % count).take(count))
     }
@@ -132,7 +136,8 @@ impl<'a> Painter<'a> {
 
     /// Blocks in a terminal's colours.
     pub fn blocks(&self, packing: &Packing) -> String {
-        let (letters, colours) = (self.letters(packing), self.colours(packing));
+        let letters = self.letters(packing);
+        let colours = self.colours(packing);
         let grid = self.puzzle.grid;
         let scale = if matches!(grid, Grid::Square | Grid::Cube) { 2 } else { 1 };
         self.lay_out(packing, scale, |text, site, owner| {
@@ -162,11 +167,13 @@ impl<'a> Painter<'a> {
     ) -> String {
         let owners = self.owners(packing);
         let mut text = String::with_capacity(2 * owners.len());
-        let (mut at_row, mut at_column) = (0, 0);
+        let mut at_row = 0;
+        let mut at_column = 0;
         for &(row, column, site) in &self.places {
             if row > at_row {
                 text.extend((at_row..row).map(|_| '\n'));
-                (at_row, at_column) = (row, 0);
+                at_row = row;
+                at_column = 0;
             }
             text.extend((at_column..column * scale).map(|_| ' '));
             at_column = column * scale + write(&mut text, site, owners[site]);

@@ -17,7 +17,8 @@ fn shade([red, green, blue]: [u8; 3], light: f64) -> String {
 
 /// A cell's corners, clockwise, so that side `i` faces its neighbour `i`.
 fn corners(grid: Grid, cell: Cell) -> Vec<Point> {
-    let (row, column) = (f64::from(cell[1]), f64::from(cell[2]));
+    let row = f64::from(cell[1]);
+    let column = f64::from(cell[2]);
     let (steps, width, height): (&[Point], f64, f64) = match grid {
         Grid::Square | Grid::Cube => (&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)], 1.0, 1.0),
         Grid::Hexagon => {
@@ -59,7 +60,8 @@ impl Painter<'_> {
 
 impl Scene<'_> {
     fn draw(&self) -> Picture {
-        let (least, most) = (self.painter.least, self.painter.most);
+        let least = self.painter.least;
+        let most = self.painter.most;
         let sites = self.painter.puzzle.board.iter().map(|site| site.cell).zip(0..);
         let mut sites: Vec<(Cell, usize)> = sites.collect();
         sites.sort_unstable();
@@ -135,9 +137,9 @@ impl Scene<'_> {
         picture.fill(&blocked, "#454d5c");
         picture.stroke(&seams, INK, 1.0, FAINT);
         picture.stroke(&outlines, INK, 2.2, "");
-        labels
-            .iter()
-            .for_each(|(centre, label)| picture.text(*centre, 14.0, r#" font-weight="bold""#, label));
+        for (centre, label) in &labels {
+            picture.text(*centre, 14.0, r#" font-weight="bold""#, label);
+        }
         picture
     }
 

@@ -67,7 +67,9 @@ impl Placements {
             bail!("the board has a cell twice");
         }
         let mut free: Vec<bool> = puzzle.board.iter().map(|site| site.need != Need::Blocked).collect();
-        let (mut kinds, mut shapes, mut fixed) = (Vec::<Kind>::new(), Vec::new(), Vec::new());
+        let mut kinds = Vec::<Kind>::new();
+        let mut shapes = Vec::new();
+        let mut fixed = Vec::new();
         let mut kind_of = HashMap::new();
         for (index, piece) in puzzle.pieces.iter().enumerate() {
             // The orientations are kept twice: in a list, and as the key to their kind.
@@ -76,10 +78,11 @@ impl Placements {
             meter.spend(most_bytes as u64)?;
             let shape = Shape::new(puzzle.grid, piece.cells.clone());
             let orientations = shape.orientations(puzzle.grid, piece.turn, piece.flips(puzzle.grid));
-            let (mut least, mut most) = (*piece.copies.start(), *piece.copies.end());
+            let mut least = *piece.copies.start();
+            let mut most = *piece.copies.end();
             if let Some(cells) = &piece.fixed {
-                let (name, outline) =
-                    (puzzle.piece_name(index), Shape::plain(puzzle.grid, cells.iter().copied()));
+                let name = puzzle.piece_name(index);
+                let outline = Shape::plain(puzzle.grid, cells.iter().copied());
                 if most == 0 || !orientations.iter().any(|shape| shape.cells().eq(outline.cells())) {
                     bail!("piece {name} cannot lie on the cells that it is fixed to");
                 }
@@ -88,7 +91,8 @@ impl Placements {
                     bail!("piece {name} is fixed off the board, on a blocked cell or on another fixed piece");
                 };
                 fixed.push(Placed { piece: index, sites });
-                (least, most) = (least.saturating_sub(1), most - usize::from(most < usize::MAX));
+                least = least.saturating_sub(1);
+                most = most - usize::from(most < usize::MAX);
             }
             let key = (orientations, puzzle.tell_apart.then_some(index));
             let kind = *kind_of.entry(key).or_insert_with_key(|(orientations, _)| {
@@ -106,7 +110,8 @@ impl Placements {
             });
             let kind = &mut kinds[kind];
             kind.members.push((index, least, most));
-            (kind.least, kind.most) = (kind.least.saturating_add(least), kind.most.saturating_add(most));
+            kind.least = kind.least.saturating_add(least);
+            kind.most = kind.most.saturating_add(most);
         }
         let mut open: Vec<usize> = (0..free.len()).filter(|&site| free[site]).collect();
         open.sort_by_key(|&site| puzzle.board[site].cell);
@@ -169,14 +174,18 @@ impl Placements {
     /// The kinds that fit nowhere.
     pub(super) fn misfits(&self) -> Vec<usize> {
         let mut fits = vec![false; self.kinds.len()];
-        self.all.iter().for_each(|placement| fits[placement.kind] = true);
+        for placement in &self.all {
+            fits[placement.kind] = true;
+        }
         (0..fits.len()).filter(|&kind| !fits[kind]).collect()
     }
 
     /// Names a piece that fits nowhere, or a required cell that no piece can cover.
     pub(super) fn misfit(&self, puzzle: &Puzzle) -> Option<String> {
         let mut covered = vec![false; puzzle.board.len()];
-        self.sites.iter().for_each(|&site| covered[site as usize] = true);
+        for &site in &self.sites {
+            covered[site as usize] = true;
+        }
         if let Some(kind) =
             self.misfits().into_iter().map(|kind| &self.kinds[kind]).find(|kind| kind.least > 0)
         {
@@ -212,7 +221,9 @@ impl Placements {
                 }
                 if left[placement.kind] > 0 && self.sites(placement).all(|site| !taken[site]) {
                     left[placement.kind] -= 1;
-                    self.sites(placement).for_each(|site| taken[site] = true);
+                    for site in self.sites(placement) {
+                        taken[site] = true;
+                    }
                     chosen.push(queue.start);
                 }
                 queue.start += 1;

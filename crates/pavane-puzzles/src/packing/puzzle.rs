@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::directory::Directory;
 use super::grid::{Cell, Grid, bounds, is_even};
-use super::sets;
+use crate::Result;
 use crate::error::bail;
-use crate::{Error, Result};
 
 /// The most cells that a board or a piece may have.
 pub const MOST_CELLS: usize = 1_000_000;
@@ -115,19 +114,8 @@ impl Puzzle {
         Ok(puzzle)
     }
 
-    /// Adds built-in sets, apart by commas. `pentominoes:LY` picks pieces of a set by name.
-    pub fn add_pieces(&mut self, names: &str) -> Result<()> {
-        for name in names.split(',') {
-            let (grid, pieces) = sets::named(name.trim())?;
-            self.adopt(grid)
-                .map_err(|_| Error::new(format!("the {} belong on another grid", name.trim())))?;
-            self.pieces.extend(pieces);
-        }
-        Ok(())
-    }
-
     /// Moves to a grid that the cells so far also fit. Squares serve as cubes.
-    fn adopt(&mut self, grid: Grid) -> Result<()> {
+    pub(super) fn adopt(&mut self, grid: Grid) -> Result<()> {
         let undecided = self.grid == Grid::Square && self.board.is_empty() && self.pieces.is_empty();
         match (self.grid, grid) {
             (Grid::Cube, Grid::Square) => {}
@@ -210,10 +198,9 @@ impl Puzzle {
 
     /// Makes every required cell optional, so that the pieces need not fill the board.
     pub fn allow_holes(&mut self) {
-        self.board
-            .iter_mut()
-            .filter(|site| site.need == Need::Required)
-            .for_each(|site| site.need = Need::Optional);
+        for site in self.board.iter_mut().filter(|site| site.need == Need::Required) {
+            site.need = Need::Optional;
+        }
     }
 
     /// Lets at most so many optional cells stay empty. If no cell is optional yet, all become so.
@@ -233,7 +220,9 @@ impl Puzzle {
             let mut order: Vec<&mut Cell> = addresses.iter_mut().collect();
             order.sort();
             for row in order.chunk_by_mut(|a, b| a[1] == b[1]) {
-                row.iter_mut().zip(1..).for_each(|(address, place)| address[2] = place);
+                for (address, place) in row.iter_mut().zip(1..) {
+                    address[2] = place;
+                }
             }
         }
         addresses

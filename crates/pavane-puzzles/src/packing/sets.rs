@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::grid::{Grid, Shape};
-use super::puzzle::Piece;
-use crate::Result;
+use super::puzzle::{Piece, Puzzle};
 use crate::error::bail;
+use crate::{Error, Result};
 
 const SIZES: [&[&str]; 8] = [
     &["mono"],
@@ -71,7 +71,7 @@ fn family(name: &str) -> Option<(Grid, usize)> {
 }
 
 /// A set by its name, which may end in `:` and the letters of the pieces wanted.
-pub(super) fn named(text: &str) -> Result<(Grid, Vec<Piece>)> {
+fn named(text: &str) -> Result<(Grid, Vec<Piece>)> {
     let (name, wanted) =
         text.split_once(':').map_or((text, None), |(name, wanted)| (name, Some(wanted.trim())));
     let name = name.trim().to_lowercase();
@@ -110,4 +110,17 @@ pub(super) fn named(text: &str) -> Result<(Grid, Vec<Piece>)> {
         picked.push(piece.clone());
     }
     Ok((grid, picked))
+}
+
+impl Puzzle {
+    /// Adds built-in sets, apart by commas. `pentominoes:LY` picks pieces of a set by name.
+    pub fn add_pieces(&mut self, names: &str) -> Result<()> {
+        for name in names.split(',') {
+            let (grid, pieces) = named(name.trim())?;
+            self.adopt(grid)
+                .map_err(|_| Error::new(format!("the {} belong on another grid", name.trim())))?;
+            self.pieces.extend(pieces);
+        }
+        Ok(())
+    }
 }

@@ -40,7 +40,8 @@ pub(super) fn symmetries(
         meter.spend(SITE_WORK)?;
         index.insert((placement.shape, placements.site(placement, 0)), number);
     }
-    let (poses, mut found) = (Poses::new(puzzle.grid, placements), Vec::<Symmetry>::new());
+    let poses = Poses::new(puzzle.grid, placements);
+    let mut found = Vec::<Symmetry>::new();
     for motion in puzzle.grid.motions() {
         meter.spend(SITE_WORK * puzzle.board.len() as u64)?;
         let Some(sites) = move_board(puzzle, placements, motion) else { continue };
@@ -58,11 +59,9 @@ pub(super) fn symmetries(
             }));
         }
         let mut movable = vec![false; kinds.len()];
-        placements
-            .all
-            .iter()
-            .zip(&images)
-            .for_each(|(placement, image)| movable[placement.kind] |= image.is_some());
+        for (placement, image) in placements.all.iter().zip(&images) {
+            movable[placement.kind] |= image.is_some();
+        }
         let pairs =
             || placements.kinds.iter().zip(&kinds).map(|(kind, &other)| (kind, &placements.kinds[other]));
         let possible = pairs().zip(movable).all(|((kind, _), movable)| movable || kind.least == 0);
@@ -87,7 +86,8 @@ fn move_board(puzzle: &Puzzle, placements: &Placements, motion: Motion) -> Optio
     let mut sites: Vec<usize> = (0..puzzle.board.len()).collect();
     for site in used {
         sites[site] = *placements.site_at.get(&add(moved(site), shift))?;
-        let (from, to) = (&puzzle.board[site], &puzzle.board[sites[site]]);
+        let from = &puzzle.board[site];
+        let to = &puzzle.board[sites[site]];
         if (from.need, from.colour) != (to.need, to.colour) {
             return None;
         }
@@ -144,7 +144,8 @@ impl Poses {
 
     /// The kind that a motion makes of each kind, and the shape that it makes of each shape.
     fn moved(&self, placements: &Placements, motion: Motion) -> (Vec<usize>, Vec<Option<usize>>) {
-        let (mut kinds, mut shapes) = (Vec::new(), Vec::new());
+        let mut kinds = Vec::new();
+        let mut shapes = Vec::new();
         let kinds_with = |shapes: &mut dyn Iterator<Item = usize>| {
             let mut shapes: Vec<usize> = shapes.collect();
             shapes.sort_unstable();
@@ -188,7 +189,9 @@ impl Symmetry {
             packing.iter().map(|&placement| self.placements[placement]).collect::<Option<_>>()?;
         image.sort_unstable();
         let mut copies = vec![0; placements.kinds.len()];
-        image.iter().for_each(|&placement| copies[placements.all[placement as usize].kind] += 1);
+        for &placement in &image {
+            copies[placements.all[placement as usize].kind] += 1;
+        }
         let allowed = placements
             .kinds
             .iter()
@@ -232,7 +235,8 @@ impl Classes {
         let images: Vec<Vec<OptionId>> = total.iter().map(image).collect::<Result<_, _>>()?;
         let mut trusted: Vec<&Vec<OptionId>> = images.iter().collect();
         let (group, elements) = loop {
-            let (mut elements, mut generators) = (vec![model.problem.options().collect()], Vec::new());
+            let mut elements = vec![model.problem.options().collect()];
+            let mut generators = Vec::new();
             for &image in &trusted {
                 if !elements.contains(image) {
                     generators.push(image.clone());

@@ -82,7 +82,8 @@ impl Surface {
             Self::Plane if x.abs() <= 1e100 && y.abs() <= 1e100 => Ok([x, y, 0.0]),
             Self::Plane => bail!("the coordinates of {name} must be numbers of at most 100 digits"),
             Self::Earth if x.abs() <= 360.0 && y.abs() <= 90.0 => {
-                let (x, y) = (x.to_radians(), y.to_radians());
+                let x = x.to_radians();
+                let y = y.to_radians();
                 Ok([y.cos() * x.cos(), y.cos() * x.sin(), y.sin()])
             }
             Self::Earth => bail!("{name} is at latitude {y} and longitude {x}, which is not on Earth"),
@@ -129,7 +130,8 @@ impl Map {
 
     /// The squared straight line from a city to a site. It is exact for whole coordinates below 2^25.
     fn gap(&self, city: usize, site: usize) -> f64 {
-        let (a, b) = (self.points[0][city], self.points[1][site]);
+        let a = self.points[0][city];
+        let b = self.points[1][site];
         (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) + (a[2] - b[2]).powi(2)
     }
 

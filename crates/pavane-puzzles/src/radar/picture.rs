@@ -27,7 +27,8 @@ impl Map {
             }
         };
         let rim = |&site: &usize| -> Vec<(f64, f64)> {
-            let ((x, y), arc) = (locate(&self.sites[site]), (radius / EARTH_RADIUS).min(PI));
+            let (x, y) = locate(&self.sites[site]);
+            let arc = (radius / EARTH_RADIUS).min(PI);
             let point = |bearing: f64| {
                 if is_flat {
                     return (x + radius * bearing.sin(), y + radius * bearing.cos());
@@ -42,7 +43,8 @@ impl Map {
         };
         let rims: Vec<_> = chosen.iter().map(rim).collect();
         let (least, most) = frame(places().map(locate).chain(rims.iter().flatten().copied()));
-        let (width, height) = ((most.0 - least.0) * squeeze, most.1 - least.1);
+        let width = (most.0 - least.0) * squeeze;
+        let height = most.1 - least.1;
         let scale = SIZE / width.max(height).max(1e-12);
         let project =
             |(x, y): (f64, f64)| (short((x - least.0) * squeeze * scale), short((most.1 - y) * scale));
@@ -74,12 +76,15 @@ impl Map {
         };
         if self.cities.len() <= 60 {
             let is_plain = |city: &&Place| chosen.iter().all(|&site| self.sites[site] != **city);
-            self.cities.iter().filter(is_plain).for_each(|city| label(city, -12.0, ""));
+            for city in self.cities.iter().filter(is_plain) {
+                label(city, -12.0, "");
+            }
         }
-        chosen.iter().for_each(|&site| {
-            label(&self.sites[site], 15.0, &format!(r#" font-weight="bold" fill="{RED}""#))
-        });
-        let (unit, cities) = (if is_flat { "" } else { " km" }, self.cities.len());
+        for &site in chosen {
+            label(&self.sites[site], 15.0, &format!(r#" font-weight="bold" fill="{RED}""#));
+        }
+        let unit = if is_flat { "" } else { " km" };
+        let cities = self.cities.len();
         let caption = format!(
             "{} of {} sites reach {cities} cities with radius {radius:.3}{unit}",
             chosen.len(),

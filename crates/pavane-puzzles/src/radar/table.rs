@@ -192,7 +192,8 @@ impl Map {
 }
 
 fn read_place(row: &Table, columns: &Columns, delimiter: u8) -> Result<(Place, [bool; 2])> {
-    let (fields, width) = (row.fields().len(), columns.width);
+    let fields = row.fields().len();
+    let width = columns.width;
     if fields <= columns.kind.max(columns.x).max(columns.y) {
         bail!("this row has {fields} fields, not {width}");
     }

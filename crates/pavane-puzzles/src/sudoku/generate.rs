@@ -65,8 +65,10 @@ impl Symmetry {
     /// The sets of cells that are clues together or not at all.
     fn orbits(self, side: usize) -> Vec<Vec<usize>> {
         let orbit = |cell: usize| {
-            let (r, c) = (cell / side, cell % side);
-            let (u, v) = (side - 1 - r, side - 1 - c);
+            let r = cell / side;
+            let c = cell % side;
+            let u = side - 1 - r;
+            let v = side - 1 - c;
             let images = [(r, c), (u, v), (c, u), (v, r), (r, v), (u, c), (c, r), (v, u)];
             let chosen: &[usize] = match self {
                 Self::None => &[0],
@@ -144,7 +146,10 @@ impl Recipe {
             (size > 0 && (may_fail || next <= count)).then(|| next - size..next)
         };
         let attempt = |numbers| self.attempt(numbers, &orbits, &targets, &limits);
-        let (mut made, mut failures, mut error, mut stop) = (0, 0, None, None);
+        let mut made = 0;
+        let mut failures = 0;
+        let mut error = None;
+        let mut stop = None;
         pipeline::in_order(threads, &limits, attempts, attempt, |results| {
             let results = results.unwrap_or_else(|fault| {
                 error = Some(fault);
@@ -173,7 +178,8 @@ impl Recipe {
 
     /// The numbers of clues at which an attempt may stop removing them.
     fn targets(&self, orbits: &[Vec<usize>]) -> Result<Vec<usize>> {
-        let (side, cells) = (self.rules.side(), self.rules.cell_count());
+        let side = self.rules.side();
+        let cells = self.rules.cell_count();
         let Some(range) = &self.clues else {
             let percent = if side <= 16 || self.minimal { 0 } else { 32 + side * 3 / 4 };
             return Ok(vec![cells * percent / 100]);
@@ -190,7 +196,9 @@ impl Recipe {
         }
         let mut possible: Vec<bool> = (0..=cells).map(|clues| clues == 0).collect();
         for orbit in orbits {
-            (orbit.len()..=cells).rev().for_each(|clues| possible[clues] |= possible[clues - orbit.len()]);
+            for clues in (orbit.len()..=cells).rev() {
+                possible[clues] |= possible[clues - orbit.len()];
+            }
         }
         let targets: Vec<usize> =
             (0..=cells).filter(|clues| possible[*clues] && range.contains(clues)).collect();
@@ -213,7 +221,8 @@ impl Recipe {
         limits: &Limits,
     ) -> Result<Option<Vec<Option<Vec<u8>>>>> {
         let solver = Solver::new(&self.rules, limits);
-        let (mut grids, mut plans) = (Vec::new(), Vec::new());
+        let mut grids = Vec::new();
+        let mut plans = Vec::new();
         for number in numbers {
             let mut rng = Rng::with_seed(
                 Rng::with_seed(limits.settings().seed).u64(..) ^ Rng::with_seed(!(number as u64)).u64(..),

@@ -14,6 +14,7 @@
 //! grids go to a vector kernel that is fastest on many puzzles at once: see [`solve_all`] and [`stream`].
 //! Other grids up to 11x11 without cages get a short search on bit planes first.
 
+mod digit_sets;
 mod effort;
 mod generate;
 mod lanes;
@@ -251,7 +252,9 @@ pub fn solve_all(puzzles: &[Sudoku], settings: &Settings) -> Vec<Answer> {
     let (threads, limits) = share(settings, batches.len());
     let solve = |batch: &[Sudoku]| -> Vec<Answer> {
         let mut clues = Vec::with_capacity(batch.len() * batch[0].cells.len());
-        batch.iter().for_each(|puzzle| clues.extend_from_slice(&puzzle.cells));
+        for puzzle in batch {
+            clues.extend_from_slice(&puzzle.cells);
+        }
         let mut solutions = vec![0; clues.len()];
         let verdicts = Solver::new(&batch[0].rules, &limits).verdicts(&clues, &mut solutions);
         let answer = |((puzzle, verdict), solution): ((&Sudoku, Verdict), &[u8])| match verdict {
@@ -281,7 +284,8 @@ pub fn solve_all(puzzles: &[Sudoku], settings: &Settings) -> Vec<Answer> {
 ///
 /// Each grid that has a solution is filled in with one. This is the fastest way to solve many puzzles.
 pub fn solve_in_place(rules: &Rules, grids: &mut [u8], settings: &Settings) -> Result<Vec<Verdict>> {
-    let (size, side) = (rules.cell_count(), rules.side());
+    let size = rules.cell_count();
+    let side = rules.side();
     if !grids.len().is_multiple_of(size) {
         bail!("{} cells are no whole number of {side}x{side} grids", grids.len());
     }

@@ -9,6 +9,7 @@
 use fastrand::Rng;
 use pavane::{ItemId, ItemKind, Limits, OptionId, Problem, Stop};
 
+use super::digit_sets::digit_sets;
 use super::rules::{Group, Rules};
 use crate::limits::BYTES_PER_ONE;
 
@@ -30,29 +31,6 @@ enum Label {
     Clash,
 }
 
-/// Calls `visit` with each set of `count` digits up to `highest`, all `allowed`, that adds up to `sum`.
-/// Digit `d` is bit `d`. Stops when `visit` says false.
-pub(super) fn digit_sets(
-    sum: usize,
-    count: usize,
-    highest: usize,
-    allowed: u64,
-    chosen: u64,
-    visit: &mut dyn FnMut(u64) -> bool,
-) -> bool {
-    let least = count * (count + 1) / 2;
-    if count > highest || sum < least || sum > least + count * (highest - count) {
-        return true;
-    }
-    if count == 0 {
-        return visit(chosen);
-    }
-    let digits = (1..=highest.min(sum)).filter(|digit| allowed >> digit & 1 == 1);
-    digits
-        .into_iter()
-        .all(|digit| digit_sets(sum - digit, count - 1, digit - 1, allowed, chosen | 1 << digit, visit))
-}
-
 impl Model {
     pub(super) fn new(rules: &Rules, groups: &[Group], clues: &[u8], limits: &Limits) -> Result<Self, Stop> {
         let side = rules.side();
@@ -68,9 +46,12 @@ impl Model {
             empty.map(|cell| (cell, model.item(ItemKind::ONCE, Label::Cell(cell)))).collect();
 
         let mut groups_of = vec![Vec::new(); clues.len()];
-        let (mut lacking, mut sets_of): (Vec<Vec<Option<ItemId>>>, Vec<Vec<u64>>) = (Vec::new(), Vec::new());
+        let mut lacking: Vec<Vec<Option<ItemId>>> = Vec::new();
+        let mut sets_of: Vec<Vec<u64>> = Vec::new();
         for (index, Group { cells, sum, .. }) in groups.iter().enumerate() {
-            cells.iter().for_each(|&cell| groups_of[cell].push(index));
+            for &cell in cells {
+                groups_of[cell].push(index);
+            }
             let given = cells.iter().fold(1u64, |set, &cell| set | 1 << clues[cell]);
             let mut sets = Vec::new();
             if let Some(sum) =

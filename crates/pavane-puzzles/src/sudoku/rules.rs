@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::digit_sets::digit_sets;
 use crate::Result;
 use crate::error::bail;
 
@@ -90,7 +91,9 @@ impl Rules {
             if cells.len() != side {
                 bail!("region {label} has {} cells, and each must have {side}", cells.len());
             }
-            cells.into_iter().for_each(|cell| regions[cell] = region);
+            for cell in cells {
+                regions[cell] = region;
+            }
         }
         Ok(Self { side, boxes: None, regions, extras: Vec::new(), cages: Vec::new(), struck: Vec::new() })
     }
@@ -129,7 +132,8 @@ impl Rules {
     /// Adds a killer cage.
     pub fn with_cage(mut self, sum: usize, cells: Vec<usize>) -> Result<Self> {
         let cells = self.checked_group(cells)?;
-        let (side, size) = (self.side, cells.len());
+        let side = self.side;
+        let size = cells.len();
         let least = size * (size + 1) / 2;
         let most = least + size * (side - size);
         if !(least..=most).contains(&sum) {
@@ -137,7 +141,7 @@ impl Rules {
             bail!("the {size} cells of the cage at {first} can add up to {least} to {most}, not to {sum}");
         }
         let mut sets = 0;
-        let few = super::model::digit_sets(sum, size, side, !0, 0, &mut |_| {
+        let few = digit_sets(sum, size, side, !0, 0, &mut |_| {
             sets += 1;
             sets <= MOST_DIGIT_SETS
         });
@@ -294,7 +298,8 @@ impl Rules {
                 .iter()
                 .filter(|&&cell| clues[cell] != 0)
                 .find_map(|&cell| Some((seen[usize::from(clues[cell])].replace(cell)?, cell)))?;
-            let (first, second) = (self.cell_name(first), self.cell_name(second));
+            let first = self.cell_name(first);
+            let second = self.cell_name(second);
             Some(format!("{first} and {second} clash: the same clue twice in {kind} {number}"))
         })
     }

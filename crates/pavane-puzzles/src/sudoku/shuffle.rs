@@ -16,7 +16,8 @@ fn walk((height, width): (usize, usize), rng: &mut Rng) -> Vec<u8> {
     let side = height * width;
     let mut digits: Vec<u8> = (1..=side as u8).collect();
     rng.shuffle(&mut digits);
-    let (rows, columns) = (line_order(side, height, rng), line_order(side, width, rng));
+    let rows = line_order(side, height, rng);
+    let columns = line_order(side, width, rng);
     let pattern = |row: usize, column: usize| digits[(row % height * width + row / height + column) % side];
     let mut grid: Vec<u8> =
         (0..side * side).map(|cell| pattern(rows[cell / side], columns[cell % side])).collect();
@@ -34,7 +35,9 @@ fn walk((height, width): (usize, usize), rng: &mut Rng) -> Vec<u8> {
 fn line_order(side: usize, band: usize, rng: &mut Rng) -> Vec<usize> {
     let mut lines: Vec<usize> = (0..side).collect();
     let mut bands: Vec<&mut [usize]> = lines.chunks_mut(band).collect();
-    bands.iter_mut().for_each(|band| rng.shuffle(band));
+    for band in &mut bands {
+        rng.shuffle(band);
+    }
     rng.shuffle(&mut bands);
     bands.into_iter().flat_map(|band| &*band).copied().collect()
 }
@@ -76,10 +79,13 @@ fn swap_digits(grid: &mut [u8], (height, width): (usize, usize), rng: &mut Rng) 
             columns[row].map(|column| [1u64 << column, 1 << (row / height * height + column / width)]);
         units[row] = u128::from(a[0] | b[0]) << 64 | u128::from(a[1] | b[1]);
     }
-    let (mut chain, mut before) = (units[start / side], 0);
+    let mut chain = units[start / side];
+    let mut before = 0;
     while chain != before {
         before = chain;
-        units[..side].iter().for_each(|&units| chain |= if units & chain != 0 { units } else { 0 });
+        for &units in &units[..side] {
+            chain |= if units & chain != 0 { units } else { 0 }
+        }
     }
     for row in 0..side {
         let [from, other] = columns[row].map(|column| row * side + column);

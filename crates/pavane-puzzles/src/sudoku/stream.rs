@@ -47,6 +47,8 @@ pub struct Job {
     pub keep_text: bool,
     /// How many of the first grids to hand back in [`Summary::grids`].
     pub keep_grids: usize,
+    /// Whether the input may pause, as a pipe does. What has come is then answered before waiting for more.
+    pub is_live: bool,
 }
 
 /// What a file held.
@@ -91,6 +93,48 @@ struct Page {
     tall: (bool, bool),
 }
 
+/// The chunks of a file, each with the number of its grids to keep, until a fault or a limit.
+struct Supply<'a, R> {
+    reader: Reader<R>,
+    task: Task,
+    limits: &'a Limits,
+    spares: &'a Spares,
+    /// It is answered even after a stop, so that the output says `stopped`.
+    first: Option<Chunk>,
+    grids_wanted: usize,
+    read_error: Option<Error>,
+    stopped: Option<Stop>,
+}
+
+impl<R: BufRead> Supply<'_, R> {
+    /// A task that takes many searches a puzzle gets smaller chunks, to keep threads busy and output coming.
+    const SEARCHES: usize = 16;
+
+    fn read(&mut self) -> Option<Chunk> {
+        if self.read_error.is_some() || self.stopped.is_some() {
+            return None;
+        }
+        let searches = if matches!(self.task, Task::Solve | Task::Check) { 1 } else { Self::SEARCHES };
+        let chunk = self.reader.chunk(|rules| (batch_size(rules) / searches).max(1), self.spares.take());
+        self.read_error = chunk.as_ref().err().cloned();
+        chunk.ok()?
+    }
+
+    fn next(&mut self) -> Option<(Chunk, usize)> {
+        let chunk = match self.first.take() {
+            Some(first) => first,
+            None => {
+                let chunk = self.read()?;
+                self.stopped = self.limits.check().err();
+                self.stopped.is_none().then_some(chunk)?
+            }
+        };
+        let grids = self.grids_wanted.min(chunk.cells.len() / chunk.rules.cell_count());
+        self.grids_wanted -= grids;
+        Some((chunk, grids))
+    }
+}
+
 /// Reads puzzles from `input` and writes an answer for each to `output`, on all threads and in input order.
 ///
 /// `note` hears, with its line, of each bad puzzle, clash of clues and list of spare clues. The time limit is
@@ -104,58 +148,66 @@ pub fn stream(
 ) -> std::io::Result<Summary> {
     let whole = Limits::start(&Settings { progress: None, ..settings.clone() });
     let mut reader = Reader::new(Limited::new(input, &whole), job.variant.clone(), job.keep_text);
-    // A task that takes many searches a puzzle gets smaller chunks, to keep threads busy and output coming.
-    const SEARCHES: usize = 16;
-    let searches = if matches!(job.task, Task::Solve | Task::Check) { 1 } else { SEARCHES };
-    let size = |rules: &_| (batch_size(rules) / searches).max(1);
+    reader.set_live(job.is_live);
     let spares = Spares::default();
-    let mut first = Some(reader.chunk(size, spares.take()));
-    let alone = reader.is_done().unwrap_or(false);
-    let rest = Settings { progress: settings.progress.clone(), ..whole.rest() };
-    let (threads, limits) = share(&rest, if alone { 1 } else { usize::MAX });
-
-    let (mut read_error, mut stopped, mut grids_wanted) = (None, None, job.keep_grids);
-    let next = || {
-        let is_first = first.is_some();
-        let chunk = first.take().unwrap_or_else(|| {
-            if read_error.is_some() { Ok(None) } else { reader.chunk(size, spares.take()) }
-        });
-        let chunk = chunk.map_err(|error| read_error = Some(error)).ok()??;
-        stopped = stopped.or(limits.check().err().filter(|_| !is_first));
-        let grids = grids_wanted.min(chunk.cells.len() / chunk.rules.cell_count());
-        grids_wanted -= grids;
-        stopped.is_none().then_some((chunk, grids))
+    let mut supply = Supply {
+        reader,
+        task: job.task,
+        limits: &whole,
+        spares: &spares,
+        first: None,
+        grids_wanted: job.keep_grids,
+        read_error: None,
+        stopped: None,
     };
-    let (mut total, mut written, mut last_tall) = (Summary::default(), Ok(()), None);
-    pipeline::in_order(
-        threads,
-        &limits,
-        next,
-        |(chunk, grids)| answer(chunk, job, grids, &limits, &spares),
-        |page: Page| {
-            let gap: &[u8] = if last_tall.is_some_and(|tall| tall || page.tall.0) { b"\n" } else { b"" };
-            last_tall = Some(page.tall.1);
-            written = output
-                .write_all(gap)
-                .and_then(|()| output.write_all(&page.text))
-                .and_then(|()| output.flush());
-            spares.give(page.text);
-            page.notes.into_iter().for_each(&mut note);
-            total.puzzles += page.summary.puzzles;
-            total.invalid += page.summary.invalid;
-            total.none += page.summary.none;
-            total.multiple += page.summary.multiple;
-            total.stopped = page.stopped.then(|| reason(&limits));
-            total.grids.extend(page.summary.grids);
-            if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        },
-    );
-    if read_error.is_some()
+    supply.first = supply.read();
+
+    let mut total = Summary::default();
+    let mut written = Ok(());
+    let mut last_tall = None;
+    let mut deliver = |page: Page| {
+        let gap: &[u8] = if last_tall.is_some_and(|tall| tall || page.tall.0) { b"\n" } else { b"" };
+        last_tall = Some(page.tall.1);
+        written =
+            output.write_all(gap).and_then(|()| output.write_all(&page.text)).and_then(|()| output.flush());
+        spares.give(page.text);
+        for remark in page.notes {
+            note(remark);
+        }
+        total.puzzles += page.summary.puzzles;
+        total.invalid += page.summary.invalid;
+        total.none += page.summary.none;
+        total.multiple += page.summary.multiple;
+        total.stopped = page.summary.stopped;
+        total.grids.extend(page.summary.grids);
+        if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let share_among = |jobs| share(&Settings { progress: settings.progress.clone(), ..whole.rest() }, jobs);
+    let mut flow = ControlFlow::Continue(());
+    // Whether the first chunk is the only one, and may have all threads, cannot be known without waiting.
+    if supply.reader.may_wait()
+        && let Some((chunk, grids)) = supply.next()
+    {
+        flow = deliver(answer(chunk, job, grids, &share_among(1).1, &spares));
+    }
+    if flow.is_continue() {
+        let is_alone = supply.reader.is_done().unwrap_or(false);
+        let (threads, limits) = share_among(if is_alone { 1 } else { usize::MAX });
+        let work = |(chunk, grids)| answer(chunk, job, grids, &limits, &spares);
+        pipeline::in_order(threads, &limits, || supply.next(), work, deliver);
+    }
+    // A limit ends the reading with an error.
+    if supply.read_error.is_some()
         && let Err(stop) = whole.check()
     {
-        (read_error, stopped) = (None, Some(stop));
+        supply.read_error = None;
+        supply.stopped = Some(stop);
     }
-    written.map(|()| Summary { read_error, stopped: total.stopped.or(stopped), ..total })
+    written.map(|()| Summary {
+        read_error: supply.read_error,
+        stopped: total.stopped.or(supply.stopped),
+        ..total
+    })
 }
 
 fn answer(own: Chunk, job: &Job, grids_wanted: usize, limits: &Limits, spares: &Spares) -> Page {
@@ -242,6 +294,7 @@ fn answer(own: Chunk, job: &Job, grids_wanted: usize, limits: &Limits, spares: &
                 .push((read(grid.filter(|_| !solved).unwrap_or(clues)), grid.filter(|_| solved).map(read)));
         }
     }
+    page.summary.stopped = page.stopped.then(|| reason(limits));
     spares.give(grids);
     spares.give(own.cells);
     page

@@ -41,7 +41,9 @@ struct Memberships<'a> {
 impl<'a> Memberships<'a> {
     fn new(groups: &'a [Group], side: usize) -> Self {
         let mut counts = vec![0; side * side];
-        groups.iter().flat_map(|group| &group.cells).for_each(|&cell| counts[cell] += 1);
+        for &cell in groups.iter().flat_map(|group| &group.cells) {
+            counts[cell] += 1;
+        }
         let width = counts.iter().copied().max().unwrap_or(0);
         counts.fill(0);
         let mut of_cells = vec![0; side * side * width];
@@ -79,8 +81,9 @@ impl<'a> Memberships<'a> {
 
     /// Enters a clue in its groups, or strikes it from them.
     fn mark(&self, cell: usize, digit: u8, is_given: bool, given: &mut [u64]) {
-        self.of(cell)
-            .for_each(|group| given[group] = given[group] & !(1 << digit) | u64::from(is_given) << digit);
+        for group in self.of(cell) {
+            given[group] = given[group] & !(1 << digit) | u64::from(is_given) << digit;
+        }
     }
 }
 
@@ -93,7 +96,9 @@ impl Solver<'_> {
         for trial in trials {
             let start = grids.len();
             grids.extend_from_slice(trial.clues);
-            trial.cells.iter().for_each(|&cell| grids[start + cell] = 0);
+            for &cell in trial.cells {
+                grids[start + cell] = 0;
+            }
         }
         // With one cell emptied, it is quicker to look for a rival than to count to two.
         let ban =
@@ -130,7 +135,8 @@ impl Solver<'_> {
 
     /// Thins puzzles that have one solution each. Returns false if stopped; they have one still.
     pub(super) fn thin(&self, grids: &mut [u8], plans: &mut [Thinning]) -> bool {
-        let (size, groups) = (self.rules.cell_count(), Memberships::new(self.groups(), self.rules.side()));
+        let size = self.rules.cell_count();
+        let groups = Memberships::new(self.groups(), self.rules.side());
         let mut given: Vec<u64> = grids.chunks(size).flat_map(|grid| groups.given(grid)).collect();
         let mut given: Vec<&mut [u64]> = given.chunks_mut(self.groups().len()).collect();
         let mut tried = Vec::with_capacity(plans.len());
@@ -141,11 +147,14 @@ impl Solver<'_> {
                     if grid[cells[0]] == 0 || left < plan.floor + cells.len() {
                         continue;
                     }
-                    cells.iter().for_each(|&cell| groups.mark(cell, grid[cell], false, given[index]));
+                    for &cell in cells {
+                        groups.mark(cell, grid[cell], false, given[index]);
+                    }
                     if let &[cell] = cells
                         && groups.force(cell, grid, given[index])
                     {
-                        (grid[cell], left) = (0, left - 1);
+                        grid[cell] = 0;
+                        left -= 1;
                     } else {
                         tried.push((index, cells));
                         break;
@@ -179,7 +188,9 @@ impl Solver<'_> {
         };
         if !self.thin(grids, &mut verdicts.iter().map(plan).collect::<Vec<_>>()) {
             let unfinished = verdicts.iter_mut().filter(|verdict| **verdict == Verdict::Unique);
-            unfinished.for_each(|verdict| *verdict = Verdict::Stopped { solved: true });
+            for verdict in unfinished {
+                *verdict = Verdict::Stopped { solved: true };
+            }
         }
         verdicts
     }

@@ -17,6 +17,7 @@ use crate::exit::Exit;
 use crate::flags::Json;
 use crate::output::{Files, Kind, Output, is_dash, note};
 use crate::session::SearchArgs;
+use crate::source::read_bytes;
 use crate::stopping;
 use crate::verdict::{prepare_empty_count, print_count};
 
@@ -175,7 +176,10 @@ impl Args {
         if let Some(out) = out.as_ref().filter(|_| self.count) {
             prepare_empty_count(out, self.json, None);
         }
-        let text = input.map(packing::read_text).transpose()?;
+        let read = |path| {
+            packing::into_text(read_bytes(path, &self.search.limits)?).map_err(|error| error.in_file(path))
+        };
+        let text = input.map(read).transpose()?;
         let run = if self.lists() { Run::streaming(&self.search) } else { Run::new(&self.search) };
         let (puzzle, is_burrtools) = self.changes.puzzle(input.zip(text), &run)?;
         if let Some(out) = out.take_if(|_| self.emit) {

@@ -1,16 +1,23 @@
 //! Finding where a grid ends when the next follows with no empty line, even if it has a row too few or too many.
 
-use super::rows::{Row, counts};
+use std::io::BufRead;
+
+use super::ahead::{Row, counts, rows_ahead};
+use super::source::Source;
+use crate::Result;
 use crate::sudoku::rules::SIDES;
 
-/// The later grids that must line up to show where a faulty one ends.
-pub(super) const WITNESSES: usize = 6;
+/// The later grids that are looked at to tell where one ends.
+const WITNESSES: usize = 8;
+
+/// So many of them in a row are seldom sound by chance.
+const FEWEST_WITNESSES: usize = 3;
 
 /// Whether rows have a symbol twice in a column or a box, as rows from two grids mostly do.
-pub(super) fn clashes(rows: &[Row], band: Option<usize>) -> bool {
+fn clashes(rows: &[Row], band: Option<usize>) -> bool {
     let side = rows.len();
-    let mut in_column = vec![0u64; side];
-    let mut in_box = vec![0u64; side];
+    let mut in_column = [0u64; *SIDES.end()];
+    let mut in_box = [0u64; *SIDES.end()];
     for (index, row) in rows.iter().enumerate() {
         for (column, rank) in row.ranks.iter().enumerate().take(side) {
             // Letters start at 10, and what lies beyond them is a blank.
@@ -27,25 +34,70 @@ pub(super) fn clashes(rows: &[Row], band: Option<usize>) -> bool {
     false
 }
 
-/// Whether unruled grids follow each other, and the first or the second looks like rows from two.
-pub(super) fn may_be_shifted(rows: &[Row], side: usize, band: Option<usize>) -> bool {
-    let is_odd = |grid: &[Row]| grid.len() < side || clashes(grid, band);
-    SIDES.contains(&side)
-        && rows.len() > side
-        && bands(rows).len() == 1
-        && rows.chunks(side).take(2).any(is_odd)
+/// For each grid that `rows` would be cut into, whether it is whole and free of clashes.
+fn soundness(rows: &[Row], side: usize, band: Option<usize>) -> impl Iterator<Item = bool> {
+    rows.chunks(side).map(move |grid| grid.len() == side && !clashes(grid, band))
 }
 
-/// The rows of the first grid of a run, if the later grids are sound only when it is not `side` rows high.
-pub(super) fn shifted_height(run: &[Row], side: usize, band: Option<usize>) -> Option<usize> {
-    let lines_up = |height: usize| {
-        let is_sound = |grid: &[Row]| grid.len() == side && !clashes(grid, band);
-        height < run.len() && run[height..].chunks(side).take(WITNESSES).all(is_sound)
-    };
-    if lines_up(side) {
-        return None;
+/// The heights of a run's first grid from which the later grids line up better than they do from `side`.
+fn shifted_heights(run: &[Row], side: usize, band: Option<usize>) -> Vec<usize> {
+    let witnesses = |start: usize| soundness(&run[start..], side, band).take(WITNESSES);
+    let all_sound = |start: usize| start < run.len() && witnesses(start).all(|is_sound| is_sound);
+    if all_sound(side) {
+        return Vec::new();
     }
-    [side - 1, side + 1].into_iter().find(|&height| lines_up(height))
+    let sound_in_place = witnesses(side).filter(|&is_sound| is_sound).count();
+    // A second fault may follow the first.
+    let starts_sound = |start: usize| {
+        let streak = witnesses(start).take_while(|&is_sound| is_sound).count();
+        streak >= FEWEST_WITNESSES && streak > sound_in_place
+    };
+    // The least damage that explains the run counts, be it in this grid or the next: copies of one grid also
+    // line up a whole band further on.
+    for damage in 1..side - side / 3 {
+        let mut heights = vec![side - damage, side + damage];
+        heights.retain(|&height| height < run.len() && height <= side + side / 3);
+        let is_in_next = heights.iter().any(|&height| all_sound(height + side));
+        heights.retain(|&height| all_sound(height) || starts_sound(height));
+        if is_in_next || !heights.is_empty() {
+            return heights;
+        }
+    }
+    Vec::new()
+}
+
+/// Where unruled grids follow each other and the later ones are out of step, keeps the rows of the first.
+/// Says if its end is sure.
+pub(super) fn cut_before_shift<R: BufRead>(
+    source: &mut Source<R>,
+    rows: &mut Vec<Row>,
+    side: usize,
+    band: Option<usize>,
+) -> Result<bool> {
+    let is_joined = SIDES.contains(&side) && rows.len() > side && bands(rows).len() == 1;
+    if !is_joined || rows[0].number < source.in_step_before {
+        return Ok(true);
+    }
+    let mut run = rows_ahead(source, 2 * WITNESSES * side)?;
+    let goes_on = |row: &&Row| !row.after_gap && row.cells.len().abs_diff(side) <= 1;
+    run.truncate(1 + run.iter().skip(1).take_while(goes_on).count());
+    if run.len() <= side {
+        return Ok(true);
+    }
+    // The grids that have all their witnesses here need no second look.
+    if soundness(&run, side, band).all(|is_sound| is_sound) {
+        source.in_step_before = run.get(WITNESSES * side).unwrap_or(&run[run.len() - 1]).number;
+        return Ok(true);
+    }
+    match shifted_heights(&run, side, band)[..] {
+        [] => Ok(true),
+        [height] if clashes(&rows[..side], band) => {
+            rows.truncate(height);
+            Ok(true)
+        }
+        // This grid or the next is at fault, and nothing shows which.
+        _ => Ok(false),
+    }
 }
 
 /// The numbers of rows between one ruling and the next.

@@ -123,7 +123,8 @@ fn ruled(rules: &Rules, width: usize, symbol: impl Fn(usize) -> String) -> Strin
     let walled: Vec<bool> = (0..=side).map(|column| (0..side).any(|row| wall_left(row, column))).collect();
     let mut lines = Vec::new();
     for row in 0..=side {
-        let (mut ruling, mut digits) = (String::new(), String::new());
+        let mut ruling = String::new();
+        let mut digits = String::new();
         for (column, &walled) in walled.iter().enumerate() {
             let stroke = if wall_above(row, column) { "─" } else { " " };
             if walled {

@@ -64,6 +64,9 @@ pub(super) fn characters(text: &str, word: Range<usize>) -> impl Iterator<Item =
 
 /// Classifies a line. `symbols` are those that the user named.
 pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
+    if SIDES.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return Kind::Cells((0..text.len()).map(|at| at..at + 1).collect());
+    }
     let trimmed = text.trim();
     let digit_runs = || trimmed.split('#').filter(|digits| !digits.is_empty()).count();
     let has_hash_blanks = trimmed.bytes().all(|byte| byte == b'#' || byte.is_ascii_digit())
@@ -85,12 +88,13 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     }
     let is_spelled = symbols.is_some_and(|symbols| words.iter().all(|word| symbols.spell(word)));
     let has_letters = text.contains(char::is_alphabetic);
-    if has_letters && !is_spelled && may_be_rule(trimmed) {
+    if has_letters && !is_spelled && !is_lettered_row(&words) && may_be_rule(trimmed) {
         return Kind::Directive;
     }
     // A program's list has a word for its blanks, such as `None`.
     let mut long_words = words.iter().filter(|word| !is_one_cell(word));
-    if matches!(words.len(), 9 | 81)
+    if has_letters
+        && matches!(words.len(), 9 | 81)
         && let Some(blank) = long_words.next().filter(|word| word.chars().all(char::is_alphabetic))
         && long_words.clone().count() > 0
         && long_words.all(|word| word == blank)
@@ -122,6 +126,15 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     }
 }
 
+/// Whether words are a row of a large grid, whose letters may spell anything between the blanks.
+fn is_lettered_row(words: &[&str]) -> bool {
+    let cells = || words.iter().flat_map(|word| word.chars());
+    cells().count() >= 16
+        && words.iter().all(|word| word.len() == words[0].len())
+        && cells().all(|c| c.is_ascii_alphanumeric() || is_blank(c))
+        && cells().filter(|&c| c == '0' || is_blank(c)).count() > 2
+}
+
 /// Dashes alone are not enough, for they may be a row of blanks.
 fn is_ruling(text: &str) -> bool {
     let strokes = text.chars().filter(|&c| !is_separator(c)).count();
@@ -135,7 +148,8 @@ fn is_ruling(text: &str) -> bool {
 }
 
 fn is_one_cell(word: &str) -> bool {
-    word.chars().count() == 1
+    word.len() == 1
+        || word.chars().count() == 1
         || word == "-1"
         || word.len() == 2
             && (word.chars().all(is_blank) || word.parse().is_ok_and(|n: usize| n <= *SIDES.end()))
@@ -226,6 +240,9 @@ fn fields(text: &str, odd: usize) -> Option<Vec<Range<usize>>> {
 
 /// A row with one slip of the finger is still a row, so that the slip can be named.
 fn is_prose(text: &str, words: &[&str], cells: usize) -> bool {
+    if words.iter().all(|word| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')) {
+        return false;
+    }
     let side = side_of(cells).filter(|_| cells > *SIDES.end()).unwrap_or(cells);
     let characters = || words.iter().flat_map(|word| word.chars());
     let fits = |c: char| is_blank(c) || c.to_digit(36).is_some_and(|value| (value as usize) < 10 + side);

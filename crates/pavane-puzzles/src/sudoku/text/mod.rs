@@ -1,10 +1,11 @@
 //! Puzzles as people write them.
 //!
 //! [`source`] yields lines, [`line`] says what each looks like, [`reader`] groups them into puzzles with the
-//! help of [`rows`], [`joined`] and [`variant`], [`symbols`] turns cells into digits, and [`layout`] writes digits back.
-//! [`title`] keeps rules from passing as titles, and [`pencil`] reads candidates.
+//! help of [`ahead`], [`rows`], [`joined`] and [`variant`], [`symbols`] turns cells into digits, and [`layout`]
+//! writes digits back. [`title`] keeps rules from passing as titles, and [`pencil`] reads candidates.
 //! [`plain`] is a short cut past all that for the commonest lines.
 
+mod ahead;
 mod joined;
 pub(super) mod layout;
 mod line;

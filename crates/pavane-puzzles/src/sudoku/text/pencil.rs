@@ -28,9 +28,9 @@ fn keeps(index: usize, mark: &str) -> Option<bool> {
 
 /// Whether these are pencil marks. A 27x27 grid has as many characters, but some are letters or numbers.
 pub(super) fn are_marks(marks: &[&str]) -> bool {
-    let digits = marks.iter().filter(|mark| matches!(mark.as_bytes(), [b'1'..=b'9'])).count();
-    let others = marks.iter().filter(|mark| mark.len() > 1 || mark.starts_with(char::is_alphabetic)).count();
-    marks.len() == GRID && digits >= ROW && others < SIDE
+    let digits = marks.iter().filter(|mark| matches!(mark.as_bytes(), [b'1'..=b'9']));
+    let others = marks.iter().filter(|mark| mark.len() > 1 || mark.starts_with(char::is_alphabetic));
+    marks.len() == GRID && digits.count() >= ROW && others.count() < SIDE
 }
 
 /// The rules with the candidates that the marks leave, and the clues: the cells that have just one.

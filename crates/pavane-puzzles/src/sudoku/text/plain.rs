@@ -91,7 +91,8 @@ pub(super) fn line_of_fields(buffer: &[u8]) -> Option<(Plain<'_>, &[u8])> {
     let (line, rest) = buffer.split_at(memchr::memchr2(b'\n', b'\r', buffer)?);
     let divides = |byte: &u8| matches!(byte, b',' | b';' | b' ' | b'\t' | b'"');
     let start = line.get(..=SHORT)?.iter().rposition(divides).map_or(0, |gap| gap + 1);
-    let (id, (text, mut tail)) = (&line[..start], line[start..].split_first_chunk()?);
+    let id = &line[..start];
+    let (text, mut tail) = line[start..].split_first_chunk()?;
     if tail.len() > SHORT {
         let gap = tail.iter().position(|byte| !divides(byte)).filter(|&gap| gap > 0)?;
         let (solution, rating) = tail[gap..].split_first_chunk()?;

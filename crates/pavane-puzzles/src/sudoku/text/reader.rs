@@ -67,7 +67,8 @@ pub(in crate::sudoku) struct Reader<R> {
     /// The rules written in the file, while they hold.
     written: Option<Result<Variant>>,
     /// The last puzzle's rules, and whether they still hold.
-    rules: (Arc<Rules>, bool),
+    rules: Arc<Rules>,
+    rules_hold: bool,
     /// The cells in the puzzle on the line before, if one was there.
     one_line_before: Option<usize>,
     /// The first word of the last title.
@@ -88,7 +89,8 @@ impl<R: BufRead> Reader<R> {
             given,
             keep_text,
             written: None,
-            rules: (classic, false),
+            rules: classic,
+            rules_hold: false,
             one_line_before: None,
             title_word: String::new(),
             seen_puzzle: false,
@@ -97,8 +99,17 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The next puzzles: as many as share their rules, up to `size` of those rules. Their cells go
-    /// into the empty vector `room`.
+    /// Says whether the input may pause, as a pipe does.
+    pub(in crate::sudoku) fn set_live(&mut self, is_live: bool) {
+        self.source.is_live = is_live;
+    }
+
+    pub(in crate::sudoku) fn may_wait(&self) -> bool {
+        self.source.may_wait()
+    }
+
+    /// The next puzzles: as many as share their rules and can be read without waiting, up to `size` of those
+    /// rules. Their cells go into the empty vector `room`.
     pub(in crate::sudoku) fn chunk(
         &mut self,
         size: impl Fn(&Rules) -> usize,
@@ -125,17 +136,17 @@ impl<R: BufRead> Reader<R> {
         while chunk.records.len() < size {
             if self.one_line_before == Some(chunk.rules.cell_count())
                 && chunk.rules.side() == 9
-                && Arc::ptr_eq(&self.rules.0, &chunk.rules)
-                && self.rules.1
+                && Arc::ptr_eq(&self.rules, &chunk.rules)
+                && self.rules_hold
                 && self.variant().is_ok_and(|v| v.symbols.is_none())
             {
                 self.source.take_plain(size - chunk.records.len(), self.keep_text, |line, puzzle| {
                     puzzle.push_digits(&mut chunk.cells);
                     chunk.records.push(Record { line, form: Form::Plain(puzzle.blank) });
                 })?;
-                if chunk.records.len() == size {
-                    break;
-                }
+            }
+            if chunk.records.len() == size || self.may_wait() {
+                break;
             }
             let Some(next) = self.puzzle()? else { break };
             if !Arc::ptr_eq(&next.rules, &chunk.rules) {
@@ -171,14 +182,15 @@ impl<R: BufRead> Reader<R> {
     fn end_paragraph(&mut self) {
         self.one_line_before = None;
         if self.written.take().is_some() {
-            self.rules.1 = false;
+            self.rules_hold = false;
             self.source.symbols = self.given.symbols.clone();
         }
     }
 
     /// The next puzzle, as a chunk of one.
     fn puzzle(&mut self) -> Result<Option<Chunk>> {
-        let (mut before, mut frame) = (String::new(), String::new());
+        let mut before = String::new();
+        let mut frame = String::new();
         let mut rules_line = None;
         // In a .sdk file, a player's progress follows the puzzle.
         let mut is_progress = false;
@@ -244,7 +256,7 @@ impl<R: BufRead> Reader<R> {
         let read = variant.read(line, &mut self.source, echo).on_line(line.number);
         self.source.symbols = variant.symbols.clone();
         self.written = Some(earlier.and(read).map(|()| variant));
-        self.rules.1 = false;
+        self.rules_hold = false;
     }
 
     /// Holds the next puzzle to the kinds of rule that its title speaks of.
@@ -253,7 +265,7 @@ impl<R: BufRead> Reader<R> {
             if let Ok(variant) = self.written.get_or_insert_with(|| Ok(self.given.clone())) {
                 variant.announce(line, feature);
             }
-            self.rules.1 = false;
+            self.rules_hold = false;
         }
     }
 
@@ -297,7 +309,7 @@ impl<R: BufRead> Reader<R> {
     /// A count, a date or a label such as `A1` above a puzzle reads as a few cells, or a line of dashes as many.
     fn is_short_title(&mut self, line: &Line, length: usize) -> Result<bool> {
         let dashes = line.text.trim().chars().all(|c| c == '-') && length <= *SIDES.end();
-        let is_row = length == self.rules.0.side() && !line.text.contains(char::is_alphabetic);
+        let is_row = length == self.rules.side() && !line.text.contains(char::is_alphabetic);
         if self.one_line_before.is_some() && (!dashes || self.one_line_before == Some(length))
             || !dashes
                 && (length > 10 || is_row || line.text.contains("..") || line.text.contains(['|', '│']))
@@ -366,7 +378,8 @@ impl<R: BufRead> Reader<R> {
                         && self.variant().is_ok_and(|variant| variant.symbols.is_none())
                         && let Ok(rules) = self.rules_for(9)
                     {
-                        let (mut cells, form) = (Vec::new(), Form::Plain(puzzle.blank));
+                        let mut cells = Vec::new();
+                        let form = Form::Plain(puzzle.blank);
                         puzzle.push_digits(&mut cells);
                         return Ok(Chunk { rules, cells, records: vec![Record { line: line.number, form }] });
                     }
@@ -397,15 +410,15 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn rules_for(&mut self, side: usize) -> Result<Arc<Rules>> {
-        if !self.rules.1 || self.rules.0.side() != side {
-            self.rules.1 = false;
+        if !self.rules_hold || self.rules.side() != side {
+            self.rules_hold = false;
             let rules = self.variant()?.rules(side)?;
-            if rules != *self.rules.0 {
-                self.rules.0 = Arc::new(rules);
+            if rules != *self.rules {
+                self.rules = Arc::new(rules);
             }
-            self.rules.1 = true;
+            self.rules_hold = true;
         }
-        Ok(self.rules.0.clone())
+        Ok(self.rules.clone())
     }
 
     fn read_cells(&mut self, drawing: Drawing, first_line: usize) -> Result<(Arc<Rules>, Vec<u8>, Template)> {
@@ -432,7 +445,8 @@ impl<R: BufRead> Reader<R> {
                 _ => read(),
             };
             digit.ok_or_else(|| {
-                let (name, all) = (rules.cell_name(cell), symbols.describe(side));
+                let name = rules.cell_name(cell);
+                let all = symbols.describe(side);
                 let line = first_line + text[..slots[cell].start].matches('\n').count();
                 Error::new(format!(
                     "`{}` at {name} is neither a blank nor one of {all}",
@@ -463,6 +477,6 @@ impl<R: BufRead> Reader<R> {
 
     fn invalid(&self, error: Error, line: usize) -> Chunk {
         let form = Form::Invalid(Box::new(error.on_line(line)));
-        Chunk { rules: self.rules.0.clone(), cells: Vec::new(), records: vec![Record { line, form }] }
+        Chunk { rules: self.rules.clone(), cells: Vec::new(), records: vec![Record { line, form }] }
     }
 }

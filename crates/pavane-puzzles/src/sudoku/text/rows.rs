@@ -3,44 +3,14 @@
 use std::io::BufRead;
 use std::ops::Range;
 
-use super::joined::{WITNESSES, bands, clashes, cut_at_next_grid, may_be_shifted, shifted_height};
+use super::ahead::{Row, counts, row, rows_ahead};
+use super::joined::{bands, cut_at_next_grid, cut_before_shift};
 use super::line::{Kind, characters};
 use super::source::{Line, Source};
 use super::variant::Variant;
 use crate::error::bail;
 use crate::sudoku::rules::{SIDES, usual_box};
 use crate::{Error, Result};
-
-/// A line ahead that may be a row.
-pub(super) struct Row {
-    /// How far ahead it is.
-    index: usize,
-    number: usize,
-    pub(super) cells: Vec<Range<usize>>,
-    /// Empty lines stand before it.
-    after_gap: bool,
-    /// A ruling stands before it.
-    pub(super) after_ruling: bool,
-    /// It is all dashes: blanks, or a ruling.
-    dashes: bool,
-    /// It has a blank that is no dash.
-    other_blank: bool,
-    /// The value of each cell as a label: `A B C ...` or `1 2 3 ...`.
-    pub(super) ranks: Vec<Option<usize>>,
-    /// It ends with a delimiter.
-    open_end: bool,
-}
-
-impl Row {
-    fn is_void(&self) -> bool {
-        self.cells.iter().all(Range::is_empty)
-    }
-}
-
-/// Whether labels count up.
-pub(super) fn counts(ranks: &[Option<usize>]) -> bool {
-    ranks.windows(2).all(|pair| pair[0].is_some_and(|first| pair[1] == Some(first + 1)))
-}
 
 /// The text of a grid, and the place of each cell in it.
 pub(super) struct Drawing {
@@ -54,52 +24,6 @@ impl Drawing {
         let slots = characters(&text, 0..text.len()).filter(|slot| &text[slot.clone()] != "\n").collect();
         Self { text, slots }
     }
-}
-
-fn row(index: usize, line: &Line) -> Option<Row> {
-    let cells = match &line.kind {
-        Kind::Cells(cells) if cells.len() <= *SIDES.end() + 1 => cells.clone(),
-        Kind::Word(word) if word.len() <= *SIDES.end() => characters(&line.text, word.clone()).collect(),
-        _ => return None,
-    };
-    let text = |cell: &Range<usize>| &line.text[cell.clone()];
-    let rank = |cell| match *text(cell).as_bytes() {
-        [symbol] => char::from(symbol).to_digit(36).map(|rank| rank as usize),
-        _ => text(cell).parse().ok(),
-    };
-    Some(Row {
-        index,
-        number: line.number,
-        after_gap: false,
-        after_ruling: false,
-        dashes: cells.iter().all(|cell| text(cell) == "-"),
-        other_blank: cells.iter().any(|cell| matches!(text(cell), "." | "0" | "_" | "*" | "x" | "X")),
-        ranks: cells.iter().map(rank).collect(),
-        open_end: cells.last().is_some_and(Range::is_empty),
-        cells,
-    })
-}
-
-/// The rows ahead, up to `most`, across rulings and empty lines.
-fn rows_ahead<R: BufRead>(source: &mut Source<R>, most: usize) -> Result<Vec<Row>> {
-    let mut rows = Vec::with_capacity(most);
-    let mut after_gap = false;
-    let mut after_ruling = false;
-    for index in 0..4 * most {
-        let Some(line) = source.peek(index)?.filter(|_| rows.len() < most) else { break };
-        match line.kind {
-            Kind::Empty => after_gap = true,
-            Kind::Ruling => after_ruling = true,
-            Kind::Comment => {}
-            _ => {
-                let Some(row) = row(index, line) else { break };
-                rows.push(Row { after_gap, after_ruling, ..row });
-                after_gap = false;
-                after_ruling = false;
-            }
-        }
-    }
-    Ok(rows)
 }
 
 /// The commonest length among the first rows, so that a fault in the very first is blamed on it.
@@ -201,7 +125,9 @@ pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -
         known_side.map_or(together + 1 == length || usual_box(length).is_none(), |side| side + 1 == length);
     if one_too_long && rows[..together].iter().all(|row| row.open_end) {
         side = length - 1;
-        rows.iter_mut().filter(|row| row.open_end).for_each(|row| _ = row.cells.pop());
+        for row in rows.iter_mut().filter(|row| row.open_end) {
+            row.cells.pop();
+        }
     } else if known_side != Some(length) && drop_labels(&mut rows, length) {
         side = length - 1;
     }
@@ -221,18 +147,7 @@ pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -
         cut_at_gap(&mut rows, side, band.unwrap_or(side.max(1)));
     }
     let band = band.filter(|_| !variant.is_jigsaw());
-    let mut is_aligned = true;
-    if may_be_shifted(&rows, side, band) {
-        let mut run = rows_ahead(source, (WITNESSES + 2) * side)?;
-        let unbroken = run.iter().skip(1).take_while(|row| !row.after_gap && row.cells.len() == side).count();
-        run.truncate(unbroken + 1);
-        match shifted_height(&run, side, band) {
-            Some(height) if height > side || clashes(&rows[..side], band) => rows.truncate(height),
-            // This grid or the next is at fault, and nothing shows which.
-            Some(_) => is_aligned = false,
-            None => {}
-        }
-    }
+    let is_aligned = cut_before_shift(source, &mut rows, side, band)?;
     let end_is_sure = cut_at_next_grid(&mut rows, side, band) && is_aligned;
 
     let mut end = rows.last().map_or(0, |row| row.index).max(last_void);
@@ -266,7 +181,8 @@ pub(super) fn take_grid<R: BufRead>(source: &mut Source<R>, variant: &Variant) -
 /// Sixteen cells may be a 4x4 puzzle, and thirty-six a 6x6.
 pub(super) fn are_rows<R: BufRead>(source: &mut Source<R>, length: usize) -> Result<bool> {
     let rows = rows_ahead(source, length)?;
-    let (mut large, mut empty) = (0, 0);
+    let mut large = 0;
+    let mut empty = 0;
     for row in &rows {
         let Some(line) = source.peek(row.index)? else { break };
         let rank = |cell: &Range<usize>| usize::from_str_radix(&line.text[cell.clone()], 36).unwrap_or(0);

@@ -11,6 +11,9 @@ use crate::{Error, Result};
 /// No line of a Sudoku file comes near this many bytes. One that reaches it is cut, and is invalid.
 const LONGEST_LINE: usize = 1 << 16;
 
+/// The bytes that reading a 9x9 puzzle may look ahead.
+const LOOK_AHEAD: usize = 1 << 12;
+
 #[derive(Clone, Debug)]
 pub(super) struct Line {
     pub(super) number: usize,
@@ -23,13 +26,33 @@ pub(super) struct Source<R> {
     ahead: VecDeque<Line>,
     lines_read: usize,
     after_carriage_return: bool,
+    /// The bytes that can be taken without asking for more.
+    buffered: usize,
+    /// Whether asking for more may mean waiting.
+    pub(super) is_live: bool,
+    /// Joined grids that start before this line are known to line up.
+    pub(super) in_step_before: usize,
     /// The symbols that the user named.
     pub(super) symbols: Option<Symbols>,
 }
 
 impl<R: BufRead> Source<R> {
     pub(super) fn new(input: R, symbols: Option<Symbols>) -> Self {
-        Self { input, ahead: VecDeque::new(), lines_read: 0, after_carriage_return: false, symbols }
+        Self {
+            input,
+            ahead: VecDeque::new(),
+            lines_read: 0,
+            after_carriage_return: false,
+            buffered: 0,
+            is_live: false,
+            in_step_before: 0,
+            symbols,
+        }
+    }
+
+    /// Whether reading another puzzle may have to wait for the writer of a pipe.
+    pub(super) fn may_wait(&self) -> bool {
+        self.is_live && self.buffered < LOOK_AHEAD
     }
 
     /// The line that many places ahead.
@@ -60,7 +83,7 @@ impl<R: BufRead> Source<R> {
         bare: bool,
         mut each: impl FnMut(usize, Plain),
     ) -> Result<()> {
-        if !self.ahead.is_empty() {
+        if !self.ahead.is_empty() || self.is_live && self.buffered <= "\r\n".len() {
             return Ok(());
         }
         self.finish_line_end()?;
@@ -74,6 +97,7 @@ impl<R: BufRead> Source<R> {
             rest = after;
         }
         let used = buffer.len() - rest.len();
+        self.buffered = rest.len();
         self.input.consume(used);
         Ok(())
     }
@@ -100,7 +124,9 @@ impl<R: BufRead> Source<R> {
             line.extend(&buffer[..length.min(LONGEST_LINE - line.len())]);
             self.after_carriage_return = buffer.get(length) == Some(&b'\r');
             let done = end.is_some() || buffer.is_empty();
-            self.input.consume(length + usize::from(end.is_some()));
+            let used = length + usize::from(end.is_some());
+            self.buffered = buffer.len() - used;
+            self.input.consume(used);
             if done {
                 return Ok(Some(
                     String::from_utf8(line)
