@@ -23,19 +23,26 @@ pub(super) struct Component<'a> {
     question: Question,
     limits: &'a Limits,
     stage: Stage<'a>,
+    /// The most solutions that an earlier stage has seen.
+    floor: BigUint,
 }
 
 enum Stage<'a> {
-    /// With the solutions that a first search saw before it was stopped.
-    Opening(u64),
+    Opening,
     Racing(Box<Race<'a>>),
     /// With the work at which it goes back to the race.
     Listing(Listing, u64),
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct SavedComponent {
+    stage: SavedStage,
+    floor: BigUint,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum SavedStage {
+enum SavedStage {
     Opening,
     Racing(Box<SavedRace>),
     Listing(SavedListing, u64),
@@ -49,20 +56,23 @@ pub(super) enum Finding {
 
 impl<'a> Component<'a> {
     pub fn new(instance: Instance, question: Question, limits: &'a Limits) -> Self {
-        Self { instance: Arc::new(instance), question, limits, stage: Stage::Opening(0) }
+        Self { instance: Arc::new(instance), question, limits, stage: Stage::Opening, floor: BigUint::ZERO }
     }
 
-    pub fn save<'t>(&'t mut self, tables: &mut Tables<'t>) -> SavedStage {
-        match &mut self.stage {
-            Stage::Opening(_) => SavedStage::Opening,
+    pub fn save<'t>(&'t mut self, tables: &mut Tables<'t>) -> SavedComponent {
+        let floor = self.found();
+        let stage = match &mut self.stage {
+            Stage::Opening => SavedStage::Opening,
             Stage::Racing(race) => SavedStage::Racing(race.save(tables).into()),
             Stage::Listing(listing, until) => SavedStage::Listing(listing.save(), *until),
-        }
+        };
+        SavedComponent { stage, floor }
     }
 
-    pub fn restore(&mut self, saved: SavedStage, tables: Tables) -> Option<()> {
-        self.stage = match saved {
-            SavedStage::Opening => Stage::Opening(0),
+    pub fn restore(&mut self, saved: SavedComponent, tables: Tables) -> Option<()> {
+        self.floor = saved.floor;
+        self.stage = match saved.stage {
+            SavedStage::Opening => Stage::Opening,
             SavedStage::Racing(race) => {
                 Stage::Racing(Race::restore(Arc::clone(&self.instance), *race, tables, self.limits)?.into())
             }
@@ -73,11 +83,12 @@ impl<'a> Component<'a> {
 
     /// There are at least this many solutions.
     pub fn found(&self) -> BigUint {
-        match &self.stage {
-            Stage::Opening(found) => (*found).into(),
-            Stage::Racing(race) => race.listing.count.clone(),
-            Stage::Listing(listing, _) => listing.count.clone(),
-        }
+        let listed = match &self.stage {
+            Stage::Opening => &self.floor,
+            Stage::Racing(race) => &race.listing.count,
+            Stage::Listing(listing, _) => &listing.count,
+        };
+        listed.max(&self.floor).clone()
     }
 
     /// `None` at a pause.
@@ -85,7 +96,7 @@ impl<'a> Component<'a> {
         let started = self.limits.elapsed();
         loop {
             let finding = match &mut self.stage {
-                Stage::Opening(_) => self.open()?,
+                Stage::Opening => self.open()?,
                 Stage::Racing(race) => match race.step()? {
                     Some(verdict) => self.follow(verdict)?.map(Finding::Tally),
                     None => {
@@ -134,7 +145,7 @@ impl<'a> Component<'a> {
             self.limits.check()?;
             let work = SLICE.min(opening - batch.work);
             walk.step(&mut plain, &mut batch, work);
-            self.stage = Stage::Opening(batch.count);
+            self.floor = batch.count.into();
         }
         let Some(running) = &mut plain.running else {
             return self.listed(batch.count.into(), batch.work).map(|tally| Some(Finding::Tally(tally)));
@@ -165,7 +176,8 @@ impl<'a> Component<'a> {
     }
 
     fn follow(&mut self, verdict: Verdict) -> Result<Option<Tally>, Stop> {
-        let Stage::Racing(race) = std::mem::replace(&mut self.stage, Stage::Opening(0)) else {
+        self.floor = self.found();
+        let Stage::Racing(race) = std::mem::replace(&mut self.stage, Stage::Opening) else {
             return Ok(None);
         };
         let (tree, listing) = race.into_parts();

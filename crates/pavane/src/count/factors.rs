@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::component::{Component, Finding, SavedStage};
+use super::component::{Component, Finding, SavedComponent};
 use super::listing::{Due, is_past};
 use super::tally::{Question, Tally};
 use crate::core::instance::Instance;
@@ -37,8 +37,8 @@ pub(crate) struct SavedFactors {
     fixed: Vec<u32>,
     counted: BigUint,
     waiting: SavedPart,
-    /// The stage speaks of items and options by their places in the part.
-    current: Option<(SavedPart, SavedStage)>,
+    /// The component speaks of items and options by their places in the part.
+    current: Option<(SavedPart, SavedComponent)>,
 }
 
 impl<'a> Factors<'a> {
@@ -157,11 +157,11 @@ impl<'a> Factors<'a> {
         let mut factors = Self::new(Instance::default(), Question::Count, limits);
         factors.waiting.clear();
         factors.add_waiting(cut(&saved.waiting)?.components());
-        if let Some((part, stage)) = saved.current {
+        if let Some((part, progress)) = saved.current {
             let mut instance = cut(&part)?;
             let origin = instance.detach();
             let mut component = Component::new(instance, Question::Count, limits);
-            component.restore(stage, tables)?;
+            component.restore(progress, tables)?;
             factors.current = Some((origin, component));
         }
         Some(Self { fixed: saved.fixed, counts: vec![saved.counted], ..factors })

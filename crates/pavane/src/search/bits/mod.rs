@@ -19,6 +19,8 @@ mod matrix;
 mod trail;
 mod vector;
 
+use std::ops::Range;
+
 pub(crate) use beam::Beam;
 use level::{Branch, LANES, Level, Scratch};
 use matrix::BitMatrix;
@@ -31,7 +33,7 @@ use super::tuning::{BATCH_WORK, FIRST_BATCH, MAX_BATCH, MAX_BYTES, MAX_NEEDY, SH
 use super::walker::{Batch, Probe, Walker};
 use crate::core::instance::Instance;
 use crate::core::subproblem::Task;
-use crate::{Limits, Meter, Stop, Subproblem};
+use crate::{Limits, Meter, OptionId, Stop, Subproblem};
 
 /// The most options that fit a branch's 16 bits, with room for a counter of each.
 const MAX_OPTIONS: usize = 1 << 15;
@@ -114,16 +116,6 @@ pub(crate) struct Bits {
     kernel: Kernel,
 }
 
-/// The branches that lead to a node, from the deepest, each with the depth that it leaves.
-fn path(stages: &[Stage], depth: usize, mut lane: usize) -> impl Iterator<Item = (usize, Branch)> {
-    (1..depth).rev().map(move |above| {
-        let stage = &stages[above];
-        let branch = stage.level.branches[stage.first + lane];
-        lane = branch.lane();
-        (above, branch)
-    })
-}
-
 impl Bits {
     /// The instance's [`Shape`] must suit.
     pub fn new(instance: Instance, kernel: Kernel, room: usize) -> Self {
@@ -189,54 +181,43 @@ impl Bits {
         false
     }
 
-    /// What lies below `branch` and its later siblings.
-    fn rest_from(&self, depth: usize, branch: Branch) -> Vec<Subproblem> {
-        let BitMatrix { instance, columns, live_start, has_overlaps, .. } = &self.matrix;
-        let elders = |depth: usize, branch: Branch| -> Vec<crate::OptionId> {
-            let options: Vec<usize> = match self.stages[depth].level.pivot_item(branch.lane()) {
-                Some(item) => (columns[item].iter())
-                    .flat_map(|piece| {
-                        let first = (piece.word as usize - live_start) * 64;
-                        crate::core::bitset::set_bits(piece.mask).map(move |bit| first + bit)
-                    })
-                    .collect(),
-                None => (0..instance.option_count()).collect(),
-            };
-            options
-                .iter()
-                .take_while(|&&option| option < branch.option())
-                .map(|&it| instance.origin.id(it as u32))
-                .collect()
-        };
-        let mut rest = Subproblem::default();
+    /// The branch at this place of a level as an option, and its earlier siblings.
+    fn with_elders(&self, depth: usize, place: usize) -> (OptionId, impl Iterator<Item = OptionId>) {
+        let branches = &self.stages[depth].level.branches;
+        let id = |branch: &Branch| self.matrix.instance.origin.id(branch.option() as u32);
+        let elders = branches[..place].iter().rev().take_while(move |it| it.lane() == branches[place].lane());
+        (id(&branches[place]), elders.map(id))
+    }
+
+    /// What lies below some branches of a level, which are the last children of one node.
+    fn below(&self, depth: usize, family: Range<usize>) -> Vec<Subproblem> {
+        let mut node = Subproblem::default();
         if depth == 0 {
-            return vec![rest];
+            return vec![node];
         }
-        for (above, step) in path(&self.stages, depth, branch.lane()) {
-            rest.included.push(instance.origin.id(step.option() as u32));
-            rest.excluded.extend(has_overlaps.then(|| elders(above, step)).into_iter().flatten());
-        }
-        let mut parts = Vec::new();
         let level = &self.stages[depth].level;
-        if level.pivot_item(branch.lane()).is_some() {
-            rest.excluded.extend(elders(depth, branch));
-            parts.push(rest);
-        } else {
-            // The parent is a solution that is already counted, so each child must stand alone.
-            let later =
-                level.branches[self.stages[depth].next..].iter().filter(|it| it.lane() == branch.lane());
-            parts.extend(later.map(|&child| {
-                let mut part = rest.clone();
-                part.included.push(instance.origin.id(child.option() as u32));
-                part.excluded.extend(elders(depth, child));
-                part
-            }));
+        let parent = level.branches[family.start].lane();
+        let mut lane = parent;
+        for above in (1..depth).rev() {
+            let place = self.stages[above].first + lane;
+            let (option, elders) = self.with_elders(above, place);
+            node.included.push(option);
+            node.excluded.extend(elders.take_while(|_| self.matrix.has_overlaps));
+            lane = self.stages[above].level.branches[place].lane();
         }
-        for part in &mut parts {
-            part.included.sort_unstable();
-            part.excluded.retain(|option| part.included.binary_search(option).is_err());
+        if !level.is_solution(parent) {
+            node.excluded.extend(self.with_elders(depth, family.start).1);
+            return vec![node];
         }
-        parts
+        // The parent is already counted, so each child must stand alone.
+        let child = |place: usize| {
+            let (option, elders) = self.with_elders(depth, place);
+            let mut child = node.clone();
+            child.included.push(option);
+            child.excluded.extend(elders);
+            child
+        };
+        family.map(child).collect()
     }
 }
 
@@ -252,12 +233,14 @@ impl Walker for Bits {
             let families: Vec<_> =
                 stage.level.branches[stage.next..].chunk_by(|a, b| a.lane() == b.lane()).collect();
             let given = if all { families.len() } else { families.len().div_ceil(2).min(SHED_FAMILIES) };
-            let mut kept = stage.level.branches.len();
-            for family in &families[families.len() - given..] {
-                let parts = self.rest_from(depth, family[0]);
+            let given = &families[families.len() - given..];
+            let kept = stage.level.branches.len() - given.iter().map(|family| family.len()).sum::<usize>();
+            let mut start = kept;
+            for family in given {
+                let parts = self.below(depth, start..start + family.len());
                 let share = stage.each * family.len() as f64 / parts.len() as f64;
                 tasks.extend(parts.into_iter().map(|subproblem| Task::new(subproblem, share)));
-                kept -= family.len();
+                start += family.len();
             }
             self.stages[depth].level.branches.truncate(kept);
             if !all && !tasks.is_empty() {

@@ -145,9 +145,9 @@ impl Level {
         }
     }
 
-    /// The item that a node branches on. A solution branches on all its live options.
-    pub fn pivot_item(&self, lane: usize) -> Option<usize> {
-        self.pivot(lane).map(|open| open.item as usize)
+    /// Whether a node needs nothing more. It then branches on all its live options.
+    pub fn is_solution(&self, lane: usize) -> bool {
+        self.pivot(lane).is_none()
     }
 
     /// How many options each of the first `nodes` nodes has left.
