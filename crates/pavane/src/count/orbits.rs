@@ -13,8 +13,10 @@ use fastrand::Rng;
 use super::listing::Listing;
 use super::orbit_split::{Split, pivots};
 use super::tuning::{
-    CONFIRMED_LISTING, FIRST_LOOK, FIRST_SEARCH, LOOK_BYTES, LOOK_PART, LOOK_WORK, MAX_ATTEMPTS, PATIENCE,
-    SPLIT_GAIN, WORTH_A_LOOK,
+    BLIND_LOOK_RETURN, CONFIRMED_LISTING, CONFIRMING_PART, FAILING_PART, FIRST_LOOK, FIRST_SEARCH,
+    FIRST_SEARCH_PASSES, IMPROVING_PART, LEAST_LEAF, LOOK_BYTES, LOOK_PART, LOOK_RETURN, LOOK_WORK,
+    MAX_ATTEMPTS, MAX_CONFIRMING, MAX_PATIENCE, OVERRUN, PATIENCE, PATIENT_PASSES, SEARCH_PATIENCE,
+    SPLIT_GAIN, SURE_ORBIT,
 };
 use crate::core::instance::Instance;
 use crate::core::origin::Origin;
@@ -147,7 +149,7 @@ impl OrbitTree {
     /// Whether some leaf is large enough to repay a look.
     pub fn has_promise(&mut self, instance: &Instance) -> bool {
         while let Some(node) = self.promising.peek().map(|&(_, node)| &self.nodes[node]) {
-            let least = WORTH_A_LOOK.0 + WORTH_A_LOOK.1 * (self.next_cost(instance) / 2) as f64;
+            let least = LEAST_LEAF + LOOK_RETURN * (self.next_cost(instance) / 2) as f64;
             if node.work > least && node.attempts < MAX_ATTEMPTS {
                 return true;
             }
@@ -168,7 +170,7 @@ impl OrbitTree {
         {
             return Ok(true);
         }
-        let budget = (self.work / 200.0).min(3e7) as u64;
+        let budget = (self.work / CONFIRMING_PART).min(MAX_CONFIRMING) as u64;
         let work = probe(
             instance,
             &Subproblem::default(),
@@ -176,7 +178,7 @@ impl OrbitTree {
             &mut meter.limits().random(self.spent + 1),
             meter,
         )?;
-        if work > 3.0 * self.work {
+        if work > OVERRUN * self.work {
             *self = Self::new(work);
         }
         Ok(self.is_confirmed)
@@ -211,10 +213,10 @@ impl OrbitTree {
         let limits = meter.limits();
         let mut work = self.nodes[node].work;
         let patience =
-            (PATIENCE.0 + PATIENCE.1 * rest.size() as f64).max((self.spent as f64).min(PATIENCE.2));
+            (PATIENCE + PATIENT_PASSES * rest.size() as f64).max((self.spent as f64).min(MAX_PATIENCE));
         let allowance = if node == 0 { FIRST_LOOK } else { 0.0 };
-        let budget = (allowance + work / LOOK_PART).min(20.0 * patience) as u64;
-        let earned = (FIRST_SEARCH.0 + FIRST_SEARCH.1 * rest.size()).max(4 * self.spent);
+        let budget = (allowance + work / LOOK_PART).min(SEARCH_PATIENCE * patience) as u64;
+        let earned = (FIRST_SEARCH + FIRST_SEARCH_PASSES * rest.size()).max(4 * self.spent);
         let graph = Graph::of(rest);
         let symmetries = |item: Option<u32>, meter: &mut Meter| {
             // Where the budget ends the search, the subgroup that it has found will do.
@@ -231,7 +233,7 @@ impl OrbitTree {
         let mut random = limits.random(self.spent + 1);
         let mut best: Option<Split> = None;
         for (item, fixes_item) in pivots(rest, &columns, &mut group) {
-            if best.is_some() && meter.work() as f64 > patience.min(work / 30.0) {
+            if best.is_some() && meter.work() as f64 > patience.min(work / IMPROVING_PART) {
                 break;
             }
             let generators =
@@ -243,11 +245,11 @@ impl OrbitTree {
             let sum: f64 = split.works.iter().sum();
             // Of a huge search the estimates say little, and a large orbit surely saves much.
             let stands_for = split.branches.iter().map(|it| it.1.members.len()).sum::<usize>();
-            let is_sure = best.is_none() && fixes_item && stands_for >= 3 * split.branches.len();
+            let is_sure = best.is_none() && fixes_item && stands_for >= SURE_ORBIT * split.branches.len();
             if sum < SPLIT_GAIN * work || is_sure {
                 work = sum;
                 best = Some(split);
-            } else if meter.work() as f64 > patience.min(allowance + work / 40.0) {
+            } else if meter.work() as f64 > patience.min(allowance + work / FAILING_PART) {
                 break;
             }
         }
@@ -267,7 +269,7 @@ impl OrbitTree {
             subproblem.narrow(&origin.subproblem(&branch));
             self.bytes += 300 + 4 * subproblem.excluded.len() + 64 * orbit.members.len();
             // Where no symmetry of the parent is left, new ones are unlikely.
-            if order > orbit.members.len() as f64 || work > 300.0 * part_cost as f64 {
+            if order > orbit.members.len() as f64 || work > BLIND_LOOK_RETURN * part_cost as f64 {
                 self.promising.push((work.to_bits(), self.nodes.len()));
             }
             self.nodes.push(OrbitNode {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::listing::{Listing, SavedListing};
 use super::orbits::OrbitTree;
 use super::tuning::{
-    AUDITED_WORK, CREDIT_GROWTH, FORECAST_BUDGET, LONG_LISTING, OVERRUN_CREDIT, PROMISE, SHARES, SLICES,
-    SWEEP_CREDIT,
+    AUDITED_WORK, CREDIT_GROWTH, EARLY, FIRST_FORECAST_PART, FORECAST_PART, LONG_LISTING, MAX_FIRST_FORECAST,
+    MAX_FORECAST, OVERRUN_CREDIT, PROMISE, SHARES, SLICES, SWEEP_CREDIT,
 };
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Policy, Scheduler, Status, Turn};
@@ -156,11 +156,12 @@ impl<'a> Race<'a> {
     /// Whether a counter that has spent `work` seems likely to beat listing, if it can tell. It pays for the forecast.
     fn promises(&mut self, method: usize, work: u64) -> Option<bool> {
         let listing = self.tree().work();
-        let budget = (work.max((listing / 15.0).min(FORECAST_BUDGET.0) as u64) / 3).min(FORECAST_BUDGET.1);
+        let least = (listing / FIRST_FORECAST_PART).min(MAX_FIRST_FORECAST) as u64;
+        let budget = (work.max(least) / FORECAST_PART).min(MAX_FORECAST);
         let mut meter = self.limits.meter();
         let forecast = self.counter(method)?.forecast(budget, &mut meter);
         self.standing.scheduler.accounts[method].spent += meter.work();
-        let is_early = listing > LONG_LISTING && (work as f64) < 0.1 * listing;
+        let is_early = listing > LONG_LISTING && (work as f64) < EARLY * listing;
         Some(forecast.ok()?? < PROMISE[usize::from(is_early)] * listing)
     }
 

@@ -7,7 +7,9 @@
 use fastrand::Rng;
 
 use super::dives::Guide;
-use super::tuning::{BELIEF_FAILURES, BELIEF_NOISE, BELIEF_ROUNDS, FIRST_BELIEFS, TRUST};
+use super::tuning::{
+    BELIEF_FAILURES, BELIEF_NOISE, BELIEF_ROUNDS, FIRST_BELIEF_NOISE, FIRST_BELIEF_ROUNDS, FIRST_TRUST, TRUST,
+};
 use crate::core::instance::{Bounds, Instance};
 use crate::search::sparse::Sparse;
 
@@ -52,8 +54,8 @@ impl Beliefs {
             links: vec![Link::default(); instance.one_count() + 1],
             items: Vec::new(),
             is_fresh: true,
-            trust: FIRST_BELIEFS.0,
-            noise: FIRST_BELIEFS.1,
+            trust: FIRST_TRUST,
+            noise: FIRST_BELIEF_NOISE,
         }
     }
 
@@ -103,7 +105,7 @@ impl Guide for Beliefs {
     const PATIENCE: u64 = BELIEF_FAILURES;
 
     fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
-        let sweeps = if std::mem::take(&mut self.is_fresh) { BELIEF_ROUNDS.0 } else { BELIEF_ROUNDS.1 };
+        let sweeps = if std::mem::take(&mut self.is_fresh) { FIRST_BELIEF_ROUNDS } else { BELIEF_ROUNDS };
         let links = self.gather(state);
         for _ in 0..sweeps {
             self.sweep();

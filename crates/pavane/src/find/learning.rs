@@ -10,8 +10,8 @@ use super::clauses::{Clauses, Literal, Visit};
 use super::dives::luby;
 use super::seeker::Seeker;
 use super::tuning::{
-    FADING, KEPT_CLAUSES, MAX_LITERALS, MINIMISING_DEPTH, PROMISE, PROMISE_CHANGE, RESTART_CONFLICTS,
-    SETTLING,
+    FADING, JUDGED_AFTER, KEPT_CLAUSES, LONGEST_RUN, MAX_LITERALS, MINIMISING_DEPTH, MORE_CLAUSES, PROMISE,
+    PROMISE_FALL, PROMISE_RISE, RESTART_CONFLICTS, SETTLING,
 };
 use super::weights::Weights;
 use crate::core::instance::Instance;
@@ -99,7 +99,7 @@ impl Learning {
             conflicts: 0,
             runs: 0,
             restart_at: 0,
-            reduce_at: KEPT_CLAUSES.0,
+            reduce_at: KEPT_CLAUSES,
             judged_at: (0, 0),
             promise: 1.0,
             is_crowded: false,
@@ -283,13 +283,12 @@ impl Learning {
     fn restart(&mut self) {
         self.undo_to(0);
         self.runs += 1;
-        self.restart_at =
-            self.conflicts + (RESTART_CONFLICTS.0 * luby(self.runs)).min(RESTART_CONFLICTS.1) as u32;
+        self.restart_at = self.conflicts + (RESTART_CONFLICTS * luby(self.runs)).min(LONGEST_RUN) as u32;
         // A unit that was just learnt is propagated by now, as reducing needs.
         if self.clauses.len() > self.reduce_at || self.is_crowded {
             self.work += 3 * self.clauses.literal_count() as u64;
             self.clauses.reduce(&self.truth);
-            self.reduce_at += KEPT_CLAUSES.1;
+            self.reduce_at += MORE_CLAUSES;
         }
     }
 
@@ -348,9 +347,9 @@ impl Seeker for Learning {
     /// Learning is worth much more time while it keeps settling options for good.
     fn promise(&mut self) -> f64 {
         let settled = self.decisions.first().map_or(self.trail.len(), |&first| first as usize);
-        if self.conflicts > 30 + self.judged_at.1 / 2 * 3 {
+        if self.conflicts > JUDGED_AFTER + self.judged_at.1 / 2 * 3 {
             let gain = (settled - self.judged_at.0) as f64 / (self.facts.len() - self.judged_at.0) as f64;
-            let change = if gain > SETTLING { PROMISE_CHANGE.0 } else { PROMISE_CHANGE.1 };
+            let change = if gain > SETTLING { PROMISE_RISE } else { PROMISE_FALL };
             self.promise = (self.promise * change).clamp(PROMISE.start, PROMISE.end);
             self.judged_at = (settled, self.conflicts);
         }

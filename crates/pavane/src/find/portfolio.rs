@@ -11,8 +11,8 @@ use super::seeker::Seeker;
 use super::strategy::{STRATEGIES, Strategy};
 use super::systematic::Systematic;
 use super::tuning::{
-    DOUBT, FIRST_ROUND, LAGGING, LEADING, LONGEST_ESTIMATE, LONGEST_TURN, OPENING, SOLO_WORK, SPRINT,
-    UNIQUENESS_LEARNING,
+    DOUBT, ESTIMATE_PART, FIRST_ROUND, LAGGING, LAGS, LEADING, LEADS, LONGEST_ESTIMATE, LONGEST_TURN,
+    OPENING, SOLO_WORK, SPRINT, TURN_PART, UNIQUENESS_LEARNING,
 };
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
@@ -124,7 +124,7 @@ fn race<'a>(
         if work >= budget {
             return Ok(None);
         }
-        let estimate = systematic.estimate((work / 100).min(LONGEST_ESTIMATE))?;
+        let estimate = systematic.estimate((work / ESTIMATE_PART).min(LONGEST_ESTIMATE))?;
         // Probes that promise less than is already done have missed most of the tree.
         if (systematic.work as f64 / 2.0..SPRINT * work as f64 / doubt).contains(&estimate) {
             let sprint = ((2.0 * estimate) as u64).min(budget);
@@ -226,15 +226,15 @@ impl Policy for Portfolio<'_> {
         let own = &self.entrants[method];
         let others = self.entrants.iter().enumerate().filter(|&(other, _)| other != method);
         let standing = match own.depth / others.map(|(_, other)| other.depth).fold(0.0, f64::max) {
-            1.05..f64::INFINITY => LEADING,
-            0.01..0.95 => LAGGING,
+            depth if LEADS.contains(&depth) => LEADING,
+            depth if LAGS.contains(&depth) => LAGGING,
             _ => 1.0,
         };
         own.share * own.promise * standing
     }
 
     fn slice(&self, method: usize, _: f64) -> u64 {
-        let turn = (self.scheduler.spent / 10).min(LONGEST_TURN);
+        let turn = (self.scheduler.spent / TURN_PART).min(LONGEST_TURN);
         (turn as f64 * (2.0 * self.entrants[method].share).min(1.0)) as u64
     }
 }

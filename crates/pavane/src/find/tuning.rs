@@ -1,5 +1,5 @@
 //! The numbers that steer the search for one solution. Work is in the meter's units. Unless a line says otherwise,
-//! they were measured on the finding benchmark: Latin squares with holes, large Sudoku, queens, Langford pairs,
+//! they were set on the finding benchmark: Latin squares with holes, large Sudoku, queens, Langford pairs,
 //! Steiner systems and packings.
 
 use std::ops::Range;
@@ -10,9 +10,11 @@ pub(super) const OPENING: u64 = 200_000;
 pub(super) const FIRST_ROUND: u64 = 12;
 /// The work before threads start.
 pub(super) const SOLO_WORK: u64 = 4_000_000;
-/// A turn is a tenth of the work so far, up to this.
+/// A turn is this part of the work so far, up to the second.
+pub(super) const TURN_PART: u64 = 10;
 pub(super) const LONGEST_TURN: u64 = 1_500_000;
-/// After each round, probes of plain search take a hundredth of the work so far, up to this.
+/// After each round, probes of plain search take this part of the work so far, up to the second.
+pub(super) const ESTIMATE_PART: u64 = 100;
 pub(super) const LONGEST_ESTIMATE: u64 = 20_000_000;
 /// Plain search gets everything once it seems to need no more than this many times the work so far.
 pub(super) const SPRINT: f64 = 10.0;
@@ -21,8 +23,11 @@ pub(super) const DOUBT: f64 = 100.0;
 /// What a share is multiplied by when the strategy has come closest to a solution, and when it lags.
 pub(super) const LEADING: f64 = 6.0;
 pub(super) const LAGGING: f64 = 0.4;
+/// It does so when its depth is this many times the best of the others'.
+pub(super) const LEADS: Range<f64> = 1.05..f64::INFINITY;
+pub(super) const LAGS: Range<f64> = 0.01..0.95;
 /// Who asks for a second solution mostly needs a proof that there is none, so learning gets this many shares.
-/// Measured on 25 x 25 Sudoku.
+/// Set for 25 x 25 Sudoku.
 pub(super) const UNIQUENESS_LEARNING: f64 = 20.0;
 /// The weight of a strategy's latest run in its mean depth.
 pub(super) const RECENCY: f64 = 0.15;
@@ -34,9 +39,11 @@ pub(super) const BELIEF_FAILURES: u64 = 30;
 pub(super) const CULPRITS: usize = 32;
 
 /// The rounds of belief propagation before the first choice of a run, and before each later one.
-pub(super) const BELIEF_ROUNDS: (usize, usize) = (15, 2);
+pub(super) const FIRST_BELIEF_ROUNDS: usize = 15;
+pub(super) const BELIEF_ROUNDS: usize = 2;
 /// The trust and the noise of the first run. Each later one draws them from the ranges that follow.
-pub(super) const FIRST_BELIEFS: (f64, f64) = (0.85, 0.3);
+pub(super) const FIRST_TRUST: f64 = 0.85;
+pub(super) const FIRST_BELIEF_NOISE: f64 = 0.3;
 pub(super) const TRUST: Range<f64> = 0.7..0.92;
 pub(super) const BELIEF_NOISE: Range<f64> = 0.2..1.7;
 
@@ -47,18 +54,23 @@ pub(super) const FIRST_BEAM_NOISE: f32 = 8.0;
 pub(super) const BEAM_NOISE: Range<f32> = 3.0..15.0;
 
 /// Learning restarts after this many conflicts times Luby's sequence, and at least as often as the second.
-pub(super) const RESTART_CONFLICTS: (u64, u64) = (1000, 20_000);
+pub(super) const RESTART_CONFLICTS: u64 = 1000;
+pub(super) const LONGEST_RUN: u64 = 20_000;
 /// It drops clauses when it has this many, and then allows so many more.
-pub(super) const KEPT_CLAUSES: (usize, usize) = (1000, 200);
+pub(super) const KEPT_CLAUSES: usize = 1000;
+pub(super) const MORE_CLAUSES: usize = 200;
 /// Clauses that span no more levels than this are dropped last.
 pub(super) const LOW_GLUE: u32 = 3;
 /// The weights of items fade by this factor with each conflict.
 pub(super) const FADING: f32 = 1.005;
 /// The depth to which a literal is traced to see whether its clause needs it.
 pub(super) const MINIMISING_DEPTH: u32 = 30;
-/// Learning's promise is multiplied by the first while it settles this part of the options, and else by the second,
+/// Learning's promise is judged after this many conflicts, and half as many again as before.
+pub(super) const JUDGED_AFTER: u32 = 30;
+/// It rises while learning settles this part of the options, and else falls,
 pub(super) const SETTLING: f64 = 0.005;
-pub(super) const PROMISE_CHANGE: (f64, f64) = (2.5, 0.5);
+pub(super) const PROMISE_RISE: f64 = 2.5;
+pub(super) const PROMISE_FALL: f64 = 0.5;
 /// within this range.
 pub(super) const PROMISE: Range<f64> = 0.7..8.0;
 /// The literals of all clauses stay below about this.

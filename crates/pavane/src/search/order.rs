@@ -1,6 +1,6 @@
 //! An order of items and options that keeps neighbours together, whatever their order in the file.
 
-use super::tuning::DENSE;
+use super::tuning::{DENSE_LENGTH, DENSE_PART};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
 
@@ -33,7 +33,7 @@ pub(crate) fn localized(instance: Instance) -> Instance {
     // In a dense matrix every item meets every word of options, whatever the order.
     let ones = instance.one_count();
     let options = instance.option_count();
-    let is_dense = ones > DENSE.0 * options && DENSE.1 * ones > options * instance.item_count();
+    let is_dense = ones > DENSE_LENGTH * options && DENSE_PART * ones > options * instance.item_count();
     if is_dense && instance.bounds.is_sorted_by_key(|bounds| bounds.min == 0) {
         return instance;
     }

@@ -35,7 +35,8 @@ pub(crate) struct Sparse {
     killed: usize,
     /// For each move: `killed`, `urgent_count`, and `handled` before it.
     marks: Vec<(u32, u32, u32)>,
-    /// The first `urgent_count` are items that were seen with at most one branch. Those from `handled` on may still be so.
+    /// The first `urgent_count` are items that were seen with at most one branch.
+    /// Those from `handled` on may still be so.
     urgent: Vec<u32>,
     urgent_count: usize,
     handled: usize,

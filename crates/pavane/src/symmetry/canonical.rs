@@ -11,6 +11,7 @@ use super::automorphisms::Finder;
 use super::graph::{EdgeIndex, Graph};
 use super::group::labelled_graph;
 use super::permutation;
+use super::tuning::{FEW_SOLUTIONS, LISTING_ROUNDS, PROBING_ROUNDS};
 use crate::core::restrict::Whole;
 use crate::search::driver::{OpenWork, Walk};
 use crate::search::engines;
@@ -95,8 +96,10 @@ pub(super) fn visit_each(
         children.sort_unstable();
         children.dedup();
         let mut walker = engines::walker(rest.clone(), limits.settings().engine, limits).0;
-        let Probe { solutions, work, .. } = walker.probe(10 * graph.round_cost(), &mut random, &mut meter)?;
-        let few = solutions <= 4.0 * children.len() as f64 && work < 1e4 * graph.round_cost() as f64;
+        let Probe { solutions, work, .. } =
+            walker.probe(PROBING_ROUNDS * graph.round_cost(), &mut random, &mut meter)?;
+        let few = solutions <= FEW_SOLUTIONS * children.len() as f64
+            && work < LISTING_ROUNDS * graph.round_cost() as f64;
         let mut flow = ControlFlow::Continue(());
         if few || group.generators.iter().all(|generator| generator.moved().is_empty()) {
             Walk::listing(search.problem, limits).run(&mut OpenWork::whole(&node), |batch| {

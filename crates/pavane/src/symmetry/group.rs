@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::automorphisms::Finder;
 use super::graph::Graph;
 use super::permutation::{Orbit, Permutation};
+use super::tuning::{FEW_ELEMENTS, FEW_ENTRIES};
 use crate::core::instance::{Bounds, Instance};
 use crate::core::product::product;
 use crate::core::request::NO_LIMIT;
@@ -14,9 +15,6 @@ use crate::{BigUint, ItemKind, Limits, Meter, OptionId, Problem, Search, Setting
 
 /// The most that a caller's group may have of its order times the number of options.
 const MAX_ENTRIES: usize = 1 << 27;
-/// Beyond these, going through a group's elements is slower than comparing canonical forms.
-const FEW_ELEMENTS: usize = 20_000;
-const FEW_ENTRIES: usize = 1 << 24;
 
 /// For each option, its image.
 pub(crate) type Element = Arc<[u32]>;

@@ -6,15 +6,13 @@
 use std::ops::ControlFlow;
 
 use super::group::Listed;
+use super::tuning::MAX_TASKS;
 use crate::core::lists::Lists;
 use crate::core::partition::Partition;
 use crate::core::restrict::Whole;
 use crate::core::subproblem::Task;
 use crate::search::driver::{OpenWork, Walk};
 use crate::{Limits, OptionId, Search, Stop};
-
-/// Each orbit is a task that lists all earlier orbits, which past this many is not worth it.
-const MAX_TASKS: usize = 1000;
 
 pub(super) fn visit_each(
     search: &Search,

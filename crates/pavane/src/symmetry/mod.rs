@@ -8,6 +8,7 @@ mod leaders;
 pub(crate) mod permutation;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 use std::ops::ControlFlow;
 

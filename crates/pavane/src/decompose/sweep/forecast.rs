@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::steps::{Brood, Child, State, Steps};
 use super::worker::{entry_cost, state_cost};
-use crate::decompose::tuning::{FORECAST_MARGIN, SAMPLE_FANOUT};
+use crate::decompose::tuning::{FORECAST_MARGIN, LEAST_OVERLAP, SAMPLE_FANOUT};
 use crate::{Meter, Stop};
 
 /// By step: states, each with the number that it stands for.
@@ -57,7 +57,8 @@ pub(super) fn forecast<const W: usize>(
         let (common, overlap) = common.fold((0, 0.0), |(count, sum), product| (count + 1, sum + product));
         let a = total(&lists[0]);
         let b = total(&lists[1]);
-        let states = if common < 3 { (a + b) / 2.0 } else { (a * b / overlap).min((a + b) / 2.0) };
+        let states =
+            if common < LEAST_OVERLAP { (a + b) / 2.0 } else { (a * b / overlap).min((a + b) / 2.0) };
         work += entries * entry_cost(stride) as f64
             + states * state_cost(steps.steps[step].options.len(), W) as f64;
         for (sample, mut list) in samples.iter_mut().zip(lists) {

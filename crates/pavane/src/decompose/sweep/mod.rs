@@ -23,7 +23,8 @@ use front::{Front, SavedFront, Sweep};
 use steps::Steps;
 
 use super::tuning::{
-    FIRST_REVIEW, FORECASTS_COMPARE, LAST_REVIEW, LEADERS_EDGE, MAX_COMPARISON, OVERSTATEMENT, RIVALS,
+    COMPARISON_PART, FIRST_REVIEW, FORECASTS_COMPARE, LAST_REVIEW, LEADERS_EDGE, MAX_COMPARISON,
+    OVERSTATEMENT, REVIEW_GROWTH, REVIEW_RETURN, RIVALS,
 };
 use super::{Counted, Counter, Tables, orders};
 use crate::core::instance::Instance;
@@ -57,7 +58,7 @@ pub(crate) struct SavedSweep {
 
 impl<'a> Sweeps<'a> {
     pub fn new(instance: Arc<Instance>, makes_diagram: bool, listing: f64, limits: &'a Limits) -> Self {
-        let review = FIRST_REVIEW.0 + FIRST_REVIEW.1 * orders::cost(&instance);
+        let review = FIRST_REVIEW + REVIEW_RETURN * orders::cost(&instance);
         Self { instance, makes_diagram, listing, limits, waiting: None, started: Vec::new(), work: 0, review }
     }
 
@@ -131,7 +132,7 @@ impl<'a> Sweeps<'a> {
     fn compare(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
         // First, so that a run that is stopped in every comparison still gets on.
         self.work += budget * (self.started.len() + self.waiting.as_ref().map_or(0, Vec::len)) as u64;
-        self.review = 3 * self.work;
+        self.review = REVIEW_GROWTH * self.work;
         while self.start_next(meter)? {}
         let mut forecasts = Vec::new();
         for (_, sweep) in &mut self.started {
@@ -155,7 +156,7 @@ impl Method for Sweeps<'_> {
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Counted>, Stop> {
         let budget = until.saturating_sub(meter.work());
         if self.work > self.review && self.has_rivals() {
-            self.compare((self.work / 12).min(MAX_COMPARISON), meter)?;
+            self.compare((self.work / COMPARISON_PART).min(MAX_COMPARISON), meter)?;
         }
         let before = meter.work();
         let status = match self.started.first_mut() {

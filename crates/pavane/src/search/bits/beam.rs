@@ -77,7 +77,9 @@ impl Beam {
             (0..taken).map(|place| parent.branches[(offset + place * total) / taken]).collect()
         };
         self.weight *= total as f64 / taken as f64;
-        let work = with_simd!(bits.kernel, simd => self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch));
+        let work = with_simd!(bits.kernel, simd => {
+            self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch)
+        });
         self.taken = 0;
         self.probe.work += self.weight * work as f64 * PROBE_DISCOUNT;
         self.probe.nodes += self.weight * taken as f64;

@@ -161,7 +161,9 @@ impl Bits {
             stage.next += nodes;
             stage.taken_at = self.clock;
             let batch = &stage.level.branches[stage.first..stage.next];
-            let work = with_simd!(self.kernel, simd => below.level.grow(simd, &stage.level, batch, &mut self.matrix, &mut self.scratch));
+            let work = with_simd!(self.kernel, simd => {
+                below.level.grow(simd, &stage.level, batch, &mut self.matrix, &mut self.scratch)
+            });
             below.next = 0;
             below.each = stage.each * nodes as f64 / below.level.branches.len().max(1) as f64;
             self.depth += 1;

@@ -15,7 +15,9 @@ use super::worker::{Layout, Worker, entry_cost, expand, state_cost};
 use crate::core::scheduler::{Method, Status};
 use crate::decompose::Counted;
 use crate::decompose::memo_table::from_limbs;
-use crate::decompose::tuning::{LEAST_ROOM, MAX_BROOD, MAX_SHARDS, PARALLEL_WORK, SHARD, SHARD_OVERGROWTH};
+use crate::decompose::tuning::{
+    FIRST_SHARD_WORK, LEAST_ROOM, LEAST_SHARD, MAX_BROOD, MAX_SHARDS, PARALLEL_WORK, SHARD, SHARD_OVERGROWTH,
+};
 use crate::{BigUint, Limits, Meter, Reservation, Stop};
 
 /// Entries that wait for memory.
@@ -100,8 +102,8 @@ impl<'a, const W: usize> Front<'a, W> {
             self.layout.limbs += 1;
         }
         let entries = shards.iter().flatten().map(Vec::len).sum::<usize>() / self.stride();
-        // One shard is the least that a turn can do, so it must stay small beside the work so far.
-        let per_shard = SHARD.min(64 + (self.work as usize + 200_000) / (8 * step.options.len().min(64)));
+        let per_shard = SHARD
+            .min(LEAST_SHARD + (self.work as usize + FIRST_SHARD_WORK) / (8 * step.options.len().min(64)));
         let wanted = (entries / per_shard).next_power_of_two().min(MAX_SHARDS);
         if wanted > 2 * self.layout.shards || 16 * wanted <= self.layout.shards {
             self.reshard_ahead(wanted);
