@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
-use super::title::{Feature, names_a_rule};
+use super::title::is_free_of_rules;
 
 /// A word of this length or less is too short to be mistaken for the puzzle.
 const SHORT: usize = 40;
@@ -35,9 +35,10 @@ fn keeps_clues(puzzle: &Word, solution: &Word) -> bool {
         .fold(true, |keeps, (&clue, &digit)| keeps & ((clue == digit) | (clue <= b'0')))
 }
 
-/// Whether an id or a rating plainly names no rule: it has no letters but those of a hexadecimal number.
-fn is_numeric(text: &[u8]) -> bool {
-    text.iter().all(|byte| !matches!(byte.to_ascii_lowercase(), b'g'..=b'z'))
+/// Whether an id or a rating names no rule. Most have no letters but those of a hexadecimal number.
+fn is_plain(margin: &[u8]) -> bool {
+    margin.iter().all(|byte| !matches!(byte.to_ascii_lowercase(), b'g'..=b'z'))
+        || str::from_utf8(margin).is_ok_and(is_free_of_rules)
 }
 
 /// A 9x9 puzzle in `1-9` and one kind of blank.
@@ -101,11 +102,6 @@ pub(super) fn line_of_fields(buffer: &[u8]) -> Option<(Plain<'_>, &[u8])> {
     let may_be_remark = id.iter().any(|byte| matches!(byte, b'#' | b'/' | b'%' | b'`' | b':'));
     let has_digit = text.iter().any(u8::is_ascii_digit);
     let fits = tail.len() <= SHORT && tail.first().is_none_or(divides) && line.is_ascii();
-    let is_plain = |margin| {
-        is_numeric(margin)
-            || str::from_utf8(margin)
-                .is_ok_and(|it| !names_a_rule(it) && Feature::named_in(it).next().is_none())
-    };
     if !fits || !has_digit || may_be_remark || !is_plain(id) || !is_plain(tail) {
         return None;
     }

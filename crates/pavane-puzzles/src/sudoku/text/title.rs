@@ -135,6 +135,12 @@ pub(super) fn names_a_rule(text: &str) -> bool {
         || has_pair(FOREIGN_PAIRS, text)
 }
 
+/// Whether the text beside a puzzle speaks of no rule. The usual grades and numbers are passed quickly.
+pub(super) fn is_free_of_rules(margin: &str) -> bool {
+    words(margin).all(|word| word.bytes().all(|byte| byte.is_ascii_digit()) || is_among(GRADES, word))
+        || !names_a_rule(margin) && Feature::named_in(margin).next().is_none()
+}
+
 /// Whether a word is nearly a rule's name, as `diagnals` and `antiKnightMove` are.
 fn is_garbled_rule(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
