@@ -50,7 +50,14 @@ fn subproblem(forced: Forced) -> Subproblem {
 }
 
 fn goal((overlaps, demand, best, at_most, any): Wanted) -> PyResult<Goal> {
-    Ok(Goal { overlaps, demand, best, at_most: at_most.as_ref().map(cost).transpose()?, any })
+    Ok(Goal {
+        overlaps,
+        demand,
+        best,
+        at_most: at_most.as_ref().map(cost).transpose()?,
+        any,
+        ..Goal::default()
+    })
 }
 
 fn load(

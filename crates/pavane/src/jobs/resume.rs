@@ -18,7 +18,8 @@ use crate::count::factors::{Factors, SavedFactors};
 use crate::count::listing::{Listing, SavedListing, pause_when};
 use crate::count::tally::Question;
 use crate::decompose::Tables;
-use crate::optimize::{self, Cheapest, Goal, Saving, Snapshot};
+use crate::optimize::snapshot::{Saving, Snapshot};
+use crate::optimize::{self, Cheapest, Goal};
 use crate::search::driver::{OpenWork, Walk};
 use crate::{BigUint, Engine, Limits, OptionId, Outcome, Search};
 

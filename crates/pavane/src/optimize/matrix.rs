@@ -29,7 +29,10 @@ impl Deref for Matrix {
 
 impl Matrix {
     pub fn new(instance: Instance) -> Self {
-        let options_of = instance.columns();
+        Self::with_columns(instance.columns(), instance)
+    }
+
+    pub fn with_columns(options_of: Lists<u32>, instance: Instance) -> Self {
         let is_coloured = instance.coloured_items();
         let high = |item: usize| {
             let max = instance.bounds[item].max;
@@ -51,12 +54,11 @@ impl Matrix {
         chosen: &[u32],
         free: impl Iterator<Item = u32>,
         implied: impl Fn(u32) -> bool,
-    ) -> Option<Self> {
-        let rest = self.instance.restrict(chosen, free, |item, left| {
+    ) -> Option<Instance> {
+        self.instance.restrict(chosen, free, |item, left| {
             let binds = left.min > 0 || self.high[item as usize] != UNBOUNDED;
             self.is_coloured[item as usize] || (binds && !implied(item))
-        });
-        rest.map(Self::new)
+        })
     }
 
     #[inline(always)]

@@ -12,157 +12,32 @@
 //! The problem is translated to a matrix, reduced, and split into components. On each, heuristics, two
 //! search trees and a sweep take turns. Floating point only steers: every bound is summed again in whole numbers.
 
-mod agenda;
-mod best;
-mod bits;
-mod branching;
-mod census;
-mod clique;
-mod component;
-mod cut;
-mod cutting;
-mod dive;
-mod explore;
-mod gomory;
-mod greedy;
+mod answer;
+mod bound;
+mod context;
+mod enumeration;
+mod goal;
 mod heuristics;
-mod host;
-mod job;
-mod lagrange;
-mod ledger;
-mod linear;
-mod local;
+mod incumbents;
+mod lp;
 mod matrix;
+mod memory;
 mod partial;
-mod plain;
-mod program;
-mod reduce;
-mod relaxation;
+mod plan;
+mod portfolio;
+mod presolve;
 pub(crate) mod run;
-mod schedule;
-mod simplex;
-mod snapshot;
+pub(crate) mod snapshot;
 mod sweep;
 pub(crate) mod textbook;
-mod translate;
 mod tree;
-mod zero_half;
 
-use std::fmt;
 use std::ops::ControlFlow;
 
-pub(crate) use snapshot::{Saving, Snapshot};
+pub use answer::{Cheapest, Priced};
+pub use goal::Goal;
 
-use crate::{Cost, ItemId, ItemKind, Outcome, Problem, Search, Solution};
-
-/// What to look for. The default is one cheapest solution of the problem as written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Goal {
-    /// Look for covers: items are [as in a cover](ItemKind::in_cover), and no option may be spare.
-    pub overlaps: bool,
-    /// In a cover, every primary item that needs an option needs at least this many.
-    pub demand: u32,
-    /// How many of the cheapest to find.
-    pub best: usize,
-    /// Leave out whatever costs more.
-    pub at_most: Option<Cost>,
-    /// End with the first solution found, cheapest or not. With `at_most`, this answers yes or no.
-    pub any: bool,
-}
-
-impl Default for Goal {
-    fn default() -> Self {
-        Self { overlaps: false, demand: 1, best: 1, at_most: None, any: false }
-    }
-}
-
-impl Goal {
-    /// One minimum cover.
-    pub fn cover() -> Self {
-        Self { overlaps: true, ..Self::default() }
-    }
-
-    /// The problem with the bounds that this goal puts on its items.
-    pub fn apply(&self, problem: &Problem) -> Problem {
-        let mut restated = problem.clone();
-        for item in problem.items().filter(|&item| problem.kind(item).is_primary()) {
-            let (min, max) = self.bounds(problem, item);
-            restated.set_bounds(item, min, max);
-        }
-        restated
-    }
-
-    fn bounds(&self, problem: &Problem, item: ItemId) -> (u32, u32) {
-        if !self.overlaps {
-            return problem.kind(item).bounds();
-        }
-        let is_own = item.index() < problem.own_item_count();
-        let demand = if is_own { self.demand } else { 1 };
-        match problem.kind(item).in_cover() {
-            // No number of options meets a demand above the item's range.
-            ItemKind::Primary { min: 1.., max } if max < demand => {
-                (problem.option_count() as u32 + 1, ItemKind::UNBOUNDED)
-            }
-            ItemKind::Primary { min: min @ 1.., max } => (min.max(demand), max),
-            kind => kind.bounds(),
-        }
-    }
-}
-
-/// The goal as a command line.
-impl fmt::Display for Goal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.overlaps { "cover" } else { "optimize" })?;
-        for (flag, value) in [("demand", self.demand as usize), ("best", self.best)] {
-            if value > 1 {
-                write!(f, " --{flag} {value}")?;
-            }
-        }
-        self.at_most.map_or(Ok(()), |cost| write!(f, " --at-most {cost}"))
-    }
-}
-
-/// A solution and its cost.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Priced {
-    /// The sum of the options' costs.
-    pub cost: Cost,
-    /// The options, ascending.
-    pub options: Solution,
-}
-
-/// What a search for cheap solutions has found and proved.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cheapest {
-    /// Cheapest first. If a complete search leaves this empty, nothing meets the goal.
-    pub solutions: Vec<Priced>,
-    /// Nothing that meets the goal costs less. `None` once it is proved that nothing does.
-    pub bound: Option<Cost>,
-}
-
-impl Cheapest {
-    /// The cheapest solution found.
-    pub fn best(&self) -> Option<&Priced> {
-        self.solutions.first()
-    }
-
-    /// Whether a solution was found and none is cheaper.
-    pub fn is_optimal(&self) -> bool {
-        self.best().is_some_and(|best| Some(best.cost) == self.bound)
-    }
-
-    /// Takes in the result for another part of the same problem, and keeps the cheaper solution.
-    pub(crate) fn absorb(&mut self, other: Self) {
-        self.solutions = Vec::from_iter(self.solutions.drain(..).chain(other.solutions).min());
-        self.bound = self.bound.into_iter().chain(other.bound).min();
-    }
-
-    /// The share of the best cost, from 0 to 1, that might still be saved.
-    pub fn gap(&self) -> Option<f64> {
-        let (cost, bound) = (self.best()?.cost.to_f64(), self.bound?.to_f64());
-        Some(if cost > 0.0 { (cost - bound) / cost } else { 0.0 })
-    }
-}
+use crate::{Outcome, Problem, Search};
 
 impl Problem {
     /// A cheapest solution, if there is any solution.

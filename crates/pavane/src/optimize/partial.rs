@@ -36,10 +36,9 @@ impl<'a> Partial<'a> {
     /// Every option free. Call [`Self::propagate`] next.
     pub fn new(matrix: &'a Matrix) -> Self {
         let mut needy = SparseSet::full(matrix.item_count());
-        matrix
-            .item_numbers()
-            .filter(|&item| matrix.low[item as usize] == 0)
-            .for_each(|item| needy.remove(item));
+        for item in matrix.item_numbers().filter(|&item| matrix.low[item as usize] == 0) {
+            needy.remove(item);
+        }
         Self {
             matrix,
             fates: vec![Fate::Free; matrix.option_count()],
@@ -196,7 +195,8 @@ impl<'a> Partial<'a> {
     }
 
     fn settle(&mut self, item: u32) -> bool {
-        let (matrix, free) = (self.matrix, self.free_count(item));
+        let matrix = self.matrix;
+        let free = self.free_count(item);
         if self.need(item) > free || self.counts[item as usize] > matrix.high[item as usize] {
             self.culprit = Some(item);
             return false;
@@ -222,7 +222,9 @@ impl<'a> Partial<'a> {
         while self.mark() > mark {
             let option = self.free.removed()[0];
             self.free.insert(option);
-            matrix.items_of(option).iter().for_each(|&item| self.free_counts[item as usize] += 1);
+            for &item in matrix.items_of(option).iter() {
+                self.free_counts[item as usize] += 1;
+            }
             if std::mem::replace(&mut self.fates[option as usize], Fate::Free) == Fate::Taken {
                 self.taken.pop();
                 self.cost -= matrix.costs[option as usize];

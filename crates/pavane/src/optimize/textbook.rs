@@ -8,11 +8,10 @@
 //! A: 1 2    B: 2 3    C: 3 4      no option holds both 1 and 4, so a cover takes at least two
 //! ```
 
-use super::best::Best;
-use super::host::Host;
-use super::matrix::Matrix;
-use super::reduce::Keep;
-use super::schedule::{Found, Plan};
+use super::incumbents::Incumbents;
+
+use super::plan::{Findings, Keep, Plan};
+use super::presolve::translate::Translation;
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
 use crate::search::backtrack::Backtrack;
@@ -20,7 +19,7 @@ use crate::search::links::Links;
 use crate::search::moves::{Choice, Moves};
 use crate::search::tuning::SLICE;
 use crate::search::walker::{Batch, Walker};
-use crate::{Problem, Subproblem};
+use crate::{Limits, Problem, Subproblem};
 
 /// Links that know what their options cost.
 pub(crate) struct Bounded<F> {
@@ -44,18 +43,23 @@ impl<F> Bounded<F> {
 
     /// No solution under the present node costs less.
     pub fn bound(&mut self) -> u128 {
-        let (links, root) = (&self.links, self.links.instance().item_count());
-        let (mut bound, mut is_touched) = (self.paid, vec![false; root]);
+        let links = &self.links;
+        let root = self.links.instance().item_count();
+        let mut bound = self.paid;
+        let mut is_touched = vec![false; root];
         self.apart.clear();
         let mut item = links.heads[root].right as usize;
         while item != root {
             if !is_touched[item] {
-                let (mut node, mut cheapest) = (links.nodes[item].down as usize, None);
+                let mut node = links.nodes[item].down as usize;
+                let mut cheapest = None;
                 while node != item {
                     let option = links.nodes[node].option;
                     let cost = self.links.instance().costs[option as usize];
                     cheapest = Some(cost.min(cheapest.unwrap_or(cost)));
-                    links.row(option).for_each(|other| is_touched[links.nodes[other].item as usize] = true);
+                    for other in links.row(option) {
+                        is_touched[links.nodes[other].item as usize] = true;
+                    }
                     self.work += 2 * links.row(option).len() as u64;
                     node = links.nodes[node].down as usize;
                 }
@@ -112,32 +116,37 @@ impl<F: Fn() -> u128 + Send> Moves for Bounded<F> {
     }
 }
 
-/// Searches a problem that has the goal's bounds, and whose translation is `matrix`, on one thread.
+/// Searches a problem that has the goal's bounds on one thread.
 pub(super) fn search(
     problem: &Problem,
     subproblem: &Subproblem,
-    matrix: &Matrix,
+    translation: &Translation,
     plan: Plan,
-    host: &Host,
-) -> Found {
-    let best = Best::new(plan.keep, plan.wanted, plan.ceiling, plan.listing);
+    limits: &Limits,
+) -> Findings {
+    let matrix = &translation.matrix;
+    let incumbents = Incumbents::new(plan, &matrix.origin);
     let instance = problem.part(subproblem).with_costs(|option| matrix.costs[option.index()]);
-    let mut links = Bounded::new(instance, || best.cutoff(), plan.keep == Keep::Every);
+    let mut links = Bounded::new(instance, || incumbents.cutoff(), plan.keep == Keep::Every);
     let bound = links.bound();
-    let (mut walker, mut batch) = (Backtrack::new(links), Batch::new(true, 1));
-    let mut is_complete = false;
-    while !is_complete && !host.should_stop() {
+    let mut walker = Backtrack::new(links);
+    let mut batch = Batch::new(true, 1);
+    let mut walk = || loop {
+        limits.check()?;
         batch.reset(SLICE);
-        is_complete = walker.advance(&mut batch);
+        let is_over = walker.advance(&mut batch);
         for solution in batch.solutions.iter() {
-            best.offer(matrix, solution.iter().map(|option| option.index() as u32).collect());
+            incumbents.offer(matrix, solution.iter().map(|option| option.index() as u32).collect());
         }
-        let cost = best.cost().filter(|&cost| cost < plan.ceiling);
-        is_complete |= plan.is_content && cost.is_some();
-        host.count_nodes(batch.nodes);
-        host.report(cost, bound);
-    }
-    let mut solutions = best.solutions();
+        let cost = incumbents.cost().filter(|&cost| cost < plan.ceiling);
+        limits.update(|progress| progress.nodes += batch.nodes);
+        translation.scale.report(cost, bound, limits);
+        if is_over || (plan.is_content && cost.is_some()) {
+            return Ok(());
+        }
+    };
+    let ending = walk();
+    let mut solutions = incumbents.solutions();
     solutions.retain(|&(cost, _)| cost < plan.ceiling);
-    Found { solutions, bound, is_complete, leader: None }
+    Findings { solutions, bound, ending }
 }

@@ -6,29 +6,29 @@
 //! solution and a bound; the next is wider, until one drops none.
 
 mod course;
+mod tuning;
 
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-pub(super) use self::course::may_suit;
-use self::course::{BITS, Course};
-use super::best::Best;
-use super::ledger::Ledger;
-use super::matrix::Matrix;
-use super::partial::Partial;
-use crate::Meter;
+use self::course::{BITS, Course, may_suit};
+use self::tuning::{FIRST_WIDTH, GROWTH};
 use crate::core::bitset::set_bits;
+use crate::optimize::bound::exact::ExactBound;
+use crate::optimize::incumbents::Incumbents;
+use crate::optimize::matrix::Matrix;
+use crate::optimize::memory::fits;
+use crate::optimize::partial::Partial;
+use crate::{Limits, Meter, Stop};
 
-const FIRST_WIDTH: usize = 256;
-const GROWTH: usize = 4;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct State {
+struct Label {
     covered: u64,
     cost: u64,
-    /// What its options add to the ledger's bound.
+    /// What its options add to the exact bound.
     extra: i64,
     /// Its options: one that this step added, and a link to the rest.
     latest: u32,
@@ -36,9 +36,9 @@ struct State {
 }
 
 struct Pass {
-    ledger: Ledger,
+    exact: ExactBound,
     step: usize,
-    states: Vec<State>,
+    states: Vec<Label>,
     /// An option, and the link before it.
     links: Vec<(u32, u32)>,
     /// The price of the item that each bit stands for.
@@ -47,24 +47,30 @@ struct Pass {
     bound: u128,
 }
 
-pub(super) struct Sweep {
+pub(crate) struct CostSweep {
     course: Course,
     width: usize,
     pass: Option<Pass>,
-    next: Vec<State>,
+    next: Vec<Label>,
     places: HashMap<u64, u32>,
 }
 
-impl Sweep {
+impl CostSweep {
     /// `None` unless the matrix is narrow.
-    pub fn new(matrix: &Matrix, meter: &mut Meter) -> Option<Self> {
-        let course = Course::new(matrix, meter)?;
-        Some(Self { course, width: FIRST_WIDTH, pass: None, next: Vec::new(), places: HashMap::default() })
+    pub fn new(matrix: &Matrix, meter: &mut Meter) -> Result<Option<Self>, Stop> {
+        let course = if may_suit(matrix) { Course::new(matrix, meter)? } else { None };
+        Ok(course.map(|course| Self {
+            course,
+            width: FIRST_WIDTH,
+            pass: None,
+            next: Vec::new(),
+            places: HashMap::default(),
+        }))
     }
 
-    /// Whether the next pass is sure to fit in so many bytes.
-    pub fn fits(&self, memory: usize) -> bool {
-        self.width.saturating_mul(4 * self.course.steps.len() + 400) <= memory
+    /// Whether the next pass is sure to fit in memory.
+    pub fn fits(&self, limits: &Limits) -> bool {
+        fits(self.width.saturating_mul(4 * self.course.steps.len() + 400), limits)
     }
 
     /// Goes on for `budget` work. At the end of a pass, gives a bound on all solutions that it has not offered.
@@ -72,41 +78,46 @@ impl Sweep {
         &mut self,
         matrix: &Matrix,
         prices: &[f64],
-        best: &Best,
+        incumbents: &Incumbents,
         budget: u64,
         meter: &mut Meter,
-    ) -> Option<u128> {
+    ) -> Result<Option<u128>, Stop> {
         let mut pass = self.pass.take().unwrap_or_else(|| {
-            let mut ledger = Ledger::new(matrix);
-            meter.charge(ledger.evaluate(&Partial::new(matrix), prices.iter().copied()));
-            let states = vec![State { covered: 0, cost: 0, extra: 0, latest: NONE, link: NONE }];
-            Pass { ledger, step: 0, states, links: Vec::new(), prices: [0; BITS], bound: u128::MAX }
+            let mut exact = ExactBound::new(matrix);
+            meter.charge(exact.evaluate(&Partial::new(matrix), prices.iter().copied()));
+            let states = vec![Label { covered: 0, cost: 0, extra: 0, latest: NONE, link: NONE }];
+            Pass { exact, step: 0, states, links: Vec::new(), prices: [0; BITS], bound: u128::MAX }
         });
-        let (deadline, cutoff) = (meter.work() + budget, best.cutoff());
-        let slack = pass.ledger.slack(cutoff).clamp(-1, i64::MAX.into()) as i64;
+        let deadline = meter.work() + budget;
+        let cutoff = incumbents.cutoff();
+        let slack = pass.exact.slack(cutoff).clamp(-1, i64::MAX.into()) as i64;
         while pass.step < self.course.steps.len() && !pass.states.is_empty() {
             let work = self.expand(matrix, &mut pass, slack);
             self.select(&mut pass);
-            if meter.spend(work).is_err() || meter.work() > deadline {
+            meter.spend(work)?;
+            if meter.work() > deadline {
                 self.pass = Some(pass);
-                return None;
+                return Ok(None);
             }
         }
         if let Some(end) = pass.states.first() {
             let link = |link: u32| pass.links.get(link as usize);
             let options = std::iter::successors(link(end.link), |&&(_, before)| link(before));
-            best.offer(matrix, options.map(|&(option, _)| option).collect());
+            incumbents.offer(matrix, options.map(|&(option, _)| option).collect());
         }
         self.width *= GROWTH;
-        Some(pass.bound.min(cutoff))
+        Ok(Some(pass.bound.min(cutoff)))
     }
 
     /// Fills `next` with the states in which the step's item is covered, and gives the work done.
     fn expand(&mut self, matrix: &Matrix, pass: &mut Pass, slack: i64) -> u64 {
         let Self { course, next, places, .. } = self;
-        let (step, ledger) = (&course.steps[pass.step], &pass.ledger);
-        let price = |item: u32| ledger.prices[item as usize].max(0);
-        course.arrivals[pass.step].iter().for_each(|&(bit, item)| pass.prices[bit as usize] = price(item));
+        let step = &course.steps[pass.step];
+        let exact = &pass.exact;
+        let price = |item: u32| exact.prices[item as usize].max(0);
+        for &(bit, item) in course.arrivals[pass.step].iter() {
+            pass.prices[bit as usize] = price(item);
+        }
         let priced = course.moves[pass.step].iter().map(|&choice| {
             // To cover an item twice wastes its price.
             let items = matrix.items_of(choice.option).iter();
@@ -117,24 +128,24 @@ impl Sweep {
             (
                 choice,
                 matrix.costs[choice.option as usize] as u64,
-                ledger.reduced[choice.option as usize].max(0).saturating_add(waste),
+                exact.reduced[choice.option as usize].max(0).saturating_add(waste),
             )
         });
         let moves: Vec<_> = priced.filter(|&(.., extra)| extra <= slack).collect();
         next.clear();
         places.clear();
         let mut work = 100 + 30 * course.moves[pass.step].len() + pass.states.len() * (4 + moves.len());
-        let mut reach = |state: State| {
+        let mut reach = |state: Label| {
             work += 14;
             match places.entry(state.covered & !step.expiring) {
                 Entry::Vacant(place) => {
-                    next.push(State { covered: *place.key(), ..state });
+                    next.push(Label { covered: *place.key(), ..state });
                     place.insert(next.len() as u32 - 1);
                 }
                 Entry::Occupied(place) => {
                     let known = &mut next[*place.get() as usize];
                     if state.cost < known.cost {
-                        *known = State { covered: known.covered, ..state };
+                        *known = Label { covered: known.covered, ..state };
                     }
                 }
             }
@@ -151,7 +162,7 @@ impl Sweep {
                 let extra = state.extra.saturating_add(extra).saturating_add(waste);
                 if extra <= slack {
                     let covered = state.covered | choice.covers;
-                    reach(State {
+                    reach(Label {
                         covered,
                         cost: state.cost + cost,
                         extra,
@@ -168,7 +179,7 @@ impl Sweep {
     fn select(&mut self, pass: &mut Pass) {
         if self.next.len() > self.width {
             let (_, first_dropped, _) = self.next.select_nth_unstable_by_key(self.width, |state| state.extra);
-            pass.bound = pass.bound.min(pass.ledger.bound_with(first_dropped.extra.into()));
+            pass.bound = pass.bound.min(pass.exact.bound_with(first_dropped.extra.into()));
             self.next.truncate(self.width);
         }
         for state in self.next.iter_mut().filter(|state| state.latest != NONE) {

@@ -1,0 +1,5 @@
+//! Lower bounds from prices on items.
+
+pub(super) mod exact;
+pub(super) mod lagrange;
+mod tuning;

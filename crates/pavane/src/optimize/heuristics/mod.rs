@@ -1,0 +1,6 @@
+//! Ways to cheap solutions that prove nothing.
+
+pub(super) mod greedy;
+pub(super) mod local;
+pub(super) mod region;
+mod tuning;

@@ -1,0 +1,54 @@
+//! The numbers that steer the sharing of effort. Work is in the meter's units. None was measured singly: they stand
+//! or fall with the minimum-cover benchmarks as a whole (weighted covers, unit costs and partitioning).
+
+/// The most work in one turn, unless setting up takes longer.
+pub(super) const LONGEST_SLICE: u64 = 30_000_000;
+/// After this much work with no tree begun, a proof is taken to be far off.
+pub(super) const LONG_WAIT: u64 = 1_000_000_000;
+/// What a tree's forecast adds, as a share of its work so far.
+pub(super) const FORECAST_MARGIN: f64 = 0.3;
+/// A proof is far off, or near, if its forecast is so many times the work so far.
+pub(super) const FAR: f64 = 300.0;
+pub(super) const NEAR: f64 = 3.0;
+/// The share of the tree that trails is the ratio of the forecasts to this power, and at least the second.
+pub(super) const TRAILING_POWER: f64 = 0.7;
+pub(super) const LEAST_TREE_SHARE: f64 = 0.03;
+/// While no proof is near: the least share of linear programs beside bit sets, and the most of plain backtracking.
+pub(super) const LINEAR_BESIDE_BITS: f64 = 0.15;
+pub(super) const PLAIN_BESIDE_LINEAR: f64 = 0.2;
+/// Other shares, where the leading tree's is 1.
+pub(super) const PRICE_SHARE: f64 = 0.5;
+pub(super) const SEEKING_ENUMERATION_SHARE: f64 = 0.3;
+pub(super) const ENUMERATION_SHARE: f64 = 0.02;
+pub(super) const LEADING_SWEEP_SHARE: f64 = 0.6;
+pub(super) const SWEEP_SHARE: f64 = 0.15;
+pub(super) const FRUITFUL_HEURISTIC_SHARE: f64 = 0.4;
+pub(super) const HEURISTIC_SHARE: f64 = 0.1;
+/// What a heuristic gains while a proof is far off.
+pub(super) const FAR_HEURISTIC_SHARE: f64 = 0.8;
+
+/// The shortest turn: so much work, and the second for each unit of the component's size.
+pub(super) const SHORTEST_SLICE: (u64, u64) = (100_000, 40);
+/// Up to this size, cheap nodes may well finish before anything else has set up.
+pub(super) const SMALL: u64 = 10_000;
+/// The work that comes before a larger cheap tree, and before enumeration, for each unit of size.
+pub(super) const CHEAP_TREE_DELAY: u64 = 200;
+pub(super) const ENUMERATION_DELAY: u64 = 500;
+/// Steps of the volume algorithm that make prices good enough to choose a core, and the most work for them.
+pub(super) const COVERING_STEPS: u64 = 60;
+pub(super) const PARTITIONING_STEPS: u64 = 150;
+pub(super) const FIRST_PRICING_WORK: u64 = 200_000_000;
+/// A dive may take so many times the work of setting it up: as a rule, and while no solution is known.
+pub(super) const PATIENCE: u64 = 3;
+pub(super) const SEEKING_PATIENCE: u64 = 10;
+/// The slices in a turn of the sweep, and the regions that fill one.
+pub(super) const SWEEP_SLICES: u64 = 4;
+pub(super) const REGIONS_PER_SLICE: u64 = 4;
+/// A region frees at least this many options more than the square root of their number, and at most this share.
+pub(super) const SMALLEST_REGION: f64 = 4.0;
+pub(super) const LARGEST_REGION: f64 = 0.9;
+/// What a region that is solved in time, and one that is not, do to the size of the next.
+pub(super) const REGION_GROWTH: f64 = 1.1;
+pub(super) const REGION_SHRINKAGE: f64 = 0.9;
+/// Work done on one thread before others start, so that small problems never pay for them.
+pub(super) const SOLO_WORK: u64 = 3_000_000;

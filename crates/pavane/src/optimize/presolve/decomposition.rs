@@ -1,0 +1,29 @@
+//! A reduced problem, as components that are searched apart.
+
+use crate::core::instance::Instance;
+use crate::core::origin::Origin;
+use crate::optimize::matrix::Matrix;
+use crate::optimize::plan::Keep;
+
+pub(crate) struct Decomposition {
+    /// The options that every solution of interest holds, and what they cost.
+    pub fixed: Vec<u32>,
+    pub paid: u128,
+    /// Each is a whole in its own right, beside how it lies in the problem. Where more is kept than one cheapest
+    /// solution there is just one, and its origin has the fixed options.
+    pub components: Vec<(Matrix, Origin)>,
+}
+
+impl Decomposition {
+    pub fn new(reduced: Instance, keep: Keep) -> Self {
+        let fixed = reduced.origin.fixed.clone();
+        let paid = reduced.origin.paid;
+        let parts = if keep == Keep::Cheapest { reduced.components() } else { vec![reduced] };
+        Self { fixed, paid, components: parts.into_iter().map(detached).collect() }
+    }
+}
+
+fn detached(mut part: Instance) -> (Matrix, Origin) {
+    let origin = part.detach();
+    (Matrix::new(part), origin)
+}

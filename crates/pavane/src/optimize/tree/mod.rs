@@ -1,0 +1,11 @@
+//! Branch and bound: the open nodes, a dive under one, and three ways to bound and branch.
+
+pub(super) mod bit_cover;
+mod branching;
+pub(super) mod dive;
+pub(super) mod explore;
+pub(super) mod linear;
+pub(super) mod node;
+mod plain;
+pub(super) mod queue;
+mod tuning;

@@ -1,0 +1,32 @@
+//! The numbers that steer branch and bound. Work is in the meter's units. None was measured singly: they stand
+//! or fall with the minimum-cover benchmarks as a whole (weighted covers, unit costs and partitioning).
+
+/// The most work in a dive's budget, beyond as much again as it took to set up.
+pub(super) const LONGEST_DIVE: u64 = 60_000_000;
+/// The least work between two offers of nodes to other threads.
+pub(super) const LEAST_BETWEEN_OFFERS: u64 = 20_000;
+/// Only so many items are compared, or a long run of easy choices would take quadratic time.
+pub(super) const SCANNED: usize = 2000;
+/// Trials of an option after which its record is trusted.
+pub(super) const RELIABLE: f32 = 2.0;
+/// Trials in a row that find no better option before the choice is made.
+pub(super) const LOOKAHEAD: usize = 4;
+/// The pivots of one trial.
+pub(super) const TRIAL_PIVOTS: usize = 25;
+/// A pseudocost is a mean over about so many of the latest branches.
+pub(super) const REMEMBERED_TRIALS: f32 = 30.0;
+/// A branch is taken to gain at most this share of the bound.
+pub(super) const GREATEST_GAIN: f64 = 0.2;
+/// What chance may add to an option's value in a dive for any solution.
+pub(super) const BLUR: f64 = 0.25;
+/// A guess at the share of a node's work in which the option is taken.
+pub(super) const TAKING_SHARE: f64 = 0.4;
+/// A linear program that needs more work than this is put back half solved, so that other methods get a turn.
+pub(super) const LONGEST_SOLVE: u64 = 250_000_000;
+/// However large it is, it gets this many times the work of setting it up.
+pub(super) const SOLVE_PER_SET_UP: u64 = 10;
+/// The other tree may be near its end, so cuts get no more than this many times the effort so far.
+pub(super) const CUTS_PER_EFFORT: u64 = 2;
+/// The steps of the volume algorithm before a plain dive, on a matrix of at least this size.
+pub(super) const PLAIN_STEPS: u64 = 10;
+pub(super) const LEAST_PRICED_SIZE: u64 = 200;
