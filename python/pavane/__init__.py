@@ -14,7 +14,7 @@ from ._native import VERSION as __version__
 from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
 from ._problem import Problem, parse, read
-from ._results import Cheapest, Estimate, LimitError, Priced, Progress, Trace
+from ._results import Cheapest, Estimate, LimitError, Priced, Progress, SaveError, Trace
 from ._settings import Search, Settings
 from ._sudoku import Sudoku
 
@@ -27,6 +27,7 @@ __all__ = [
     "Problem",
     "Progress",
     "Puzzle",
+    "SaveError",
     "Search",
     "Settings",
     "Sudoku",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._matrix import compress, is_matrix
-from ._results import Cheapest, Estimate, LimitError, Priced, Trace
+from ._results import Cheapest, Estimate, LimitError, Priced, SaveError, Trace
 from ._settings import seeded
 
 if TYPE_CHECKING:
@@ -317,9 +317,11 @@ class Problem:
     ) -> Cheapest:
         path, every = saving
         goal, forced = _goal(demand, best, at_most), self._forced(search)
-        found = self._core.cheapest(
+        found, failure = self._core.cheapest(
             self._names, goal, None if path is None else (path, every), forced, search
         )
+        if failure is not None:
+            raise SaveError(failure, self._report(*found))
         return self._report(*found)
 
     def _report(

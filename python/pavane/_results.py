@@ -23,6 +23,15 @@ class LimitError(Exception):
         """What it had found, such as the count so far. This proves nothing about the rest."""
 
 
+class SaveError(ValueError):
+    """`optimize` or `cover` ended because its checkpoint could not be saved."""
+
+    def __init__(self, message: str, partial: Any = None) -> None:
+        super().__init__(message)
+        self.partial = partial
+        """The `Cheapest` with the best solutions and the bound so far."""
+
+
 class Progress(NamedTuple):
     """How far a search has come."""
 

@@ -226,7 +226,7 @@ def _solve(core: _native.Core, keywords: dict[str, object]) -> list[list[int]]:
 
 
 def _cheapest(goal: _native.Wanted, core: _native.Core, keywords: dict[str, object]) -> _native.Found:
-    return core.cheapest(None, goal, None, None, keywords)
+    return core.cheapest(None, goal, None, None, keywords)[0]
 
 
 def count(problem: Problem, *, enumerate: bool = False, **cluster: Unpack[Cluster]) -> int:

@@ -3,6 +3,7 @@ import gzip
 import itertools
 import pickle
 import random
+import shutil
 import subprocess
 import sys
 import weakref
@@ -184,6 +185,22 @@ def test_a_checkpoint_resumes_and_knows_its_problem(tmp_path: Path) -> None:
             assert stopped.partial <= QUEENS[13]
     with pytest.raises(ValueError, match="another problem"):
         queens(6).count(enumerate=True, checkpoint=path)
+
+
+def test_a_failed_save_still_gives_the_best_cover(tmp_path: Path) -> None:
+    folder = tmp_path / "gone"
+    folder.mkdir()
+    cells = [(x, y) for x in range(30) for y in range(30)]
+    near = [[(x, y), (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] for x, y in cells]
+    problem = Problem([[(x % 30, y % 31) for x, y in option] for option in near])
+    with pytest.raises(pavane.SaveError, match="cannot save") as failed:
+        problem.cover(
+            checkpoint=folder / "saved",
+            checkpoint_every=0.01,
+            progress=lambda _: shutil.rmtree(folder, ignore_errors=True),
+        )
+    assert failed.value.partial.status == "limit"
+    assert failed.value.partial.bound <= failed.value.partial.solutions[0].cost
 
 
 def test_a_cycle_through_an_iterator_is_collected() -> None:

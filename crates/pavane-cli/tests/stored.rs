@@ -53,6 +53,25 @@ fn searches_for_the_cheapest_keep_their_solutions_and_bounds() {
 }
 
 #[test]
+fn a_finished_cover_with_colours_and_two_components_needs_no_more_search() {
+    let folder = stored();
+    let at_once = folder.json("cover coloured.dlx --checkpoint coloured.saved --time-limit 0");
+    assert_eq!(at_once["status"], "optimal");
+    assert_eq!(at_once["cost"], folder.json("cover coloured.dlx")["cost"]);
+}
+
+#[test]
+fn a_cover_from_before_ranges_bound_is_kept_if_it_keeps_them_and_else_refused() {
+    let folder = stored();
+    let kept = folder.json("cover kept-range.dlx --checkpoint kept-range.saved --time-limit 0");
+    assert!(kept["cost"] == 9 && kept["bound"] == 9, "{kept}");
+    let before = folder.read("broken-range.saved");
+    let (code, _, errors) = folder.run("cover broken-range.dlx --checkpoint broken-range.saved");
+    assert!(code == 2 && errors.contains("break an item's range"), "{errors}");
+    assert_eq!(folder.read("broken-range.saved"), before);
+}
+
+#[test]
 fn parts_and_results_merge_with_each_other_and_with_new_results() {
     let folder = stored();
     for (question, total) in [("count", "15\n"), ("cover", "3.5\n"), ("optimize", "3.5\n")] {

@@ -325,23 +325,21 @@ impl Core {
         saving: Saving,
         forced: Forced,
         keywords: &Bound<'py, PyDict>,
-    ) -> PyResult<Found<'py>> {
+    ) -> PyResult<(Found<'py>, Option<String>)> {
         let py = keywords.py();
         let goal = goal(wanted)?;
-        let outcome = match saving {
+        let (outcome, failure) = match saving {
             Some(saving) => {
-                self.resume(forced, saving, keywords, |file, search| file.cheapest(search, &goal))
+                self.resume(forced, saving, keywords, |file, search| file.cheapest_or_unsaved(search, &goal))?
             }
-            None => self.search(py, forced, keywords, move |search| search.cheapest(&goal)),
+            None => (self.search(py, forced, keywords, move |search| search.cheapest(&goal))?, None),
         };
-        let (found, stop) = outcome?.into_parts();
+        let (found, stop) = outcome.into_parts();
         let pair = |Priced { cost, options }: &Priced| Ok((cost.to_string(), named(py, names, options)?));
         let solutions = found.solutions.iter().map(pair).collect::<PyResult<_>>()?;
-        Ok((
-            solutions,
-            found.bound.as_ref().map(Cost::to_string),
-            Status::of_cheapest(&found, stop).to_string(),
-        ))
+        let bound = found.bound.as_ref().map(Cost::to_string);
+        let status = Status::of_cheapest(&found, stop).to_string();
+        Ok(((solutions, bound, status), failure.as_ref().map(JobError::to_string)))
     }
 
     /// Short descriptions of parts, for [`Self::part`].

@@ -59,7 +59,9 @@ impl Args {
         let search = self.forced.search(problem, &session.settings)?;
         let stamp = Stamp::of_cheapest(&search, &goal);
         prepare_empty_report(&out, self.layout.json, stamp.clone(), nothing_found);
-        let saved = checkpoint.map(|checkpoint| checkpoint.cheapest(&search, &goal)).transpose()?;
+        let saved =
+            checkpoint.map(|checkpoint| checkpoint.cheapest_or_unsaved(&search, &goal)).transpose()?;
+        let (saved, failure) = saved.unzip();
         let mut printer = Printer::new(problem, self.layout);
         let mut written = Ok(());
         let outcome = if self.all {
@@ -89,6 +91,9 @@ impl Args {
             printer.remark(&summary, &mut out)?;
         }
         if many { printer.finish(&report, out) } else { out.finish() }?;
+        if let Some(failure) = failure.flatten() {
+            return Err(failure.into());
+        }
         Ok(match stop {
             Some(stop) if found.best().is_none() => Exit::stopped(stop, "partial search, nothing found yet"),
             Some(stop) if many => Exit::stopped(stop, "the list is partial"),

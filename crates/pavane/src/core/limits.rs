@@ -116,9 +116,14 @@ impl Limits {
         1 + self.room((self.threads() - 1).saturating_mul(bytes.max(1)), 2) / bytes.max(1)
     }
 
+    /// No bytes yet, for what grows.
+    pub(crate) fn empty_reservation(&self) -> Reservation<'_> {
+        Reservation { limits: self, bytes: 0 }
+    }
+
     /// Draws on the memory limit, before the bytes are allocated.
     pub fn reserve(&self, bytes: usize) -> Result<Reservation<'_>, Stop> {
-        let mut reservation = Reservation { limits: self, bytes: 0 };
+        let mut reservation = self.empty_reservation();
         reservation.resize(bytes)?;
         Ok(reservation)
     }

@@ -129,6 +129,18 @@ impl Instance {
         part
     }
 
+    /// What is left after `chosen`, as parts that were found before: each has these items and options, and no
+    /// option holds an item of another part. None of them holds the fixed options. `None` if those clash.
+    pub fn parts<'a>(
+        &self,
+        chosen: &[u32],
+        groups: impl Iterator<Item = (&'a [u32], &'a [u32])>,
+    ) -> Option<Vec<Self>> {
+        let left = self.residual(chosen)?;
+        let mut renumbering = Renumbering::new(self, &left.bounds);
+        Some(groups.map(|(items, options)| renumbering.extract(items, options)).collect())
+    }
+
     /// The parts that share no item, by their first items. None of them holds the fixed options. An option
     /// with no item is a part of its own, and an item that has no option and needs none is in no part.
     pub fn components(mut self) -> Vec<Self> {

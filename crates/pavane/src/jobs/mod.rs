@@ -11,6 +11,8 @@
 //! ```
 
 #[cfg(feature = "files")]
+mod cheapest;
+#[cfg(feature = "files")]
 mod checkpoint;
 #[cfg(feature = "files")]
 mod merge;

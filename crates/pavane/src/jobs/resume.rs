@@ -1,4 +1,4 @@
-//! The searches that save checkpoints.
+//! The counts and lists that save checkpoints.
 //!
 //! A walk is paused for each save, so that every solution is either counted or in one of the saved tasks.
 
@@ -7,7 +7,6 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,10 +17,9 @@ use crate::count::factors::{Factors, SavedFactors};
 use crate::count::listing::{Listing, SavedListing, pause_when};
 use crate::count::tally::Question;
 use crate::decompose::Tables;
-use crate::optimize::snapshot::{Saving, Snapshot};
-use crate::optimize::{self, Cheapest, Goal};
+
 use crate::search::driver::{OpenWork, Walk};
-use crate::{BigUint, Engine, Limits, OptionId, Outcome, Search};
+use crate::{BigUint, Limits, OptionId, Outcome, Search};
 
 #[derive(Serialize, Deserialize)]
 struct SavedCount {
@@ -158,24 +156,6 @@ impl Checkpoint {
                 return Ok(limits.finish(state.count, result));
             }
         }
-    }
-
-    /// [`Search::cheapest`], resumable. It saves the best solutions and the open nodes of its trees.
-    pub fn cheapest(&self, search: &Search, goal: &Goal) -> Result<Outcome<Cheapest>, JobError> {
-        if search.settings.engine == Engine::Links {
-            return Err(JobError::new(&self.path, "the links engine saves no checkpoint when it optimises"));
-        }
-        let store = self.store(search, goal.to_string());
-        let resume: Option<Snapshot> =
-            store.load(&Limits::start(&search.settings))?.and_then(|(saved, _)| saved);
-        store.save(&resume, &Tables::new())?;
-        let saved = Mutex::new(Ok(()));
-        let save = |snapshot: Snapshot| {
-            store.save(&Some(snapshot), &Tables::new()).map_err(|error| *saved.lock() = Err(error)).is_ok()
-        };
-        let saving = Saving { resume: resume.as_ref(), every: self.every, save: &save };
-        let outcome = optimize::run::cheapest(search, goal, Some(saving));
-        saved.into_inner().map(|()| outcome)
     }
 }
 

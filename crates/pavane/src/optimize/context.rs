@@ -6,20 +6,20 @@ use super::plan::Keep;
 use crate::Meter;
 
 /// A matrix to search, and where its solutions go. Costs and options are the matrix's own.
-pub(super) struct Context<'a, 'm> {
+pub(super) struct Context<'a, 'i, 'm> {
     pub matrix: &'a Matrix,
     pub meter: &'a mut Meter<'m>,
-    whole: &'a Matrix,
-    incumbents: &'a Incumbents<'a>,
+    pub whole: &'a Matrix,
+    incumbents: &'a Incumbents<'i>,
     /// The cutoff, and the version of `incumbents` that it was read at.
     cached: (u128, Option<u64>),
 }
 
-impl<'a, 'm> Context<'a, 'm> {
+impl<'a, 'i, 'm> Context<'a, 'i, 'm> {
     pub fn new(
         whole: &'a Matrix,
         matrix: &'a Matrix,
-        incumbents: &'a Incumbents<'a>,
+        incumbents: &'a Incumbents<'i>,
         meter: &'a mut Meter<'m>,
     ) -> Self {
         Self { matrix, meter, whole, incumbents, cached: (0, None) }
@@ -28,6 +28,11 @@ impl<'a, 'm> Context<'a, 'm> {
     /// Whether a solution with more options added counts as another solution.
     pub fn wants_supersets(&self) -> bool {
         self.incumbents.plan.keep == Keep::Every
+    }
+
+    /// Whether no solution may be met twice.
+    pub fn is_streaming(&self) -> bool {
+        self.incumbents.is_streaming()
     }
 
     /// Only solutions that cost less than this are of interest.
@@ -51,7 +56,7 @@ impl<'a, 'm> Context<'a, 'm> {
 
     /// Reports a solution that the search may meet again.
     pub fn suggest(&mut self, options: &[u32]) {
-        if !self.incumbents.is_streaming() {
+        if !self.is_streaming() {
             self.offer(options);
         }
     }

@@ -8,7 +8,7 @@ use super::matrix::Matrix;
 use crate::search::engines;
 use crate::search::tuning::SLICE;
 use crate::search::walker::{Batch, Walker};
-use crate::{Engine, Meter, Stop};
+use crate::{Engine, Meter, OptionId, Stop};
 
 pub(super) struct Enumeration {
     walker: Box<dyn Walker>,
@@ -36,11 +36,20 @@ impl Enumeration {
         loop {
             self.batch.reset(SLICE.min(budget));
             let is_over = self.walker.advance(&mut self.batch);
-            let cost = |options: &[crate::OptionId]| {
+            let cost = |options: &[OptionId]| {
                 options.iter().map(|option| matrix.costs[option.index()]).sum::<u128>()
             };
-            if let Some(cheapest) = self.batch.solutions.iter().min_by_key(|options| cost(options)) {
-                incumbents.offer(matrix, cheapest.iter().map(|option| option.index() as u32).collect());
+            let offer = |options: &[OptionId]| {
+                incumbents.offer(matrix, options.iter().map(|option| option.index() as u32).collect())
+            };
+            if incumbents.plan.wanted > 1 {
+                let cutoff = incumbents.cutoff();
+                for options in self.batch.solutions.iter().filter(|options| cost(options) < cutoff) {
+                    offer(options);
+                    meter.spend(100 + 10 * options.len() as u64)?;
+                }
+            } else if let Some(cheapest) = self.batch.solutions.iter().min_by_key(|options| cost(options)) {
+                offer(cheapest);
             }
             meter.nodes += self.batch.nodes;
             meter.spend(self.batch.work + 1000)?;

@@ -2,31 +2,46 @@
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::matrix::Matrix;
 use super::plan::{Keep, Plan};
 use crate::core::origin::Origin;
+use crate::{Limits, Reservation, Stop};
+
+/// What a solution takes from now until it is printed, in all its copies: bytes and nanoseconds for itself, and
+/// for each of its options. Measured on `--best` with queens, chains and one item.
+const SOLUTION_BYTES: (usize, usize) = (300, 24);
+const DELIVERY_NANOS: (u64, u64) = (2000, 60);
+/// How long after the time limit solutions may still be on their way out.
+const GRACE: Duration = Duration::from_millis(100);
 
 pub(super) struct Incumbents<'a> {
     pub plan: Plan<'a>,
     /// How the matrix lies in the problem.
     origin: &'a Origin,
-    held: Mutex<Held>,
+    limits: &'a Limits,
+    held: Mutex<Held<'a>>,
     /// Rises whenever the cutoff may have fallen, so that engines need not lock to learn that it has not.
     version: AtomicU64,
 }
 
-struct Held {
+struct Held<'a> {
     solutions: BTreeSet<(u128, Vec<u32>)>,
     ceiling: u128,
+    /// Where several are wanted: their options in all, with the fixed ones, and their memory.
+    options: usize,
+    reservation: Option<Reservation<'a>>,
 }
 
 impl<'a> Incumbents<'a> {
-    pub fn new(plan: Plan<'a>, origin: &'a Origin) -> Self {
-        let held = Mutex::new(Held { solutions: BTreeSet::new(), ceiling: plan.ceiling });
-        Self { plan, origin, held, version: AtomicU64::new(0) }
+    pub fn new(plan: Plan<'a>, origin: &'a Origin, limits: &'a Limits) -> Self {
+        let reservation = (plan.wanted > 1).then(|| limits.empty_reservation());
+        let held =
+            Mutex::new(Held { solutions: BTreeSet::new(), ceiling: plan.ceiling, options: 0, reservation });
+        Self { plan, origin, limits, held, version: AtomicU64::new(0) }
     }
 
     /// Whether each solution must be offered exactly once.
@@ -62,9 +77,21 @@ impl<'a> Incumbents<'a> {
         self.held.lock().solutions.first().map(|(_, options)| options.clone())
     }
 
-    /// Every solution held, cheapest first.
-    pub fn solutions(&self) -> Vec<(u128, Vec<u32>)> {
-        self.held.lock().solutions.iter().cloned().collect()
+    /// The solutions under `ceiling`, cheapest first, in the problem's numbers and with the fixed options.
+    pub fn lifted(&self, ceiling: u128) -> Vec<(u128, Vec<u32>)> {
+        let held = self.held.lock();
+        let wanted = held.solutions.iter().take_while(|(cost, _)| *cost < ceiling);
+        wanted.map(|(cost, options)| (*cost, self.origin.lift(options.iter().copied()).collect())).collect()
+    }
+
+    /// Ends the search early if the solutions are so many that handing them over takes the rest of its time.
+    pub fn leave_time_to_deliver(&self) {
+        let Some(limit) = self.limits.settings().time_limit.filter(|_| self.plan.wanted > 1) else { return };
+        let held = self.held.lock();
+        let nanos = DELIVERY_NANOS.0 * held.solutions.len() as u64 + DELIVERY_NANOS.1 * held.options as u64;
+        if self.limits.elapsed() + Duration::from_nanos(nanos).saturating_sub(GRACE) >= limit {
+            self.limits.halt(Stop::TimeLimit);
+        }
     }
 
     /// Considers a solution of `matrix`.
@@ -90,13 +117,27 @@ impl<'a> Incumbents<'a> {
             }
             return;
         }
-        let solutions = &mut self.held.lock().solutions;
-        if solutions.len() < self.plan.wanted || solutions.last().is_some_and(|(worst, _)| cost < *worst) {
-            solutions.insert((cost, options));
-            if solutions.len() > self.plan.wanted {
-                solutions.pop_last();
-            }
-            self.version.fetch_add(1, Ordering::Release);
+        self.keep(cost, options);
+    }
+
+    fn keep(&self, cost: u128, options: Vec<u32>) {
+        let held = &mut *self.held.lock();
+        let length = |options: &[u32]| self.origin.fixed.len() + options.len();
+        let is_full = held.solutions.len() >= self.plan.wanted;
+        if is_full && held.solutions.last().is_some_and(|(worst, _)| cost >= *worst) {
+            return;
         }
+        let added = length(&options);
+        if !held.solutions.insert((cost, options)) {
+            return;
+        }
+        held.options += added;
+        let bytes = SOLUTION_BYTES.0 * held.solutions.len() + SOLUTION_BYTES.1 * held.options;
+        if is_full {
+            held.options -= held.solutions.pop_last().map_or(0, |(_, worst)| length(&worst));
+        } else if let Some(Err(stop)) = held.reservation.as_mut().map(|memory| memory.resize(bytes)) {
+            self.limits.halt(stop);
+        }
+        self.version.fetch_add(1, Ordering::Release);
     }
 }

@@ -7,7 +7,12 @@ const LARGEST_TABLE: usize = 256 << 20;
 /// The tables that one thread may be filling at once.
 const TABLES: usize = 4;
 
+/// The bytes that a table may take, up to those `wanted`.
+pub(super) fn room(wanted: usize, limits: &Limits) -> usize {
+    limits.room(wanted.min(LARGEST_TABLE), TABLES * limits.threads())
+}
+
 /// Whether a table may take so many bytes.
 pub(super) fn fits(bytes: usize, limits: &Limits) -> bool {
-    bytes <= LARGEST_TABLE && limits.room(bytes, TABLES * limits.threads()) == bytes
+    room(bytes, limits) == bytes
 }

@@ -26,11 +26,15 @@ mod partial;
 mod plan;
 mod portfolio;
 mod presolve;
-pub(crate) mod run;
+pub(crate) mod resume;
+mod run;
 pub(crate) mod snapshot;
 mod sweep;
+#[cfg(test)]
+mod tests;
 pub(crate) mod textbook;
 mod tree;
+mod version_1;
 
 use std::ops::ControlFlow;
 
@@ -74,7 +78,7 @@ impl Search<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cheapest(&self, goal: &Goal) -> Outcome<Cheapest> {
-        run::cheapest(self, goal, None)
+        run::cheapest(self, goal)
     }
 
     /// Shows `visit` every cheapest solution, on the calling thread, until it breaks. With `goal.at_most` it

@@ -26,6 +26,8 @@ pub(super) struct Partial<'a> {
     urgent: Vec<u32>,
     /// How many of `taken` have had their colour clashes dropped.
     coloured: usize,
+    /// For each item, the last option that dropped its colour clashes. Empty if there are no colours.
+    painters: Vec<Option<u32>>,
     /// Matrix entries visited since the caller last took this count.
     pub work: u64,
     /// The item at which propagation last failed.
@@ -50,6 +52,7 @@ impl<'a> Partial<'a> {
             cost: 0,
             urgent: matrix.item_numbers().collect(),
             coloured: 0,
+            painters: vec![None; if matrix.has_colours() { matrix.item_count() } else { 0 }],
             work: 0,
             culprit: None,
         }
@@ -182,6 +185,12 @@ impl<'a> Partial<'a> {
     fn drop_clashes(&mut self, option: u32) -> bool {
         let matrix = self.matrix;
         for entry in matrix.coloured_entries(option) {
+            // Once for each item is enough, where many options give it the same colour.
+            let painter = &mut self.painters[entry.item as usize];
+            if painter.is_some_and(|other| other != option && self.fates[other as usize] == Fate::Taken) {
+                continue;
+            }
+            *painter = Some(option);
             self.work += matrix.options_of(entry.item).len() as u64;
             for other in matrix.clashes(entry).filter(|&other| other != option) {
                 match self.fate(other) {

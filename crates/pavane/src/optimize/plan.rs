@@ -14,7 +14,7 @@ pub(super) enum Keep {
 }
 
 /// Takes a solution in the problem's option numbers.
-type Callback<'a, T> = &'a (dyn Fn(&[u32]) -> T + Sync);
+pub(super) type Callback<'a, T> = &'a (dyn Fn(&[u32]) -> T + Sync);
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
@@ -36,4 +36,24 @@ pub(super) struct Findings {
     /// No solution under the ceiling costs less.
     pub bound: u128,
     pub ending: Result<(), Stop>,
+}
+
+impl Findings {
+    /// Of a problem that has no solution.
+    pub const NONE: Self = Self { solutions: Vec::new(), bound: 0, ending: Ok(()) };
+
+    /// Takes in what an earlier run had found.
+    pub fn with(mut self, earlier: &Self, wanted: usize) -> Self {
+        self.bound = self.bound.max(earlier.bound);
+        if !earlier.solutions.is_empty() {
+            self.solutions.extend_from_slice(&earlier.solutions);
+            for (_, options) in &mut self.solutions {
+                options.sort_unstable();
+            }
+            self.solutions.sort();
+            self.solutions.dedup();
+            self.solutions.truncate(wanted);
+        }
+        self
+    }
 }

@@ -3,18 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use parking_lot::Mutex;
-use web_time::Instant;
-
 use super::answer::{Cheapest, Priced};
 use super::goal::Goal;
-use super::plan::{Findings, Keep, Plan};
+use super::plan::{Callback, Findings, Keep, Plan};
 use super::portfolio::Optimizer;
 use super::portfolio::effort::Technique;
 use super::presolve::decomposition::Decomposition;
 use super::presolve::reduce::reduce;
+use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
-use super::snapshot::{self, Saving, Snapshot};
 use super::textbook;
 use crate::core::limits::TICK;
 use crate::{Engine, ItemId, Limits, OptionId, Outcome, Search, Stop};
@@ -22,17 +19,17 @@ use crate::{Engine, ItemId, Limits, OptionId, Outcome, Search, Stop};
 /// The solutions that may wait between the search and the caller who lists them.
 const BACKLOG: usize = 256;
 
-struct Run<'a> {
+pub(super) struct CheapestRun<'a> {
     search: &'a Search<'a>,
     goal: &'a Goal,
     limits: &'a Limits,
-    translation: Translation,
+    pub scale: CostScale,
 }
 
-pub(crate) fn cheapest(search: &Search, goal: &Goal, saving: Option<Saving>) -> Outcome<Cheapest> {
+pub(super) fn cheapest(search: &Search, goal: &Goal) -> Outcome<Cheapest> {
     let limits = Limits::start(&search.settings);
-    let run = Run::new(search, goal, &limits);
-    run.conclude(run.find(run.plan(), None, saving).0)
+    let (run, translation) = CheapestRun::new(search, goal, &limits);
+    run.conclude(run.find(translation, run.plan(), None).0)
 }
 
 pub(super) fn list(
@@ -42,9 +39,9 @@ pub(super) fn list(
 ) -> Outcome<Cheapest> {
     let goal = &Goal { best: 1, any: false, ..goal.clone() };
     let limits = Limits::start(&search.settings);
-    let run = Run::new(search, goal, &limits);
+    let (run, translation) = CheapestRun::new(search, goal, &limits);
     let first = run.plan();
-    let (mut found, leader) = run.find(first, None, None);
+    let (mut found, leader) = run.find(translation, first, None);
     let (Some(&(least, _)), Ok(())) = (found.solutions.first(), found.ending) else {
         return run.conclude(found);
     };
@@ -57,7 +54,8 @@ pub(super) fn list(
         let sender = sender;
         let sink = |options: &[u32]| _ = sender.send(run.priced(options));
         let plan = Plan { keep: run.listed(), ceiling, sink: Some(&sink), ..first };
-        found.ending = run.find(plan, Some(leader), None).0.ending;
+        let translation = Translation::new(search.problem, &search.subproblem, goal);
+        found.ending = run.find(translation, plan, Some(leader)).0.ending;
     };
     let has_enough = limits.in_parallel([lister], |_| {
         let solutions = solutions;
@@ -79,9 +77,11 @@ pub(super) fn list(
     run.conclude(found)
 }
 
-impl<'a> Run<'a> {
-    fn new(search: &'a Search, goal: &'a Goal, limits: &'a Limits) -> Self {
-        Self { search, goal, limits, translation: Translation::new(search.problem, &search.subproblem, goal) }
+impl<'a> CheapestRun<'a> {
+    /// The translation comes apart, so that it can be dropped once it is reduced.
+    pub fn new(search: &'a Search, goal: &'a Goal, limits: &'a Limits) -> (Self, Translation) {
+        let translation = Translation::new(search.problem, &search.subproblem, goal);
+        (Self { search, goal, limits, scale: translation.scale.clone() }, translation)
     }
 
     /// The solutions that count when more than one is wanted.
@@ -89,64 +89,57 @@ impl<'a> Run<'a> {
         if self.goal.overlaps { Keep::Minimal } else { Keep::Every }
     }
 
-    fn plan(&self) -> Plan<'static> {
+    pub fn plan(&self) -> Plan<'static> {
         let wanted = if self.goal.any { 1 } else { self.goal.best.max(1) };
         Plan {
             keep: if wanted == 1 { Keep::Cheapest } else { self.listed() },
             wanted,
-            ceiling: self.goal.at_most.map_or(u128::MAX, |limit| self.translation.scale.ceiling(limit)),
+            ceiling: self.goal.at_most.map_or(u128::MAX, |limit| self.scale.ceiling(limit)),
             is_content: self.goal.any,
             filter: None,
             sink: None,
         }
     }
 
+    /// The plan with [`Self::is_minimal_in_whole`] for its filter, if it needs that.
+    pub fn filtered<'p>(&self, plan: Plan<'p>, is_minimal: Callback<'p, bool>) -> Plan<'p> {
+        let is_filtered = plan.keep == Keep::Minimal && self.search.problem.origin.is_some();
+        Plan { filter: is_filtered.then_some(is_minimal), ..plan }
+    }
+
+    /// `None` if there is no solution. After a stop it is less reduced, and not split.
+    pub fn presolve(&self, translation: &Translation, keep: Keep) -> Option<Decomposition> {
+        let reduced = reduce(translation.start(), keep, &mut self.limits.meter())?;
+        Some(if self.limits.check().is_ok() {
+            Decomposition::new(reduced, keep)
+        } else {
+            Decomposition::whole(reduced)
+        })
+    }
+
     /// Searches with `only` one tree, or with every method. Also gives the tree that did best.
-    fn find(&self, plan: Plan, only: Option<Technique>, saving: Option<Saving>) -> (Findings, Technique) {
-        let Self { search, limits, translation, .. } = self;
+    fn find(&self, translation: Translation, plan: Plan, only: Option<Technique>) -> (Findings, Technique) {
+        let Self { search, limits, .. } = self;
         let is_minimal = |options: &[u32]| self.is_minimal_in_whole(options);
-        let is_filtered = plan.keep == Keep::Minimal && search.problem.origin.is_some();
-        let plan = Plan { filter: is_filtered.then_some(&is_minimal as _), ..plan };
+        let plan = self.filtered(plan, &is_minimal);
         if search.settings.engine == Engine::Links {
             let problem = self.goal.apply(search.problem);
             return (
-                textbook::search(&problem, &search.subproblem, translation, plan, limits),
+                textbook::search(&problem, &search.subproblem, &translation, plan, limits),
                 Technique::CheapTree,
             );
         }
-        let Some(reduced) = reduce(translation.start(), plan.keep, &mut limits.meter()) else {
-            return (Findings { solutions: Vec::new(), bound: 0, ending: Ok(()) }, Technique::CheapTree);
+        let Some(decomposition) = self.presolve(&translation, plan.keep) else {
+            return (Findings::NONE, Technique::CheapTree);
         };
-        let decomposition = Decomposition::new(reduced, plan.keep);
-        let optimizer = Optimizer::new(&decomposition, plan, only, &translation.scale, limits);
-        // Reductions that were cut short leave other components than a later run will have.
-        match saving.filter(|_| limits.check().is_ok()) {
-            None => optimizer.run(&|| ()),
-            Some(saving) => {
-                let shape = snapshot::shape(&decomposition.components);
-                if let Some(snapshot) = saving.resume {
-                    snapshot.restore(shape, &optimizer.components);
-                }
-                let saved_at = Mutex::new(Instant::now());
-                let save = || {
-                    if !(saving.save)(Snapshot::take(shape, &optimizer.components)) {
-                        limits.halt(Stop::Interrupted);
-                    }
-                    *saved_at.lock() = Instant::now();
-                };
-                optimizer.run(&|| {
-                    if limits.is_calling_thread() && saved_at.lock().elapsed() >= saving.every {
-                        save()
-                    }
-                });
-                save();
-            }
-        }
+        drop(translation);
+        let optimizer = Optimizer::new(&decomposition, plan, only, &self.scale, limits);
+        optimizer.run(&|| ());
         (optimizer.findings(), optimizer.leader())
     }
 
     /// A part's own items can make an option look needed that the whole problem has no use for.
-    fn is_minimal_in_whole(&self, options: &[u32]) -> bool {
+    pub fn is_minimal_in_whole(&self, options: &[u32]) -> bool {
         let problem = self.search.problem;
         let options = self.priced(options).options;
         let mut counts = vec![0; problem.item_count()];
@@ -166,14 +159,14 @@ impl<'a> Run<'a> {
         Priced { cost: self.search.problem.total_cost(&options), options }
     }
 
-    fn conclude(&self, found: Findings) -> Outcome<Cheapest> {
+    pub fn conclude(&self, found: Findings) -> Outcome<Cheapest> {
         let mut solutions: Vec<_> =
             found.solutions.into_iter().map(|(_, options)| self.priced(&options)).collect();
         solutions.sort();
         let cost = solutions.first().map(|best| best.cost);
         // A search that is content with any solution has not proved it the cheapest.
         let is_settled = found.ending.is_ok() && !(self.goal.any && cost.is_some());
-        let bound = if is_settled { cost } else { Some(self.translation.scale.cost(found.bound)) };
+        let bound = if is_settled { cost } else { Some(self.scale.cost(found.bound)) };
         self.limits.update(|progress| {
             progress.cost = cost;
             progress.bound = bound;

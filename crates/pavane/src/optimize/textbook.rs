@@ -125,13 +125,14 @@ pub(super) fn search(
     limits: &Limits,
 ) -> Findings {
     let matrix = &translation.matrix;
-    let incumbents = Incumbents::new(plan, &matrix.origin);
+    let incumbents = Incumbents::new(plan, &matrix.origin, limits);
     let instance = problem.part(subproblem).with_costs(|option| matrix.costs[option.index()]);
     let mut links = Bounded::new(instance, || incumbents.cutoff(), plan.keep == Keep::Every);
     let bound = links.bound();
     let mut walker = Backtrack::new(links);
     let mut batch = Batch::new(true, 1);
     let mut walk = || loop {
+        incumbents.leave_time_to_deliver();
         limits.check()?;
         batch.reset(SLICE);
         let is_over = walker.advance(&mut batch);
@@ -146,7 +147,5 @@ pub(super) fn search(
         }
     };
     let ending = walk();
-    let mut solutions = incumbents.solutions();
-    solutions.retain(|&(cost, _)| cost < plan.ceiling);
-    Findings { solutions, bound, ending }
+    Findings { solutions: incumbents.lifted(plan.ceiling), bound, ending }
 }

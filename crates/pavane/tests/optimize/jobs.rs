@@ -1,12 +1,13 @@
 //! Parts share out every solution, and checkpoints lose and repeat none.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
 use pavane::format::{self, Target};
 use pavane::jobs::{self, Balance, Checkpoint, SolutionFile};
 use pavane::optimize::Goal;
-use pavane::{Engine, Outcome, Problem, Settings, Subproblem};
+use pavane::{Engine, Outcome, Problem, Progress, Settings, Stop, Subproblem};
 
 use crate::larger::grid_domination;
 use crate::small::{brute_force, random_problem};
@@ -125,4 +126,52 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left() {
             assert_eq!(std::fs::read(&checkpoint.path).unwrap(), damaged);
         }
     }
+}
+
+#[test]
+fn small_searches_resume_to_the_answer_of_brute_force() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let problem = random_problem(rng);
+        let goal = Goal { overlaps: rng.bool(), best: rng.usize(1..4), ..Goal::default() };
+        let all = brute_force(&problem, &Subproblem::default(), &goal);
+        let folder = tempfile::tempdir().unwrap();
+        let checkpoint = Checkpoint::new(folder.path().join("saved"));
+        let _ = checkpoint.cheapest(&problem.search().time_limit(Duration::ZERO), &goal).unwrap();
+        for search in [problem.search(), problem.search().time_limit(Duration::ZERO)] {
+            let found = checkpoint.cheapest(&search, &goal).unwrap().into_parts().0.solutions;
+            assert!(found.iter().all(|one| all.contains(one)), "seed {seed}");
+            assert!(
+                found.iter().map(|one| one.cost).eq(all.iter().take(goal.best).map(|one| one.cost)),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_run_stopped_in_presolve_or_left_without_its_folder_gives_the_best_known() {
+    let problem = grid_domination(30, &mut Rng::with_seed(0));
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = checkpoint(&folder);
+    let within = |millis| {
+        let search = problem.search().time_limit(Duration::from_millis(millis));
+        let found = checkpoint.cheapest(&search, &Goal::cover()).unwrap().into_parts().0;
+        (found.solutions[0].cost, found.bound.unwrap())
+    };
+    let first = within(0);
+    let saved =
+        (1..).map(|round| within(100 * round)).find(|later| later.0 < first.0 && later.1 > first.1).unwrap();
+    let again = within(0);
+    assert!(again.0 <= saved.0 && again.1 >= saved.1);
+
+    let path = folder.path().to_owned();
+    let remove = move |_: &Progress| _ = std::fs::remove_dir_all(&path);
+    let settings = Settings { progress: Some(Arc::new(remove)), ..Settings::default() };
+    let (outcome, failure) =
+        checkpoint.cheapest_or_unsaved(&problem.search().settings(&settings), &Goal::cover()).unwrap();
+    let (found, stop) = outcome.into_parts();
+    assert!(failure.unwrap().to_string().contains("cannot save the checkpoint"));
+    assert_eq!(stop, Some(Stop::Interrupted));
+    assert!(found.solutions[0].cost <= saved.0 && found.bound >= Some(saved.1));
 }

@@ -1,11 +1,13 @@
 //! Problems large enough to reach the linear programs, the heuristics and the threads.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use fastrand::Rng;
-use pavane::optimize::Goal;
-use pavane::{Cost, Engine, Interrupt, ItemId, Problem, Settings, Stop};
+use pavane::optimize::{Cheapest, Goal};
+use pavane::{Cost, Engine, Interrupt, ItemId, Problem, Progress, Settings, Stop};
 
 fn problem_of(items: usize, options: impl IntoIterator<Item = (Vec<usize>, u64)>) -> Problem {
     let mut problem = Problem::with_items(items).unwrap();
@@ -138,13 +140,13 @@ fn by_sweep(problem: &Problem, reach: usize, overlaps: bool) -> Cost {
 }
 
 #[test]
-fn sparse_factors_and_cuts_match_a_sweep() {
+fn long_bands_match_dynamic_programming() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
         let (items, dearest) =
             (if seed < 4 { 1200 } else { rng.usize(20..300) }, [1000, 9][seed as usize % 2]);
         let problem = banded_problem(items, 6, dearest, rng);
-        // So little memory rules out an explicit inverse.
+
         let memory_limit = (seed % 3 == 0).then_some(200_000);
         let search = problem.search().settings(&Settings { memory_limit, ..Settings::default() });
         for overlaps in [false, true] {
@@ -189,4 +191,85 @@ fn a_long_chain_takes_no_stack_and_little_time() {
     let problem = problem_of(items, (1..items).map(|item| (vec![item - 1, item], 1)));
     assert_eq!(problem.cover().unwrap().options.len(), items / 2);
     assert_eq!(problem.optimize().unwrap().options.len(), items / 2);
+}
+
+/// Items in a row, each alone or with its neighbour.
+pub fn chain(items: usize) -> Problem {
+    let alone = (0..items).map(|item| (vec![item], 1));
+    problem_of(items, alone.chain((1..items).map(|item| (vec![item - 1, item], 1))))
+}
+
+/// Runs on one thread, and also gives the nodes visited.
+fn with_nodes(problem: &Problem, goal: &Goal, seed: u64) -> (Cheapest, u64) {
+    let nodes = Arc::new(AtomicU64::new(0));
+    let heard = Arc::clone(&nodes);
+    let listener = move |progress: &Progress| heard.store(progress.nodes, Ordering::Relaxed);
+    let settings = Settings { threads: 1, seed, progress: Some(Arc::new(listener)), ..Settings::default() };
+    let found = problem.search().settings(&settings).cheapest(goal).complete().unwrap();
+    (found, nodes.load(Ordering::Relaxed))
+}
+
+#[test]
+fn the_second_best_of_a_long_chain_needs_no_tree() {
+    for overlaps in [false, true] {
+        let (found, nodes) = with_nodes(&chain(20_000), &Goal { overlaps, best: 2, ..Goal::default() }, 0);
+        assert_eq!(Vec::from_iter(found.solutions.iter().map(|one| one.options.len())), [10_000, 10_001]);
+        assert!(nodes < 40_000, "{nodes}");
+    }
+}
+
+#[test]
+fn costs_that_rank_two_goals_take_the_same_search_however_far_apart() {
+    let search = |step: u64| {
+        let rng = &mut Rng::with_seed(1);
+        let option = |_| (rng.choose_multiple(0..60, 4), step * rng.u64(1..3) + rng.u64(1..20));
+        let (found, nodes) = with_nodes(&problem_of(60, (0..250).map(option)), &Goal::cover(), 0);
+        let cost: u64 = found.bound.unwrap().to_string().parse().unwrap();
+        (cost / step, cost % step, nodes)
+    };
+    assert_eq!(search(10_u64.pow(9)), search(10_u64.pow(17)));
+}
+
+#[test]
+fn the_seed_steers_the_search_and_not_the_answer() {
+    let problem = random_problem(80, 300, 8, 3, &mut Rng::with_seed(3));
+    let runs = Vec::from_iter((0..6).map(|seed| with_nodes(&problem, &Goal::cover(), seed)));
+    assert_eq!(runs[1], with_nodes(&problem, &Goal::cover(), 1));
+    assert!(runs.iter().all(|run| run.0.bound == runs[0].0.bound));
+    assert!(runs.iter().any(|run| *run != runs[0]));
+}
+
+#[test]
+fn more_solutions_than_fit_stop_at_the_memory_limit_with_those_found() {
+    let problem = chain(60);
+    for engine in [Engine::Auto, Engine::Links] {
+        let settings = Settings { memory_limit: Some(8 << 20), engine, ..Settings::default() };
+        let goal = Goal { best: 10_000_000, ..Goal::default() };
+        let (found, stop) = problem.search().settings(&settings).cheapest(&goal).into_parts();
+        assert_eq!(stop, Some(Stop::MemoryLimit));
+        assert!((1000..20_000).contains(&found.solutions.len()), "{}", found.solutions.len());
+        assert!(found.solutions.iter().all(|one| problem.check(&one.options).is_ok()));
+        assert!(found.bound <= Some(30.into()));
+    }
+}
+
+#[test]
+fn a_search_with_no_room_to_work_stops_with_a_first_cover() {
+    let problem = chain(40_000);
+    let settings = Settings { memory_limit: Some(8 << 20), ..Settings::default() };
+    let (found, stop) =
+        problem.search().settings(&settings).cheapest(&Goal { best: 2, ..Goal::cover() }).into_parts();
+    assert_eq!(stop, Some(Stop::MemoryLimit));
+    assert_eq!(problem.check_cover(&found.solutions[0].options), Ok(()));
+}
+
+#[test]
+fn the_cheapest_few_of_rare_solutions_match_a_list_of_all() {
+    let rng = &mut Rng::with_seed(1);
+    let starts = (0..11).flat_map(|n| (11..31 - n).map(move |place| (n, place)));
+    let problem = problem_of(33, starts.map(|(n, at)| (vec![n, at, at + n + 2], rng.u64(1..100))));
+    let mut costs = Vec::from_iter(problem.solutions().map(|options| problem.total_cost(&options)));
+    costs.sort();
+    let found = problem.search().cheapest(&Goal { best: 50, ..Goal::default() }).complete().unwrap();
+    assert_eq!(Vec::from_iter(found.solutions.iter().map(|one| one.cost)), costs[..50]);
 }

@@ -14,12 +14,13 @@ fn random_cost(style: u8, rng: &mut Rng) -> Option<Cost> {
         4 => Cost::new(rng.u128(0..5000), rng.u8(0..4)),
         // Differences that no float can see.
         5 => Cost::new(10u128.pow(35) + rng.u128(0..4), 0),
+        6 => Cost::new(rng.u128(0..4) * 10u128.pow(20) + rng.u128(0..4) * 10u128.pow(10) + rng.u128(0..4), 2),
         _ => Cost::new(rng.u128(0..4) * 10u128.pow(rng.u32(0..35)), 0),
     })
 }
 
 pub fn random_problem(rng: &mut Rng) -> Problem {
-    let (mut problem, is_plain, style) = (Problem::new(), rng.bool(), rng.u8(0..7));
+    let (mut problem, is_plain, style) = (Problem::new(), rng.bool(), rng.u8(0..8));
     for _ in 0..rng.usize(0..8) {
         let min = rng.u32(0..3);
         let kind = match if is_plain { 9 } else { rng.u8(0..7) } {

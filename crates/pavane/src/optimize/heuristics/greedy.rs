@@ -31,12 +31,14 @@ pub(crate) fn greedy(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Vec<
     let mut heap: BinaryHeap<_> = scored.collect();
     let mut is_taken = vec![false; matrix.option_count()];
     let mut cover = Vec::new();
-    let mut next_item = 0;
+    let mut unseen = matrix
+        .item_numbers()
+        .flat_map(|item| matrix.options_of(item).iter().map(move |&option| (item, option)));
     while needy > 0 {
         let option = if meter.check().is_err() {
-            next_item += needs[next_item..].iter().take_while(|&&need| need == 0).count();
-            let mut options = matrix.options_of(next_item as u32).iter();
-            *options.find(|&&option| !is_taken[option as usize]).expect("the matrix has a cover")
+            let is_useful =
+                |&(item, option): &(u32, u32)| needs[item as usize] > 0 && !is_taken[option as usize];
+            unseen.find(is_useful).expect("the matrix has a cover").1
         } else {
             let Reverse((old, option)) = heap.pop().expect("the matrix has a cover");
             meter.charge(matrix.items_of(option).len() as u64 + 60);

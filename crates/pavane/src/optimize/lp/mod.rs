@@ -1,6 +1,6 @@
 //! Linear relaxations: the simplex method, sifting, cuts and warm starts.
 
-mod cut;
+pub(super) mod cut;
 pub(super) mod cuts;
 pub(super) mod program;
 pub(super) mod relaxation;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::cut::{Cut, with_cuts};
-use super::relaxation::Relaxation;
+use super::relaxation::LpRelaxation;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::matrix::Matrix;
 use crate::{Meter, Stop};
@@ -32,7 +32,7 @@ pub(crate) struct Program<'a> {
     /// Its own items, and then an item for each of `cuts`.
     pub matrix: Cow<'a, Matrix>,
     pub cuts: Vec<Cut>,
-    pub relaxation: Relaxation,
+    pub relaxation: LpRelaxation,
 }
 
 impl<'a> Program<'a> {
@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
                 Some(prices) => prices,
                 None => Volume::new(own, None, meter)?.prices,
             };
-            let relaxation = Relaxation::new(own, &prices, meter);
+            let relaxation = LpRelaxation::new(own, &prices, meter);
             return Ok(Self { matrix: Cow::Borrowed(own), cuts: Vec::new(), relaxation });
         };
         let renumber = |numbers: &[u32], kept: &[u32]| -> Vec<u32> {
@@ -67,7 +67,7 @@ impl<'a> Program<'a> {
         let [basic, others] =
             [&warm_start.basic, &warm_start.seen].map(|options| renumber(options, &own.origin.options));
         meter.charge(6 * warm_start.bytes() as u64 + 3 * matrix.size());
-        let relaxation = Relaxation::resume(
+        let relaxation = LpRelaxation::resume(
             &matrix,
             &tight,
             (basic, others),
@@ -96,7 +96,7 @@ impl<'a> Program<'a> {
         let (basic, others) = self.relaxation.basic_and_others();
         let prices: Vec<f64> = self.relaxation.prices().take(own.item_count()).collect();
         let fill = self.relaxation.simplex.fill();
-        let relaxation = Relaxation::resume(&matrix, &tight, (basic, others), &prices, fill, meter);
+        let relaxation = LpRelaxation::resume(&matrix, &tight, (basic, others), &prices, fill, meter);
         Self { matrix: Cow::Owned(matrix), cuts, relaxation }
     }
 

@@ -28,7 +28,7 @@ fn suits_sparse(matrix: &Matrix, fill: Option<f64>, limits: &Limits) -> bool {
     bytes > LARGEST_INVERSE || (rows > FEWEST_SPARSE_ROWS && is_thin) || !fits(bytes, limits)
 }
 
-pub(crate) struct Relaxation {
+pub(crate) struct LpRelaxation {
     pub simplex: Simplex,
     pub exact: ExactBound,
     /// The option that each column stands for.
@@ -38,13 +38,14 @@ pub(crate) struct Relaxation {
     pub scale: f64,
     /// Costs shrink by a random share of up to this much, which breaks ties between pivots.
     jitter: f64,
+    seed: u64,
     /// What each option is paid in advance for each item, and the sum over the items. For an item that is
     /// covered a fixed number of times this changes no solution, and lets the prices start from a good guess.
     advances: Vec<f64>,
     advanced: f64,
 }
 
-impl Relaxation {
+impl LpRelaxation {
     fn with_options(
         matrix: &Matrix,
         options: &[u32],
@@ -71,6 +72,7 @@ impl Relaxation {
             columns: vec![ABSENT; matrix.option_count()],
             scale,
             jitter,
+            seed: limits.random(0).get_seed(),
         };
         for &option in options.iter() {
             relaxation.admit(matrix, option);
@@ -122,7 +124,7 @@ impl Relaxation {
         self.columns[option as usize] = self.options.len() as u32;
         self.options.push(option);
         // By the option alone, so that a basis stays optimal when its program is built again.
-        let share = fastrand::Rng::with_seed(option.into()).f64();
+        let share = fastrand::Rng::with_seed(self.seed.wrapping_add(option.into())).f64();
         let advance: f64 = matrix.items_of(option).iter().map(|&item| self.advances[item as usize]).sum();
         self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * share) - advance);
     }

@@ -59,3 +59,8 @@ pub(super) const SHORT_UNIT_COST_ITEM: usize = 12;
 pub(super) const SHORT_OVERLAPPING_ITEM: usize = 40;
 /// Items overlap if one pair of options in so many shares a second item.
 pub(super) const OVERLAP_RARITY: usize = 7;
+/// Zero-half cuts need a bit for each pair of items, and are not sought past so many bytes.
+pub(super) const LARGEST_PARITY_TABLE: usize = 64 << 20;
+/// After so many passes over its candidates the ratio test sorts them, or an item that needs thousands of options
+/// would take quadratic time.
+pub(super) const UNSORTED_PASSES: usize = 64;

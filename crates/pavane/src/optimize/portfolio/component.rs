@@ -25,6 +25,7 @@ use crate::optimize::heuristics::region::outside_region;
 use crate::optimize::incumbents::Incumbents;
 use crate::optimize::lp::program::WarmStart;
 use crate::optimize::matrix::Matrix;
+use crate::optimize::memory::fits;
 use crate::optimize::partial::Partial;
 use crate::optimize::plan::Keep;
 use crate::optimize::sweep::CostSweep;
@@ -33,7 +34,7 @@ use crate::optimize::tree::dive::DiveBudget;
 use crate::optimize::tree::explore::{Explorer, History};
 use crate::optimize::tree::linear::Aim;
 use crate::optimize::tree::node::OpenNode;
-use crate::{Meter, Stop};
+use crate::{Limits, Meter, Reservation, Stop};
 
 pub(crate) struct ComponentSearch<'a> {
     pub matrix: &'a Matrix,
@@ -42,6 +43,8 @@ pub(crate) struct ComponentSearch<'a> {
     pub effort: Mutex<Effort>,
     history: Mutex<History>,
     paused: Mutex<Paused>,
+    /// For the open nodes and the sweep, as of the last turn.
+    reservation: Mutex<Reservation<'a>>,
 }
 
 /// What the methods keep from turn to turn. A thread takes out what it works on.
@@ -60,7 +63,12 @@ struct Paused {
 
 impl<'a> ComponentSearch<'a> {
     /// `only` confines the search to one tree, and no heuristics, so that no solution is met twice.
-    pub fn new(matrix: &'a Matrix, incumbents: Incumbents<'a>, only: Option<Technique>) -> Self {
+    pub fn new(
+        matrix: &'a Matrix,
+        incumbents: Incumbents<'a>,
+        only: Option<Technique>,
+        limits: &'a Limits,
+    ) -> Self {
         let mut effort = Effort::new(SHORTEST_SLICE.0 + SHORTEST_SLICE.1 * matrix.size());
         let is_covering = matrix.is_covering() && matrix.low.iter().all(|&low| low > 0);
         effort.has_bits = bit_cover::suits(matrix);
@@ -72,7 +80,7 @@ impl<'a> ComponentSearch<'a> {
             effort.plant(LinearTree, [OpenNode::root(matrix.option_count())]);
         }
         if only.is_none() {
-            let wants_one = incumbents.plan.keep == Keep::Cheapest;
+            let keep = incumbents.plan.keep;
             if matrix.size() > SMALL {
                 effort.postpone(CheapTree, CHEAP_TREE_DELAY * matrix.size());
             }
@@ -80,8 +88,10 @@ impl<'a> ComponentSearch<'a> {
                 effort.standing(method).enabled = true;
             }
             effort.standing(Local).enabled = is_covering;
-            effort.standing(Sweep).enabled = wants_one;
-            effort.standing(Technique::Enumeration).enabled = wants_one && matrix.high.contains(&1);
+            // A sweep adds options only where an item needs them.
+            effort.standing(Sweep).enabled = keep != Keep::Every || matrix.optional().is_empty();
+            effort.standing(Technique::Enumeration).enabled =
+                keep != Keep::Minimal && matrix.high.contains(&1);
             effort.postpone(Technique::Enumeration, ENUMERATION_DELAY * matrix.size());
         }
         Self {
@@ -90,6 +100,7 @@ impl<'a> ComponentSearch<'a> {
             effort: effort.into(),
             history: Mutex::default(),
             paused: Mutex::default(),
+            reservation: limits.empty_reservation().into(),
         }
     }
 
@@ -128,10 +139,21 @@ impl<'a> ComponentSearch<'a> {
         };
         let has_improved = self.incumbents.cost() != cost;
         self.effort.lock().end(turn, meter.work(), has_improved);
+        self.account_for_memory().inspect_err(|&stop| meter.limits().halt(stop))?;
         ending.map(|()| true)
     }
 
-    fn explorer(&self) -> Explorer<'_> {
+    fn account_for_memory(&self) -> Result<(), Stop> {
+        let (_, is_closed) = self.bound();
+        if is_closed {
+            *self.paused.lock() = Paused::default();
+        }
+        let nodes: usize = self.effort.lock().trees().map(|(_, tree)| tree.bytes()).sum();
+        let states = self.paused.lock().sweep.as_ref().map_or(0, |sweep| sweep.bytes());
+        if is_closed { Ok(()) } else { self.reservation.lock().resize(nodes + states) }
+    }
+
+    fn explorer(&self) -> Explorer<'_, 'a> {
         let effort = self.effort.lock();
         Explorer {
             matrix: self.matrix,
@@ -241,7 +263,7 @@ impl<'a> ComponentSearch<'a> {
     fn sweep(&self, slice: u64, meter: &mut Meter) -> Result<(), Stop> {
         let mut sweep = self.paused.lock().sweep.take();
         if sweep.is_none() {
-            sweep = CostSweep::new(self.matrix, meter)?.map(Box::new);
+            sweep = CostSweep::new(self.matrix, self.incumbents.plan.wanted, meter)?.map(Box::new);
         }
         if let Some(sweep) = &mut sweep
             && let Some(bound) =
@@ -250,7 +272,7 @@ impl<'a> ComponentSearch<'a> {
             self.effort.lock().sweep_bound = bound;
             self.raise_floor(bound);
         }
-        sweep.take_if(|sweep| !sweep.fits(meter.limits()));
+        sweep.take_if(|sweep| !fits(sweep.bytes(), meter.limits()));
         self.effort.lock().standing(Sweep).enabled = sweep.is_some();
         self.paused.lock().sweep = sweep;
         Ok(())

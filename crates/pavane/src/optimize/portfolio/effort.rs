@@ -37,7 +37,7 @@ use Technique::{CheapTree, Enumeration, LinearTree, Local, Price, Region, RootDi
 const METHODS: [Technique; 8] = [CheapTree, Price, Local, Sweep, RootDive, Region, LinearTree, Enumeration];
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Standing {
+pub(crate) struct MethodRecord {
     pub enabled: bool,
     /// The work that all methods had spent when this one last found a better solution.
     succeeded_at: u64,
@@ -51,7 +51,7 @@ pub(crate) struct Standing {
 #[derive(Default)]
 pub(crate) struct Effort {
     pub scheduler: Scheduler,
-    standings: [Standing; METHODS.len()],
+    standings: [MethodRecord; METHODS.len()],
     /// As of the latest turn: whether there is a solution, the cost to beat, and whether that turn beat it.
     has_solution: bool,
     cutoff: u128,
@@ -82,7 +82,7 @@ impl Effort {
         }
     }
 
-    pub fn standing(&mut self, method: Technique) -> &mut Standing {
+    pub fn standing(&mut self, method: Technique) -> &mut MethodRecord {
         &mut self.standings[method as usize]
     }
 
@@ -103,15 +103,16 @@ impl Effort {
         self.scheduler.postpone(method as usize, work);
     }
 
-    /// Starts one of the trees from these nodes.
+    /// Starts one of the trees afresh, from these nodes.
     pub fn plant(&mut self, method: Technique, nodes: impl IntoIterator<Item = OpenNode>) {
         self.standing(method).enabled = true;
+        *self.tree(method) = NodeQueue::default();
         for node in nodes {
             self.tree(method).push(node);
         }
     }
 
-    fn trees(&self) -> impl Iterator<Item = (Technique, &NodeQueue)> {
+    pub fn trees(&self) -> impl Iterator<Item = (Technique, &NodeQueue)> {
         let both = [(CheapTree, &self.cheap_tree), (LinearTree, &self.linear_tree)];
         both.into_iter().filter(|&(method, _)| self.is_enabled(method))
     }

@@ -13,9 +13,10 @@ use parking_lot::Mutex;
 
 use self::component::ComponentSearch;
 use self::effort::Technique;
-use self::tuning::SOLO_WORK;
+use self::tuning::{ITEM_BYTES, ONE_BYTES, OPTION_BYTES, SOLO_WORK};
 use super::incumbents::Incumbents;
-use super::plan::{Findings, Plan};
+use super::matrix::Matrix;
+use super::plan::{Findings, Keep, Plan};
 use super::presolve::decomposition::Decomposition;
 use super::presolve::scale::CostScale;
 use crate::{Limits, Stop};
@@ -46,6 +47,10 @@ pub(super) struct Optimizer<'a> {
     turns: AtomicU64,
 }
 
+fn working_bytes(matrix: &Matrix) -> usize {
+    ITEM_BYTES * matrix.item_count() + OPTION_BYTES * matrix.option_count() + ONE_BYTES * matrix.one_count()
+}
+
 impl<'a> Optimizer<'a> {
     /// The problem has been reduced as `plan.keep` allows. `only` is the one tree to use.
     pub fn new(
@@ -62,8 +67,9 @@ impl<'a> Optimizer<'a> {
             let ceiling = plan.ceiling.saturating_sub(paid).min(matrix.costs.iter().sum::<u128>() + 1);
             components.push(ComponentSearch::new(
                 matrix,
-                Incumbents::new(Plan { ceiling, ..plan }, origin),
+                Incumbents::new(Plan { ceiling, ..plan }, origin, limits),
                 only,
+                limits,
             ));
         }
         let totals = Totals {
@@ -86,6 +92,28 @@ impl<'a> Optimizer<'a> {
         }
     }
 
+    /// Offers each component what it has of a solution of the problem, where that solves it.
+    pub fn suggest(&self, solution: &[u32]) {
+        let mut solution = solution.to_vec();
+        solution.sort_unstable();
+        for ((matrix, origin), component) in self.decomposition.components.iter().zip(&self.components) {
+            let own: Vec<u32> = if solution.len() < origin.options.len() {
+                solution
+                    .iter()
+                    .filter_map(|option| Some(origin.options.binary_search(option).ok()? as u32))
+                    .collect()
+            } else {
+                matrix
+                    .option_numbers()
+                    .filter(|&own| solution.binary_search(&origin.options[own as usize]).is_ok())
+                    .collect()
+            };
+            if matrix.is_solution(&own) {
+                component.incumbents.offer(matrix, own);
+            }
+        }
+    }
+
     /// Searches to the end or a limit. Each thread calls `between_turns`.
     pub fn run(&self, between_turns: &(dyn Fn() + Sync)) {
         let mut meter = self.limits.meter();
@@ -93,27 +121,39 @@ impl<'a> Optimizer<'a> {
             component.start(&mut meter);
             self.review(index);
         }
+        let matrices = self.components.iter().map(|component| component.matrix);
+        let thread_bytes = matrices.map(working_bytes).max().unwrap_or(0);
+        let _first_thread = self.limits.reserve(thread_bytes).inspect_err(|&stop| self.limits.halt(stop));
         self.work(SOLO_WORK.max(meter.work()), between_turns);
         if !self.is_over() {
-            let threads = self.limits.threads();
+            let threads = self.limits.threads_within(thread_bytes);
+            let _other_threads = self.limits.reserve((threads - 1) * thread_bytes);
             self.limits.update(|progress| progress.threads = threads);
             self.limits.on_threads(threads, || self.work(u64::MAX, between_turns));
         }
     }
 
     pub fn findings(&self) -> Findings {
-        let mut solutions = vec![(self.decomposition.paid, self.decomposition.fixed.clone())];
-        for ((_, origin), component) in self.decomposition.components.iter().zip(&self.components) {
-            // Several solutions are wanted only where there is one component.
-            let Some(base) = solutions.pop() else { break };
-            let found = component.incumbents.solutions();
-            for ((cost, options), mut sum) in found.iter().zip(std::iter::repeat_n(base, found.len())) {
-                sum.1.extend(options.iter().map(|&option| origin.options[option as usize]));
-                solutions.push((sum.0 + cost, sum.1));
+        Findings { solutions: self.solutions(), bound: self.totals.lock().bound, ending: self.ending() }
+    }
+
+    fn solutions(&self) -> Vec<(u128, Vec<u32>)> {
+        let Decomposition { fixed, paid, components } = self.decomposition;
+        if self.plan.keep != Keep::Cheapest {
+            let mut solutions = self.components[0].incumbents.lifted(self.plan.ceiling.saturating_sub(*paid));
+            for (cost, _) in &mut solutions {
+                *cost += paid;
             }
+            return solutions;
         }
-        solutions.retain(|&(cost, _)| cost < self.plan.ceiling);
-        Findings { solutions, bound: self.totals.lock().bound, ending: self.ending() }
+        let mut cost = *paid;
+        let mut options = fixed.clone();
+        for ((matrix, origin), component) in components.iter().zip(&self.components) {
+            let Some(cheapest) = component.incumbents.cheapest() else { return Vec::new() };
+            cost += matrix.cost_of(&cheapest);
+            options.extend(cheapest.iter().map(|&option| origin.options[option as usize]));
+        }
+        if cost < self.plan.ceiling { vec![(cost, options)] } else { Vec::new() }
     }
 
     /// The tree that did best on the largest component.
@@ -180,6 +220,7 @@ impl<'a> Optimizer<'a> {
         let component = &self.components[index];
         let (old_cost, old_bound) = totals.standings[index];
         component.incumbents.lower_ceiling(self.plan.ceiling.saturating_sub(totals.bound - old_bound));
+        component.incumbents.leave_time_to_deliver();
         let (bound, is_closed) = component.bound();
         let cost = component.incumbents.cost();
         let bound = bound.max(old_bound);

@@ -52,3 +52,8 @@ pub(super) const REGION_GROWTH: f64 = 1.1;
 pub(super) const REGION_SHRINKAGE: f64 = 0.9;
 /// Work done on one thread before others start, so that small problems never pay for them.
 pub(super) const SOLO_WORK: u64 = 3_000_000;
+/// What a thread's copies of a component and its linear program take, for each item, option and one. Measured on
+/// stars, one item with many options, and many colours.
+pub(super) const ITEM_BYTES: usize = 400;
+pub(super) const OPTION_BYTES: usize = 100;
+pub(super) const ONE_BYTES: usize = 30;

@@ -16,9 +16,18 @@ pub(crate) struct Decomposition {
 
 impl Decomposition {
     pub fn new(reduced: Instance, keep: Keep) -> Self {
-        let fixed = reduced.origin.fixed.clone();
-        let paid = reduced.origin.paid;
-        let parts = if keep == Keep::Cheapest { reduced.components() } else { vec![reduced] };
+        if keep != Keep::Cheapest {
+            return Self::whole(reduced);
+        }
+        Self::of(reduced.origin.fixed.clone(), reduced.origin.paid, reduced.components())
+    }
+
+    /// With one component, connected or not.
+    pub fn whole(reduced: Instance) -> Self {
+        Self::of(reduced.origin.fixed.clone(), reduced.origin.paid, vec![reduced])
+    }
+
+    pub fn of(fixed: Vec<u32>, paid: u128, parts: Vec<Instance>) -> Self {
         Self { fixed, paid, components: parts.into_iter().map(detached).collect() }
     }
 }

@@ -3,5 +3,6 @@
 pub(super) mod decomposition;
 pub(super) mod reduce;
 pub(super) mod scale;
+mod tiers;
 pub(super) mod translate;
 mod tuning;

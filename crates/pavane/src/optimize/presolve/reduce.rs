@@ -11,7 +11,7 @@ use crate::core::sparse_set::SparseSet;
 use crate::optimize::partial::{Fate, Partial};
 use crate::optimize::plan::Keep;
 
-/// Reduces what `partial` leaves open. Gives `None` if there is no solution.
+/// Reduces what `partial` leaves open. Gives `None` if there is no solution. A stop leaves it less reduced.
 pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<Instance> {
     let matrix = partial.matrix;
     let deadline = meter.work() + (EFFORT * matrix.size()).clamp(LEAST_EFFORT, MOST_EFFORT);
@@ -22,8 +22,10 @@ pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
             return None;
         }
         meter.charge(std::mem::take(&mut reducer.partial.work));
-        // A stop ends only the search for dominance: what is left must still be a matrix.
-        let searching = meter.check().is_ok() && meter.work() < deadline;
+        if meter.check().is_err() {
+            break;
+        }
+        let searching = meter.work() < deadline;
         if let Some(&item) = reducer.changed_items.members().last() {
             reducer.changed_items.remove(item);
             if reducer.is_settled(item) {

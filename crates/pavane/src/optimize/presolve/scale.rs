@@ -1,34 +1,65 @@
 //! The costs of a matrix, which are small whole numbers, and the problem's costs that they stand for.
 
+use super::tiers::Tiers;
 use crate::{Cost, Limits, Problem};
 
+#[derive(Clone)]
 pub(crate) struct CostScale {
     /// The greatest common divisor of the problem's costs. Bounds round up to it.
     divisor: u128,
     decimals: u8,
+    tiers: Tiers,
+    /// More than all options cost together: over the divisor, and in the matrix.
+    beyond: (u128, u128),
 }
 
 impl CostScale {
     /// Also gives each option's cost in the matrix.
     pub fn new(problem: &Problem) -> (Self, Vec<u128>) {
-        let mut costs: Vec<u128> = problem.options().map(|option| problem.cost_units(option)).collect();
-        let divisor = costs.iter().fold(0, |divisor, &cost| common_divisor(divisor, cost)).max(1);
-        if divisor > 1 {
-            for cost in costs.iter_mut() {
-                *cost /= divisor;
-            }
+        let costs = || problem.options().map(|option| problem.cost_units(option));
+        let divisor = costs().fold(0, common_divisor).max(1);
+        // The sum of all costs has at most 38 digits, which leaves room for a sign.
+        let mut costs: Vec<i128> =
+            costs().map(|cost| if divisor > 1 { cost / divisor } else { cost } as i128).collect();
+        let total: i128 = costs.iter().sum();
+        let tiers = Tiers::narrow(&mut costs);
+        let beyond = (total as u128 + 1, costs.iter().sum::<i128>() as u128 + 1);
+        let scale = Self { divisor, decimals: problem.cost_decimals(), tiers, beyond };
+        (scale, costs.into_iter().map(|cost| cost as u128).collect())
+    }
+
+    pub fn divisor(&self) -> u128 {
+        self.divisor
+    }
+
+    /// A cost or a bound in the matrix, in units of the problem's last decimal place.
+    pub fn units(&self, cost: u128) -> u128 {
+        let cost = if self.tiers.is_empty() {
+            cost
+        } else {
+            self.tiers.widened(cost.min(self.beyond.1) as i128).max(0) as u128
+        };
+        cost.saturating_mul(self.divisor)
+    }
+
+    /// The cost in the matrix that options reach if and only if they cost so many units in the problem.
+    pub fn threshold(&self, units: u128) -> u128 {
+        let cost = units.div_ceil(self.divisor);
+        if self.tiers.is_empty() {
+            cost
+        } else {
+            self.tiers.narrowed(cost.min(self.beyond.0) as i128).max(0) as u128
         }
-        (Self { divisor, decimals: problem.cost_decimals() }, costs)
     }
 
-    /// A cost in the matrix as a cost in the problem.
+    /// A cost or a bound in the matrix as one in the problem.
     pub fn cost(&self, cost: u128) -> Cost {
-        Cost::new(cost.saturating_mul(self.divisor), self.decimals)
+        Cost::new(self.units(cost), self.decimals)
     }
 
-    /// The least cost in the matrix that is above `limit`.
+    /// The cost in the matrix from which options cost more than `limit`.
     pub fn ceiling(&self, limit: Cost) -> u128 {
-        limit.floor_units(self.decimals).map_or(u128::MAX, |units| (units / self.divisor).saturating_add(1))
+        limit.floor_units(self.decimals).map_or(u128::MAX, |units| self.threshold(units.saturating_add(1)))
     }
 
     /// Reports the cost of the best solution and the lower bound as progress.

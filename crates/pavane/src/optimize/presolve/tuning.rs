@@ -5,3 +5,10 @@
 pub(super) const EFFORT: u64 = 60;
 pub(super) const MOST_EFFORT: u64 = 400_000_000;
 pub(super) const LEAST_EFFORT: u64 = 100_000;
+
+/// Costs fall into tiers if they lie within a part in so many of the multiples of one step. Below that contrast,
+/// and below this step, the simplex method tells them apart by itself. These are round numbers.
+pub(super) const TIER_CONTRAST: i128 = 1 << 20;
+pub(super) const LEAST_TIER_STEP: i128 = 1 << 24;
+/// The most parts into which one cost may divide the step that suits the others.
+pub(super) const MOST_STEP_PARTS: i128 = 1000;

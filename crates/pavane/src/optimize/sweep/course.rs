@@ -21,14 +21,14 @@ pub(super) struct Transition {
     pub fills: u64,
 }
 
-pub(super) struct Stage {
+pub(super) struct SweepStep {
     /// The bit of the item to cover, and the bits that are free again afterwards.
     pub own: u64,
     pub expiring: u64,
 }
 
 pub(super) struct Course {
-    pub steps: Vec<Stage>,
+    pub steps: Vec<SweepStep>,
     pub moves: Lists<Transition>,
     /// For each step, the bits that come into use, each with its item.
     pub arrivals: Lists<(u8, u32)>,
@@ -116,7 +116,7 @@ impl Course {
                 if masks[other as usize] == 0 {
                     let bit = Some(used.trailing_ones()).filter(|&bit| (bit as usize) < bits)?;
                     masks[other as usize] = 1 << bit;
-                    used = used | 1 << bit;
+                    used |= 1 << bit;
                     arrived.push((bit as u8, other));
                 }
                 expiring |= if last_steps[other as usize] == step { masks[other as usize] } else { 0 };
@@ -128,7 +128,7 @@ impl Course {
                 fills: in_doubt(option).filter(|&other| is_single(other)).fold(0, mask),
             }));
             arrivals.push(arrived);
-            steps.push(Stage { own: masks[item as usize], expiring });
+            steps.push(SweepStep { own: masks[item as usize], expiring });
             used &= !expiring;
         }
         Some(Self { steps, moves, arrivals, last_steps })

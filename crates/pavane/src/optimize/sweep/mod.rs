@@ -4,8 +4,12 @@
 //! a fixed order and keeps the cheapest way to reach each state, a state being the later items that are covered
 //! already. Prices bound each state. A pass keeps only so many states, the most promising, and so gives a good
 //! solution and a bound; the next is wider, until one drops none.
+//!
+//! For the K cheapest, it keeps several ways to each state. A way that is dropped there has that many no dearer
+//! beside it, whatever follows, so it costs at least as much as the last of the ways that reach the end.
 
 mod course;
+mod paths;
 mod tuning;
 
 use std::collections::hash_map::Entry;
@@ -13,34 +17,21 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 
 use self::course::{BITS, Course, may_suit};
-use self::tuning::{FIRST_WIDTH, GROWTH};
+use self::paths::{Label, NONE, Paths};
+use self::tuning::{FIRST_DEPTH, FIRST_WIDTH, GROWTH, LABEL_BYTES};
 use crate::core::bitset::set_bits;
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::incumbents::Incumbents;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::memory::fits;
 use crate::optimize::partial::Partial;
-use crate::{Limits, Meter, Stop};
-
-const NONE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-struct Label {
-    covered: u64,
-    cost: u64,
-    /// What its options add to the exact bound.
-    extra: i64,
-    /// Its options: one that this step added, and a link to the rest.
-    latest: u32,
-    link: u32,
-}
+use crate::{Meter, Stop};
 
 struct Pass {
     exact: ExactBound,
     step: usize,
     states: Vec<Label>,
-    /// An option, and the link before it.
-    links: Vec<(u32, u32)>,
+    paths: Paths,
     /// The price of the item that each bit stands for.
     prices: [i64; BITS],
     /// No solution through a state that was dropped costs less.
@@ -49,7 +40,11 @@ struct Pass {
 
 pub(crate) struct CostSweep {
     course: Course,
+    /// The states that a pass keeps at each step, and the ways to each.
     width: usize,
+    depth: usize,
+    /// What the present pass takes, or the next is likely to.
+    bytes: usize,
     pass: Option<Pass>,
     next: Vec<Label>,
     places: HashMap<u64, u32>,
@@ -57,23 +52,25 @@ pub(crate) struct CostSweep {
 
 impl CostSweep {
     /// `None` unless the matrix is narrow.
-    pub fn new(matrix: &Matrix, meter: &mut Meter) -> Result<Option<Self>, Stop> {
+    pub fn new(matrix: &Matrix, wanted: usize, meter: &mut Meter) -> Result<Option<Self>, Stop> {
         let course = if may_suit(matrix) { Course::new(matrix, meter)? } else { None };
         Ok(course.map(|course| Self {
             course,
             width: FIRST_WIDTH,
+            depth: wanted.min(FIRST_DEPTH),
+            bytes: 0,
             pass: None,
             next: Vec::new(),
             places: HashMap::default(),
         }))
     }
 
-    /// Whether the next pass is sure to fit in memory.
-    pub fn fits(&self, limits: &Limits) -> bool {
-        fits(self.width.saturating_mul(4 * self.course.steps.len() + 400), limits)
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// Goes on for `budget` work. At the end of a pass, gives a bound on all solutions that it has not offered.
+    /// It also pauses once it does not fit in memory.
     pub fn run(
         &mut self,
         matrix: &Matrix,
@@ -86,12 +83,19 @@ impl CostSweep {
             let mut exact = ExactBound::new(matrix);
             meter.charge(exact.evaluate(&Partial::new(matrix), prices.iter().copied()));
             let states = vec![Label { covered: 0, cost: 0, extra: 0, latest: NONE, link: NONE }];
-            Pass { exact, step: 0, states, links: Vec::new(), prices: [0; BITS], bound: u128::MAX }
+            Pass { exact, step: 0, states, paths: Paths::default(), prices: [0; BITS], bound: u128::MAX }
         });
         let deadline = meter.work() + budget;
         let cutoff = incumbents.cutoff();
         let slack = pass.exact.slack(cutoff).clamp(-1, i64::MAX.into()) as i64;
         while pass.step < self.course.steps.len() && !pass.states.is_empty() {
+            let reached =
+                pass.states.len() * if self.depth > 1 { self.course.moves[pass.step].len() } else { 1 };
+            self.bytes =
+                pass.paths.bytes() + (LABEL_BYTES * pass.states.len()).max(2 * size_of::<Label>() * reached);
+            if !fits(self.bytes, meter.limits()) {
+                return Ok(None);
+            }
             let work = self.expand(matrix, &mut pass, slack);
             self.select(&mut pass);
             meter.spend(work)?;
@@ -100,18 +104,27 @@ impl CostSweep {
                 return Ok(None);
             }
         }
-        if let Some(end) = pass.states.first() {
-            let link = |link: u32| pass.links.get(link as usize);
-            let options = std::iter::successors(link(end.link), |&&(_, before)| link(before));
-            incumbents.offer(matrix, options.map(|&(option, _)| option).collect());
+        pass.states.sort_by_key(|end| end.cost);
+        for end in &pass.states {
+            let options = pass.paths.options(end);
+            let work = if self.depth > 1 { matrix.item_count() + 50 * options.len() } else { 0 };
+            incumbents.offer(matrix, options);
+            meter.spend(work as u64)?;
         }
-        self.width *= GROWTH;
-        Ok(Some(pass.bound.min(cutoff)))
+        let last = pass.states.get(self.depth - 1).filter(|_| self.depth > 1);
+        let depth_bound = last.map_or(u128::MAX, |last| last.cost.into());
+        for (size, bound) in [(&mut self.width, pass.bound), (&mut self.depth, depth_bound)] {
+            if bound < incumbents.cutoff() {
+                *size = size.saturating_mul(GROWTH);
+                self.bytes = self.bytes.saturating_mul(GROWTH);
+            }
+        }
+        Ok(Some(pass.bound.min(depth_bound).min(cutoff)))
     }
 
     /// Fills `next` with the states in which the step's item is covered, and gives the work done.
     fn expand(&mut self, matrix: &Matrix, pass: &mut Pass, slack: i64) -> u64 {
-        let Self { course, next, places, .. } = self;
+        let Self { course, next, places, depth, .. } = self;
         let step = &course.steps[pass.step];
         let exact = &pass.exact;
         let price = |item: u32| exact.prices[item as usize].max(0);
@@ -136,6 +149,10 @@ impl CostSweep {
         places.clear();
         let mut work = 100 + 30 * course.moves[pass.step].len() + pass.states.len() * (4 + moves.len());
         let mut reach = |state: Label| {
+            if *depth > 1 {
+                work += 60;
+                return next.push(Label { covered: state.covered & !step.expiring, ..state });
+            }
             work += 14;
             match places.entry(state.covered & !step.expiring) {
                 Entry::Vacant(place) => {
@@ -177,14 +194,17 @@ impl CostSweep {
 
     /// Moves the pass on, with the most promising of `next`.
     fn select(&mut self, pass: &mut Pass) {
-        if self.next.len() > self.width {
-            let (_, first_dropped, _) = self.next.select_nth_unstable_by_key(self.width, |state| state.extra);
+        if self.depth > 1 {
+            pass.paths.keep_cheapest(&mut self.next, self.depth);
+        }
+        let most = self.width.saturating_mul(self.depth);
+        if self.next.len() > most {
+            let (_, first_dropped, _) = self.next.select_nth_unstable_by_key(most, |state| state.extra);
             pass.bound = pass.bound.min(pass.exact.bound_with(first_dropped.extra.into()));
-            self.next.truncate(self.width);
+            self.next.truncate(most);
         }
         for state in self.next.iter_mut().filter(|state| state.latest != NONE) {
-            pass.links.push((std::mem::replace(&mut state.latest, NONE), state.link));
-            state.link = pass.links.len() as u32 - 1;
+            pass.paths.link(state, self.depth > 1);
         }
         std::mem::swap(&mut pass.states, &mut self.next);
         pass.step += 1;

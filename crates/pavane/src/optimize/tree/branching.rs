@@ -1,7 +1,7 @@
 //! Which option to branch on: reliability branching (Achterberg, Koch and Martin).
 
 use super::tuning::{LOOKAHEAD, RELIABLE, REMEMBERED_TRIALS, TRIAL_PIVOTS};
-use crate::optimize::lp::relaxation::Relaxation;
+use crate::optimize::lp::relaxation::LpRelaxation;
 use crate::optimize::lp::simplex::{Basis, LpStatus};
 use crate::{Meter, Stop};
 
@@ -68,7 +68,7 @@ impl Branching {
     /// one, if there is room to try options out, and is its basis again afterwards.
     pub fn choose(
         &mut self,
-        relaxation: &mut Relaxation,
+        relaxation: &mut LpRelaxation,
         fractional: &[(usize, f64)],
         basis: Option<&Basis>,
         cutoff: u128,

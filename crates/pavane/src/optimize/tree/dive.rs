@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 
 use super::node::OpenNode;
-use super::tuning::{LEAST_BETWEEN_OFFERS, LONGEST_DIVE};
+use super::tuning::{
+    FEWEST_HANDED_BACK, HANDED_BACK_OPTIONS, LEAST_BETWEEN_OFFERS, LONGEST_DIVE, WORK_PER_LEVEL,
+};
 use crate::Stop;
 use crate::optimize::context::Context;
 use crate::optimize::lp::program::WarmStart;
+use crate::optimize::memory::room;
 
 /// What a brancher made of its current node.
 pub(crate) enum Branched<Sibling> {
@@ -28,7 +31,7 @@ pub(crate) trait Brancher {
     /// Bounds the current node, and closes or splits it.
     fn step(&mut self, context: &mut Context) -> Result<Branched<Self::Sibling>, Stop>;
 
-    /// Moves to the latest node put off.
+    /// Moves to the latest node put off, which lacks the option that its parent branched on.
     fn resume(&mut self, open: Self::Sibling);
 
     /// The taken and the free options of a node put off, or else of the current one.
@@ -118,15 +121,41 @@ pub(crate) fn dive<B: Brancher>(
         }
         // Whoever takes a node must set up again. So nodes go one at a time, the largest first, in the hope
         // that the small ones get finished here, and all at once only when that takes too long.
-        let is_late = work >= deadline + deadline / 2;
-        let leaving = if is_late { stack.len() } else { usize::from(frontier.wants_node(work >= deadline)) };
-        for node in stack.drain(..leaving.min(stack.len())) {
+        let late = deadline + deadline / 2;
+        let depth = stack.len();
+        let most = most_to_hand_back(context, depth);
+        let may_merge = !context.is_streaming() && work >= late + WORK_PER_LEVEL * depth as u64;
+        let is_late = work >= late && (depth <= most || may_merge);
+        let leaving = if is_late { most } else { usize::from(frontier.wants_node(work >= deadline)) };
+        for node in stack.drain(..leaving.min(depth)) {
             if !hand_back(brancher.describe(Some(&node.sibling)), node.bound, node.weight) {
                 return Ok(None);
             }
         }
         if is_late {
-            return Ok(hand_back(brancher.describe(None), bound, weight).then_some(searched));
+            let mut rest = brancher.describe(None);
+            // Spelled out, the nodes beside a deep path would take quadratic room. So they go back as one.
+            if let Some(oldest) = stack.front() {
+                rest = parent(brancher.describe(Some(&oldest.sibling)), &rest.0);
+                bound = oldest.bound;
+                weight += stack.iter().map(|node| node.weight).sum::<f64>();
+            }
+            return Ok(hand_back(rest, bound, weight).then_some(searched));
         }
     }
+}
+
+/// How many nodes, up to `depth`, there are time and memory to hand back.
+fn most_to_hand_back(context: &Context, depth: usize) -> usize {
+    let whole = context.whole;
+    let bytes = size_of::<OpenNode>() + whole.option_count() / 8 + 4 * whole.item_count();
+    let wanted = depth.min(HANDED_BACK_OPTIONS / (whole.option_count() + 1));
+    (room(wanted * bytes, context.meter.limits()) / bytes).max(FEWEST_HANDED_BACK)
+}
+
+/// The taken and the free options of a sibling's parent, given what is taken somewhere under its other child.
+fn parent((mut taken, mut free): (Vec<u32>, Vec<u32>), taken_below: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    taken.sort_unstable();
+    free.extend(taken_below.iter().filter(|option| taken.binary_search(option).is_err()));
+    (taken, free)
 }

@@ -46,16 +46,16 @@ pub(crate) struct Dived {
 }
 
 /// Dives on one component.
-pub(crate) struct Explorer<'a> {
+pub(crate) struct Explorer<'a, 'i> {
     pub matrix: &'a Matrix,
-    pub incumbents: &'a Incumbents<'a>,
+    pub incumbents: &'a Incumbents<'i>,
     pub history: &'a Mutex<History>,
     /// The component's bound from outside the trees, and the work spent on it.
     pub floor: u128,
     pub spent: u64,
 }
 
-impl Explorer<'_> {
+impl Explorer<'_, '_> {
     /// Dives under a node, with linear programs if there is an `aim` for them.
     pub fn explore(
         &self,

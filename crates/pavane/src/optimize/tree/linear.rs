@@ -7,7 +7,7 @@ use super::dive::{Branched, Brancher};
 use super::tuning::{BLUR, GREATEST_GAIN, TAKING_SHARE};
 use crate::Stop;
 use crate::optimize::context::Context;
-use crate::optimize::lp::relaxation::{Relaxation, WHOLE};
+use crate::optimize::lp::relaxation::{LpRelaxation, WHOLE};
 use crate::optimize::lp::simplex::Basis;
 use crate::optimize::memory::fits;
 use crate::optimize::partial::{Fate, Partial};
@@ -24,12 +24,12 @@ pub(crate) enum Aim {
 
 pub(crate) struct Linear<'a> {
     partial: Partial<'a>,
-    relaxation: Relaxation,
+    relaxation: LpRelaxation,
     pub branching: Branching,
     aim: Aim,
     is_covering: bool,
     /// The branch that led to this node, to learn from.
-    latest: Option<Branch>,
+    latest: Option<LpBranch>,
     /// Saved bases that are not in use, and the bytes of all that were made.
     spare_bases: Vec<Basis>,
     basis_bytes: usize,
@@ -37,7 +37,7 @@ pub(crate) struct Linear<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Branch {
+struct LpBranch {
     option: u32,
     /// The option's value and the bound before the branch, if the value was fractional.
     before: Option<(f64, f64)>,
@@ -46,12 +46,12 @@ struct Branch {
 /// The node in which the branch's option is dropped.
 pub(crate) struct LinearSibling {
     mark: usize,
-    branch: Branch,
+    branch: LpBranch,
     basis: Option<Basis>,
 }
 
 impl<'a> Linear<'a> {
-    pub fn new(partial: Partial<'a>, relaxation: Relaxation, branching: Branching, aim: Aim) -> Self {
+    pub fn new(partial: Partial<'a>, relaxation: LpRelaxation, branching: Branching, aim: Aim) -> Self {
         let is_covering = partial.matrix.is_covering();
 
         Self {
@@ -102,7 +102,7 @@ impl<'a> Linear<'a> {
     }
 
     fn learn(&mut self, is_open: bool, cutoff: u128) {
-        if let Some(Branch { option, before: Some((value, before)) }) = self.latest.take() {
+        if let Some(LpBranch { option, before: Some((value, before)) }) = self.latest.take() {
             let after = if is_open { self.relaxation.exact.estimate() } else { cutoff as f64 - 1.0 };
             // With no solution known, the cutoff says nothing of how much the branch gained.
             let gain = (after - before).min(GREATEST_GAIN * before.abs() + 1.0);
@@ -170,7 +170,7 @@ impl Brancher for &mut Linear<'_> {
                 context.offer(self.partial.taken());
                 return Ok(Branched::Closed);
             };
-            Branch { option, before: None }
+            LpBranch { option, before: None }
         } else {
             self.relaxation.follow(&self.partial);
             let (column, value) = match self.aim {
@@ -191,7 +191,7 @@ impl Brancher for &mut Linear<'_> {
                     context.meter,
                 )?,
             };
-            Branch { option: self.relaxation.options[column], before: Some((value, estimate)) }
+            LpBranch { option: self.relaxation.options[column], before: Some((value, estimate)) }
         };
         let other = LinearSibling { mark: self.partial.mark(), branch, basis };
         self.partial.decide(branch.option, Fate::Taken);

@@ -6,6 +6,6 @@ pub(super) mod dive;
 pub(super) mod explore;
 pub(super) mod linear;
 pub(super) mod node;
-mod plain;
+pub(super) mod plain;
 pub(super) mod queue;
 mod tuning;

@@ -84,7 +84,12 @@ impl Brancher for Plain<'_> {
                 return Ok(Branched::Closed);
             }
             let options: Vec<u32> = match self.hardest_item() {
-                Some(item) => self.partial.free_options_of(item).collect(),
+                Some(item) => {
+                    context
+                        .meter
+                        .charge(self.partial.matrix.options_of(item).len().saturating_sub(SCANNED) as u64);
+                    self.partial.free_options_of(item).collect()
+                }
                 None => {
                     self.partial.free().iter().copied().take(usize::from(context.wants_supersets())).collect()
                 }

@@ -19,7 +19,9 @@ pub(crate) struct NodeQueue {
     overflow: Vec<OpenNode>,
     /// Nodes that threads are diving under, each with the least bound of what its dive has left.
     claimed: Vec<(Arc<OpenNode>, u128)>,
+    /// Of the nodes that wait, and of those that overflow.
     bytes: usize,
+    overflow_bytes: usize,
     /// The weight of what has been searched.
     pub searched: f64,
 }
@@ -32,7 +34,16 @@ impl NodeQueue {
 
     /// As [`Self::push`], but once memory is short the search turns depth-first.
     pub fn push_within(&mut self, node: OpenNode, limits: &Limits) {
-        if fits(self.bytes, limits) { self.push(node) } else { self.overflow.push(node) }
+        if fits(self.bytes, limits) {
+            self.push(node);
+        } else {
+            self.overflow_bytes += node.bytes();
+            self.overflow.push(node);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.overflow_bytes
     }
 
     /// Lets the root, if nothing has been done under it, start from a solved program.
@@ -55,8 +66,8 @@ impl NodeQueue {
 
     /// Takes the best node. It counts as open until it is released.
     pub fn claim(&mut self) -> Option<Arc<OpenNode>> {
-        let node =
-            self.overflow.pop().or_else(|| self.waiting.pop().inspect(|node| self.bytes -= node.bytes()));
+        let latest = self.overflow.pop().inspect(|node| self.overflow_bytes -= node.bytes());
+        let node = latest.or_else(|| self.waiting.pop().inspect(|node| self.bytes -= node.bytes()));
         let node = Arc::new(node?);
         self.claimed.push((Arc::clone(&node), node.bound));
         Some(node)

@@ -30,3 +30,8 @@ pub(super) const CUTS_PER_EFFORT: u64 = 2;
 /// The steps of the volume algorithm before a plain dive, on a matrix of at least this size.
 pub(super) const PLAIN_STEPS: u64 = 10;
 pub(super) const LEAST_PRICED_SIZE: u64 = 200;
+/// A dive hands back at once only nodes with so many options in all, or else this few. Chosen for long chains.
+pub(super) const HANDED_BACK_OPTIONS: usize = 20_000_000;
+pub(super) const FEWEST_HANDED_BACK: usize = 4;
+/// One that is deeper goes on for this much more work for each level, which lets plain backtracking reach a leaf.
+pub(super) const WORK_PER_LEVEL: u64 = 10_000;

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use crate::optimize::lp::cut::{Cut, deepest};
-use crate::optimize::lp::relaxation::Relaxation;
+use crate::optimize::lp::relaxation::LpRelaxation;
 use crate::optimize::lp::tuning::{GOMORY_ITEMS, GOMORY_PATIENCE, MOST_DENOMINATOR};
 use crate::optimize::matrix::Matrix;
 use crate::{Meter, Stop};
@@ -13,7 +13,7 @@ use crate::{Meter, Stop};
 /// Cuts that the relaxed solution violates, the deepest first. `values` has one for each option.
 pub(crate) fn separate(
     matrix: &Matrix,
-    relaxation: &mut Relaxation,
+    relaxation: &mut LpRelaxation,
     values: &[f64],
     meter: &mut Meter,
 ) -> Result<Vec<Cut>, Stop> {

@@ -1,10 +1,8 @@
 //! Strengthens a linear program with rounds of cuts.
 
-mod clique;
-mod gomory;
-mod zero_half;
-
-use fastrand::Rng;
+pub(crate) mod clique;
+pub(crate) mod gomory;
+pub(crate) mod zero_half;
 
 use super::tuning::{
     ENOUGH_CLIQUES, LIKELY_GAP, OVERLAP_RARITY, PROMISING_GOMORY_CUTS, ROUNDS, SHORT_OVERLAPPING_ITEM,
@@ -15,7 +13,7 @@ use crate::optimize::lp::program::Program;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::Partial;
 
-use crate::{Meter, Stop};
+use crate::{Limits, Meter, Stop};
 
 /// How the rounds ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,10 +27,10 @@ pub(crate) enum Gain {
 
 /// Sums of long items are longer still, and cost more at each node than they save in nodes. That sets in later
 /// with equal costs, where the plain relaxation is weaker, and where items overlap, as on a map or a board.
-fn suits_halves(matrix: &Matrix) -> bool {
+fn suits_halves(matrix: &Matrix, limits: &Limits) -> bool {
     const SAMPLES: usize = 100;
     let length = matrix.one_count().div_ceil(matrix.item_count());
-    let rng = &mut Rng::with_seed(0);
+    let rng = &mut limits.random(0);
     let is_shared = |_| {
         let item = rng.u32(matrix.item_numbers());
         let [first, second] = [(); 2].map(|()| rng.choice(matrix.options_of(item)).copied());
@@ -54,7 +52,7 @@ fn separate(own: &Matrix, program: &mut Program, meter: &mut Meter) -> Result<Ve
         return Ok(cuts);
     }
     let mut others = gomory::separate(&program.matrix, &mut program.relaxation, &values, meter)?;
-    if others.len() >= PROMISING_GOMORY_CUTS || suits_halves(own) {
+    if others.len() >= PROMISING_GOMORY_CUTS || suits_halves(own, meter.limits()) {
         others.extend(zero_half::separate(&program.matrix, &values, meter)?);
     }
     cuts.extend(deepest(others, &values));

@@ -9,8 +9,9 @@ use fixedbitset::FixedBitSet;
 
 use crate::optimize::lp::cut::Cut;
 use crate::optimize::lp::relaxation::WHOLE;
-use crate::optimize::lp::tuning::{MOST_SLACK, ZERO_HALF_ITEMS};
+use crate::optimize::lp::tuning::{LARGEST_PARITY_TABLE, MOST_SLACK, ZERO_HALF_ITEMS};
 use crate::optimize::matrix::Matrix;
+use crate::optimize::memory::fits;
 use crate::{Meter, Stop};
 
 /// A sum of items' constraints, modulo 2.
@@ -29,6 +30,10 @@ pub(crate) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Re
     let mut fractional: Vec<u32> =
         matrix.option_numbers().filter(|&option| distance(option) > WHOLE).collect();
     fractional.sort_by(|&a, &b| distance(b).total_cmp(&distance(a)));
+    let bytes = matrix.item_count().saturating_mul((matrix.item_count() + fractional.len()) / 8);
+    if bytes > LARGEST_PARITY_TABLE || !fits(bytes, meter.limits()) {
+        return Ok(Vec::new());
+    }
     let mut sums = single_items(matrix, values, &fractional);
     let distances: Vec<f64> = fractional.iter().map(|&option| distance(option)).collect();
     let mut found = BTreeSet::new();

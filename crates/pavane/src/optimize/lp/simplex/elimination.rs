@@ -1,16 +1,23 @@
 //! Gaussian elimination of a sparse matrix: singletons first, then by Markowitz's rule.
 
 use super::vector::{NOISE, Term};
+use crate::Limits;
 use crate::core::lists::Lists;
 use crate::optimize::lp::tuning::PIVOT_COLUMNS;
+use crate::optimize::memory::fits;
 
 /// A pivot is at least this share of the largest number in its column.
 const STABILITY: f64 = 0.1;
 /// A column with no larger number depends on the others.
 const LEAST_PIVOT: f64 = 1e-7;
 
+/// The work between two looks at the limits.
+const LOOK_EVERY: usize = 1_000_000;
+/// What a number that elimination adds takes, until it is in both triangles.
+const FILL_BYTES: usize = 64;
+
 #[derive(Clone, Copy)]
-pub(super) struct Pivot {
+pub(super) struct LuPivot {
     pub row: u32,
     pub column: u32,
     pub value: f64,
@@ -19,7 +26,7 @@ pub(super) struct Pivot {
 /// Rows and columns that have no pivot are the ones that make the matrix singular.
 #[derive(Default)]
 pub(super) struct Elimination {
-    pub pivots: Vec<Pivot>,
+    pub pivots: Vec<LuPivot>,
     /// A pivot's row, a later row, and the multiple of the first that was taken from the second.
     pub lower: Vec<(u32, u32, f64)>,
     /// A pivot's row, a later column, and the number that was left there.
@@ -28,7 +35,8 @@ pub(super) struct Elimination {
 }
 
 impl Elimination {
-    pub fn new(rows: usize, columns: &Lists<Term>) -> Self {
+    /// At a limit it ends early, as if the columns that are left depended on the others.
+    pub fn new(rows: usize, columns: &Lists<Term>, limits: &Limits) -> Self {
         let mut elimination = Self { work: 25 * columns.values().len() + 10 * rows, ..Self::default() };
         let (row_sizes, column_sizes) = elimination.take_singletons(rows, columns);
         let rest = |(entries, size): (&[Term], u32)| -> Vec<Term> {
@@ -36,8 +44,8 @@ impl Elimination {
             entries.filter(|&(row, _)| row_sizes[row as usize] > 0).collect()
         };
         if column_sizes.iter().any(|&size| size > 0) {
-            Kernel::new(rows, columns.iter().zip(column_sizes).map(rest).collect())
-                .eliminate(&mut elimination);
+            Nucleus::new(rows, columns.iter().zip(column_sizes).map(rest).collect())
+                .eliminate(&mut elimination, limits);
         }
         elimination
     }
@@ -64,7 +72,7 @@ impl Elimination {
                 sizes[own][line as usize] = 0;
                 sizes[other][cross as usize] = 0;
                 let (row, column) = if own == 1 { (cross, line) } else { (line, cross) };
-                self.pivots.push(Pivot { row, column, value });
+                self.pivots.push(LuPivot { row, column, value });
                 for &(neighbour, entry) in &lines[other][cross as usize] {
                     let size = &mut sizes[own][neighbour as usize];
                     if *size > 0 {
@@ -83,7 +91,7 @@ impl Elimination {
 }
 
 /// What is left when no singleton is.
-struct Kernel {
+struct Nucleus {
     columns: Vec<Vec<Term>>,
     /// The columns that have, or once had, an entry in each row.
     rows: Vec<Vec<u32>>,
@@ -93,21 +101,21 @@ struct Kernel {
     shortest: usize,
 }
 
-impl Kernel {
+impl Nucleus {
     fn new(rows: usize, columns: Vec<Vec<Term>>) -> Self {
         let mut row_sizes = vec![0; rows];
         for &(row, _) in columns.iter().flatten() {
             row_sizes[row as usize] += 1;
         }
         let rows = row_sizes.iter().map(|&size| Vec::with_capacity(2 * size as usize)).collect();
-        let mut kernel = Self { columns, rows, row_sizes, by_length: Vec::new(), shortest: 0 };
-        for column in 0..kernel.columns.len() as u32 {
-            for &(row, _) in kernel.columns[column as usize].iter() {
-                kernel.rows[row as usize].push(column);
+        let mut nucleus = Self { columns, rows, row_sizes, by_length: Vec::new(), shortest: 0 };
+        for column in 0..nucleus.columns.len() as u32 {
+            for &(row, _) in nucleus.columns[column as usize].iter() {
+                nucleus.rows[row as usize].push(column);
             }
-            kernel.file(column);
+            nucleus.file(column);
         }
-        kernel
+        nucleus
     }
 
     fn file(&mut self, column: u32) {
@@ -120,10 +128,10 @@ impl Kernel {
     }
 
     /// The stable entry, in one of the shortest columns, that can cause the least fill.
-    fn choose(&mut self) -> Option<Pivot> {
+    fn choose(&mut self) -> Option<LuPivot> {
         loop {
             let filed = self.by_length.get_mut(self.shortest)?;
-            let mut best = None::<(u32, Pivot)>;
+            let mut best = None::<(u32, LuPivot)>;
             let mut seen = 0;
             while seen < PIVOT_COLUMNS.min(filed.len()) {
                 let place = filed.len() - 1 - seen;
@@ -138,7 +146,7 @@ impl Kernel {
                 seen += 1;
                 for &(row, value) in entries.iter().filter(|entry| entry.1.abs() >= STABILITY * largest) {
                     if best.is_none_or(|(size, _)| self.row_sizes[row as usize] < size) {
-                        best = Some((self.row_sizes[row as usize], Pivot { row, column, value }));
+                        best = Some((self.row_sizes[row as usize], LuPivot { row, column, value }));
                     }
                 }
             }
@@ -149,10 +157,12 @@ impl Kernel {
         }
     }
 
-    fn eliminate(mut self, done: &mut Elimination) {
+    fn eliminate(mut self, done: &mut Elimination, limits: &Limits) {
         let mut multiples = vec![0.0; self.rows.len()];
         let mut seen_in = vec![u32::MAX; self.rows.len()];
         let mut visit = 0;
+        let mut fill = 0;
+        let mut next_look = done.work + LOOK_EVERY;
         while let Some(pivot) = self.choose() {
             done.pivots.push(pivot);
             let mut below = std::mem::take(&mut self.columns[pivot.column as usize]);
@@ -177,6 +187,7 @@ impl Kernel {
                         entries.push((row, -multiples[row as usize] * above));
                         self.rows[row as usize].push(column);
                         self.row_sizes[row as usize] += 1;
+                        fill += 1;
                     }
                 }
                 done.work += 2 * (entries.len() + below.len()) + 25;
@@ -186,6 +197,12 @@ impl Kernel {
                 multiples[row as usize] = 0.0;
             }
             done.work += 100;
+            if done.work >= next_look {
+                next_look = done.work + LOOK_EVERY;
+                if limits.check().is_err() || !fits(fill * FILL_BYTES, limits) {
+                    break;
+                }
+            }
         }
     }
 }

@@ -4,8 +4,9 @@
 
 use std::sync::Arc;
 
-use super::elimination::{Elimination, Pivot};
+use super::elimination::{Elimination, LuPivot};
 use super::vector::{Diagonal, NOWHERE, Term, Triangle, Vector};
+use crate::Limits;
 use crate::core::lists::Lists;
 use crate::optimize::lp::tuning::MOST_UPDATES;
 
@@ -34,8 +35,8 @@ pub(super) struct LuFactors {
 
 impl LuFactors {
     /// Also gives the column that stands at each place, or else the row whose own variable fills in.
-    pub fn new(count: usize, columns: &Lists<Term>) -> (Self, Vec<Result<u32, u32>>) {
-        let Elimination { mut pivots, lower, upper, work } = Elimination::new(count, columns);
+    pub fn new(count: usize, columns: &Lists<Term>, limits: &Limits) -> (Self, Vec<Result<u32, u32>>) {
+        let Elimination { mut pivots, lower, upper, work } = Elimination::new(count, columns, limits);
         let mut places = vec![NOWHERE; count];
         let mut column_places = vec![NOWHERE; columns.len()];
         for (place, pivot) in (0..).zip(&pivots) {
@@ -44,7 +45,7 @@ impl LuFactors {
         }
         for (row, place) in (0..).zip(&mut places).filter(|(_, place)| **place == NOWHERE) {
             *place = pivots.len() as u32;
-            pivots.push(Pivot { row, column: NOWHERE, value: -1.0 });
+            pivots.push(LuPivot { row, column: NOWHERE, value: -1.0 });
         }
         let lower =
             lower.iter().map(|&(first, row, value)| (places[first as usize], places[row as usize], value));
@@ -71,7 +72,7 @@ impl LuFactors {
             rows: pivots.iter().map(|pivot| pivot.row).collect(),
             places,
         };
-        let head = |pivot: &Pivot| if pivot.column == NOWHERE { Err(pivot.row) } else { Ok(pivot.column) };
+        let head = |pivot: &LuPivot| if pivot.column == NOWHERE { Err(pivot.row) } else { Ok(pivot.column) };
         let factors =
             Self { triangles: triangles.into(), pivoted: Vec::new(), updates: Lists::default(), drag: 0 };
         (factors, pivots.iter().map(head).collect())
@@ -125,8 +126,8 @@ impl LuFactors {
             }
         }
         let work = self.updates.values().len() + 4 * self.pivoted.len();
-        self.drag = self.drag + work;
-        vector.work = vector.work + work;
+        self.drag += work;
+        vector.work += work;
         vector.substitute::<true>(&self.triangles.upper[1]);
         vector.scale(&self.triangles.reciprocals);
         vector.substitute::<false>(&self.triangles.lower[1]);

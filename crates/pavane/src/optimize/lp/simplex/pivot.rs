@@ -7,6 +7,7 @@ use super::ratio::{Candidate, LEAST_PIVOT};
 use super::sparse::SparseForm;
 use super::tableau::{Form, Simplex};
 use super::vector::NOWHERE;
+use crate::optimize::lp::tuning::UNSORTED_PASSES;
 use crate::{Meter, Stop};
 
 /// The pivot, worked out by row and by column, may differ by this share before the inverse is rebuilt.
@@ -159,13 +160,38 @@ impl Simplex {
         Ok(LpStatus::Unfinished)
     }
 
+    /// Flips as many of the first `count` candidates, nearest first, as leave some `slope`, but for the last one.
+    /// Gives the number that are left.
+    #[cold]
+    fn flip_nearest(&mut self, mut count: usize, slope: &mut f64) -> usize {
+        let ratio = |candidate: &Candidate| candidate.distance / candidate.rate;
+        self.candidates[..count].sort_unstable_by(|a, b| ratio(b).total_cmp(&ratio(a)));
+        while count > 1 {
+            let nearest = self.candidates[count - 1];
+            let variable = nearest.variable as usize;
+            let rest = *slope - nearest.rate * (self.upper[variable] - self.lower[variable]);
+            if rest <= LEAST_PIVOT {
+                break;
+            }
+            *slope = rest;
+            self.flips.push(nearest);
+            count -= 1;
+        }
+        count
+    }
+
     /// Picks among the first `count` candidates, for a variable that is out of range by `violation`. Variables that the
     /// step passes are left in `self.flips`. `None` means that the step has no end.
     #[inline(always)]
     fn ratio_test(&mut self, mut count: usize, violation: f64) -> Option<Candidate> {
         let mut slope = violation;
         self.flips.clear();
+        let mut passes = 0;
         while count > 0 {
+            passes += 1;
+            if passes == UNSORTED_PASSES {
+                count = self.flip_nearest(count, &mut slope);
+            }
             let candidates = &mut self.candidates[..count];
             // Harris's rule: among near ties, the largest pivot.
             let reach = candidates.iter().fold(f64::INFINITY, |reach, candidate| {

@@ -57,7 +57,7 @@ impl Form for SparseForm {
                 ),
             };
         }
-        let (mut factors, order) = LuFactors::new(rows, &columns);
+        let (mut factors, order) = LuFactors::new(rows, &columns, meter.limits());
         meter.charge(factors.work() as u64);
         let basis = &mut simplex.basis;
         basis.heads =

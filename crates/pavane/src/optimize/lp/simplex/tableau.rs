@@ -221,6 +221,11 @@ impl Simplex {
         if self.directions[variable] < 0.0 { self.upper[variable] } else { self.lower[variable] }
     }
 
+    #[cfg(test)]
+    pub fn has_factors(&self) -> bool {
+        self.basis.factors.is_some()
+    }
+
     pub fn objective(&self) -> f64 {
         self.objective
     }
