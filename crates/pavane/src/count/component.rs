@@ -22,12 +22,12 @@ pub(super) struct Component<'a> {
     instance: Arc<Instance>,
     question: Question,
     limits: &'a Limits,
-    stage: Stage<'a>,
-    /// The most solutions that an earlier stage has seen.
+    phase: Phase<'a>,
+    /// The most solutions that an earlier phase has seen.
     floor: BigUint,
 }
 
-enum Stage<'a> {
+enum Phase<'a> {
     Opening,
     Racing(Box<Race<'a>>),
     /// With the work at which it goes back to the race.
@@ -35,14 +35,14 @@ enum Stage<'a> {
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
-pub(super) struct SavedComponent {
-    stage: SavedStage,
+pub(super) struct SavedProgress {
+    phase: SavedPhase,
     floor: BigUint,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum SavedStage {
+enum SavedPhase {
     Opening,
     Racing(Box<SavedRace>),
     Listing(SavedListing, u64),
@@ -56,37 +56,37 @@ pub(super) enum Finding {
 
 impl<'a> Component<'a> {
     pub fn new(instance: Instance, question: Question, limits: &'a Limits) -> Self {
-        Self { instance: Arc::new(instance), question, limits, stage: Stage::Opening, floor: BigUint::ZERO }
+        Self { instance: Arc::new(instance), question, limits, phase: Phase::Opening, floor: BigUint::ZERO }
     }
 
-    pub fn save<'t>(&'t mut self, tables: &mut Tables<'t>) -> SavedComponent {
+    pub fn save<'t>(&'t mut self, tables: &mut Tables<'t>) -> SavedProgress {
         let floor = self.found();
-        let stage = match &mut self.stage {
-            Stage::Opening => SavedStage::Opening,
-            Stage::Racing(race) => SavedStage::Racing(race.save(tables).into()),
-            Stage::Listing(listing, until) => SavedStage::Listing(listing.save(), *until),
+        let phase = match &mut self.phase {
+            Phase::Opening => SavedPhase::Opening,
+            Phase::Racing(race) => SavedPhase::Racing(race.save(tables).into()),
+            Phase::Listing(listing, until) => SavedPhase::Listing(listing.save(), *until),
         };
-        SavedComponent { stage, floor }
+        SavedProgress { phase, floor }
     }
 
-    pub fn restore(&mut self, saved: SavedComponent, tables: Tables) -> Option<()> {
+    pub fn restore(&mut self, saved: SavedProgress, tables: Tables) -> Option<()> {
         self.floor = saved.floor;
-        self.stage = match saved.stage {
-            SavedStage::Opening => Stage::Opening,
-            SavedStage::Racing(race) => {
-                Stage::Racing(Race::restore(Arc::clone(&self.instance), *race, tables, self.limits)?.into())
+        self.phase = match saved.phase {
+            SavedPhase::Opening => Phase::Opening,
+            SavedPhase::Racing(race) => {
+                Phase::Racing(Race::restore(Arc::clone(&self.instance), *race, tables, self.limits)?.into())
             }
-            SavedStage::Listing(listing, until) => Stage::Listing(listing.into(), until),
+            SavedPhase::Listing(listing, until) => Phase::Listing(listing.into(), until),
         };
         Some(())
     }
 
     /// There are at least this many solutions.
     pub fn found(&self) -> BigUint {
-        let listed = match &self.stage {
-            Stage::Opening => &self.floor,
-            Stage::Racing(race) => &race.listing.count,
-            Stage::Listing(listing, _) => &listing.count,
+        let listed = match &self.phase {
+            Phase::Opening => &self.floor,
+            Phase::Racing(race) => &race.listing.count,
+            Phase::Listing(listing, _) => &listing.count,
         };
         listed.max(&self.floor).clone()
     }
@@ -95,9 +95,9 @@ impl<'a> Component<'a> {
     pub fn advance(&mut self, due: Due) -> Result<Option<Finding>, Stop> {
         let started = self.limits.elapsed();
         loop {
-            let finding = match &mut self.stage {
-                Stage::Opening => self.open()?,
-                Stage::Racing(race) => match race.step()? {
+            let finding = match &mut self.phase {
+                Phase::Opening => self.open()?,
+                Phase::Racing(race) => match race.step()? {
                     Some(verdict) => self.follow(verdict)?.map(Finding::Tally),
                     None => {
                         // Large tables take a while to save, so the race ends early, but by at most half its time.
@@ -109,7 +109,7 @@ impl<'a> Component<'a> {
                         None
                     }
                 },
-                Stage::Listing(listing, until) => {
+                Phase::Listing(listing, until) => {
                     listing.advance(&*self.instance, *until, self.limits, due)?;
                     if listing.is_over() {
                         let count = listing.count.clone();
@@ -172,12 +172,12 @@ impl<'a> Component<'a> {
     fn race(&mut self, listing: Listing, estimate: f64) {
         let makes_diagram = self.question != Question::Count;
         let race = Race::new(Arc::clone(&self.instance), makes_diagram, listing, estimate, self.limits);
-        self.stage = Stage::Racing(race.into());
+        self.phase = Phase::Racing(race.into());
     }
 
     fn follow(&mut self, verdict: Verdict) -> Result<Option<Tally>, Stop> {
         self.floor = self.found();
-        let Stage::Racing(race) = std::mem::replace(&mut self.stage, Stage::Opening) else {
+        let Phase::Racing(race) = std::mem::replace(&mut self.phase, Phase::Opening) else {
             return Ok(None);
         };
         let (tree, listing) = race.into_parts();
@@ -191,7 +191,7 @@ impl<'a> Component<'a> {
             }
             Verdict::List => {
                 let listing = if tree.is_split() { tree.listing() } else { listing };
-                self.stage = Stage::Listing(listing, (OVERRUN * tree.work()) as u64);
+                self.phase = Phase::Listing(listing, (OVERRUN * tree.work()) as u64);
                 Ok(None)
             }
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::component::{Component, Finding, SavedComponent};
+use super::component::{Component, Finding, SavedProgress};
 use super::listing::{Due, is_past};
 use super::tally::{Question, Tally};
 use crate::core::instance::Instance;
@@ -38,7 +38,7 @@ pub(crate) struct SavedFactors {
     counted: BigUint,
     waiting: SavedPart,
     /// The component speaks of items and options by their places in the part.
-    current: Option<(SavedPart, SavedComponent)>,
+    current: Option<(SavedPart, SavedProgress)>,
 }
 
 impl<'a> Factors<'a> {

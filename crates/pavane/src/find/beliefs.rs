@@ -21,7 +21,7 @@ pub(super) struct Beliefs {
     is_coloured: Vec<bool>,
     /// The live ones of the items that take part, item by item.
     links: Vec<Link>,
-    items: Vec<Column>,
+    items: Vec<LinkRun>,
     is_fresh: bool,
     /// At 1 this is belief propagation proper, which hardens its guesses too early; at 0, matrix scaling.
     trust: f64,
@@ -37,7 +37,7 @@ struct Link {
     doubt: f64,
 }
 
-struct Column {
+struct LinkRun {
     /// Where its links end.
     end: usize,
     /// The odds of staying uncovered, and 1 to the number of options that it needs.
@@ -73,7 +73,7 @@ impl Beliefs {
                 self.links[end] = Link { option, place: place as u32, doubt: self.doubts[place] };
                 end += usize::from(state.live[option as usize]);
             }
-            self.items.push(Column {
+            self.items.push(LinkRun {
                 end,
                 idle: f64::from(used >= min),
                 scale: 1.0 / f64::from(min.saturating_sub(used).max(1)),
@@ -88,7 +88,7 @@ impl Beliefs {
     /// Item by item, as in matrix scaling: updating all at once would oscillate.
     fn sweep(&mut self) {
         let mut start = 0;
-        for &Column { end, idle, scale } in &self.items {
+        for &LinkRun { end, idle, scale } in &self.items {
             let links = &mut self.links[std::mem::replace(&mut start, end)..end];
             let sum =
                 idle + links.iter().map(|link| self.odds[link.option as usize] * link.doubt).sum::<f64>();

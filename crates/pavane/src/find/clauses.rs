@@ -33,7 +33,7 @@ impl std::ops::Not for Literal {
 }
 
 #[derive(Clone, Copy)]
-struct Header {
+struct ClauseHeader {
     start: u32,
     len: u32,
     /// The number of decision levels that it spanned. 0 keeps it for good.
@@ -57,7 +57,7 @@ pub(super) enum Visit {
 }
 
 pub(super) struct Clauses {
-    headers: Vec<Header>,
+    headers: Vec<ClauseHeader>,
     literals: Vec<Literal>,
     /// By literal, the clauses to look at when it becomes false.
     watchers: Vec<Vec<Watcher>>,
@@ -77,7 +77,7 @@ impl Clauses {
     }
 
     pub fn literals(&self, clause: u32) -> &[Literal] {
-        let Header { start, len, .. } = self.headers[clause as usize];
+        let ClauseHeader { start, len, .. } = self.headers[clause as usize];
         &self.literals[start as usize..][..len as usize]
     }
 
@@ -88,7 +88,7 @@ impl Clauses {
     /// Watches the first two literals.
     pub fn add(&mut self, literals: &[Literal], glue: u32, now: u32) -> u32 {
         let clause = self.headers.len() as u32;
-        self.headers.push(Header {
+        self.headers.push(ClauseHeader {
             start: self.literals.len() as u32,
             len: literals.len() as u32,
             glue,
@@ -113,7 +113,7 @@ impl Clauses {
             if truth[blocker.index()] > 0 {
                 continue;
             }
-            let Header { start, len, .. } = self.headers[clause as usize];
+            let ClauseHeader { start, len, .. } = self.headers[clause as usize];
             let literals = &mut self.literals[start as usize..][..len as usize];
             let other = Literal(literals[0].0 ^ literals[1].0 ^ falsified.0);
             watchers[at - 1].blocker = other;

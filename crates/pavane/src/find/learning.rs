@@ -43,7 +43,7 @@ struct Fact {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum Analysed {
     None,
     /// In the clause, or resolved away.
     Seen,
@@ -64,7 +64,7 @@ pub(super) struct Learning {
     /// Where each decision stands on the trail.
     decisions: Vec<u32>,
     weights: Weights,
-    marks: Vec<Mark>,
+    marks: Vec<Analysed>,
     marked: Vec<u32>,
     random: Rng,
     conflicts: u32,
@@ -93,7 +93,7 @@ impl Learning {
             propagated: 0,
             decisions: Vec::new(),
             weights: Weights::new(instance),
-            marks: vec![Mark::None; options],
+            marks: vec![Analysed::None; options],
             marked: Vec::new(),
             random: Rng::with_seed(seed),
             conflicts: 0,
@@ -196,7 +196,7 @@ impl Learning {
         }
     }
 
-    fn mark(&mut self, option: u32, mark: Mark) {
+    fn mark(&mut self, option: u32, mark: Analysed) {
         self.marks[option as usize] = mark;
         self.marked.push(option);
     }
@@ -205,8 +205,8 @@ impl Learning {
     fn is_redundant(&mut self, option: u32, depth: u32, causes: &mut Vec<u32>) -> bool {
         let Fact { reason, level, place } = self.facts[option as usize];
         let mark = self.marks[option as usize];
-        if depth > 0 && (level == 0 || mark != Mark::None) {
-            return level == 0 || mark != Mark::Needed;
+        if depth > 0 && (level == 0 || mark != Analysed::None) {
+            return level == 0 || mark != Analysed::Needed;
         }
         if reason == Reason::Decision || depth > MINIMISING_DEPTH {
             return false;
@@ -217,7 +217,7 @@ impl Learning {
         let follows = (start..causes.len()).all(|at| self.is_redundant(causes[at], depth + 1, causes));
         causes.truncate(start);
         if depth > 0 {
-            self.mark(option, if follows { Mark::Redundant } else { Mark::Needed });
+            self.mark(option, if follows { Analysed::Redundant } else { Analysed::Needed });
         }
         follows
     }
@@ -240,14 +240,14 @@ impl Learning {
             self.work += 20 + 5 * causes.len() as u64;
             for option in causes.drain(..) {
                 let own = self.facts[option as usize].level;
-                if own > 0 && self.marks[option as usize] == Mark::None {
-                    self.mark(option, Mark::Seen);
+                if own > 0 && self.marks[option as usize] == Analysed::None {
+                    self.mark(option, Analysed::Seen);
                     if own == level { pending += 1 } else { lower.push(option) }
                 }
             }
             place = self.trail[..place]
                 .iter()
-                .rposition(|it| self.marks[it.option()] == Mark::Seen)
+                .rposition(|it| self.marks[it.option()] == Analysed::Seen)
                 .expect("a cause");
             pending -= 1;
             if pending == 0 {
@@ -259,7 +259,7 @@ impl Learning {
         let first = lower[0];
         lower.retain(|&option| option == first || !self.is_redundant(option, 0, &mut causes));
         for option in self.marked.drain(..) {
-            self.marks[option as usize] = Mark::None;
+            self.marks[option as usize] = Analysed::None;
         }
         lower
     }

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::words::{Draft, colour_names, safe_names};
 use crate::input::{ReadError, shown};
-use crate::problem::Origin;
+use crate::problem::ShareMark;
 use crate::{ItemKind, Problem, ProblemError};
 
 /// In version 1, an option without a cost costs 0 if any has one. Since then it is an error.
@@ -75,7 +75,7 @@ fn present<'de, D: serde::Deserializer<'de>>(field: D) -> Result<Option<Option<u
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Choice<'a> {
+struct WrittenOption<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<Cow<'a, str>>,
     items: Vec<Cow<'a, str>>,
@@ -132,7 +132,7 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
         return Err(document.locate(value, format!("unknown field `{name}`; a note goes under `comment`")));
     }
     let mut draft = Draft::default();
-    draft.problem.origin = document.field::<Origin>("part")?;
+    draft.problem.origin = document.field::<ShareMark>("part")?;
     if draft.problem.own_item_count() > items.len() {
         return Err(ReadError::at(1, "`part` counts more items than there are"));
     }
@@ -176,7 +176,7 @@ fn add_item(draft: &mut Draft, json: &str) -> Result<(), Fault> {
 fn add_option(draft: &mut Draft, json: &str, version: u64) -> Result<(), Fault> {
     let choice = match json.starts_with('{') {
         true => serde_json::from_str(json)?,
-        false => Choice { items: serde_json::from_str(json)?, ..Choice::default() },
+        false => WrittenOption { items: serde_json::from_str(json)?, ..WrittenOption::default() },
     };
     let mut colours = BTreeMap::new();
     for (name, colour) in &choice.colours.0 {
@@ -231,7 +231,7 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     for option in problem.options() {
         let name_of = |item: crate::ItemId| Cow::from(&names[item.index()]);
         let coloured = problem.entries(option).filter_map(|(item, colour)| Some((item, colour?)));
-        let choice = Choice {
+        let choice = WrittenOption {
             name: problem.has_option_names().then(|| problem.option_name(option)),
             items: problem.items_of(option).iter().copied().map(name_of).collect(),
             colours: Fields(

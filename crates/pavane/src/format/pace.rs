@@ -8,7 +8,7 @@ use crate::{ItemId, Problem};
 
 pub(super) fn parse_hitting_set(text: &str, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
     let mut pairs = Vec::new();
-    let Header { line, mut vertices, edges } = read_edges(text, "hs", |edge, vertices| {
+    let ProblemLine { line, mut vertices, edges } = read_edges(text, "hs", |edge, vertices| {
         pairs.extend(vertices.iter().map(|&vertex| (vertex, ItemId::new(edge))));
         Ok(())
     })?;
@@ -25,7 +25,7 @@ pub(super) fn parse_hitting_set(text: &str, warnings: &mut Vec<String>) -> Resul
 
 pub(super) fn parse_dominating_set(text: &str) -> Result<Problem, ReadError> {
     let mut pairs = Vec::new();
-    let Header { line, vertices, .. } = read_edges(text, "ds", |_, ends| {
+    let ProblemLine { line, vertices, .. } = read_edges(text, "ds", |_, ends| {
         let &[u, v] = ends else { return Err("an edge is two vertices") };
         pairs.extend([(u, ItemId::new(v as usize)), (v, ItemId::new(u as usize))]);
         Ok(())
@@ -48,7 +48,7 @@ pub(super) fn header<'a>(line: &'a str, kind: &str) -> Option<impl Iterator<Item
     (words.next()?.eq_ignore_ascii_case("p") && words.next()?.eq_ignore_ascii_case(kind)).then_some(words)
 }
 
-struct Header {
+struct ProblemLine {
     line: usize,
     vertices: usize,
     edges: usize,
@@ -59,7 +59,7 @@ fn read_edges(
     text: &str,
     kind: &str,
     mut each: impl FnMut(usize, &[u32]) -> Result<(), &'static str>,
-) -> Result<Header, ReadError> {
+) -> Result<ProblemLine, ReadError> {
     let mut lines = lines(text);
     let (header_line, first) = lines.next().unwrap_or((1, ""));
     let sizes: Option<Vec<usize>> =
@@ -84,5 +84,5 @@ fn read_edges(
     if found != edges {
         return Err(ReadError::at(header_line, format!("this announces {edges} edges, but {found} follow")));
     }
-    Ok(Header { line: header_line, vertices, edges })
+    Ok(ProblemLine { line: header_line, vertices, edges })
 }

@@ -27,7 +27,7 @@ fn heads(field: &str, vocabulary: &str) -> bool {
     !field.is_empty()
 }
 
-struct Row {
+struct Record {
     name: String,
     items: Vec<ItemId>,
     cost: Option<Cost>,
@@ -88,7 +88,7 @@ impl Header {
 struct Rows {
     draft: Draft,
     names: NameTable,
-    rows: Vec<Row>,
+    rows: Vec<Record>,
 }
 
 impl Rows {
@@ -104,7 +104,7 @@ impl Rows {
         }
         let (index, is_new) = self.names.intern(name);
         if is_new {
-            self.rows.push(Row { name: name.into(), items: Vec::new(), cost: None, line: table.line() });
+            self.rows.push(Record { name: name.into(), items: Vec::new(), cost: None, line: table.line() });
         }
         let row = &mut self.rows[index];
         if !item.is_empty() {
@@ -183,7 +183,7 @@ fn has_digit(name: &str) -> bool {
 
 /// A header in unknown words would pass for an option that alone covers an item. Such a first line is a pair
 /// only if it looks like the lines below it.
-fn check_first_line(problem: &Problem, rows: &[Row]) -> Result<(), ReadError> {
+fn check_first_line(problem: &Problem, rows: &[Record]) -> Result<(), ReadError> {
     let [first, rest @ ..] = rows else { return Ok(()) };
     let [item] = first.items[..] else { return Ok(()) };
     if rest.is_empty() || first.cost.is_some() || rest.iter().any(|row| row.items.contains(&item)) {

@@ -61,14 +61,14 @@ pub fn write_refutation(problem: &Problem, refutation: &Refutation) -> String {
 }
 
 #[derive(serde::Deserialize)]
-struct Report {
+struct Explained {
     explanation: String,
 }
 
 /// Reads what [`write_refutation`] wrote, or JSON with that under `explanation`. `None` if it is neither.
 /// [`Search::verify`](crate::Search::verify) tells whether it is right.
 pub fn parse_refutation(problem: &Problem, text: &str) -> Result<Option<Refutation>, ReadError> {
-    if let Ok(report) = serde_json::from_str::<Report>(text) {
+    if let Ok(report) = serde_json::from_str::<Explained>(text) {
         return parse_refutation(problem, &report.explanation);
     }
     let mut lines = content_lines(text, '#');

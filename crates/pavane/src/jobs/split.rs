@@ -45,7 +45,7 @@ pub enum Balance {
     Covers,
 }
 
-struct Cut {
+struct Division {
     group: Vec<OptionId>,
     is_exclusive: bool,
     /// The parts on the group's side.
@@ -135,7 +135,7 @@ impl<'a, M: Moves> Scout<'a, M> {
     }
 
     /// The best way to divide `count` parts, if the search branches at all.
-    fn cut(&mut self, count: usize) -> Result<Option<Cut>, Stop> {
+    fn cut(&mut self, count: usize) -> Result<Option<Division>, Stop> {
         let mut item = loop {
             let Choice::Item(item) = self.moves.choose() else { return Ok(None) };
             match self.moves.candidate(item) {
@@ -166,7 +166,7 @@ impl<'a, M: Moves> Scout<'a, M> {
         Ok(Some(best))
     }
 
-    fn cut_at(&mut self, item: u32, count: usize) -> Result<Cut, Stop> {
+    fn cut_at(&mut self, item: u32, count: usize) -> Result<Division, Stop> {
         let options = self.live_options(item);
         let all_paths = (PATHS * count).clamp(LEAST_PATHS, MOST_PATHS);
         // Where there are too many options to try each, one speaks for its neighbours.
@@ -210,7 +210,7 @@ impl<'a, M: Moves> Scout<'a, M> {
         let share = count as f64 * taken / total;
         let parts = (share.round() as usize).clamp(1, count - 1);
         let excess = (share / parts as f64).max((count as f64 - share) / (count - parts) as f64);
-        Ok(Cut { group, is_exclusive, parts, excess })
+        Ok(Division { group, is_exclusive, parts, excess })
     }
 
     /// The likely nodes below the present one, from so many paths or the work that they may take.

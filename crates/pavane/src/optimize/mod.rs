@@ -41,17 +41,24 @@ use std::ops::ControlFlow;
 pub use answer::{Cheapest, Priced};
 pub use goal::Goal;
 
-use crate::{Outcome, Problem, Search};
+use crate::core::request::NO_LIMIT;
+use crate::{Outcome, Problem, Search, Settings};
 
 impl Problem {
     /// A cheapest solution, if there is any solution.
     pub fn optimize(&self) -> Option<Priced> {
-        self.search().optimize().into_parts().0.solutions.pop()
+        self.cheapest(&Goal::default())
     }
 
     /// A cheapest cover, if there is any cover: primary items may be covered more often than they need.
     pub fn cover(&self) -> Option<Priced> {
-        self.search().cover().into_parts().0.solutions.pop()
+        self.cheapest(&Goal::cover())
+    }
+
+    fn cheapest(&self, goal: &Goal) -> Option<Priced> {
+        // Its callers could not tell a stop from an answer, so not even the default memory limit holds.
+        let unlimited = Settings { memory_limit: Some(u64::MAX), ..Settings::default() };
+        self.search().settings(&unlimited).cheapest(goal).complete().expect(NO_LIMIT).solutions.pop()
     }
 }
 

@@ -125,12 +125,12 @@ pub struct Problem {
     /// For each item, the last attempt to add an option that held it; finds repeats in one pass.
     last_attempt: Vec<u64>,
     attempts: u64,
-    pub(crate) origin: Option<Origin>,
+    pub(crate) origin: Option<ShareMark>,
 }
 
 /// Marks a problem that holds a share of a larger one's solutions.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Origin {
+pub(crate) struct ShareMark {
     /// Whatever its maker wants to know it by.
     #[serde(flatten)]
     pub label: serde_json::Map<String, serde_json::Value>,

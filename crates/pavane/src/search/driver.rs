@@ -94,7 +94,7 @@ pub(crate) struct Walk<'a> {
 }
 
 /// A batch, and the share of the whole that it settles.
-type Report = (Batch, f64);
+type Delivery = (Batch, f64);
 
 impl<'a> Walk<'a> {
     pub fn counting(whole: &'a dyn Whole, limits: &'a Limits) -> Self {
@@ -187,7 +187,7 @@ impl<'a> Walk<'a> {
         }
         let first = Mutex::new(open.running.take());
         let pool = Pool::new(std::mem::take(&mut open.tasks));
-        let (sender, reports) = mpsc::sync_channel::<Report>(2 * threads);
+        let (sender, reports) = mpsc::sync_channel::<Delivery>(2 * threads);
         let workers = std::iter::repeat_n(sender, threads).map(|sender| || self.work(&first, &pool, sender));
         let result = self.limits.in_parallel(workers, |started| {
             // Owned here, so that a panic in the visitor frees the workers that wait to report.
@@ -216,7 +216,7 @@ impl<'a> Walk<'a> {
         result
     }
 
-    fn work(&self, first: &Mutex<Option<Running>>, pool: &Pool<Task>, reports: SyncSender<Report>) {
+    fn work(&self, first: &Mutex<Option<Running>>, pool: &Pool<Task>, reports: SyncSender<Delivery>) {
         pool.enlist();
         let mut first = first.lock().take();
         let next = || {

@@ -34,7 +34,7 @@ pub struct Trace {
     mode: Mode,
     #[serde(flatten)]
     window: window::Window,
-    steps: Vec<Step>,
+    steps: Vec<Moment>,
     notices: Vec<String>,
 }
 
@@ -55,7 +55,7 @@ enum Kind {
 }
 
 #[derive(Debug, Default, Serialize)]
-struct Step {
+struct Moment {
     kind: Kind,
     text: String,
     /// The option that the step is about, and its name, since it may lie outside the window.

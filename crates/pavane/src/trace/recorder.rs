@@ -1,7 +1,7 @@
 //! Drives the links engine, and puts each of its moves into words.
 
 use super::window::Window;
-use super::{Kind, Mode, Step, Trace};
+use super::{Kind, Mode, Moment, Trace};
 use crate::core::restrict::Whole;
 use crate::optimize::Goal;
 use crate::optimize::textbook::Bounded;
@@ -25,7 +25,7 @@ struct Recorder<'a> {
     /// The problem's item for each of the engine's.
     items: Vec<ItemId>,
     window: Window,
-    steps: Vec<Step>,
+    steps: Vec<Moment>,
     limit: usize,
     chosen: Vec<u32>,
     solutions: u64,
@@ -88,12 +88,12 @@ impl Recorder<'_> {
         self.problem.cost_from_units(units).to_string()
     }
 
-    fn note(&mut self, kind: Kind, text: String) -> Option<&mut Step> {
+    fn note(&mut self, kind: Kind, text: String) -> Option<&mut Moment> {
         if self.steps.len() >= self.limit {
             return None;
         }
         let changes = self.window.changes(&self.engine.links);
-        self.steps.push(Step { kind, text, changes, ..Step::default() });
+        self.steps.push(Moment { kind, text, changes, ..Moment::default() });
         self.steps.last_mut()
     }
 

@@ -13,8 +13,8 @@ const OUTSIDE: i64 = -1;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Window {
-    items: Vec<Column>,
-    options: Vec<Row>,
+    items: Vec<ShownItem>,
+    options: Vec<ShownOption>,
     /// The engine's number for each node that is drawn: the tops of the columns, then the ones.
     #[serde(skip)]
     nodes: Vec<u32>,
@@ -23,14 +23,14 @@ pub(super) struct Window {
 }
 
 #[derive(Debug, Serialize)]
-struct Column {
+struct ShownItem {
     name: String,
     min: u32,
     max: u32,
 }
 
 #[derive(Debug, Serialize)]
-struct Row {
+struct ShownOption {
     name: String,
     cost: Option<String>,
     /// Each item, and the colour that the option gives it.
@@ -43,7 +43,7 @@ impl Window {
         let shown = &items[..items.len().min(MOST_ITEMS)];
         let column = |&item: &ItemId| {
             let (min, max) = problem.kind(item).bounds();
-            Column { name: problem.item_name(item).into(), min, max }
+            ShownItem { name: problem.item_name(item).into(), min, max }
         };
         let mut nodes: Vec<u32> = (0..shown.len() as u32).collect();
         let mut options = Vec::new();
@@ -58,7 +58,7 @@ impl Window {
                 nodes.push(node as u32);
             }
             let cost = problem.has_costs().then(|| problem.cost(option).to_string());
-            options.push(Row { name: problem.option_name(option).into(), cost, ones });
+            options.push(ShownOption { name: problem.option_name(option).into(), cost, ones });
         }
         Self { items: shown.iter().map(column).collect(), options, nodes, state: Vec::new() }
     }

@@ -36,10 +36,11 @@ const USUAL: &[&str] = &["classic", "normal", "regular", "standard", "vanilla"];
 #[rustfmt::skip]
 const FOREIGN_RULES: &[&str] = &[
     "adjacent", "anti", "antidiagonal", "antiking", "antiknight", "argyle", "arrow", "arrows", "asterisk",
-    "cannot", "centerdot", "chess", "clone", "comparison", "consecutive", "differ", "disjoint", "entropic",
-    "futoshiki", "girandola", "inequality", "knight", "knights", "kropki", "modular", "must", "nonconsecutive",
-    "palindrome", "parity", "quadruple", "renban", "samurai", "sandwich", "shaded", "skyscraper", "thermo",
-    "thermometer", "thermos", "toroidal", "whisper", "xv",
+    "battenburg", "cannot", "centerdot", "chess", "clone", "comparison", "consecutive", "differ", "disjoint",
+    "doppelblock", "entropic", "fortress", "futoshiki", "girandola", "hyperstar", "inequality", "knight", "knights",
+    "kropki", "lockout", "modular", "must", "nabner", "nonconsecutive", "nrc", "offset", "palindrome", "parity",
+    "quadruple", "renban", "samurai", "sandwich", "shaded", "skyscraper", "thermo", "thermometer", "thermos",
+    "toroidal", "whisper", "whispers", "xsums", "xv", "zipper",
 ];
 
 /// Pairs of words that do, in either order.

@@ -18,7 +18,7 @@ pub(super) struct Bucket {
 pub(super) struct Worker<const W: usize> {
     /// For the steps after the present one.
     pub ahead: VecDeque<Bucket>,
-    store: Store,
+    buffers: Buffers,
     /// The shard that is being expanded.
     words: Vec<u64>,
     brood: Brood<W>,
@@ -45,11 +45,11 @@ pub(super) struct Layout {
 impl<const W: usize> Worker<W> {
     pub fn bytes(&self) -> usize {
         let logs = self.ahead.iter().flat_map(|bucket| &bucket.shards).flat_map(Log::pages);
-        logs.chain(&self.store.spare).map(|words| 32 + 8 * words.capacity()).sum()
+        logs.chain(&self.buffers.spare).map(|words| 32 + 8 * words.capacity()).sum()
     }
 
     pub fn release(&mut self) {
-        self.store = Store::default();
+        self.buffers = Buffers::default();
         self.words = Vec::new();
     }
 
@@ -58,9 +58,9 @@ impl<const W: usize> Worker<W> {
         let stride = W + limbs;
         let step = layout.step;
         let mut words = std::mem::take(&mut self.words);
-        self.store.gather(pages, &mut words);
+        self.buffers.gather(pages, &mut words);
         let entries = (words.len() / stride) as u64;
-        merge::<W>(&mut words, limbs, &mut self.store.table);
+        merge::<W>(&mut words, limbs, &mut self.buffers.table);
         let mut brood = std::mem::take(&mut self.brood);
         let mut expanded = 0;
         self.filed = 0;
@@ -108,7 +108,7 @@ impl<const W: usize> Worker<W> {
             mass += count[limbs - 1] + 1;
             let log = &mut bucket.shards[shard_of(&child.state, shards)];
             if log.last.capacity() - log.last.len() < stride {
-                self.work += self.store.turn_page::<W>(log, limbs) * entry_cost(stride);
+                self.work += self.buffers.turn_page::<W>(log, limbs) * entry_cost(stride);
             }
             log.last.extend_from_slice(&child.state);
             log.last.extend_from_slice(count);
@@ -120,12 +120,12 @@ impl<const W: usize> Worker<W> {
 
 /// Buffers that outlive a shard.
 #[derive(Default)]
-struct Store {
+struct Buffers {
     table: Vec<u32>,
     spare: Vec<Vec<u64>>,
 }
 
-impl Store {
+impl Buffers {
     /// Moves the entries of `pages` to the end of `words`.
     fn gather(&mut self, pages: Vec<Vec<u64>>, words: &mut Vec<u64>) {
         for mut page in pages {

@@ -5,7 +5,7 @@ mod row;
 mod write;
 
 use preamble::{Preamble, Size};
-use row::{Row, Shape, starts_with_error};
+use row::{Row, RowLayout, starts_with_error};
 pub(super) use write::write;
 
 use super::table::{announced_separator, separator};
@@ -18,7 +18,7 @@ fn is_comment(line: &str, separator: Option<u8>) -> bool {
     let Some(rest) = line.strip_prefix('#').filter(|_| !starts_with_error(line)) else { return false };
     let has_cells = || match separator {
         Some(byte) => rest.trim_end_matches(byte as char).contains(byte as char),
-        None => Shape::of(line, None).is_some(),
+        None => RowLayout::of(line, None).is_some(),
     };
     rest.starts_with([' ', '#']) || !has_cells()
 }
@@ -41,7 +41,7 @@ fn table_lines(text: &str, separator: Option<u8>) -> impl Iterator<Item = (usize
 pub(super) fn is_likely(text: &str) -> bool {
     let separator = separator(text);
     let sample: Vec<_> = content_lines(text, '#').take(12).collect();
-    let rows = sample.iter().filter(|line| Shape::of(line.1, separator).is_some()).count();
+    let rows = sample.iter().filter(|line| RowLayout::of(line.1, separator).is_some()).count();
     2 * rows >= sample.len() || (rows > 0 && sample.len() < 6)
 }
 

@@ -1,6 +1,6 @@
 //! What comes before a matrix's first row: a title, a size line, item names.
 
-use super::row::{Row, Shape, cell, fields, starts_with_error};
+use super::row::{Row, RowLayout, cell, fields, starts_with_error};
 use crate::format::words::AtLine;
 use crate::input::ReadError;
 
@@ -34,7 +34,7 @@ impl Preamble {
         let start: Vec<_> = lines.take(MOST_LINES + 1).collect();
         let head = &start[..start.len().min(MOST_LINES)];
         let length = (0..head.len()).find(|&place| is_row(head, place, separator)).unwrap_or(head.len());
-        let first_row = start.get(length).and_then(|line| Shape::of(line.1, separator));
+        let first_row = start.get(length).and_then(|line| RowLayout::of(line.1, separator));
         let mut preamble = Self { length, ..Self::default() };
         for (place, &(line, text)) in start[..length].iter().enumerate() {
             let mut words = fields(text, separator);
@@ -49,7 +49,7 @@ impl Preamble {
                 || starts_with_error(text)
                 || numbers.len() == filled.len();
             let fits =
-                |row: Shape| (row.width..=row.width + usize::from(row.has_label)).contains(&words.len());
+                |row: RowLayout| (row.width..=row.width + usize::from(row.has_label)).contains(&words.len());
 
             if let (&[rows, columns], 2, None, false) =
                 (&numbers[..], filled.len(), preamble.size, numbers_columns)
@@ -88,8 +88,8 @@ fn counts_up(headings: &[&String]) -> bool {
 /// Whether the line at `place` among the first is a row, and does not only look like one.
 fn is_row(head: &[(usize, &str)], place: usize, separator: Option<u8>) -> bool {
     let line = head[place].1;
-    let Some(shape) = Shape::of(line, separator) else { return false };
-    let last = head.last().and_then(|line| Shape::of(line.1, separator));
+    let Some(shape) = RowLayout::of(line, separator) else { return false };
+    let last = head.last().and_then(|line| RowLayout::of(line.1, separator));
     // A size such as `10 11` is also a row, but not one as wide as the others.
     let is_size = line.split_whitespace().map(|word| word.parse::<u32>().is_ok()).eq([true; 2])
         && (last.is_none_or(|last| last.width != shape.width) || (line == "0 0" && head.len() == 1));
@@ -98,6 +98,6 @@ fn is_row(head: &[(usize, &str)], place: usize, separator: Option<u8>) -> bool {
     // A spreadsheet pads a title with separators, and so makes it look like a named row of blanks.
     let is_title = shape.has_label
         && separator.is_some_and(|byte| !line.trim_end_matches(byte as char).contains(byte as char))
-        && head[place + 1..].iter().any(|later| Shape::of(later.1, separator).is_none());
+        && head[place + 1..].iter().any(|later| RowLayout::of(later.1, separator).is_none());
     !is_title && (place > 0 || !(is_size || numbers_columns))
 }

@@ -103,12 +103,12 @@ pub(super) fn cell(field: &str) -> Option<bool> {
 
 /// What a line looks like, if it is a row.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Shape {
+pub(super) struct RowLayout {
     pub width: usize,
     pub has_label: bool,
 }
 
-impl Shape {
+impl RowLayout {
     pub fn of(line: &str, separator: Option<u8>) -> Option<Self> {
         let mut row = Row::default();
         row.read(line, separator, false).ok()?;

@@ -20,6 +20,8 @@ pub(crate) struct Plain<'a> {
     /// What the decisions up to `counted` add to the exact bound.
     extra: i128,
     counted: usize,
+    /// Whether an option was taken since the last solution.
+    has_grown: bool,
 }
 
 /// The node in which `option` is dropped.
@@ -36,7 +38,15 @@ impl<'a> Plain<'a> {
         exact.evaluate(&partial, prices.iter().copied());
         let is_loose = |item: usize| exact.prices[item] > 0 && matrix.high[item] > matrix.low[item];
         let loose = matrix.item_numbers().filter(|&item| is_loose(item as usize)).collect();
-        Self { partial, exact, loose, failures: vec![1; matrix.item_count()], extra: 0, counted: 0 }
+        Self {
+            partial,
+            exact,
+            loose,
+            failures: vec![1; matrix.item_count()],
+            extra: 0,
+            counted: 0,
+            has_grown: true,
+        }
     }
 
     /// What the decisions so far add to the exact bound.
@@ -91,6 +101,10 @@ impl Brancher for Plain<'_> {
                     self.partial.free_options_of(item).collect()
                 }
                 None => {
+                    // Its supersets are searched first, and would all pass a cutoff that it has not lowered.
+                    if context.wants_supersets() && std::mem::take(&mut self.has_grown) {
+                        context.suggest(self.partial.taken());
+                    }
                     self.partial.free().iter().copied().take(usize::from(context.wants_supersets())).collect()
                 }
             };
@@ -106,6 +120,7 @@ impl Brancher for Plain<'_> {
             if self.partial.mark() == self.counted {
                 let other = PlainSibling { mark: self.counted, option, extra: self.extra };
                 self.partial.decide(option, Fate::Taken);
+                self.has_grown = true;
                 return Ok(Branched::Split { other, bound, share: 1.0 / options.len().max(2) as f64 });
             }
         }
