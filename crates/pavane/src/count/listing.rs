@@ -58,15 +58,17 @@ impl Listing {
     /// Goes on until it is over, a pause is due, or its work reaches `until`.
     pub fn advance(&mut self, whole: &dyn Whole, until: u64, limits: &Limits, due: Due) -> Result<(), Stop> {
         let walk = Walk { resumable: true, ..Walk::counting(whole, limits) };
-        let started = self.work;
-        let flow =
-            |work: u64| if work >= until { ControlFlow::Break(()) } else { pause_when(due, work - started) };
+        let mut searched = 0;
+        let flow = |work: u64, searched: u64| {
+            if work >= until { ControlFlow::Break(()) } else { pause_when(due, searched) }
+        };
         while let Some((weight, open)) = self.open.last_mut() {
             let mut count = 0;
             let ending = walk.run(open, |batch| {
                 count += batch.count;
-                self.work += batch.work;
-                flow(self.work)
+                self.work += batch.work + batch.set_up;
+                searched += batch.work;
+                flow(self.work, searched)
             });
             self.count += &*weight * count;
             if self.is_split {
@@ -74,7 +76,7 @@ impl Listing {
             }
             ending?;
             self.open.pop_if(|(_, open)| open.is_empty());
-            if self.is_over() || flow(self.work).is_break() {
+            if self.is_over() || flow(self.work, searched).is_break() {
                 break;
             }
             limits.check()?;

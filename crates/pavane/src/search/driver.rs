@@ -155,9 +155,12 @@ impl<'a> Walk<'a> {
         let mut work = 0;
         let mut solo_work = SOLO_WORK + self.whole.part_cost();
         while !open.is_empty() {
+            batch.clear();
+            if open.running.is_none() {
+                batch.set_up = self.whole.part_cost();
+            }
             self.ensure_begun(open);
             let share = open.running_share();
-            batch.clear();
             self.step(open, &mut batch, (FIRST_SLICE + work).min(SLICE));
             work += batch.work;
             if take(&batch, share - open.running_share()).is_break() || open.is_empty() {
@@ -230,6 +233,7 @@ impl<'a> Walk<'a> {
         let mut settled = 0.0;
         while let Some(mut running) = first.take().or_else(next) {
             settled += running.share_left();
+            batch.set_up += self.whole.part_cost();
             loop {
                 batch.budget = batch.work + SLICE;
                 let is_over = running.advance(&mut batch);
@@ -243,7 +247,7 @@ impl<'a> Walk<'a> {
                     settled -= tasks.iter().map(Task::total_share).sum::<f64>();
                     pool.give(tasks);
                 }
-                if !batch.solutions.is_empty() || batch.work >= REPORT_WORK {
+                if !batch.solutions.is_empty() || batch.work + batch.set_up >= REPORT_WORK {
                     let left = if is_over || is_closed { 0.0 } else { running.share_left() };
                     let full = std::mem::replace(&mut batch, Batch::new(self.keeps, u64::MAX));
                     _ = reports.send((full, std::mem::replace(&mut settled, left) - left));

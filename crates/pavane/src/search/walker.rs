@@ -59,6 +59,8 @@ pub(crate) struct Batch {
     pub nodes: u64,
     /// Roughly nanoseconds, but the same on every run.
     pub work: u64,
+    /// The work of beginning tasks, besides. On a large problem, small ones cost more to set up than to search.
+    pub set_up: u64,
     pub budget: u64,
     /// The slice ends early with this many solutions.
     pub wanted: u64,
@@ -76,6 +78,7 @@ impl Batch {
         self.count = 0;
         self.nodes = 0;
         self.work = 0;
+        self.set_up = 0;
         self.solutions.clear();
     }
 
