@@ -146,6 +146,7 @@ fn a_verdict_of_none_names_a_guessed_format() {
     for command in ["count", "solve", "cover", "sample", "estimate"] {
         assert!(pavane(command, "4 1\n1 1 2\n").2.contains("read as orlib-columns"), "{command}");
     }
+    assert!(pavane("count", "0 1\n1 2\n2 3\n3 4\n").2.contains("no known format"));
     let errors = pavane("count", "Dear all\nhere is my problem\n").2;
     assert!(
         errors.contains("no known format") && errors.contains("orlib-rows") && errors.contains("--format"),

@@ -58,11 +58,17 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
         // The reading that got furthest is the likeliest to be the one meant.
         let furthest = errors.into_iter().rev().max_by_key(|(_, error)| error.line);
         let (format, error) = furthest.expect("a format was tried");
-        let mut failure = ReadError::ambiguous(match format {
-            Format::Dlx if !has_dlx_shape(text) => {
-                format!("this is in no known format ({}); as dlx, {}", Format::NAMES.join(", "), error.cause)
-            }
-            _ => format!("{} (read as {format})", error.cause),
+        // OR-Library's formats are only rows of numbers, so a file that breaks them may well be in another.
+        let is_guess = matches!(format, Format::OrlibRows | Format::OrlibColumns)
+            || (format == Format::Dlx && !has_dlx_shape(text));
+        let mut failure = ReadError::ambiguous(if is_guess {
+            format!(
+                "this is in no known format ({}); read as {format}, {}",
+                Format::NAMES.join(", "),
+                error.cause
+            )
+        } else {
+            format!("{} (read as {format})", error.cause)
         });
         failure.line = error.line;
         failure
