@@ -53,11 +53,14 @@ fn searches_for_the_cheapest_keep_their_solutions_and_bounds() {
 }
 
 #[test]
-fn a_finished_cover_with_colours_and_two_components_needs_no_more_search() {
+fn a_finished_cover_with_colours_and_components_needs_no_more_search() {
     let folder = stored();
-    let at_once = folder.json("cover coloured.dlx --checkpoint coloured.saved --time-limit 0");
-    assert_eq!(at_once["status"], "optimal");
-    assert_eq!(at_once["cost"], folder.json("cover coloured.dlx")["cost"]);
+    // In the second, a forced option fixes one item's colour, and the other's goes with a needless option.
+    for name in ["coloured", "painted"] {
+        let at_once = folder.json(&format!("cover {name}.dlx --checkpoint {name}.saved --time-limit 0"));
+        assert_eq!(at_once["status"], "optimal");
+        assert_eq!(at_once["cost"], folder.json(&format!("cover {name}.dlx"))["cost"]);
+    }
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl OldSnapshot {
     ) -> Result<Snapshot, Refusal> {
         let then = translation(search, goal);
         let Decomposition { fixed, components, .. } = decomposition(&then, keep).ok_or(OTHER_COMPONENTS)?;
-        if shape(&components) != self.shape || components.len() != self.components.len() {
+        if shape(&components, &then.matrix) != self.shape || components.len() != self.components.len() {
             return Err(OTHER_COMPONENTS);
         }
         let unit = then.scale.divisor();
@@ -120,21 +120,36 @@ fn translation(search: &Search, goal: &Goal) -> Translation {
 fn decomposition(translation: &Translation, keep: Keep) -> Option<Decomposition> {
     // Nothing can be read before this is done, so no limit stops it. The reductions bound their own effort.
     let unlimited = Limits::start(&Settings::default());
-    let mut decomposition =
-        Decomposition::new(reduce(translation.start(), keep, &mut unlimited.meter())?, keep);
-    decomposition.components.sort_by_cached_key(|component| plain_items(component).next().copied());
-    Some(decomposition)
+    let reduced = reduce(translation.start(), keep, &mut unlimited.meter())?;
+    if keep != Keep::Cheapest {
+        return Some(Decomposition::whole(reduced));
+    }
+    // An item whose colour was fixed still held its options together.
+    let whole = &translation.matrix;
+    let Origin { items, options, fixed, paid, .. } = reduced.origin;
+    let is_left = |item: &u32| items.binary_search(item).is_ok();
+    let links: Vec<u32> =
+        whole.item_numbers().filter(|item| whole.is_coloured[*item as usize] || is_left(item)).collect();
+    let mut groups: Vec<Origin> =
+        whole.select(&links, &options).components().into_iter().map(|part| part.origin).collect();
+    for group in &mut groups {
+        group.items.retain(is_left);
+    }
+    groups.sort_by_cached_key(|group| plain_items(group, whole).next().copied());
+    let parts = whole.parts(&fixed, groups.iter().map(|group| (&group.items[..], &group.options[..])))?;
+    Some(Decomposition::of(fixed, paid, parts))
 }
 
-fn plain_items((matrix, origin): &(Matrix, Origin)) -> impl Iterator<Item = &u32> {
-    origin.items.iter().zip(&matrix.is_coloured).filter(|pair| !pair.1).map(|pair| pair.0)
+/// An item that has colours in the whole counted as coloured in every component, even in one without them.
+fn plain_items<'a>(origin: &'a Origin, whole: &'a Matrix) -> impl Iterator<Item = &'a u32> {
+    origin.items.iter().filter(|&&item| !whole.is_coloured[item as usize])
 }
 
-fn shape(components: &[(Matrix, Origin)]) -> u128 {
+fn shape(components: &[(Matrix, Origin)], whole: &Matrix) -> u128 {
     let mut hash = Xxh3::new();
-    for component in components {
-        for number in plain_items(component).chain(&[u32::MAX]).chain(&component.1.options).chain(&[u32::MAX])
-        {
+    for (_, origin) in components {
+        let items = plain_items(origin, whole).chain(&[u32::MAX]);
+        for number in items.chain(&origin.options).chain(&[u32::MAX]) {
             hash.update(&number.to_le_bytes());
         }
     }

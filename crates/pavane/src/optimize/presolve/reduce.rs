@@ -126,7 +126,9 @@ impl<'a> Reducer<'a> {
     fn compare_item(&mut self, item: u32) {
         let matrix = self.partial.matrix;
         let need = self.partial.need(item);
-        let shortest = self.partial.free_options_of(item).min_by_key(|&option| matrix.items_of(option).len());
+        let uncoloured =
+            |&option: &u32| matrix.items_of(option).len() - matrix.coloured_entries(option).count();
+        let shortest = self.partial.free_options_of(item).min_by_key(uncoloured);
         let Some(shortest) = shortest.filter(|_| need > 0) else { return };
         let mut others: Vec<u32> = self.live_items(shortest).filter(|&other| other != item).collect();
         let mut work = matrix.options_of(item).len() + matrix.items_of(shortest).len();
