@@ -64,6 +64,22 @@ fn a_finished_cover_with_colours_and_components_needs_no_more_search() {
 }
 
 #[test]
+fn a_finished_cover_with_colours_whose_reductions_ran_out_of_effort_needs_no_more_search() {
+    let mut text: String = (0..24).map(|item| format!("p{item} ")).collect();
+    text += "| s0 s1 s2\n";
+    for option in 0..8000 {
+        let [a, b, c] = [0, 1 + option / 24 % 7, 8 + option / 168 % 16].map(|step| (option + step) % 24);
+        let colour =
+            if option % 3 == 0 { format!(" s{}:c{}", option % 5 % 3, option % 7 % 2) } else { String::new() };
+        text += &format!("p{a} p{b} p{c}{colour} |{}\n", 10 + option * option % 97);
+    }
+    let folder = stored();
+    folder.write("dense.dlx", &text);
+    let at_once = folder.json("cover dense.dlx --checkpoint dense.saved --time-limit 0");
+    assert!(at_once["status"] == "optimal" && at_once["cost"] == 80, "{at_once}");
+}
+
+#[test]
 fn a_cover_from_before_ranges_bound_is_kept_if_it_keeps_them_and_else_refused() {
     let folder = stored();
     let kept = folder.json("cover kept-range.dlx --checkpoint kept-range.saved --time-limit 0");

@@ -15,6 +15,8 @@ pub(super) struct Matrix {
     /// [`UNBOUNDED`] where it cannot bind, and for a coloured item: colours are a side constraint.
     pub high: Vec<u32>,
     pub is_coloured: Vec<bool>,
+    /// Each option's entries of coloured items. It has no lists where there are no colours.
+    coloured: Lists<Entry>,
     column_colours: Vec<u32>,
 }
 
@@ -41,6 +43,7 @@ impl Matrix {
         Self {
             low: instance.bounds.iter().map(|bounds| bounds.min).collect(),
             high: (0..instance.item_count()).map(high).collect(),
+            coloured: coloured_entries(&instance, &is_coloured),
             column_colours: instance.column_colours(),
             instance,
             options_of,
@@ -67,10 +70,20 @@ impl Matrix {
     }
 
     /// The entries of an option whose items are coloured, by it or by others.
-    pub fn coloured_entries(&self, option: u32) -> impl Iterator<Item = Entry> {
-        self.entries(option)
-            .take_while(|_| self.has_colours())
-            .filter(|it| self.is_coloured[it.item as usize])
+    pub fn coloured_entries(&self, option: u32) -> impl ExactSizeIterator<Item = Entry> {
+        let entries: &[Entry] = if self.has_colours() { &self.coloured[option as usize] } else { &[] };
+        entries.iter().copied()
+    }
+
+    /// How many of an option's items have ranges and no colours.
+    #[inline(always)]
+    pub fn plain_count(&self, option: u32) -> usize {
+        self.items_of(option).len() - self.coloured_entries(option).len()
+    }
+
+    /// Puts the coloured entries in the order that they have in `written`, which has the same numbers.
+    pub fn order_colours_as(&mut self, written: &Instance) {
+        self.coloured = coloured_entries(written, &self.is_coloured);
     }
 
     /// The options that cannot go with this entry of a coloured item. They include its own, if it is plain.
@@ -108,4 +121,12 @@ impl Matrix {
             !is_spare
         });
     }
+}
+
+fn coloured_entries(instance: &Instance, is_coloured: &[bool]) -> Lists<Entry> {
+    let mut lists = Lists::default();
+    for option in instance.option_numbers().take_while(|_| instance.has_colours()) {
+        lists.push(instance.entries(option).filter(|entry| is_coloured[entry.item as usize]));
+    }
+    lists
 }

@@ -136,7 +136,7 @@ impl<'a> Partial<'a> {
         let matrix = self.matrix;
         self.fates[option as usize] = fate;
         self.free.remove(option);
-        self.work += 2 * matrix.items_of(option).len() as u64 + 8;
+        self.work += 2 * matrix.plain_count(option) as u64 + 8;
         if fate == Fate::Taken {
             self.taken.push(option);
             self.cost += matrix.costs[option as usize];
@@ -185,13 +185,13 @@ impl<'a> Partial<'a> {
     fn drop_clashes(&mut self, option: u32) -> bool {
         let matrix = self.matrix;
         for entry in matrix.coloured_entries(option) {
+            self.work += matrix.options_of(entry.item).len() as u64;
             // Once for each item is enough, where many options give it the same colour.
             let painter = &mut self.painters[entry.item as usize];
             if painter.is_some_and(|other| other != option && self.fates[other as usize] == Fate::Taken) {
                 continue;
             }
             *painter = Some(option);
-            self.work += matrix.options_of(entry.item).len() as u64;
             for other in matrix.clashes(entry).filter(|&other| other != option) {
                 match self.fate(other) {
                     Fate::Taken => return false,

@@ -13,6 +13,7 @@ use super::presolve::decomposition::Decomposition;
 use super::presolve::reduce::reduce;
 use super::presolve::translate::Translation;
 use super::snapshot::{MISFIT, Refusal, SavedComponent, SavedTree, SavedWork, Snapshot, solves};
+use crate::core::instance::Instance;
 use crate::core::origin::Origin;
 use crate::{ItemKind, Limits, Search, Settings};
 
@@ -105,7 +106,7 @@ impl OldComponent {
     }
 }
 
-/// In a cover, no primary item had an upper bound.
+/// In a cover, no primary item had an upper bound. Colours ruled out options in the order of writing.
 fn translation(search: &Search, goal: &Goal) -> Translation {
     let mut problem = search.problem.clone();
     for item in search.problem.items().filter(|_| goal.overlaps) {
@@ -113,7 +114,9 @@ fn translation(search: &Search, goal: &Goal) -> Translation {
             problem.set_bounds(item, min, ItemKind::UNBOUNDED);
         }
     }
-    Translation::new(&problem, &search.subproblem, goal)
+    let mut translation = Translation::new(&problem, &search.subproblem, goal);
+    translation.matrix.order_colours_as(&Instance::verbatim(&problem));
+    translation
 }
 
 /// The components in the order of their first items that have no colours.

@@ -14,9 +14,12 @@ use crate::optimize::plan::Keep;
 /// Reduces what `partial` leaves open. Gives `None` if there is no solution. A stop leaves it less reduced.
 pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<Instance> {
     let matrix = partial.matrix;
-    let deadline = meter.work() + (EFFORT * matrix.size()).clamp(LEAST_EFFORT, MOST_EFFORT);
+    // Colours buy no effort: they take no part in the search for dominance.
+    let ones: usize = matrix.option_numbers().map(|option| matrix.plain_count(option)).sum();
+    let size = (ones + matrix.item_count() + matrix.option_count()) as u64;
+    let deadline = meter.work() + (EFFORT * size).clamp(LEAST_EFFORT, MOST_EFFORT);
     let mut reducer = Reducer::new(partial, keep)?;
-    meter.charge(4 * matrix.size());
+    meter.charge(4 * size);
     loop {
         if !reducer.absorb_decisions() {
             return None;
@@ -73,12 +76,17 @@ fn signature(items: impl Iterator<Item = u32>) -> u64 {
 impl<'a> Reducer<'a> {
     fn new(mut partial: Partial<'a>, keep: Keep) -> Option<Self> {
         let matrix = partial.matrix;
+        let is_plain = |item: &u32| !matrix.is_coloured[*item as usize];
         partial.propagate().then(|| Self {
             absorbed: partial.mark(),
             partial,
             keep,
             live: matrix.is_coloured.iter().map(|is_coloured| !is_coloured).collect(),
-            signatures: matrix.options.iter().map(|items| signature(items.iter().copied())).collect(),
+            signatures: matrix
+                .options
+                .iter()
+                .map(|items| signature(items.iter().copied().filter(is_plain)))
+                .collect(),
             twins: HashMap::new(),
             changed_items: SparseSet::full(matrix.item_count()),
             changed_options: SparseSet::full(matrix.option_count()),
@@ -126,12 +134,10 @@ impl<'a> Reducer<'a> {
     fn compare_item(&mut self, item: u32) {
         let matrix = self.partial.matrix;
         let need = self.partial.need(item);
-        let uncoloured =
-            |&option: &u32| matrix.items_of(option).len() - matrix.coloured_entries(option).count();
-        let shortest = self.partial.free_options_of(item).min_by_key(uncoloured);
+        let shortest = self.partial.free_options_of(item).min_by_key(|&option| matrix.plain_count(option));
         let Some(shortest) = shortest.filter(|_| need > 0) else { return };
         let mut others: Vec<u32> = self.live_items(shortest).filter(|&other| other != item).collect();
-        let mut work = matrix.options_of(item).len() + matrix.items_of(shortest).len();
+        let mut work = matrix.options_of(item).len() + matrix.plain_count(shortest);
         for option in self.partial.free_options_of(item).filter(|&option| option != shortest) {
             work += 8 * others.len();
             others.retain(|other| matrix.items_of(option).binary_search(other).is_ok());
@@ -159,7 +165,7 @@ impl<'a> Reducer<'a> {
 
     fn is_needless(&mut self, option: u32, searching: bool) -> bool {
         let matrix = self.partial.matrix;
-        self.partial.work += 4 * matrix.items_of(option).len() as u64;
+        self.partial.work += 4 * matrix.plain_count(option) as u64;
         let greatest_need = self.live_items(option).map(|item| self.partial.need(item)).max().unwrap_or(0);
         match self.keep {
             Keep::Every => return false,
