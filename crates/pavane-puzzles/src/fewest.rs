@@ -1,6 +1,8 @@
 //! The answer to a puzzle that asks for as few things as possible.
 
-use pavane::{Outcome, Problem, Settings};
+use pavane::{Limits, Outcome, Problem, Settings, Stop};
+
+use crate::limits::or_nothing;
 
 /// The fewest things that a search found to do a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,4 +24,13 @@ pub(crate) fn fewest<T>(
         let chosen = found.best()?.options.iter().map(|option| thing(option.index())).collect();
         Some(Fewest { chosen, bound: found.bound?.to_f64().ceil() as usize })
     })
+}
+
+/// Like [`fewest`], with what is left of the limits within which the problem was built, if it was.
+pub(crate) fn fewest_within<T>(
+    problem: Result<Problem, Stop>,
+    limits: &Limits,
+    thing: impl Fn(usize) -> T,
+) -> Outcome<Option<Fewest<T>>> {
+    or_nothing(problem.map(|problem| fewest(&problem, &limits.rest(), thing)))
 }

@@ -9,6 +9,8 @@ use crate::{Failure, Result};
 /// What an entry of an option takes while its problem grows.
 pub(crate) const BYTES_PER_ONE: usize = 8;
 
+const NO_LIMIT: &str = "no limit was set";
+
 /// Starts the clock for so many independent jobs, and says on how many threads to run them. Each thread's
 /// searches get their share of the memory. A lone job keeps all threads for its own searches.
 pub(crate) fn share(settings: &Settings, jobs: usize) -> (usize, Limits) {
@@ -31,9 +33,17 @@ pub(crate) fn or_nothing<T: Default>(outcome: Result<Outcome<T>, Stop>) -> Outco
 }
 
 /// Does a job that nothing limits, not even memory.
-pub(crate) fn unlimited<T, E: Into<Failure>>(job: impl FnOnce(&Limits) -> Result<T, E>) -> Result<T> {
-    let limits = Limits::start(&Settings { memory_limit: Some(u64::MAX), ..Settings::default() });
-    Ok(Failure::split(job(&limits).map_err(Into::into))?.expect("no limit was set"))
+pub(crate) fn unlimited<T>(job: impl FnOnce(&Limits) -> Result<T, Failure>) -> Result<T> {
+    Ok(Failure::split(job(&no_limits()))?.expect(NO_LIMIT))
+}
+
+/// Like [`unlimited`], for a job that only a limit could fail.
+pub(crate) fn to_the_end<T>(job: impl FnOnce(&Limits) -> Result<T, Stop>) -> T {
+    job(&no_limits()).expect(NO_LIMIT)
+}
+
+fn no_limits() -> Limits {
+    Limits::start(&Settings { memory_limit: Some(u64::MAX), ..Settings::default() })
 }
 
 /// Input that fails once the limits are spent, so that no amount of text without a puzzle outlasts them.

@@ -13,8 +13,8 @@
 use pavane::{ItemKind, Limits, Outcome, Problem, Settings, Stop};
 
 use crate::error::bail;
-use crate::fewest::fewest;
-use crate::limits::{BYTES_PER_ONE, or_nothing, unlimited};
+use crate::fewest::fewest_within;
+use crate::limits::{BYTES_PER_ONE, to_the_end};
 use crate::names::name_briefly;
 use crate::{Fewest, Result};
 
@@ -57,7 +57,7 @@ impl Grid {
 
     /// The grid as a minimum cover, with an option for each match in order.
     pub fn problem(&self) -> Problem {
-        unlimited(|limits| self.problem_within(limits)).expect("only a limit can fail it")
+        to_the_end(|limits| self.problem_within(limits))
     }
 
     pub(crate) fn problem_within(&self, limits: &Limits) -> Result<Problem, Stop> {
@@ -91,8 +91,6 @@ impl Grid {
     /// The fewest matches to take.
     pub fn destroy(&self, settings: &Settings) -> Outcome<Option<Fewest<usize>>> {
         let limits = Limits::start(settings);
-        or_nothing(
-            self.problem_within(&limits).map(|problem| fewest(&problem, &limits.rest(), |option| option)),
-        )
+        fewest_within(self.problem_within(&limits), &limits, |option| option)
     }
 }

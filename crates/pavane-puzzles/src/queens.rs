@@ -14,7 +14,7 @@ use fastrand::Rng;
 use pavane::{ItemId, ItemKind, Limits, Outcome, Problem, Settings, Stop};
 
 use crate::error::bail;
-use crate::fewest::fewest;
+use crate::fewest::fewest_within;
 use crate::limits::{BYTES_PER_ONE, or_nothing, unlimited};
 use crate::{Error, Failure, Fewest, Result};
 
@@ -210,7 +210,5 @@ pub fn domination_within(side: usize, limits: &Limits) -> Result<Problem, Failur
 pub fn dominate(side: usize, settings: &Settings) -> Result<Outcome<Option<Fewest<Square>>>> {
     let limits = Limits::start(settings);
     let problem = Failure::split(domination_within(side, &limits))?;
-    Ok(or_nothing(
-        problem.map(|problem| fewest(&problem, &limits.rest(), |option| (option / side, option % side))),
-    ))
+    Ok(fewest_within(problem, &limits, |option| (option / side, option % side)))
 }

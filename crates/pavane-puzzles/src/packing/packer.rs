@@ -9,7 +9,7 @@ use super::model::{Model, Purpose};
 use super::placements::Placements;
 use super::symmetry::{Classes, symmetries};
 use super::{Grid, Packing, Puzzle};
-use crate::limits::{or_nothing, unlimited};
+use crate::limits::{or_nothing, to_the_end, unlimited};
 use crate::{Failure, Result};
 
 /// A puzzle with its placements listed, ready to be searched any number of times.
@@ -145,7 +145,7 @@ impl<'a> Packer<'a> {
 
     /// A sentence on the symmetries that distinct packings differ by.
     pub fn symmetries_assumed(&self) -> String {
-        unlimited(|limits| self.symmetries_within(limits)).expect("only a limit can fail it")
+        to_the_end(|limits| self.symmetries_within(limits))
     }
 
     /// Like [`Self::symmetries_assumed`], within limits.

@@ -8,8 +8,7 @@ use pavane::{Limits, Outcome, Settings, Stop};
 
 use super::{Map, Plan};
 use crate::error::bail;
-use crate::fewest::fewest;
-use crate::limits::or_nothing;
+use crate::fewest::fewest_within;
 use crate::{Failure, Fewest, Result};
 
 /// With fewer cities than this for each site of a greedy choice, most cities matter, and all are modelled.
@@ -148,8 +147,7 @@ impl Map {
         let mut bound = 1;
         let stop = if self.cities.len() < CITIES_PER_SITE * best.sites.len() {
             let problem = Failure::split(self.problem_within(radius, &limits))?;
-            let outcome = or_nothing(problem.map(|problem| fewest(&problem, &limits.rest(), |site| site)));
-            let (found, stop) = outcome.into_parts();
+            let (found, stop) = fewest_within(problem, &limits, |site| site).into_parts();
             if let Some(found) = found {
                 bound = found.bound;
                 if found.chosen.len() <= best.sites.len() {

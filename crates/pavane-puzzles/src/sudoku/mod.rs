@@ -46,7 +46,7 @@ pub(crate) use text::title::is_label;
 pub use text::variant::Variant;
 
 use crate::error::bail;
-use crate::limits::{share, unlimited};
+use crate::limits::{share, to_the_end};
 use crate::{Error, Result};
 use solver::Solver;
 use text::reader::{Form, Reader};
@@ -214,7 +214,7 @@ impl Sudoku {
 
     /// The puzzle as an exact cover, with named items and options.
     pub fn problem(&self) -> Problem {
-        unlimited(|limits| self.problem_within(limits)).expect("only a limit can fail it")
+        to_the_end(|limits| self.problem_within(limits))
     }
 
     /// Like [`Self::problem`]. Many large cages make a large one.
