@@ -31,6 +31,11 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// In lower case, and empty if there is none.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 /// Whether an input is a pipe or a device.
 pub fn is_stream(path: &Path) -> bool {
     Identity::of_input(path).is_none()
@@ -52,7 +57,7 @@ const FOREIGN: &str = "pdf ps eps png jpg jpeg gif bmp tif tiff webp avif heic h
 impl Kind {
     /// The one of `kinds` that the extension asks for, or the first if it asks for nothing known.
     fn of(path: &Path, kinds: &[Self]) -> anyhow::Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension_of(path);
         let asked = match extension.as_str() {
             "txt" | "text" | "csv" | "tsv" => Some(Self::Text),
             "json" | "jsonl" | "ndjson" => Some(Self::Json),

@@ -82,10 +82,11 @@ pub fn print_count(
 /// The status, cost, bound and gap, unless there is no solution.
 pub fn summary(found: &Cheapest, stop: Option<Stop>) -> Option<String> {
     let bound = found.bound?;
-    let status = if stop.is_some() { "partial".into() } else { Status::of_cheapest(found, stop).to_string() };
+    let status = Status::of_cheapest(found, stop);
+    let word = if status.is_stopped() { "partial".into() } else { status.to_string() };
     Some(match found.best().zip(found.gap()) {
-        None => format!("{status}: bound {bound}"),
-        Some((best, _)) if status == "optimal" => format!("{status}: cost {}, bound {bound}", best.cost),
-        Some((best, gap)) => format!("{status}: cost {}, bound {bound}, gap {:.2}%", best.cost, 100.0 * gap),
+        None => format!("{word}: bound {bound}"),
+        Some((best, _)) if status == Status::Optimal => format!("{word}: cost {}, bound {bound}", best.cost),
+        Some((best, gap)) => format!("{word}: cost {}, bound {bound}, gap {:.2}%", best.cost, 100.0 * gap),
     })
 }

@@ -4,7 +4,7 @@ use pavane::format::{self, Format, Target};
 
 use crate::exit::Exit;
 use crate::flags::{CoverArgs, Destination, LimitArgs, one_of};
-use crate::output::note;
+use crate::output::{extension_of, note};
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Args {
     /// A file that is named for another format would be read as that.
     fn check_extension(&self) -> anyhow::Result<()> {
         let Some(path) = &self.output.path else { return Ok(()) };
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension_of(path);
         let is_other = match extension.parse::<Target>() {
             Ok(target) => target != self.to,
             Err(_) => {
