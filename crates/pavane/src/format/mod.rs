@@ -14,6 +14,8 @@ mod cardinality;
 mod cnf;
 mod detect;
 mod dlx;
+#[cfg(feature = "csv")]
+mod figures;
 mod json;
 mod labels;
 mod lp;
@@ -26,6 +28,8 @@ mod refutation;
 mod sets;
 mod solution;
 pub mod table;
+#[cfg(feature = "csv")]
+mod weights;
 mod words;
 
 use std::io::{self, Write};
@@ -34,6 +38,8 @@ use std::path::Path;
 pub use labels::{Labels, write_option};
 pub use refutation::{parse_refutation, write_refutation};
 pub use solution::{Notation, SolutionReader, parse_solution};
+#[cfg(feature = "csv")]
+pub use weights::{Weights, parse_weights};
 
 use crate::Problem;
 use crate::input::ReadError;
