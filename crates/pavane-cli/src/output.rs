@@ -103,6 +103,17 @@ impl Identity {
         if is_dash(path) { Self::of_stream(Handle::stdin()) } else { Self::of(path) }
     }
 
+    /// Whether a folder holds it, or will, under any name.
+    fn lies_in(&self, folder: &Path) -> bool {
+        match self {
+            Self::Planned(path) => path.parent() == folder.canonicalize().ok().as_deref(),
+            Self::Existing(_) => {
+                let mut entries = folder.read_dir().into_iter().flatten().flatten();
+                entries.any(|entry| Self::of(&entry.path()).as_ref() == Some(self))
+            }
+        }
+    }
+
     fn of_stream(stream: io::Result<Handle>) -> Option<Self> {
         stream
             .ok()
@@ -113,13 +124,22 @@ impl Identity {
 
 /// The files that one command uses, each with its role.
 #[derive(Default)]
-pub struct Files(Vec<(Identity, &'static str)>);
+pub struct Files {
+    known: Vec<(Identity, &'static str)>,
+    /// Inputs whose files are all read. There may be too many of those to keep open.
+    folders: Vec<PathBuf>,
+}
 
 impl Files {
     /// Starts with the command's inputs; `-` is whatever file standard input comes from.
     pub fn reading(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let identities = inputs.into_iter().filter_map(|path| Identity::of_input(path.as_ref()));
-        Self(identities.map(|identity| (identity, "the input")).collect())
+        let mut files = Self::default();
+        for input in inputs {
+            let path = input.as_ref();
+            files.known.extend(Identity::of_input(path).map(|identity| (identity, "the input")));
+            files.folders.extend((!is_dash(path) && path.is_dir()).then(|| path.into()));
+        }
+        files
     }
 
     /// Sets aside a file that the library writes, such as "the checkpoint".
@@ -134,11 +154,14 @@ impl Files {
         role: &'static str,
     ) -> anyhow::Result<()> {
         let Some(identity) = identity else { return Ok(()) };
-        if let Some((_, other)) = self.0.iter().find(|(known, _)| *known == identity) {
+        if let Some((_, other)) = self.known.iter().find(|(known, _)| *known == identity) {
             let other = if *other == role { "another output" } else { other };
             bail!("{name} is {other}: write {role} to another file");
         }
-        self.0.push((identity, role));
+        if let Some(folder) = self.folders.iter().find(|folder| identity.lies_in(folder)) {
+            bail!("{name} is in the input, {}: write {role} to another folder", folder.display());
+        }
+        self.known.push((identity, role));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use pavane::format::{self, Format, Parsed};
+use pavane::format::{Format, GraphQuestion, Parsed, Reader};
 use pavane::input::{self, ReadError};
 
 use crate::flags::{LimitArgs, one_of};
@@ -15,45 +15,77 @@ pub fn is_typed(path: &Path) -> bool {
     is_dash(path) && std::io::stdin().is_terminal()
 }
 
-/// Reads a whole file within the limits. The clock stands still while it is typed.
-pub fn read_bytes(path: &Path, limits: &LimitArgs) -> Result<Vec<u8>, ReadError> {
-    let read = || input::read_bytes_within(path, &limits.settings());
-    if !is_typed(path) {
+/// The clock stands still while an input is typed.
+fn patiently<T>(is_typed: bool, read: impl FnOnce() -> T) -> T {
+    if !is_typed {
         return read();
     }
     note("reading from standard input");
     stopping::while_typing(read)
 }
 
+/// Reads a whole file within the limits.
+pub fn read_bytes(path: &Path, limits: &LimitArgs) -> Result<Vec<u8>, ReadError> {
+    patiently(is_typed(path), || input::read_bytes_within(path, &limits.settings()))
+}
+
 pub fn read_text(path: &Path, limits: &LimitArgs) -> Result<String, ReadError> {
-    input::into_text(read_bytes(path, limits)?).map_err(|error| error.in_file(path))
+    patiently(is_typed(path), || input::read_text_within(path, &limits.settings()))
 }
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// The problem, perhaps gzipped; `-` is standard input
+    /// The problem, perhaps gzipped, or a folder of afl-showmap's traces; `-` is standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
     /// The file's format [default: by its extension, then its content]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<Format>(Format::NAMES))]
     pub format: Option<Format>,
+    /// Read the file as a graph, and ask for this
+    #[arg(long, value_name = "QUESTION", ignore_case = true)]
+    #[arg(value_parser = one_of::<GraphQuestion>(GraphQuestion::NAMES))]
+    graph: Option<GraphQuestion>,
+    /// Exchange items and options, which turns a set cover into a hitting set
+    #[arg(long)]
+    transpose: bool,
+    /// Take the options' costs from a CSV of `option,cost`, or tests' times from JUnit XML
+    #[arg(long, value_name = "FILE")]
+    costs: Option<PathBuf>,
 }
 
 impl Source {
+    /// Every path that [`Self::read`] reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.file).chain(&self.costs)
+    }
+
     pub fn files(&self) -> Files {
-        Files::reading([&self.file])
+        Files::reading(self.inputs())
     }
 
     /// Reads the problem, and shows the reader's warnings.
     pub fn read(&self, limits: &LimitArgs) -> anyhow::Result<Parsed> {
-        let parsed = format::parse_file(&read_text(&self.file, limits)?, &self.file, self.format);
-        let parsed = parsed.map_err(|error| match error.is_ambiguous() {
-            true => anyhow::anyhow!("{error}; --format says how to read it"),
-            false => error.into(),
-        })?;
+        let piped = self.inputs().filter(|path| is_dash(path)).count();
+        anyhow::ensure!(piped < 2, "name the problem or its costs: only one can be standard input");
+        let Self { format, graph, transpose, .. } = *self;
+        let reader = Reader { format, graph, transpose, costs: self.costs.clone() };
+        let is_typed = self.inputs().any(|path| is_typed(path));
+        let parsed = patiently(is_typed, || reader.read_within(&self.file, &limits.settings()));
+        let parsed = parsed.map_err(with_cure)?;
         for warning in &parsed.warnings {
             note(format_args!("warning: {warning}"));
         }
         Ok(parsed)
     }
+}
+
+/// Names the flags that may help.
+fn with_cure(error: ReadError) -> anyhow::Error {
+    let cure = match (error.is_ambiguous(), error.may_be_graph()) {
+        (true, true) => "--format says how to read it, or --graph if it lists edges",
+        (true, false) => "--format says how to read it",
+        (false, true) => "add --graph dominating-set or --graph vertex-cover",
+        (false, false) => return error.into(),
+    };
+    anyhow::anyhow!("{error}; {cure}")
 }

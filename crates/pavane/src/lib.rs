@@ -15,7 +15,7 @@
 //! [`Builder`] takes your own values, [`Problem`] works on indices, and [`format`](mod@format)
 //! reads files. [`Problem::search`] adds limits, threads and forced options.
 //!
-//! The default features `files`, `csv` and `system` can be turned off, as for WebAssembly.
+//! The default features `files`, `csv`, `sqlite`, `junit` and `system` can be turned off, as for WebAssembly.
 
 // What only checkpoints and merging use is idle without files.
 #![cfg_attr(not(feature = "files"), allow(dead_code, unused_imports))]

@@ -51,9 +51,9 @@ struct Verdict<'a> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let both_piped = is_dash(&self.source.file) && is_dash(&self.solution);
+        let both_piped = self.source.inputs().any(|path| is_dash(path)) && is_dash(&self.solution);
         ensure!(!both_piped, "name the problem or the solution: only one can be standard input");
-        let mut out = Files::reading([&self.source.file, &self.solution]).stdout()?;
+        let mut out = Files::reading(self.source.inputs().chain([&self.solution])).stdout()?;
         let parsed = self.source.read(&self.limits)?;
         let text = read_text(&self.solution, &self.limits)?;
         let refutation = format::parse_refutation(&parsed.problem, &text)

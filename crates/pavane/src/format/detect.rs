@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::reader::parse_as;
 use super::table::separator;
 use super::words::{content_lines, looks_like_json};
-use super::{Format, Parsed, matrix, pace, parse_as, sets};
+use super::{Format, Parsed, graph, labels, matrix, pace, sets, suite};
 use crate::input::ReadError;
 
 pub(super) fn by_extension(path: &Path) -> &'static [Format] {
@@ -17,8 +18,21 @@ pub(super) fn by_extension(path: &Path) -> &'static [Format] {
         Some("pairs") => &[Format::Pairs],
         Some("hgr") => &[Format::Hgr],
         Some("gr") => &[Format::Gr],
+        Some("edges" | "edgelist") => &[Format::Edges],
+        Some("lcov") => &[Format::Lcov],
         Some("csv" | "tsv") => &[Format::Matrix, Format::Pairs],
         _ => Format::ALL,
+    }
+}
+
+/// The format that a text's opening leaves in no doubt, where the extension allows several or only says JSON.
+pub(super) fn by_signature(text: &str, allowed: &[Format], is_graph: bool) -> Option<Format> {
+    match allowed {
+        _ if allowed.contains(&Format::Json) && suite::is_report(text) => Some(Format::Coverage),
+        [_] => None,
+        _ if graph::question_in(text).is_some() => is_graph.then_some(Format::Gr),
+        _ if is_graph || graph::has_header(text) => Some(Format::Edges),
+        _ => suite::is_lcov(text).then_some(Format::Lcov),
     }
 }
 
@@ -30,7 +44,8 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
     let mut formats = suggested(text);
     formats.retain(|format| allowed.contains(format));
     if formats.is_empty() {
-        formats.extend(allowed.last());
+        // Only CSV allows several formats but not all.
+        formats.push(Format::Pairs);
     }
     let mut readings = Vec::<Parsed>::new();
     let mut errors = Vec::new();
@@ -39,7 +54,7 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
         if format == Format::Pairs && readings.iter().any(|other| other.problem.option_count() > 0) {
             continue;
         }
-        match parse_as(text, format) {
+        match parse_as(text, format, None) {
             Ok(parsed) if readings.iter().any(|other| other.problem == parsed.problem) => {}
             Ok(parsed) => readings.push(parsed),
             Err(error) => errors.push((format, error)),
@@ -71,8 +86,15 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
             format!("{} (read as {format})", error.cause)
         });
         failure.line = error.line;
-        failure
+        if has_edge_shape(text) { failure.of_graph() } else { failure }
     })
+}
+
+/// Whether the first lines are as wide as edges are. It only adds a hint to an error.
+fn has_edge_shape(text: &str) -> bool {
+    let lines = content_lines(text, '#').filter(|line| !line.1.starts_with(['%', '|'])).take(12);
+    let widths: Vec<usize> = lines.map(|line| labels::words(line.1).take(4).count()).collect();
+    widths.iter().all(|&width| width < 4) && widths.iter().filter(|&&width| width > 1).count() > 1
 }
 
 /// Dlx is what is left when nothing else fits. It was likely meant only if options name declared items.

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+use super::name_table::NameTable;
 use super::table::{Table, separator};
-use super::words::{AtLine, NameTable};
+use super::words::AtLine;
 use crate::Cost;
 use crate::input::ReadError;
 

@@ -1,4 +1,4 @@
-//! Pavane's own format, which holds everything that a problem has.
+//! Pavane's own format, which holds everything that a problem has, and plain objects from names to lists.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::words::{Draft, colour_names, safe_names};
 use crate::input::{ReadError, shown};
 use crate::problem::ShareMark;
-use crate::{ItemKind, Problem, ProblemError};
+use crate::{ItemId, ItemKind, Problem, ProblemError};
 
 /// In version 1, an option without a cost costs 0 if any has one. Since then it is an error.
 const VERSION: u64 = 2;
@@ -102,6 +102,14 @@ impl<'a> Document<'a> {
         ReadError::at(1 + self.text[..offset].matches('\n').count(), cause)
     }
 
+    /// Whether it is not in Pavane's own format, nor in that format with the version left out.
+    fn is_lists(&self) -> bool {
+        let has = |name| self.fields.0.iter().any(|field| field.0 == name);
+        let has_version =
+            self.fields.0.iter().any(|field| field.0 == "version" && !field.1.get().starts_with('['));
+        !(self.fields.is_empty() || has_version || (has("items") && has("options")))
+    }
+
     fn field<T: Deserialize<'a>>(&self, name: &str) -> Result<Option<T>, ReadError> {
         let mut values = self.fields.0.iter().filter(|field| field.0 == name).map(|field| field.1);
         match (values.next(), values.next()) {
@@ -115,9 +123,10 @@ impl<'a> Document<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
-    let fields = serde_json::from_str(text)
-        .map_err(|error| ReadError::at(error.line().max(1), without_place(&error)))?;
-    let document = Document { text, fields };
+    let document = Document { text, fields: serde_json::from_str(text).map_err(locate_syntax)? };
+    if document.is_lists() {
+        return parse_lists(&document);
+    }
     let version = document.field::<u64>("version")?;
     if let Some(version) = version.filter(|&version| version > VERSION) {
         return Err(ReadError::at(1, format!("version {version} needs a later release of Pavane")));
@@ -149,6 +158,41 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
         })?;
     }
     Ok(draft.problem)
+}
+
+/// Each field is an option, and its list holds the items.
+fn parse_lists(document: &Document) -> Result<Problem, ReadError> {
+    let mut draft = Draft::default();
+    for &(ref name, list) in &document.fields.0 {
+        let no_list = |_| {
+            let cause =
+                format!("`{name}` is not a list of items; Pavane's own format has `\"version\": {VERSION}`");
+            document.locate(list, cause)
+        };
+        let values: Vec<&RawValue> = serde_json::from_str(list.get()).map_err(no_list)?;
+        let mut item = |value: &RawValue| Ok::<_, Fault>(draft.item(&item_name(value.get())?)?);
+        let items =
+            values.into_iter().map(|value| item(value).map_err(|fault| document.locate(value, fault)));
+        let items: Vec<ItemId> = items.collect::<Result<_, _>>()?;
+        draft.add_set(1, name, &items, None).map_err(|error| document.locate(list, error.cause))?;
+    }
+    Ok(draft.problem)
+}
+
+/// A string, a number as it is written, or a list such as the `[0, 1]` that Python makes of a tuple.
+fn item_name(json: &str) -> Result<Cow<'_, str>, Fault> {
+    Ok(match json.as_bytes() {
+        [b'"', ..] => serde_json::from_str(json)
+            .map(Cow::Borrowed)
+            .or_else(|_| serde_json::from_str(json).map(Cow::Owned))?,
+        [b'-' | b'0'..=b'9', ..] => json.into(),
+        [b'[', ..] => serde_json::from_str::<serde_json::Value>(json)?.to_string().into(),
+        _ => return Err(format!("an item is a string, a number or a list, not `{json}`").into()),
+    })
+}
+
+pub(super) fn locate_syntax(error: serde_json::Error) -> ReadError {
+    ReadError::at(error.line().max(1), without_place(&error))
 }
 
 fn without_place(error: &serde_json::Error) -> String {
@@ -229,7 +273,7 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     }
     write!(out, "\n  ],\n  \"options\": [")?;
     for option in problem.options() {
-        let name_of = |item: crate::ItemId| Cow::from(&names[item.index()]);
+        let name_of = |item: ItemId| Cow::from(&names[item.index()]);
         let coloured = problem.entries(option).filter_map(|(item, colour)| Some((item, colour?)));
         let choice = WrittenOption {
             name: problem.has_option_names().then(|| problem.option_name(option)),

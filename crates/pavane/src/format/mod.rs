@@ -12,22 +12,34 @@
 
 mod cardinality;
 mod cnf;
+mod cost_lines;
+#[cfg(feature = "csv")]
+mod costs;
 mod detect;
 mod dlx;
 #[cfg(feature = "csv")]
 mod figures;
+mod graph;
 mod json;
+#[cfg(feature = "junit")]
+mod junit;
 mod labels;
 mod lp;
 mod matrix;
+mod name_table;
 mod orlib;
 mod pace;
 #[cfg(feature = "csv")]
 mod pairs;
+mod reader;
 mod refutation;
 mod sets;
+#[cfg(feature = "files")]
+mod showmap;
 mod solution;
+mod suite;
 pub mod table;
+mod transpose;
 #[cfg(feature = "csv")]
 mod weights;
 mod words;
@@ -35,7 +47,9 @@ mod words;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use graph::GraphQuestion;
 pub use labels::{Labels, write_option};
+pub use reader::Reader;
 pub use refutation::{parse_refutation, write_refutation};
 pub use solution::{Notation, SolutionReader, parse_solution};
 #[cfg(feature = "csv")]
@@ -51,7 +65,7 @@ named_enum! {
         Dlx = "dlx",
         /// Rows of 0 and 1.
         Matrix = "matrix",
-        /// Pavane's own, versioned.
+        /// Pavane's own, versioned, or an object from names to lists.
         Json = "json",
         /// A line an option: `name: item item ...`.
         Sets = "sets",
@@ -65,6 +79,18 @@ named_enum! {
         Hgr = "hgr",
         /// PACE dominating set.
         Gr = "gr",
+        /// A line an option, with no name.
+        Lines = "lines",
+        /// `items options`, then a line an option: `cost item item ...`, with items from 0.
+        CostLines = "cost-lines",
+        /// An edge list, or a DIMACS graph. [`Reader::graph`] says what is asked of it.
+        Edges = "edges",
+        /// coverage.py's data file or JSON report, with contexts.
+        Coverage = "coverage",
+        /// An lcov tracefile with test names.
+        Lcov = "lcov",
+        /// A folder of afl-showmap's traces.
+        Showmap = "showmap",
     }
 }
 
@@ -99,62 +125,20 @@ pub struct Parsed {
 }
 
 /// Reads a file, or standard input for `-`. Without a `format`, the extension decides, then the content.
+/// [`Reader`] has more choices.
 #[cfg(feature = "files")]
 pub fn read(path: &Path, format: Option<Format>) -> Result<Parsed, ReadError> {
-    parse_file(&crate::input::read_text(path)?, path, format)
+    Reader { format, ..Reader::default() }.read(path)
 }
 
 /// Reads the text of the file at `path`. Without a `format`, the extension decides, then the content.
 pub fn parse_file(text: &str, path: &Path, format: Option<Format>) -> Result<Parsed, ReadError> {
-    let by_extension = detect::by_extension(path);
-    parse_among(text, if format.is_some() { format.as_slice() } else { by_extension })
-        .map_err(|error| error.in_file(path))
+    Reader { format, ..Reader::default() }.parse_file(text, path)
 }
 
 /// Reads a text. Without a `format`, the content decides.
 pub fn parse(text: &str, format: Option<Format>) -> Result<Parsed, ReadError> {
-    parse_among(text, if format.is_some() { format.as_slice() } else { Format::ALL })
-}
-
-fn parse_among(text: &str, formats: &[Format]) -> Result<Parsed, ReadError> {
-    let text = text.trim_start_matches('\u{feff}');
-    let mut parsed = match *formats {
-        [format] => parse_as(text, format),
-        // A part says what it is.
-        _ => detect::by_content(text, formats)
-            .map(|parsed| Parsed { is_guessed: parsed.problem.origin.is_none(), ..parsed }),
-    }?;
-    let Parsed { problem, warnings, .. } = &mut parsed;
-    if problem.item_count() == 0 {
-        warnings.push("the problem has no items, so its one solution is the empty one".into());
-    }
-    match problem.options().filter(|&option| !problem.is_usable(option)).count() {
-        // A part empties the options that it excludes.
-        _ if problem.origin.is_some() => {}
-        0 => {}
-        1 => warnings.push("1 option has no primary item and is never chosen".into()),
-        count => warnings.push(format!("{count} options have no primary item and are never chosen")),
-    }
-    Ok(parsed)
-}
-
-fn parse_as(text: &str, format: Format) -> Result<Parsed, ReadError> {
-    let mut warnings = Vec::new();
-    let problem = match format {
-        Format::Dlx => dlx::parse(text),
-        Format::Matrix => matrix::parse(text, &mut warnings),
-        Format::Json => json::parse(text),
-        Format::Sets => sets::parse(text),
-        #[cfg(feature = "csv")]
-        Format::Pairs => pairs::parse(text, &mut warnings),
-        #[cfg(not(feature = "csv"))]
-        Format::Pairs => Err(ReadError::new("pairs need the feature `csv`")),
-        Format::OrlibRows => orlib::parse_rows(text),
-        Format::OrlibColumns => orlib::parse_columns(text),
-        Format::Hgr => pace::parse_hitting_set(text, &mut warnings),
-        Format::Gr => pace::parse_dominating_set(text),
-    }?;
-    Ok(Parsed { problem, format, is_guessed: false, warnings })
+    Reader { format, ..Reader::default() }.parse(text)
 }
 
 /// Writes a problem. Options keep their numbers.

@@ -79,7 +79,7 @@ pub(super) fn parse_rows(text: &str) -> Result<Problem, ReadError> {
         numbers.list("option", options, |option| pairs.push((option as u32, item)))?;
     }
     numbers.end()?;
-    add_options_by_pairs(&mut problem, options, &pairs, |option| Some(costs[option]))?;
+    add_options_by_pairs(&mut problem, options, pairs.iter().copied(), |option| Some(costs[option]))?;
     Ok(problem)
 }
 
@@ -100,10 +100,10 @@ pub(super) fn parse_columns(text: &str) -> Result<Problem, ReadError> {
 pub(super) fn add_options_by_pairs(
     problem: &mut Problem,
     options: usize,
-    pairs: &[(u32, ItemId)],
+    pairs: impl Iterator<Item = (u32, ItemId)> + Clone,
     cost: impl Fn(usize) -> Option<Cost>,
 ) -> Result<(), ReadError> {
-    let grouped = crate::core::lists::Lists::grouped(options, ItemId::new(0), pairs.iter().copied());
+    let grouped = crate::core::lists::Lists::grouped(options, ItemId::new(0), pairs);
     let mut items = Vec::new();
     for option in 0..options {
         items.extend_from_slice(&grouped[option]);

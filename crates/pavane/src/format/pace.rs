@@ -1,4 +1,4 @@
-//! The PACE challenge's hitting-set (`hgr`) and dominating-set (`gr`) formats.
+//! The PACE challenge's hitting-set format (`hgr`), and the `p` line that it shares with graphs.
 
 use super::orlib::add_options_by_pairs;
 use super::words::{AtLine, MAX_UNMENTIONED, check_announced, content_lines};
@@ -19,21 +19,7 @@ pub(super) fn parse_hitting_set(text: &str, warnings: &mut Vec<String>) -> Resul
     }
     check_announced(vertices, "vertices", text).at_line(line)?;
     let mut problem = Problem::with_items(edges).map_err(ReadError::new)?;
-    add_options_by_pairs(&mut problem, vertices, &pairs, |_| None)?;
-    Ok(problem)
-}
-
-pub(super) fn parse_dominating_set(text: &str) -> Result<Problem, ReadError> {
-    let mut pairs = Vec::new();
-    let ProblemLine { line, vertices, .. } = read_edges(text, "ds", |_, ends| {
-        let &[u, v] = ends else { return Err("an edge is two vertices") };
-        pairs.extend([(u, ItemId::new(v as usize)), (v, ItemId::new(u as usize))]);
-        Ok(())
-    })?;
-    check_announced(vertices, "vertices", text).at_line(line)?;
-    let mut problem = Problem::with_items(vertices).map_err(ReadError::new)?;
-    pairs.extend(problem.items().map(|item| (item.index() as u32, item)));
-    add_options_by_pairs(&mut problem, vertices, &pairs, |_| None)?;
+    add_options_by_pairs(&mut problem, vertices, pairs.iter().copied(), |_| None)?;
     Ok(problem)
 }
 
@@ -48,41 +34,59 @@ pub(super) fn header<'a>(line: &'a str, kind: &str) -> Option<impl Iterator<Item
     (words.next()?.eq_ignore_ascii_case("p") && words.next()?.eq_ignore_ascii_case(kind)).then_some(words)
 }
 
-struct ProblemLine {
-    line: usize,
-    vertices: usize,
-    edges: usize,
+pub(super) fn no_header(text: &str, kind: &str) -> ReadError {
+    let cause = format!("expected `p {kind} VERTICES EDGES`; a title or comment starts with `c`");
+    ReadError::at(lines(text).next().map_or(1, |first| first.0), cause)
+}
+
+pub(super) struct ProblemLine {
+    pub line: usize,
+    pub vertices: usize,
+    pub edges: usize,
+}
+
+impl ProblemLine {
+    pub fn read(text: &str, kind: &str) -> Result<Self, ReadError> {
+        let (line, first) = lines(text).next().unwrap_or((1, ""));
+        let sizes: Option<Vec<usize>> =
+            header(first, kind).and_then(|words| words.map(|w| w.parse().ok()).collect());
+        let Some(&[vertices, edges]) = sizes.as_deref() else { return Err(no_header(text, kind)) };
+        within_limit(vertices, MAX_COUNT, "vertices").at_line(line)?;
+        Ok(Self { line, vertices, edges })
+    }
+
+    /// A vertex, from 0.
+    pub fn vertex(&self, word: &str) -> Result<u32, String> {
+        match word.parse::<usize>() {
+            Ok(vertex) if (1..=self.vertices).contains(&vertex) => Ok(vertex as u32 - 1),
+            _ => Err(format!("`{word}` is not a vertex from 1 to {}", self.vertices)),
+        }
+    }
+
+    pub fn miscount(&self, found: usize) -> ReadError {
+        ReadError::at(self.line, format!("this announces {} edges, but {found} follow", self.edges))
+    }
 }
 
 /// Passes on each edge's number and vertices, from 0.
-fn read_edges(
+pub(super) fn read_edges(
     text: &str,
     kind: &str,
     mut each: impl FnMut(usize, &[u32]) -> Result<(), &'static str>,
 ) -> Result<ProblemLine, ReadError> {
-    let mut lines = lines(text);
-    let (header_line, first) = lines.next().unwrap_or((1, ""));
-    let sizes: Option<Vec<usize>> =
-        header(first, kind).and_then(|words| words.map(|w| w.parse().ok()).collect());
-    let Some(&[vertices, edges]) = sizes.as_deref() else {
-        let cause = format!("expected `p {kind} VERTICES EDGES`; a title or comment starts with `c`");
-        return Err(ReadError::at(header_line, cause));
-    };
-    within_limit(vertices, MAX_COUNT, "vertices").at_line(header_line)?;
+    let header = ProblemLine::read(text, kind)?;
     let mut edge = Vec::new();
     let mut found = 0;
-    for (number, line) in lines {
+    for (number, line) in lines(text).skip(1) {
         edge.clear();
         for word in line.split_whitespace() {
-            let vertex = word.parse::<usize>().ok().filter(|vertex| (1..=vertices).contains(vertex));
-            let bad = || format!("`{word}` is not a vertex from 1 to {vertices}");
-            edge.push(vertex.ok_or_else(bad).at_line(number)? as u32 - 1);
+            edge.push(header.vertex(word).at_line(number)?);
         }
         each(found, &edge).at_line(number)?;
         found += 1;
     }
-    if found != edges {
-        return Err(ReadError::at(header_line, format!("this announces {edges} edges, but {found} follow")));
+    if found != header.edges {
+        return Err(header.miscount(found));
     }
-    Ok(ProblemLine { line: header_line, vertices, edges })
+    Ok(header)
 }

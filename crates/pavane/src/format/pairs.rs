@@ -1,7 +1,8 @@
 //! CSV with a line for each `option,item`, and perhaps the option's cost.
 
+use super::name_table::NameTable;
 use super::table::Table;
-use super::words::{AtLine, Draft, NameTable};
+use super::words::{AtLine, Draft, has_digit};
 use crate::input::ReadError;
 use crate::{Cost, ItemId, Problem};
 
@@ -175,10 +176,6 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
         draft.add_set(row.line, &row.name, &row.items, row.cost)?;
     }
     Ok(draft.problem)
-}
-
-fn has_digit(name: &str) -> bool {
-    name.contains(|c: char| c.is_ascii_digit())
 }
 
 /// A header in unknown words would pass for an option that alone covers an item. Such a first line is a pair

@@ -1,19 +1,30 @@
-//! A line an option: `name: item item ... |cost`.
+//! A line an option: `name: item item ... |cost`, or the same with no name.
 
-use super::words::{AtLine, Draft};
+use super::labels::is_numeral;
+use super::words::{AtLine, Draft, content_lines};
 use crate::input::{self, ReadError};
-use crate::{Cost, Problem};
+use crate::{Cost, ItemId, Problem};
 
 /// The characters outside brackets and quotes, which hold a name or an item together, with their places.
-struct Outside<'a> {
+pub(super) struct Outside<'a> {
     text: &'a str,
     chars: std::str::CharIndices<'a>,
     depth: usize,
     starts_word: bool,
 }
 
-fn outside(text: &str) -> Outside<'_> {
+pub(super) fn outside(text: &str) -> Outside<'_> {
     Outside { text, chars: text.char_indices(), depth: 0, starts_word: true }
+}
+
+impl Outside<'_> {
+    /// Once it has run out, whether every bracket was closed.
+    pub fn check_closed(&self) -> Result<(), String> {
+        match self.depth {
+            0 => Ok(()),
+            _ => Err("a bracket is not closed; put a name that opens one in double quotes".into()),
+        }
+    }
 }
 
 impl Iterator for Outside<'_> {
@@ -36,11 +47,11 @@ impl Iterator for Outside<'_> {
     }
 }
 
-fn separates(c: char) -> bool {
+pub(super) fn separates(c: char) -> bool {
     c == ',' || c == ';' || c.is_whitespace()
 }
 
-fn unquoted(word: &str) -> &str {
+pub(super) fn unquoted(word: &str) -> &str {
     word.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(word)
 }
 
@@ -53,7 +64,7 @@ pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
     Some((line[..at].trim_end(), &line[at + 1..]))
 }
 
-fn split_line(line: &str) -> Result<(&str, &str, Option<Cost>), String> {
+fn split_name(line: &str) -> Result<(&str, &str), String> {
     let (name, rest) = match (split_label(line), line.split_once(':')) {
         (Some(parts), _) => parts,
         (None, Some(parts)) if !parts.1.contains(':') => parts,
@@ -65,22 +76,52 @@ fn split_line(line: &str) -> Result<(&str, &str, Option<Cost>), String> {
             );
         }
     };
-    let name = unquoted(name.trim_end());
-    let Some((bar, _)) = rest.contains('|').then(|| outside(rest).find(|next| next.1 == '|')).flatten()
-    else {
-        return Ok((name, rest.trim(), None));
-    };
-    let cost = rest[bar + 1..].trim().parse::<Cost>().map_err(|error| error.to_string())?;
-    Ok((name, rest[..bar].trim(), Some(cost)))
+    Ok((unquoted(name.trim_end()), rest))
 }
 
-/// Splits at spaces, commas and semicolons, except inside brackets or quotes: `(1,2)` is one item.
-fn split_items<'a>(list: &'a str, items: &mut Vec<&'a str>) -> Result<(), String> {
+/// Whether only spaces part the items. That is usual, and such a list is split many times as fast.
+fn is_plain(list: &str) -> bool {
+    let is_special = |byte: u8| {
+        let is_bracket = (byte == b'(') | (byte == b'[') | (byte == b'{');
+        is_bracket
+            | !(b' '..=b'~').contains(&byte)
+            | (byte == b'"')
+            | (byte == b'\'')
+            | (byte == b',')
+            | (byte == b';')
+    };
+    // With no early exit, the loop is vectorised.
+    !list.bytes().fold(false, |found, byte| found | is_special(byte))
+}
+
+/// Splits at spaces, commas and semicolons, except inside brackets or quotes: `(1,2)` is one item. It gives the cost.
+fn split_items<'a>(rest: &'a str, items: &mut Vec<&'a str>) -> Result<Option<Cost>, String> {
+    let is_plain = is_plain(rest);
+    let bar = match rest.find('|') {
+        Some(_) if !is_plain => outside(rest).find(|next| next.1 == '|').map(|next| next.0),
+        bar => bar,
+    };
+    let cost = bar.map(|bar| rest[bar + 1..].trim().parse::<Cost>()).transpose();
+    let cost = cost.map_err(|error| error.to_string())?;
+    let list = rest[..bar.unwrap_or(rest.len())].trim();
+    if is_plain {
+        return split_at(list, memchr::memchr_iter(b' ', list.as_bytes()).map(|at| (at, ' ')), items)
+            .map(|()| cost);
+    }
     let braced = list.strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
     let list = braced.filter(|_| outside(list).next().is_none()).unwrap_or(list);
     let mut chars = outside(list);
+    split_at(list, chars.by_ref().filter(|next| separates(next.1)), items)?;
+    chars.check_closed().map(|()| cost)
+}
+
+fn split_at<'a>(
+    list: &'a str,
+    separators: impl Iterator<Item = (usize, char)>,
+    items: &mut Vec<&'a str>,
+) -> Result<(), String> {
     let mut start = 0;
-    for (at, c) in chars.by_ref().filter(|next| separates(next.1)).chain([(list.len(), ' ')]) {
+    for (at, c) in separators.chain([(list.len(), ' ')]) {
         match &list[start..at] {
             "" => {}
             "#" | "//" => return Err("a comment needs a line of its own".into()),
@@ -93,13 +134,31 @@ fn split_items<'a>(list: &'a str, items: &mut Vec<&'a str>) -> Result<(), String
         }
         start = at + c.len_utf8();
     }
-    if chars.depth > 0 {
-        return Err("a bracket is not closed; put an item that opens one in double quotes".into());
-    }
     Ok(())
 }
 
 pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
+    parse_lines(text, split_name)
+}
+
+pub(super) fn parse_unnamed(text: &str) -> Result<Problem, ReadError> {
+    let problem = parse_lines(text, |line| Ok(("", line)))?;
+    let is_number = |&item: &ItemId| is_numeral(&problem.item_name(item));
+    let mut options = problem.options().map(|option| problem.items_of(option));
+    let first = options.next().ok_or_else(|| ReadError::new("the input is empty"))?;
+    if options.len() > 0 && !first.iter().all(is_number) && options.all(|items| items.iter().all(is_number)) {
+        let line = content_lines(text, '#').next().map_or(1, |first| first.0);
+        let cause =
+            "only this line has words, so it may be a title: put `#` before it, or use the format sets";
+        return Err(ReadError::at(line, cause));
+    }
+    Ok(problem)
+}
+
+fn parse_lines(
+    text: &str,
+    split_name: fn(&str) -> Result<(&str, &str), String>,
+) -> Result<Problem, ReadError> {
     let mut draft = Draft::default();
     let mut names = Vec::new();
     let mut items = Vec::new();
@@ -110,8 +169,8 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
             doubts.see_comment(number, line);
             continue;
         }
-        let (name, list, cost) = split_line(line).at_line(number)?;
-        split_items(list, &mut names).at_line(number)?;
+        let (name, rest) = split_name(line).at_line(number)?;
+        let cost = split_items(rest, &mut names).at_line(number)?;
         doubts.see_option(number, name, &names);
         for name in names.drain(..) {
             items.push(draft.item(name).at_line(number)?);

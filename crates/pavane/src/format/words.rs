@@ -1,14 +1,17 @@
-//! What the readers and writers share: lines, limits and tables of names.
+//! What the readers and writers share: lines, limits and names.
+
+use std::fmt::Display;
 
 use foldhash::{HashMap, HashSet};
 
+use super::name_table::NameTable;
 use crate::input::{self, ReadError};
 use crate::problem::{MAX_COUNT, within_limit};
 use crate::{Colour, Cost, ItemId, ItemKind, Problem, ProblemError};
 
 /// The trimmed lines that are neither blank nor start with `comment`, with their numbers.
 pub(super) fn content_lines(text: &str, comment: char) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let trimmed = input::lines(text).map(|(number, line)| (number, line.trim()));
+    let trimmed = input::lines(text).map(|(number, line)| (number, input::trimmed(line)));
     trimmed.filter(move |(_, line)| !line.is_empty() && !line.starts_with(comment))
 }
 
@@ -43,39 +46,17 @@ impl<T, E: ToString> AtLine<T> for Result<T, E> {
     }
 }
 
-/// Numbers names in order of first appearance.
-#[derive(Default)]
-pub(super) struct NameTable {
-    /// Most names fit in a word, where finding one costs a single cache miss.
-    short: HashMap<u64, u32>,
-    long: HashMap<Box<str>, u32>,
+/// The first of some names, and how many more there are.
+pub(super) fn some_of(mut names: impl Iterator<Item = impl Display>) -> Option<String> {
+    let first = names.next()?;
+    Some(match names.count() {
+        0 => format!("`{first}`"),
+        more => format!("`{first}` and {more} more"),
+    })
 }
 
-impl NameTable {
-    fn packed(name: &str) -> Option<u64> {
-        (name.len() < 8).then(|| name.bytes().fold(1, |word, byte| word << 8 | u64::from(byte)))
-    }
-
-    pub fn get(&self, name: &str) -> Option<usize> {
-        let found = match Self::packed(name) {
-            Some(word) => self.short.get(&word),
-            None => self.long.get(name),
-        };
-        found.map(|&index| index as usize)
-    }
-
-    /// The number of `name`, and whether it is new.
-    pub fn intern(&mut self, name: &str) -> (usize, bool) {
-        if let Some(index) = self.get(name) {
-            return (index, false);
-        }
-        let index = self.short.len() + self.long.len();
-        match Self::packed(name) {
-            Some(word) => self.short.insert(word, index as u32),
-            None => self.long.insert(name.into(), index as u32),
-        };
-        (index, true)
-    }
+pub(super) fn has_digit(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_digit())
 }
 
 /// A problem being read, whose items and colours are known by name.
@@ -93,6 +74,10 @@ impl Draft {
         if !self.items.intern(name).1 {
             return Err(ProblemError::RedeclaredItem(name.into()));
         }
+        self.add_item(name, kind)
+    }
+
+    fn add_item(&mut self, name: &str, kind: ItemKind) -> Result<ItemId, ProblemError> {
         let item = self.problem.add_item(kind)?;
         self.problem.name_item(item, name);
         Ok(item)
@@ -104,12 +89,13 @@ impl Draft {
 
     /// The item of that name, which is added as a plain primary item if it is new.
     pub fn item(&mut self, name: &str) -> Result<ItemId, ProblemError> {
-        self.items
-            .get(name)
-            .map_or_else(|| self.declare(name, ItemKind::ONCE), |index| Ok(ItemId::new(index)))
+        match self.items.intern(name) {
+            (index, false) => Ok(ItemId::new(index)),
+            (_, true) => self.add_item(name, ItemKind::ONCE),
+        }
     }
 
-    /// Adds a named option from `line`. A repeated item changes no set.
+    /// Adds an option from `line`, with no name if `name` is empty. A repeated item changes no set.
     pub fn add_set(
         &mut self,
         line: usize,
@@ -124,9 +110,12 @@ impl Draft {
             let mut seen = HashSet::default();
             added = self.problem.add_option_with(entries.filter(|entry| seen.insert(entry.0)), cost);
         }
-        let no_cost =
-            |line, name: &str| ReadError::at(line, format!("option `{name}` has no cost, but others do"));
+        let no_cost = |line, name: &str| match name {
+            "" => ReadError::at(line, "this option has no cost, but others do"),
+            _ => ReadError::at(line, format!("option `{name}` has no cost, but others do")),
+        };
         match added {
+            Ok(_) if name.is_empty() => {}
             Ok(option) => self.problem.name_option(option, name),
             Err(ProblemError::MissingCost(_)) if cost.is_none() => return Err(no_cost(line, name)),
             Err(ProblemError::MissingCost(first)) => {

@@ -13,6 +13,23 @@ use crate::{Limits, Settings};
 /// The text that each byte of a gzip file may give beside the memory limit. Problems pack to about a fifth.
 const EXPANSION: u64 = 16;
 
+/// Fails if `what`, made from a file of `size` bytes, outgrows both that file and the memory limit.
+pub(crate) fn check_growth(
+    what: &str,
+    size: u64,
+    grown: u64,
+    memory: impl FnOnce() -> u64,
+) -> io::Result<()> {
+    let excess = grown.saturating_sub(size.saturating_mul(EXPANSION));
+    match (excess > 0).then(memory) {
+        Some(memory) if excess > memory => {
+            let cause = format!("{what} passes the memory limit of {} MiB", memory >> 20);
+            Err(io::Error::new(io::ErrorKind::OutOfMemory, cause))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Unpacks gzip, and fails once the text outgrows both the file and the memory limit.
 struct Unpacker<R> {
     /// What the `Take` has left tells how much was read.
@@ -26,10 +43,7 @@ impl<R: BufRead> Read for Unpacker<R> {
         let count = self.decoder.read(bytes)?;
         self.unpacked += count as u64;
         let packed = u64::MAX - self.decoder.get_ref().limit();
-        if self.unpacked.saturating_sub(EXPANSION * packed) > self.memory {
-            let cause = format!("the unzipped text passes the memory limit of {} MiB", self.memory >> 20);
-            return Err(io::Error::new(io::ErrorKind::OutOfMemory, cause));
-        }
+        check_growth("the unzipped text", packed, self.unpacked, || self.memory)?;
         Ok(count)
     }
 }
@@ -84,5 +98,10 @@ pub fn read_bytes_within(path: &Path, settings: &Settings) -> Result<Vec<u8>, Re
 
 /// Like [`read_bytes`], for a file that must be text.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    into_text(read_bytes(path)?).map_err(|error| error.in_file(path))
+    read_text_within(path, &Settings::default())
+}
+
+/// Like [`read_bytes_within`], for a file that must be text.
+pub fn read_text_within(path: &Path, settings: &Settings) -> Result<String, ReadError> {
+    into_text(read_bytes_within(path, settings)?).map_err(|error| error.in_file(path))
 }

@@ -9,8 +9,10 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(feature = "sqlite")]
+pub(crate) use file::check_growth;
 #[cfg(feature = "files")]
-pub use file::{open, read_bytes, read_bytes_within, read_text};
+pub use file::{open, read_bytes, read_bytes_within, read_text, read_text_within};
 
 /// The most bytes of text, after unzipping, that are read from a file.
 pub const MAX_TEXT: usize = 1 << 30;
@@ -25,13 +27,21 @@ pub struct ReadError {
     /// What is wrong.
     pub cause: String,
     is_ambiguous: bool,
+    may_be_graph: bool,
     source: Option<Arc<io::Error>>,
 }
 
 impl ReadError {
     /// A fault of the input as a whole.
     pub fn new(cause: impl ToString) -> Self {
-        Self { file: None, line: None, cause: cause.to_string(), is_ambiguous: false, source: None }
+        Self {
+            file: None,
+            line: None,
+            cause: cause.to_string(),
+            is_ambiguous: false,
+            may_be_graph: false,
+            source: None,
+        }
     }
 
     pub(crate) fn ambiguous(cause: impl ToString) -> Self {
@@ -43,13 +53,25 @@ impl ReadError {
         self.is_ambiguous
     }
 
+    pub(crate) fn of_graph(self) -> Self {
+        Self { may_be_graph: true, ..self }
+    }
+
+    /// Whether it may help to say what is asked of a graph. If it is not ambiguous too, the input is one.
+    pub fn may_be_graph(&self) -> bool {
+        self.may_be_graph
+    }
+
     /// A fault in one line.
     pub fn at(line: usize, cause: impl ToString) -> Self {
         Self { line: Some(line), ..Self::new(cause) }
     }
 
-    /// Adds the name of the file; `-` is standard input.
+    /// Adds the name of the file; `-` is standard input. A file inside a folder at `path` keeps its own name.
     pub fn in_file(self, path: &Path) -> Self {
+        if self.file.as_ref().is_some_and(|file| Path::new(file).starts_with(path)) {
+            return self;
+        }
         let name = if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() };
         Self { file: Some(name), ..self }
     }
@@ -111,7 +133,7 @@ pub fn shown(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -125,6 +147,13 @@ pub fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
         return Err(not_text(&bytes, at));
     }
     String::from_utf8(bytes).map_err(|error| not_text(error.as_bytes(), error.utf8_error().valid_up_to()))
+}
+
+/// `str::trim`, but quick where there is nothing to trim.
+#[inline]
+pub(crate) fn trimmed(text: &str) -> &str {
+    let is_ink = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    if is_ink(text.as_bytes().first()) && is_ink(text.as_bytes().last()) { text } else { text.trim() }
 }
 
 /// The lines of `text` with their numbers from 1. A line ends in LF, CRLF or CR.

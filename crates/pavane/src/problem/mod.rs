@@ -336,6 +336,23 @@ impl Problem {
         self.costs.is_given()
     }
 
+    /// Gives every option a new cost, in order.
+    ///
+    /// # Panics
+    /// If there are more costs than options.
+    pub fn set_costs(&mut self, costs: &[Cost]) -> Result<(), ProblemError> {
+        assert!(costs.len() <= self.option_count(), "there are more costs than options");
+        let mut new = Costs::default();
+        for option in 0..self.option_count() {
+            new.push(
+                option,
+                Some(*costs.get(option).ok_or(ProblemError::MissingCost(OptionId::new(option)))?),
+            )?;
+        }
+        self.costs = new;
+        Ok(())
+    }
+
     /// The cost of `option`.
     pub fn cost(&self, option: OptionId) -> Cost {
         self.cost_from_units(self.cost_units(option))
@@ -393,6 +410,10 @@ impl Problem {
     /// Forgets all names, so that items, options and colours go by their numbers.
     pub fn clear_names(&mut self) {
         (self.item_names, self.option_names, self.colour_names) = Default::default();
+    }
+
+    pub(crate) fn has_item_names(&self) -> bool {
+        !self.item_names.is_empty()
     }
 
     pub(crate) fn has_colour_names(&self) -> bool {
