@@ -13,7 +13,8 @@ import os as _os
 from ._native import VERSION as __version__
 from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
-from ._problem import Problem, parse, read
+from ._problem import Problem
+from ._reading import parse, read
 from ._results import Cheapest, Estimate, LimitError, Priced, Progress, SaveError, Trace
 from ._settings import Search, Settings
 from ._sudoku import Sudoku

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
+from ._graphs import Question, is_graph, pose
 from ._matrix import compress, is_matrix
 from ._results import Cheapest, Estimate, LimitError, Priced, SaveError, Trace
 from ._settings import seeded
@@ -40,6 +41,7 @@ class Problem:
     - a list of options, each a collection of items;
     - a NumPy array, SciPy sparse matrix or data frame of 0 and 1, with a row for each option and a column
       for each item;
+    - a NetworkX graph, with `graph`;
     - the path of a file, as for `read`.
 
     Options with no names are numbered from 0, and so are the columns of a matrix. An option that is a dict
@@ -53,6 +55,8 @@ class Problem:
         costs: A cost for each option, in order or by name. Without it each costs 1.
         names: A name for each option, in order.
         colour_separator: Reads an item such as `"x:red"` as `"x"` in colour `"red"`.
+        graph: What is asked of a graph, whose nodes are the options. `costs` may then name an attribute of
+            the nodes. In a directed graph, a node dominates its successors.
     """
 
     __slots__ = ("__weakref__", "_colours", "_core", "_has_floats", "_items", "_names", "_numbers")
@@ -73,19 +77,23 @@ class Problem:
         costs: Mapping[Any, Cost | str] | Iterable[Cost | str] | None = None,
         names: Iterable[Any] | None = None,
         colour_separator: str | None = None,
+        graph: Question | None = None,
     ) -> None:
         self._numbers, self._has_floats = None, False
         self._names = None if names is None else tuple(names)
         declared = None
         if primary is not None or secondary is not None or bounds is not None:
             declared = _declare(primary, secondary, bounds)
-        if type(options) is not list and type(options) is not dict:
+        if graph is not None or (type(options) is not list and type(options) is not dict):
             if isinstance(options, (str, os.PathLike)):
                 if not (declared is costs is names is colour_separator is None):
                     raise TypeError("a file states its own items, costs and names")
-                self._load(*_native.read(_readable(options), None))
+                self._load(*_native.read(_readable(options, takes_folder=True), None, (graph, False, None)))
                 return
-            if is_matrix(options):
+            if graph is not None or is_graph(options):
+                options, items, costs = pose(options, graph, costs)
+                declared = dict.fromkeys(items, (1, 1)) | (declared or {})
+            elif is_matrix(options):
                 self._take_matrix(options, declared or {}, primary is not None, costs)
                 return
         if not isinstance(options, list) and hasattr(options, "keys"):
@@ -409,21 +417,10 @@ def _times(item: object, times: Any) -> Times:
     return least, most
 
 
-def _readable(path: StrPath) -> StrPath:
+def _readable(path: StrPath, *, takes_folder: bool = False) -> StrPath:
     """The path, or the `OSError` that `open` would raise. A pipe is not opened twice."""
+    if takes_folder and os.path.isdir(path):
+        return path
     if path != "-" and (os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)):
         open(path, "rb").close()
     return path
-
-
-def read(path: StrPath, format: str | None = None) -> Problem:
-    """The problem in a file, perhaps gzipped. Without a `format`, the extension decides, then the content.
-
-    Options have the file's names for them, or else numbers from 0. A fault raises `ValueError` with its line.
-    """
-    return Problem._of(*_native.read(_readable(path), format))
-
-
-def parse(text: str, format: str | None = None) -> Problem:
-    """As `read`, for the text of a file."""
-    return Problem._of(*_native.parse(text, format))

@@ -5,6 +5,7 @@ mod call;
 mod feed;
 mod packing;
 mod problem;
+mod read;
 mod solutions;
 mod sudoku;
 
@@ -19,7 +20,8 @@ mod _native {
         build::{from_arrays, from_options},
         feed::note_fork,
         packing::{Packings, Puzzle},
-        problem::{Core, parse, read},
+        problem::Core,
+        read::{parse, read, with_costs},
         solutions::Solutions,
         sudoku::Grid,
     };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pavane::format::{self, Parsed};
+use pavane::format;
 use pavane::jobs::{self, Balance, Checkpoint, JobError, Part};
 use pavane::optimize::{Goal, Priced};
 use pavane::report::Status;
@@ -19,7 +19,7 @@ use crate::feed::Feed;
 use crate::solutions::{Solutions, Source, named};
 
 /// Up to this many ones, or bytes of text, no stretch of work is long enough to hold up Ctrl-C.
-const LIGHT: usize = 200_000;
+pub const LIGHT: usize = 200_000;
 
 type Names<'a, 'py> = Option<&'a Bound<'py, PyTuple>>;
 /// The options that are forced in, and those that are forced out.
@@ -32,7 +32,7 @@ type Wanted<'py> = (bool, u32, usize, Option<Bound<'py, PyAny>>, bool);
 type Found<'py> = (Vec<(String, Bound<'py, PyList>)>, Option<String>, String);
 
 #[pyclass(frozen, module = "pavane._native")]
-pub struct Core(Arc<Problem>);
+pub struct Core(pub Arc<Problem>);
 
 impl From<Problem> for Core {
     fn from(problem: Problem) -> Self {
@@ -58,30 +58,6 @@ fn goal((overlaps, demand, best, at_most, any): Wanted) -> PyResult<Goal> {
         any,
         ..Goal::default()
     })
-}
-
-fn load(
-    py: Python,
-    bytes: u64,
-    job: impl FnOnce() -> Result<Parsed, pavane::input::ReadError> + Send + 'static,
-) -> PyResult<(Core, Vec<String>)> {
-    let parsed = Call::new(None)?.run(py, bytes <= LIGHT as u64, |_| job())?.map_err(value_error)?;
-    Ok((parsed.problem.into(), parsed.warnings))
-}
-
-/// A file's problem, and the reader's warnings.
-#[pyfunction]
-pub fn read(py: Python, path: PathBuf, format: Option<&str>) -> PyResult<(Core, Vec<String>)> {
-    let format = format.map(str::parse).transpose().map_err(value_error)?;
-    let size = path.metadata().ok().filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
-    load(py, size, move || format::read(&path, format))
-}
-
-/// A text's problem, and the reader's warnings.
-#[pyfunction]
-pub fn parse(py: Python, text: String, format: Option<&str>) -> PyResult<(Core, Vec<String>)> {
-    let format = format.map(str::parse).transpose().map_err(value_error)?;
-    load(py, text.len() as u64, move || format::parse(&text, format))
 }
 
 impl Core {
