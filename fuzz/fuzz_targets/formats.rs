@@ -1,7 +1,7 @@
 //! No text makes a reader panic, and whatever is read survives being written. `cargo fuzz run formats`
 #![no_main]
 
-use pavane::format::{self, Format, Target};
+use pavane::format::{self, Format, GraphQuestion, Reader, Target};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, Ok(text))) = bytes.split_first().map(|(first, rest)| (first, str::from_utf8(rest)))
@@ -16,11 +16,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     let (text, answer) = text.split_once('\u{c}').unwrap_or((text, ""));
-    let Ok(format::Parsed { problem, .. }) =
-        format::parse(text, Format::ALL.get(choice as usize % 12).copied())
-    else {
-        return;
+    let reader = Reader {
+        format: Format::ALL.get(usize::from(choice & 15)).copied(),
+        graph: GraphQuestion::ALL.get(usize::from(choice >> 4 & 3)).copied(),
+        transpose: choice >> 6 == 3,
+        costs: None,
     };
+    let Ok(mut parsed) = reader.parse(text) else { return };
+    _ = format::parse_weights(answer, &parsed.problem);
+    _ = parsed.take_costs(answer);
+    let problem = parsed.problem;
     _ = format::parse_solution(&problem, answer).map(|options| problem.check(&options));
     let labels = format::Labels::new(&problem);
     let mut lines = Vec::new();

@@ -151,8 +151,8 @@ class Problem:
         return self
 
     @classmethod
-    def _of(cls, core: _native.Core, notes: Iterable[str] = ()) -> Problem:
-        return cls.__new__(cls)._load(core, notes)
+    def _of(cls, core: _native.Core) -> Problem:
+        return cls.__new__(cls)._load(core)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._core.write("json", False), self._names, self._items, self._colours, self._has_floats

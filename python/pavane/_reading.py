@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +38,7 @@ def read(
         costs: The path of a CSV of `option,cost` or of JUnit XML, or else costs as `Problem` takes them.
     """
     path = _readable(path, takes_folder=True)
-    return _priced(Problem._of(*_native.read(path, format, (graph, transpose, _file(costs)))), costs)
+    return _made(_native.read(path, format, (graph, transpose, _file(costs))), costs)
 
 
 def parse(
@@ -49,14 +50,18 @@ def parse(
     costs: Costs = None,
 ) -> Problem:
     """As `read`, for the text of a file."""
-    return _priced(Problem._of(*_native.parse(text, format, (graph, transpose, _file(costs)))), costs)
+    return _made(_native.parse(text, format, (graph, transpose, _file(costs))), costs)
 
 
 def _file(costs: Costs) -> StrPath | None:
     return _readable(costs) if isinstance(costs, (str, os.PathLike)) else None
 
 
-def _priced(problem: Problem, costs: Costs) -> Problem:
+def _made(parsed: tuple[_native.Core, list[str]], costs: Costs) -> Problem:
+    core, notes = parsed
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    problem = Problem._of(core)
     if costs is not None and not isinstance(costs, (str, os.PathLike)):
         problem._core = _native.with_costs(problem._core, list(problem._costs_in_order(costs)))
     return problem

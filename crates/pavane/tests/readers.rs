@@ -63,6 +63,8 @@ fn vertices_may_have_any_names() {
     let spaced = ["New York\tRome\n", "\"New York\" Rome\n", "New York, Rome\n"];
     assert_reads(&reader, &spaced, "New York: New York-Rome; Rome: New York-Rome");
     assert_reads(&reader, &["(0, 1) (0, 2) {}\n"], "(0, 1): (0, 1)-(0, 2); (0, 2): (0, 1)-(0, 2)");
+    let nodes = ["node1 node2\nnode2 node3\n", "to from\nnode1 node2\nnode2 node3\n"];
+    assert_reads(&reader, &nodes, "node1: node1-node2; node2: node1-node2 node2-node3; node3: node2-node3");
     assert_reads(&reader, &["p edge\n"], "p: p-edge; edge: p-edge");
     assert_reads(&reader, &["10 9\n9 0\n"], "0: 9-0; 9: 10-9 9-0; 10: 10-9");
 }
@@ -84,6 +86,8 @@ fn nothing_in_an_edge_list_is_dropped_or_guessed_in_silence() {
             ("person,friend\nAda,Ben\n", "! line 1, `person friend`, is read as a part of the graph"),
             ("a,b\n,c\n", "line 2: an end of this edge has no name"),
             ("%%MatrixMarket matrix\n2 2 1\n1 2 1\n", "line 1: Matrix Market"),
+            ("start end\nstart a\n", "! line 1 is read as a header, though `start` is also a vertex"),
+            ("a|b\nb|c\n", "! the graph has no edges"),
             ("# nothing\n", "the graph has no vertices"),
         ],
     );
@@ -340,4 +344,31 @@ fn quoted_and_plain_rows_keep_their_lines() {
     let text = "option,item\r\n\r\nA,x\r\n\"B\nb\",y\r\n\r\n\"C\",z\rD,x\n\nE,x,1,2\n";
     assert_says(&as_format(Format::Pairs), &[(text, "line 10: expected")]);
     assert_reads(&as_format(Format::Pairs), &[&text.replace(",1,2", "")], "A: x; B\nb: y; C: z; D: x; E: x");
+}
+
+#[test]
+fn a_large_file_of_pairs_reads_as_its_text_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("large.csv");
+    let mut random = fastrand::Rng::with_seed(1);
+    for end in ["\n", "\r\n"] {
+        let mut text = format!("A title{end}test;line{end}");
+        while text.len() < 3 << 20 {
+            let test = random.u8(..);
+            // Most line ends are inside quotes, so that pieces are cut there.
+            let item = if random.bool() {
+                format!("\"é{}\"", format!("{test};{end}").repeat(9))
+            } else {
+                "x".into()
+            };
+            text += &format!("t{test};{item}{end}");
+        }
+        for (text, ending) in
+            [(text.clone(), "taken as a title"), (text + "t1;x;y;z", "`option,item,cost` (read as pairs)")]
+        {
+            std::fs::write(&path, &text).unwrap();
+            let read = shown(Reader::default().read(&path));
+            assert!(read.ends_with(ending) && read == shown(Reader::default().parse_file(&text, &path)));
+        }
+    }
 }

@@ -36,6 +36,15 @@ pub(super) fn by_signature(text: &str, allowed: &[Format], is_graph: bool) -> Op
     }
 }
 
+/// Whether a text that opens so would be tried as pairs, and as no other of the `allowed` formats.
+#[cfg(all(feature = "csv", feature = "files"))]
+pub(super) fn is_only_pairs(opening: &str, allowed: &[Format]) -> bool {
+    let tried = || suggested(opening).into_iter().filter(|format| allowed.contains(format));
+    !opening.starts_with('\u{feff}')
+        && (allowed == [Format::Pairs]
+            || (by_signature(opening, allowed, false).is_none() && tried().eq([Format::Pairs])))
+}
+
 /// Reads `text` as each of the `allowed` formats that its first lines suggest. Just one may succeed.
 pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadError> {
     if text.trim().is_empty() {

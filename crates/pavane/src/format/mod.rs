@@ -31,6 +31,8 @@ mod orlib;
 mod pace;
 #[cfg(feature = "csv")]
 mod pairs;
+#[cfg(all(feature = "csv", feature = "files"))]
+mod pieces;
 mod reader;
 mod refutation;
 mod sets;

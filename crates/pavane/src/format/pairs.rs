@@ -127,55 +127,75 @@ impl Rows {
     }
 }
 
+/// The lines that were read so far.
+#[derive(Default)]
+pub(super) struct Pairs {
+    rows: Rows,
+    header: Option<Header>,
+    titles: Vec<usize>,
+}
+
 pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
-    let mut table = Table::new(text);
-    let mut rows = Rows::default();
-    let mut header: Option<Header> = None;
-    let mut titles = Vec::new();
-    while table.advance()? {
-        let is_comment = table.width() == 1 && table.written().starts_with('#');
-        if is_comment || header.as_ref().is_some_and(|header| header.is_repeated_by(&table)) {
-            continue;
-        }
-        if rows.rows.is_empty() && header.is_none() {
-            if table.width() == 1 {
-                titles.push(table.line());
+    let mut pairs = Pairs::default();
+    pairs.take_rows(&mut Table::new(text))?;
+    pairs.finish(warnings)
+}
+
+impl Pairs {
+    pub fn has_rows(&self) -> bool {
+        !self.rows.rows.is_empty()
+    }
+
+    pub fn take_rows(&mut self, table: &mut Table) -> Result<(), ReadError> {
+        while table.advance()? {
+            let is_comment = table.written().starts_with('#') && table.width() == 1;
+            if is_comment || self.header.as_ref().is_some_and(|header| header.is_repeated_by(table)) {
                 continue;
             }
-            header = Header::read(&table).at_line(table.line())?;
-            if header.is_some() {
-                continue;
+            if !self.has_rows() && self.header.is_none() {
+                if table.width() == 1 {
+                    self.titles.push(table.line());
+                    continue;
+                }
+                self.header = Header::read(table).at_line(table.line())?;
+                if self.header.is_some() {
+                    continue;
+                }
+            }
+            self.rows.add(table, self.header.as_ref()).at_line(table.line())?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
+        let Self { rows: Rows { mut draft, rows, .. }, header, titles } = self;
+        match (header, titles.first()) {
+            (None, Some(&line)) => {
+                return Err(ReadError::at(
+                    line,
+                    "expected `option,item`; a title starts with `#`, or has a header below it",
+                ));
+            }
+            (None, None) => check_first_line(&draft.problem, &rows)?,
+            (Some(header), _)
+                if header.has_costs && !rows.is_empty() && rows.iter().all(|row| row.cost.is_none()) =>
+            {
+                return Err(ReadError::at(header.line, "the header names a cost, but no option has one"));
+            }
+            (Some(_), _) => {
+                warnings.extend(
+                    titles.iter().map(|line| format!("line {line} has one field and is taken as a title")),
+                );
             }
         }
-        rows.add(&table, header.as_ref()).at_line(table.line())?;
-    }
-    let Rows { mut draft, rows, .. } = rows;
-    match (header, titles.first()) {
-        (None, Some(&line)) => {
-            return Err(ReadError::at(
-                line,
-                "expected `option,item`; a title starts with `#`, or has a header below it",
-            ));
+        for mut row in rows {
+            // A coverage report may list a pair many times.
+            row.items.sort_unstable();
+            row.items.dedup();
+            draft.add_set(row.line, &row.name, &row.items, row.cost)?;
         }
-        (None, None) => check_first_line(&draft.problem, &rows)?,
-        (Some(header), _)
-            if header.has_costs && !rows.is_empty() && rows.iter().all(|row| row.cost.is_none()) =>
-        {
-            return Err(ReadError::at(header.line, "the header names a cost, but no option has one"));
-        }
-        (Some(_), _) => {
-            warnings.extend(
-                titles.iter().map(|line| format!("line {line} has one field and is taken as a title")),
-            );
-        }
+        Ok(draft.problem)
     }
-    for mut row in rows {
-        // A coverage report may list a pair many times.
-        row.items.sort_unstable();
-        row.items.dedup();
-        draft.add_set(row.line, &row.name, &row.items, row.cost)?;
-    }
-    Ok(draft.problem)
 }
 
 /// A header in unknown words would pass for an option that alone covers an item. Such a first line is a pair

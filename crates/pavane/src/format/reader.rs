@@ -71,11 +71,24 @@ impl Reader {
         if is_file && suite::is_database_file(path) {
             return self.read_database(suite::Database::File(path), settings);
         }
+        #[cfg(feature = "csv")]
+        if is_file && let Some(parsed) = self.read_large_pairs(path) {
+            return Ok(parsed);
+        }
         let bytes = input::read_bytes_within(path, settings)?;
         if suite::is_database(&bytes) {
             return self.read_database(suite::Database::Bytes(bytes), settings);
         }
         self.parse_among(&input::into_text(bytes)?, detect::by_extension(path))
+    }
+
+    #[cfg(all(feature = "csv", feature = "files"))]
+    fn read_large_pairs(&self, path: &Path) -> Option<Parsed> {
+        let allowed = if self.format.is_some() { self.format.as_slice() } else { detect::by_extension(path) };
+        let is_pairs = |opening: &str| self.graph.is_none() && detect::is_only_pairs(opening, allowed);
+        let mut warnings = Vec::new();
+        let problem = super::pieces::read_pairs(path, is_pairs, &mut warnings)?;
+        Some(Parsed { problem, format: Format::Pairs, is_guessed: allowed.len() > 1, warnings })
     }
 
     #[cfg(feature = "files")]

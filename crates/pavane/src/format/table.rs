@@ -38,6 +38,8 @@ pub struct Table<'a> {
     written: &'a str,
     end: usize,
     line: usize,
+    /// Whether more text follows. A quoted row that reaches the end is then left unread.
+    pub(super) is_cut: bool,
 }
 
 /// The reader seeks to each row that it reads, so a large buffer would be filled in vain.
@@ -56,7 +58,17 @@ impl<'a> Table<'a> {
         builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(BUFFER);
         let reader = builder.from_reader(Cursor::new(text));
         let record = csv::StringRecord::new();
-        Self { text, separator, plain: Vec::new(), reader, record, written: "", end: 0, line: 1 }
+        Self {
+            text,
+            separator,
+            plain: Vec::new(),
+            reader,
+            record,
+            written: "",
+            end: 0,
+            line: 1,
+            is_cut: false,
+        }
     }
 
     /// Moves to the next row that is not blank, if there is one.
@@ -76,7 +88,9 @@ impl<'a> Table<'a> {
             self.plain.clear();
             let stop = memchr::memchr3(b'\n', b'\r', b'"', rest.as_bytes()).unwrap_or(rest.len());
             if rest[stop..].starts_with('"') {
-                self.read_quoted(start)?;
+                if !self.read_quoted(start)? {
+                    return Ok(false);
+                }
             } else {
                 self.split_plain(&rest[..stop]);
             }
@@ -97,17 +111,27 @@ impl<'a> Table<'a> {
         self.plain.push(input::trimmed(rest));
     }
 
-    fn read_quoted(&mut self, start: usize) -> Result<(), ReadError> {
+    /// Whether the row is known to be whole.
+    fn read_quoted(&mut self, start: usize) -> Result<bool, ReadError> {
         let mut position = csv::Position::new();
         position.set_byte(start as u64);
         self.reader.seek_raw(SeekFrom::Start(start as u64), position).map_err(ReadError::new)?;
         self.reader.read_record(&mut self.record).map_err(ReadError::new)?;
-        self.written =
-            self.text[start..self.reader.position().byte() as usize].trim_end_matches(['\r', '\n']);
+        let end = self.reader.position().byte() as usize;
+        if self.is_cut && end == self.text.len() {
+            return Ok(false);
+        }
+        self.written = self.text[start..end].trim_end_matches(['\r', '\n']);
         if self.written.contains(['\r', '\n']) && self.written.matches('"').count() % 2 == 1 {
             return Err(ReadError::at(self.line, "a quote is not closed"));
         }
-        Ok(())
+        Ok(true)
+    }
+
+    /// The bytes up to the end of the last row that was read.
+    #[cfg(feature = "files")]
+    pub(super) fn used(&self) -> usize {
+        self.end
     }
 
     fn len(&self) -> usize {
@@ -125,10 +149,12 @@ impl<'a> Table<'a> {
     }
 
     /// A field, or nothing past the row's end. Spaces round it count only inside quotes.
+    #[inline]
     pub fn field(&self, at: usize) -> &str {
-        if !self.plain.is_empty() {
-            return self.plain.get(at).copied().unwrap_or("");
-        }
+        if self.plain.is_empty() { self.quoted_field(at) } else { self.plain.get(at).copied().unwrap_or("") }
+    }
+
+    fn quoted_field(&self, at: usize) -> &str {
         let field = self.record.get(at).unwrap_or("");
         let trimmed = field.trim();
         if trimmed.len() == field.len() {

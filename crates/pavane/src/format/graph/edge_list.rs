@@ -10,7 +10,7 @@ use crate::problem::{MAX_COUNT, within_limit};
 
 /// The pairs of words that head the two ends, in lower case and without `_`, `id` or `node` round them.
 const HEADINGS: &str = "source,target source,destination source,dest src,dst src,dest src,tgt from,to start,end \
-    head,tail tail,head parent,child origin,destination vertex1,vertex2 1,2 a,b";
+    head,tail parent,child origin,destination vertex1,vertex2 1,2 a,b";
 
 fn is_comment(line: &str) -> bool {
     line.starts_with(['#', '%']) || line.starts_with("//")
@@ -18,10 +18,18 @@ fn is_comment(line: &str) -> bool {
 
 /// Whether two fields are headings, such as `Source,Target` or `node_1,node_2`.
 fn heads_ends(first: &str, second: &str) -> bool {
-    let pair = format!("{first},{second}").to_lowercase();
-    let bare = pair.replace("node", "").replace("id", "").replace(['_', ' '], "");
-    // `1,2` and `a,b` are edges as they stand.
-    HEADINGS.split(' ').any(|known| known == bare) && (bare.len() > 3 || bare.len() < pair.len())
+    [format!("{first},{second}"), format!("{second},{first}")].iter().any(|pair| {
+        let bare = pair.to_lowercase().replace("node", "").replace("id", "").replace(['_', ' '], "");
+        // `1,2` and `a,b` are edges as they stand.
+        HEADINGS.split(' ').any(|known| known == bare) && (bare.len() > 3 || bare.len() < pair.len())
+    })
+}
+
+struct Header {
+    line: usize,
+    fields: Vec<String>,
+    /// The columns of the two ends.
+    ends: [usize; 2],
 }
 
 #[derive(Default)]
@@ -30,8 +38,9 @@ struct Rows {
     names: NameTable,
     /// How often each vertex is named.
     mentions: Vec<u32>,
-    /// The number of columns under a header, and those of the two ends.
-    header: Option<(usize, [usize; 2])>,
+    header: Option<Header>,
+    /// Whether a first line that looks like a header is known to be an edge.
+    is_headless: bool,
     /// The line of the first row, and its vertices.
     first: Option<(usize, Vec<u32>)>,
     /// The line of the first edge, and its number of fields.
@@ -57,20 +66,20 @@ impl Rows {
 
     /// Takes a header that starts the file, follows its title, or is repeated where files were joined.
     fn take_header(&mut self, fields: &[&str], line: usize) -> bool {
-        let may_start = self.header.is_none() && self.first_edge.is_none() && self.mentions.len() < 2;
-        let is_new = |name| self.names.get(name).is_none();
-        let first = match self.header {
-            _ if may_start => fields.windows(2).position(|pair| heads_ends(pair[0], pair[1])),
-            Some((width, [u, v])) if width == fields.len() && is_new(fields[u]) && is_new(fields[v]) => {
-                return fields[u].starts_with(char::is_alphabetic) && heads_ends(fields[u], fields[v]);
-            }
-            _ => None,
+        if let Some(header) = &self.header {
+            return header.fields == fields;
+        }
+        if self.is_headless || self.first_edge.is_some() || self.mentions.len() > 1 {
+            return false;
+        }
+        let Some(first) = fields.windows(2).position(|pair| heads_ends(pair[0], pair[1])) else {
+            return false;
         };
-        let Some(first) = first else { return false };
         let ends = [first, first + 1];
         let other = (0..fields.len()).find(|at| !ends.contains(at) && !fields[*at].is_empty());
         let left_out = other.map(|at| (line, fields[at].into()));
-        *self = Self { header: Some((fields.len(), ends)), left_out, ..Self::default() };
+        let fields = fields.iter().map(|&field| field.into()).collect();
+        *self = Self { header: Some(Header { line, fields, ends }), left_out, ..Self::default() };
         true
     }
 
@@ -78,8 +87,11 @@ impl Rows {
         if self.take_header(fields, line) {
             return Ok(());
         }
-        let [u, v] =
-            self.header.map_or([0, 1], |header| header.1).map(|at| fields.get(at).copied().unwrap_or(""));
+        let [u, v] = self
+            .header
+            .as_ref()
+            .map_or([0, 1], |header| header.ends)
+            .map(|at| fields.get(at).copied().unwrap_or(""));
         let u = self.vertex(u)?;
         if v.is_empty() && (fields.len() == 1 || self.header.is_some()) {
             self.first.get_or_insert_with(|| (line, vec![u]));
@@ -96,8 +108,8 @@ impl Rows {
         let is_attributes = fields.get(2).is_some_and(|field| field.starts_with('{'));
         let width = if is_attributes { 2 } else { fields.len() };
         let (first_line, first_width) = *self.first_edge.get_or_insert((line, width));
-        match self.header {
-            Some((columns, _)) if width > columns => {
+        match self.header.as_ref().map(|header| header.fields.len()) {
+            Some(columns) if width > columns => {
                 return Err(format!("the header has no column for `{}`", fields[columns]));
             }
             Some(_) if !is_attributes => return Ok(()),
@@ -121,10 +133,31 @@ impl Rows {
         Ok(())
     }
 
+    fn read(text: &str, is_headless: bool) -> Result<Self, ReadError> {
+        let mut rows = Self { is_headless, ..Self::default() };
+        for_each_row(text, |fields, line| rows.add(fields, line).at_line(line))?;
+        Ok(rows)
+    }
+
+    /// Whether the header is an edge after all, as `node1 node2` is among vertices so named.
+    fn has_false_header(&self, warnings: &mut Vec<String>) -> bool {
+        let Some(Header { line, fields, ends }) = &self.header else { return false };
+        let [first, second] = ends.map(|at| fields[at].as_str());
+        // Numbered headings differ only in their last character.
+        let stem = &first[..first.len() - first.chars().last().map_or(0, char::len_utf8)];
+        if !stem.is_empty() && second.len() == first.len() && second.starts_with(stem) {
+            return *ends == [0, 1] && self.graph.names.iter().any(|name| name.starts_with(stem));
+        }
+        if let Some(name) = [first, second].into_iter().find(|name| self.names.get(name).is_some()) {
+            warnings.push(format!("line {line} is read as a header, though `{name}` is also a vertex"));
+        }
+        false
+    }
+
     /// A title, a header in unknown words or a line of sizes would pass for a part of the graph.
     fn check_first_row(&self, warnings: &mut Vec<String>) -> Result<(), ReadError> {
         let Graph { names, edges, .. } = &self.graph;
-        let (Some((line, first)), None) = (&self.first, self.header) else { return Ok(()) };
+        let (Some((line, first)), None) = (&self.first, &self.header) else { return Ok(()) };
         let own = |vertex: u32| first.iter().filter(|&&other| other == vertex).count() as u32;
         let others = (0..names.len()).filter(|&vertex| self.mentions[vertex] > own(vertex as u32));
         let others: Vec<&str> = others.map(|vertex| names[vertex].as_str()).collect();
@@ -173,10 +206,16 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Graph, Rea
         let cause = "Matrix Market's line of sizes would be read as an edge; delete that line and this one";
         return Err(ReadError::at(1, cause));
     }
-    let mut rows = Rows::default();
-    for_each_row(text, |fields, line| rows.add(fields, line).at_line(line))?;
+    let mut rows = Rows::read(text, false)?;
+    if rows.has_false_header(warnings) {
+        rows = Rows::read(text, true)?;
+    }
     if rows.graph.names.is_empty() {
         return Err(ReadError::new("the graph has no vertices"));
+    }
+    if rows.graph.edges.is_empty() {
+        warnings
+            .push("the graph has no edges: no line has two names, with a space or a comma between".into());
     }
     rows.check_first_row(warnings)?;
     if let Some((line, field)) = rows.left_out {

@@ -71,6 +71,8 @@ fn check_schema(connection: &Connection) -> Result<(), Fault> {
 struct Ids {
     table: &'static str,
     numbers: HashMap<i64, u32>,
+    /// The answer that was given last. Rows come in runs with the same ids.
+    latest: Option<(i64, u32)>,
 }
 
 impl Ids {
@@ -85,13 +87,18 @@ impl Ids {
             numbers.insert(row.get(0)?, names.number(&row.get::<_, String>(1)?));
             Ok(())
         })?;
-        Ok(Self { table, numbers })
+        Ok(Self { table, numbers, latest: None })
     }
 
-    fn number(&self, id: i64) -> Result<u32, Fault> {
+    fn number(&mut self, id: i64) -> Result<u32, Fault> {
+        if let Some((_, number)) = self.latest.filter(|latest| latest.0 == id) {
+            return Ok(number);
+        }
         let missing =
             || Fault(format!("this database is damaged: it has no {} with the id {id}", self.table));
-        self.numbers.get(&id).copied().ok_or_else(missing)
+        let number = *self.numbers.get(&id).ok_or_else(missing)?;
+        self.latest = Some((id, number));
+        Ok(number)
     }
 }
 
@@ -101,9 +108,9 @@ fn read_hits(connection: &Connection) -> Result<Hits, Fault> {
     connection.execute_batch("pragma trusted_schema = off; begin")?;
     check_schema(connection)?;
     let mut hits = Hits::default();
-    let files = Ids::read(connection, "file", "path", &mut hits.files)?;
-    let contexts = Ids::read(connection, "context", "context", &mut hits.recordings)?;
-    let owners = |row: &Row| Ok::<_, Fault>((files.number(row.get(0)?)?, contexts.number(row.get(1)?)?));
+    let mut files = Ids::read(connection, "file", "path", &mut hits.files)?;
+    let mut contexts = Ids::read(connection, "context", "context", &mut hits.recordings)?;
+    let mut owners = |row: &Row| Ok::<_, Fault>((files.number(row.get(0)?)?, contexts.number(row.get(1)?)?));
     for_each_row(connection, "select file_id, context_id, numbits from line_bits", |row| {
         let (file, recording) = owners(row)?;
         // Bit k of byte j is line 8j + k.
