@@ -1,5 +1,6 @@
 """From the real pytest-cov to the tests to keep, and back."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -164,6 +165,7 @@ def test_a_branch_needs_a_test_that_its_lines_do_not(project: Project) -> None:
         assert len(project.keep(".coverage")) == count
 
 
+@pytest.mark.filterwarnings("ignore:.*only in teardowns")
 def test_the_json_report_and_a_static_context(project: Project) -> None:
     project.write(".coveragerc", "[run]\ncontext = linux\n")
     project.run("pytest", *RECORD)
@@ -174,6 +176,14 @@ def test_the_json_report_and_a_static_context(project: Project) -> None:
     assert len(project.keep("coverage.json")) == 8
 
 
+def test_the_data_may_be_gzipped(project: Project) -> None:
+    project.run("pytest", *RECORD)
+    packed = project.root / "coverage.gz"
+    packed.write_bytes(gzip.compress(project.data.read_bytes()))
+    assert pavane.read(packed).dumps("json") == pavane.read(project.data).dumps("json")
+
+
+@pytest.mark.filterwarnings("ignore:.*only in teardowns")
 def test_a_report_says_that_it_has_no_branches(project: Project) -> None:
     project.run("pytest", *RECORD, "--cov-branch")
     project.run("coverage", "json", "--show-contexts")

@@ -43,6 +43,7 @@ fn a_fault_has_its_line_and_cause() {
         ("Ayr,1,500\n", "line 1: `500` is a field too many"),
         ("Ayr,1\nOban,\n", "line 2: item `Oban` has no weight"),
         ("Wick\nAyr,1\n", "line 1: expected `item,weight`"),
+        ("town people\nWick\n", "line 2: item `Wick` has no weight"),
         ("town,x,y\nAyr,1,2\n", "line 1: there are 3 columns"),
         ("item,weight\n", "there is no line of `item,weight`"),
     ] {

@@ -63,7 +63,7 @@ impl Figures {
                     continue;
                 }
                 // Between spaces, a title looks like a header.
-                if (header.is_none() || is_spaced) && is_header(&row, headings) {
+                if (header.is_none() || is_spaced) && row.len() > 1 && is_header(&row, headings) {
                     header = Some(Header::read(&row, headings).at_line(line)?);
                     continue;
                 }
