@@ -47,7 +47,7 @@ pub use named_enum::UnknownName;
 pub use num_bigint::BigUint;
 pub use problem::{
     Builder, Colour, Cost, ItemId, ItemKind, MAX_COUNT, MAX_ONES, Model, OptionId, ParseCostError, Problem,
-    ProblemError, Solution, Violation,
+    ProblemError, Solution, Violation, Weights,
 };
 pub use search::Solutions;
 pub use symmetry::{Group, GroupError};

@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::knapsack::Knapsack;
 use super::lists::Lists;
 use super::origin::Origin;
 use crate::problem::{ItemKind, OptionId, Problem};
@@ -52,6 +53,8 @@ pub(crate) struct Instance {
     pub colour_count: u32,
     /// Empty unless the question is about costs.
     pub costs: Vec<u128>,
+    /// Only the optimiser sets one, and no other engine heeds it.
+    pub knapsack: Option<Knapsack>,
     pub origin: Origin,
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod bitset;
 pub(crate) mod instance;
+pub(crate) mod knapsack;
 pub(crate) mod limits;
 pub(crate) mod lists;
 pub(crate) mod meter;

@@ -1,6 +1,7 @@
 //! Smaller instances: what is left once some options are decided, and the components of that.
 
 use super::instance::{Bounds, Entry, Instance, PLAIN, UNBOUNDED};
+use super::knapsack::Knapsack;
 use super::lists::Lists;
 use super::partition::Partition;
 use super::subproblem::Subproblem;
@@ -57,6 +58,8 @@ impl Whole for Instance {
 struct Residual {
     bounds: Vec<Bounds>,
     colours: Vec<u32>,
+    /// Of the knapsack.
+    capacity: u128,
 }
 
 impl Residual {
@@ -83,7 +86,12 @@ impl Instance {
 
     /// `None` if the options clash.
     fn residual(&self, chosen: &[u32]) -> Option<Residual> {
-        let mut left = Residual { bounds: self.bounds.clone(), colours: vec![PLAIN; self.item_count()] };
+        let capacity = match &self.knapsack {
+            Some(knapsack) => knapsack.capacity.checked_sub(knapsack.load_of(chosen))?,
+            None => 0,
+        };
+        let mut left =
+            Residual { bounds: self.bounds.clone(), colours: vec![PLAIN; self.item_count()], capacity };
         for entry in chosen.iter().flat_map(|&option| self.entries(option)) {
             if !left.admits(entry) {
                 return None;
@@ -115,7 +123,7 @@ impl Instance {
             |&item: &u32| left.bounds[item as usize].max > 0 && keeps(item, left.bounds[item as usize]);
         let items: Vec<u32> = self.item_numbers().filter(stays).collect();
         let options: Vec<u32> = free.filter(fits).collect();
-        let mut rest = Renumbering::new(self, &left.bounds).extract(&items, &options);
+        let mut rest = Renumbering::after(self, &left).extract(&items, &options);
         rest.origin.fixed = self.origin.lift(chosen.iter().copied()).collect();
         rest.origin.paid = self.origin.paid + self.cost_of(chosen);
         Some(rest)
@@ -123,7 +131,7 @@ impl Instance {
 
     /// The same matrix with only these items and options, in the order given.
     pub fn select(&self, items: &[u32], options: &[u32]) -> Self {
-        let mut part = Renumbering::new(self, &self.bounds).extract(items, options);
+        let mut part = Renumbering::new(self).extract(items, options);
         part.origin.fixed.clone_from(&self.origin.fixed);
         part.origin.paid = self.origin.paid;
         part
@@ -137,12 +145,13 @@ impl Instance {
         groups: impl Iterator<Item = (&'a [u32], &'a [u32])>,
     ) -> Option<Vec<Self>> {
         let left = self.residual(chosen)?;
-        let mut renumbering = Renumbering::new(self, &left.bounds);
+        let mut renumbering = Renumbering::after(self, &left);
         Some(groups.map(|(items, options)| renumbering.extract(items, options)).collect())
     }
 
     /// The parts that share no item, by their first items. None of them holds the fixed options. An option
-    /// with no item is a part of its own, and an item that has no option and needs none is in no part.
+    /// with no item is a part of its own, and an item that has no option and needs none is in no part. A knapsack
+    /// ties all together.
     pub fn components(mut self) -> Vec<Self> {
         let mut linked = Partition::new(self.item_count() + self.option_count());
         let first_option = self.item_count() as u32;
@@ -152,12 +161,13 @@ impl Instance {
             }
         }
         let classes = linked.classes();
-        if classes.iter().next().is_some_and(|first| first.len() == classes.len()) {
+        if self.knapsack.is_some() || classes.iter().next().is_some_and(|first| first.len() == classes.len())
+        {
             self.origin.fixed.clear();
             self.origin.paid = 0;
             return vec![self];
         }
-        let mut renumbering = Renumbering::new(&self, &self.bounds);
+        let mut renumbering = Renumbering::new(&self);
         let mut parts = Vec::new();
         for class in classes.iter() {
             let (items, options) = class.split_at(class.partition_point(|&member| member < first_option));
@@ -174,14 +184,20 @@ impl Instance {
 struct Renumbering<'a> {
     whole: &'a Instance,
     bounds: &'a [Bounds],
+    capacity: u128,
     items: Vec<u32>,
     colours: Vec<u32>,
 }
 
 impl<'a> Renumbering<'a> {
-    fn new(whole: &'a Instance, bounds: &'a [Bounds]) -> Self {
+    fn new(whole: &'a Instance) -> Self {
         let colours = vec![PLAIN; whole.colour_count as usize + usize::from(whole.has_colours())];
-        Self { whole, bounds, items: vec![ABSENT; whole.item_count()], colours }
+        let capacity = whole.knapsack.as_ref().map_or(0, |knapsack| knapsack.capacity);
+        Self { whole, bounds: &whole.bounds, capacity, items: vec![ABSENT; whole.item_count()], colours }
+    }
+
+    fn after(whole: &'a Instance, left: &'a Residual) -> Self {
+        Self { bounds: &left.bounds, capacity: left.capacity, ..Self::new(whole) }
     }
 
     fn extract(&mut self, items: &[u32], options: &[u32]) -> Instance {
@@ -197,6 +213,10 @@ impl<'a> Renumbering<'a> {
             bounds: pick(self.bounds, items),
             options: Lists::with_capacity(options.len(), ones),
             costs: if whole.costs.is_empty() { Vec::new() } else { pick(&whole.costs, options) },
+            knapsack: whole.knapsack.as_ref().and_then(|knapsack| {
+                Knapsack { loads: pick(&knapsack.loads, options), capacity: self.capacity, ..*knapsack }
+                    .unless_idle()
+            }),
             ..Instance::default()
         };
         part.origin.items = pick(&whole.origin.items, items);

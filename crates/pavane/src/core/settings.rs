@@ -106,9 +106,9 @@ pub struct Progress {
     pub solutions: u64,
     /// An estimate of the share of the work that is done, from 0 to 1.
     pub fraction: Option<f64>,
-    /// The cost of the cheapest solution found.
+    /// The cost of the best solution found, or within a budget the weight that it covers.
     pub cost: Option<Cost>,
-    /// No solution is cheaper than this.
+    /// No solution is better than this.
     pub bound: Option<Cost>,
     /// The method at work.
     pub method: &'static str,

@@ -55,7 +55,7 @@ pub use reader::Reader;
 pub use refutation::{parse_refutation, write_refutation};
 pub use solution::{Notation, SolutionReader, parse_solution};
 #[cfg(feature = "csv")]
-pub use weights::{Weights, parse_weights};
+pub use weights::{WeightTable, parse_weights};
 
 use crate::Problem;
 use crate::input::ReadError;
@@ -111,6 +111,9 @@ named_enum! {
         Lp = "lp",
     }
 }
+
+/// How the warning about options with no primary item ends. It does not hold where the most value is sought.
+pub const NEVER_CHOSEN: &str = "never chosen";
 
 /// A problem that was read, and what the reader has to say about it.
 #[derive(Clone, Debug)]

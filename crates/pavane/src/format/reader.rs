@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::graph::{self, Graph, GraphQuestion};
-use super::{Format, Parsed, cost_lines, detect, dlx, json, matrix, orlib, pace, sets, suite, transpose};
+use super::{
+    Format, NEVER_CHOSEN, Parsed, cost_lines, detect, dlx, json, matrix, orlib, pace, sets, suite, transpose,
+};
 use crate::input::ReadError;
 #[cfg(feature = "files")]
 use crate::{Settings, input};
@@ -169,8 +171,8 @@ impl Reader {
             // A part empties the options that it excludes.
             _ if problem.origin.is_some() => {}
             0 => {}
-            1 => warnings.push("1 option has no primary item and is never chosen".into()),
-            count => warnings.push(format!("{count} options have no primary item and are never chosen")),
+            1 => warnings.push(format!("1 option has no primary item and is {NEVER_CHOSEN}")),
+            count => warnings.push(format!("{count} options have no primary item and are {NEVER_CHOSEN}")),
         }
         Ok(parsed)
     }

@@ -2,17 +2,25 @@
 
 use super::figures::{Figures, Headings};
 use crate::input::ReadError;
-use crate::{Cost, Problem};
+use crate::{Cost, Problem, ProblemError, Weights};
 
 /// What a table says that each item is worth.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Weights {
+pub struct WeightTable {
     /// A weight for each item, by its index. An item that the table does not list weighs 1.
     pub of_items: Vec<Cost>,
     /// The lines that name no item of the problem, in order. Where items need no declaring, these may be
     /// items that no option covers.
     pub unknown: Vec<(String, Cost)>,
+}
+
+impl WeightTable {
+    /// The weights for the problem that it was read for. Unknown names stand for items that no option covers.
+    pub fn weights(&self, problem: &Problem) -> Result<Weights, ProblemError> {
+        let known = self.of_items.iter().copied().take(problem.own_item_count());
+        Weights::new(problem, known.chain(self.unknown.iter().map(|&(_, weight)| weight)))
+    }
 }
 
 /// Reads CSV with a line for each `item,weight`, perhaps under a header. An item with no name goes by its
@@ -27,7 +35,7 @@ pub struct Weights {
 /// assert_eq!(weights.unknown, [("Wick".into(), Cost::from(7000))]);
 /// # Ok::<(), pavane::input::ReadError>(())
 /// ```
-pub fn parse_weights(text: &str, problem: &Problem) -> Result<Weights, ReadError> {
+pub fn parse_weights(text: &str, problem: &Problem) -> Result<WeightTable, ReadError> {
     let names = || problem.items().take(problem.own_item_count()).map(|item| (item, problem.item_name(item)));
     let headings = Headings { name: "item", number: "weight" };
     let mut figures = Figures::parse(text, headings, names().map(|named| named.1))?;
@@ -41,5 +49,5 @@ pub fn parse_weights(text: &str, problem: &Problem) -> Result<Weights, ReadError
         of_items[item.index()] = figure.number;
     }
     let unknown = figures.left_over().map(|figure| (figure.name, figure.number)).collect();
-    Ok(Weights { of_items, unknown })
+    Ok(WeightTable { of_items, unknown })
 }

@@ -7,9 +7,9 @@ use serde::de::DeserializeOwned;
 
 use super::{JobError, Place, Stamp, Stamped, fingerprint};
 use crate::format::{self, Format};
-use crate::optimize::{Cheapest, Goal, Priced};
+use crate::optimize::{Answer, Cheapest, Objective, Question, Scored};
 use crate::report::{Report, Status};
-use crate::{BigUint, OptionId, Outcome, Problem, Stop, input};
+use crate::{BigUint, Cost, OptionId, Outcome, Problem, Stop, input};
 
 /// The answer for the whole problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub enum Merged {
     Count(BigUint),
     /// The cheapest of the parts' solutions, and the least of their bounds.
     Cheapest(Cheapest),
+    /// The same for a budget, a reach or the most value.
+    Best(Answer),
 }
 
 /// Merges the `NAME.part.result` of every `NAME.part` in a folder. It takes only results that provably answer
@@ -34,34 +36,53 @@ pub fn merge_stamped(folder: &Path) -> Result<(Outcome<Merged>, Stamped), JobErr
     let mut parts = parts(folder)?.into_iter();
     let first_path = parts.next().ok_or_else(|| JobError::new(folder, "there is no *.part file here"))?;
     let first = read_part(&first_path)?;
-    let mut total = Answer::read(&first_path, &first)?;
+    let mut total = PartResult::read(&first_path, &first)?;
     let mut fewest_items = first.item_count();
     for path in parts {
         let part = read_part(&path)?;
         fewest_items = fewest_items.min(part.item_count());
-        total.add(Answer::read(&path, &part)?).map_err(|cause| JobError::new(&result_of(&path), cause))?;
+        total
+            .add(PartResult::read(&path, &part)?)
+            .map_err(|cause| JobError::new(&result_of(&path), cause))?;
     }
     // Each cut adds an item to one side and takes options from the other. So the first part has lost no
     // option, and some part has gained no item.
     let whole = first.with_first_items(fewest_items);
-    let is_proved = matches!(&total.merged, Merged::Cheapest(found) if found.is_optimal());
+    let is_proved = matches!(&total.merged, Merged::Best(found) if found.is_optimal());
+    // It cannot be told from one that a part excludes, so no part has chosen it.
+    let is_lost = |option| whole.items_of(option).is_empty() && whole.cost_units(option) > 0;
+    if matches!(&total.merged, Merged::Best(found) if found.objective == Objective::Maximize)
+        && whole.options().any(is_lost)
+    {
+        return Err(JobError::new(
+            &first_path,
+            "parts cannot be maximized where an option has no item: ask the whole",
+        ));
+    }
     let stop = (total.is_stopped && !is_proved).then_some(Stop::TimeLimit);
     let report = match &total.merged {
         Merged::Count(count) => Report::count(count.clone(), stop),
-        Merged::Cheapest(found) => Report::cheapest(&whole, found, stop),
+        Merged::Best(found) => Report::answer(&whole, found, stop),
+        Merged::Cheapest(_) => unreachable!("parts' results are read as answers"),
+    };
+    let merged = match total.merged {
+        Merged::Best(found) if found.objective == Objective::Cheapest => {
+            Merged::Cheapest(Cheapest::of(found))
+        }
+        merged => merged,
     };
     let stamp = Stamp { part: None, question: Some(total.question), problem: Some(fingerprint(&whole)) };
-    Ok((Outcome::from_parts(total.merged, stop), Stamped { report, stamp: Some(stamp) }))
+    Ok((Outcome::from_parts(merged, stop), Stamped { report, stamp: Some(stamp) }))
 }
 
 /// The answer for one part, or for several together.
-struct Answer {
+struct PartResult {
     question: String,
     merged: Merged,
     is_stopped: bool,
 }
 
-impl Answer {
+impl PartResult {
     fn read(part_path: &Path, part: &Problem) -> Result<Self, JobError> {
         let path = result_of(part_path);
         if !path.exists() {
@@ -77,7 +98,7 @@ impl Answer {
                 Merged::Count(count.0.clone())
             }
             (true, _) => return Err(refuse("this is not a count".into())),
-            (false, _) => Merged::Cheapest(verified(&report, part, &question).map_err(refuse)?),
+            (false, _) => Merged::Best(verified(&report, part, &question).map_err(refuse)?),
         };
         Ok(Self { question, merged, is_stopped })
     }
@@ -87,7 +108,7 @@ impl Answer {
             (Merged::Count(total), Merged::Count(count)) if self.question == other.question => {
                 *total += count
             }
-            (Merged::Cheapest(total), Merged::Cheapest(found)) if self.question == other.question => {
+            (Merged::Best(total), Merged::Best(found)) if self.question == other.question => {
                 total.absorb(found)
             }
             _ => {
@@ -104,26 +125,35 @@ impl Answer {
 }
 
 /// The solution and the bound of a report, if the solution is one of `part` and the figures agree.
-fn verified(report: &Report, part: &Problem, question: &str) -> Result<Cheapest, String> {
-    let mut found = Cheapest { solutions: Vec::new(), bound: report.bound.flatten().map(|bound| bound.0) };
+fn verified(report: &Report, part: &Problem, question: &str) -> Result<Answer, String> {
+    let mut question = Question::from_command_line(question);
+    let mut found =
+        Answer { bound: report.bound.flatten().map(|bound| bound.0), ..Answer::unknown(question.objective) };
+    // The weights are not at hand, so what is covered is taken on trust.
+    if let Objective::Reach(_) = question.objective {
+        question.objective = Objective::Budget(Cost::new(u128::MAX, 0));
+    }
+    let covered = report.covered.flatten().map(|covered| covered.0);
     if let Some(Some(numbers)) = &report.options {
-        let demand =
-            question.strip_prefix("cover --demand ").and_then(|rest| rest.split(' ').next()?.parse().ok());
-        let goal =
-            Goal { overlaps: question.starts_with("cover"), demand: demand.unwrap_or(1), ..Goal::default() };
         if let Some(number) = numbers.iter().find(|number| !(1..=part.option_count()).contains(number)) {
             return Err(format!("its solution is wrong: there is no option {number}"));
         }
         let options: Vec<_> = numbers.iter().map(|number| OptionId::new(number - 1)).collect();
-        goal.apply(part).check(&options).map_err(|fault| format!("its solution is wrong: {fault}"))?;
-        found.solutions.push(Priced { cost: part.total_cost(&options), options });
+        let solution =
+            question.check(part, &options).map_err(|fault| format!("its solution is wrong: {fault}"))?;
+        found.solutions.push(Scored { covered, ..solution });
     }
-    let cost = found.best().map(|best| best.cost);
     let stop = report.status.filter(|status| status.is_stopped()).map(|_| Stop::TimeLimit);
-    let agrees = cost == report.cost.flatten().map(|cost| cost.0)
+    if stop.is_some() && found.bound.is_none() {
+        return Err("it was stopped before it had a bound: run this part again".into());
+    }
+    let is_bounded =
+        |score| if found.objective.wants_most() { found.bound >= score } else { found.bound <= score };
+    let agrees = found.best().map(|best| best.cost) == report.cost.flatten().map(|cost| cost.0)
+        && covered.is_some() == (found.best().is_some() && found.objective.is_partial())
         && found.bound.is_some() == (report.status != Some(Status::None))
-        && cost.is_none_or(|cost| found.bound <= Some(cost))
-        && (stop.is_some() || report.status == Some(Status::of_cheapest(&found, None)));
+        && (found.best().is_none() || is_bounded(found.score()))
+        && (stop.is_some() || report.status == Some(Status::of_answer(&found, None)));
     if agrees { Ok(found) } else { Err("its status, cost, bound and options do not agree".into()) }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint;
 use crate::Problem;
-use crate::optimize::Goal;
+use crate::optimize::Question;
 use crate::report::Report;
 
 /// The fields by which [`merge`](super::merge) knows a result.
@@ -24,9 +24,10 @@ impl Stamp {
         Self::of(search, "count".into())
     }
 
-    /// The stamp for the cheapest solutions by `search`, if its problem is a part.
-    pub fn of_cheapest(search: &crate::Search, goal: &Goal) -> Option<Self> {
-        Self::of(search, goal.to_string())
+    /// The stamp for an answer by `search`, if its problem is a part.
+    pub fn of_answer(search: &crate::Search, question: &Question) -> Option<Self> {
+        search.problem.place()?;
+        Self::of(search, question.to_string())
     }
 
     fn of(search: &crate::Search, mut question: String) -> Option<Self> {

@@ -1,8 +1,10 @@
 //! An instance as the optimiser reads it: by items as well as by options, with a range for each item's count.
 
+use std::cmp::Reverse;
 use std::ops::Deref;
 
 use crate::core::instance::{Entry, Instance, PLAIN, UNBOUNDED};
+use crate::core::knapsack::Knapsack;
 use crate::core::lists::Lists;
 
 /// Each option's items are ascending, and so are the numbers of a restricted matrix's origin.
@@ -18,6 +20,8 @@ pub(super) struct Matrix {
     /// Each option's entries of coloured items. It has no lists where there are no colours.
     coloured: Lists<Entry>,
     column_colours: Vec<u32>,
+    /// The options that have a load, the heaviest first.
+    pub by_load: Vec<u32>,
 }
 
 impl Deref for Matrix {
@@ -45,6 +49,7 @@ impl Matrix {
             high: (0..instance.item_count()).map(high).collect(),
             coloured: coloured_entries(&instance, &is_coloured),
             column_colours: instance.column_colours(),
+            by_load: instance.knapsack.as_ref().map_or(Vec::new(), by_load),
             instance,
             options_of,
             is_coloured,
@@ -97,7 +102,54 @@ impl Matrix {
 
     /// Whether adding an option to a solution always gives a solution.
     pub fn is_covering(&self) -> bool {
+        self.knapsack.is_none() && self.has_no_clashes()
+    }
+
+    /// Whether any options go together, as far as the items have a say.
+    pub fn has_no_clashes(&self) -> bool {
         !self.has_colours() && self.high.iter().all(|&high| high == UNBOUNDED)
+    }
+
+    #[inline(always)]
+    pub fn load(&self, option: u32) -> u128 {
+        self.knapsack.as_ref().map_or(0, |knapsack| knapsack.loads[option as usize])
+    }
+
+    /// What an option spends and what it waives, where there is a knapsack. One of the two is 0.
+    #[inline(always)]
+    pub fn spent_and_waived(&self, option: u32) -> (u128, u128) {
+        let cost = self.costs[option as usize];
+        match &self.knapsack {
+            Some(knapsack) if knapsack.is_budget => (self.load(option), cost),
+            _ => (cost, self.load(option)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_waiver(&self, option: u32) -> bool {
+        self.spent_and_waived(option).1 > 0
+    }
+
+    /// An item's waiver is its last option.
+    #[inline]
+    pub fn waiver_of(&self, item: u32) -> Option<u32> {
+        self.options_of(item).last().copied().filter(|&option| self.is_waiver(option))
+    }
+
+    /// What an item's waiver waives for each time that it holds the item.
+    pub fn weight(&self, item: u32) -> Option<f64> {
+        let waiver = self.waiver_of(item)?;
+        Some(self.spent_and_waived(waiver).1 as f64 / self.items_of(waiver).len() as f64)
+    }
+
+    /// Adds the waivers of the items that `options` leave in need.
+    pub fn waive_the_rest(&self, options: &mut Vec<u32>) {
+        let mut needs = self.low.clone();
+        for &item in options.iter().flat_map(|&option| self.items_of(option)) {
+            needs[item as usize] = needs[item as usize].saturating_sub(1);
+        }
+        let needy = self.item_numbers().filter(|&item| needs[item as usize] > 0);
+        options.extend(needy.filter_map(|item| self.waiver_of(item)));
     }
 
     pub fn has_equal_costs(&self) -> bool {
@@ -112,7 +164,9 @@ impl Matrix {
         }
         solution.retain(|&option| {
             let items = self.items_of(option);
-            let is_spare = items.iter().all(|&item| counts[item as usize] > self.low[item as usize]);
+            // A waiver holds its item several times, and no other option holds any twice.
+            let times = if items.first() == items.last() { items.len() as u32 } else { 1 };
+            let is_spare = items.iter().all(|&item| counts[item as usize] >= self.low[item as usize] + times);
             if is_spare {
                 for &item in items {
                     counts[item as usize] -= 1;
@@ -129,4 +183,11 @@ fn coloured_entries(instance: &Instance, is_coloured: &[bool]) -> Lists<Entry> {
         lists.push(instance.entries(option).filter(|entry| is_coloured[entry.item as usize]));
     }
     lists
+}
+
+fn by_load(knapsack: &Knapsack) -> Vec<u32> {
+    let load = |option: u32| knapsack.loads[option as usize];
+    let mut options: Vec<u32> = (0..knapsack.loads.len() as u32).filter(|&option| load(option) > 0).collect();
+    options.sort_by_key(|&option| Reverse(load(option)));
+    options
 }

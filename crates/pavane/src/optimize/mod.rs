@@ -1,4 +1,4 @@
-//! Cheapest solutions and minimum covers.
+//! Cheapest solutions, minimum covers, and the most for a budget.
 //!
 //! ```
 //! let mut builder = pavane::Builder::new();
@@ -15,6 +15,8 @@
 mod answer;
 mod bound;
 mod context;
+mod coverage;
+pub(crate) mod curve;
 mod enumeration;
 mod goal;
 mod heuristics;
@@ -26,8 +28,10 @@ mod partial;
 mod plan;
 mod portfolio;
 mod presolve;
+mod question;
 pub(crate) mod resume;
 mod run;
+mod share;
 pub(crate) mod snapshot;
 mod sweep;
 #[cfg(test)]
@@ -38,11 +42,14 @@ mod version_1;
 
 use std::ops::ControlFlow;
 
-pub use answer::{Cheapest, Priced};
+pub use answer::{Answer, Cheapest, Priced, Scored};
+pub use curve::{Budgets, Curve, Step};
 pub use goal::Goal;
+pub use question::{Objective, Question};
+pub use share::{ParseShareError, Share};
 
 use crate::core::request::NO_LIMIT;
-use crate::{Outcome, Problem, Search, Settings};
+use crate::{Limits, Outcome, Problem, Search, Settings};
 
 impl Problem {
     /// A cheapest solution, if there is any solution.
@@ -85,7 +92,7 @@ impl Search<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cheapest(&self, goal: &Goal) -> Outcome<Cheapest> {
-        run::cheapest(self, goal)
+        self.answer(&goal.clone().into()).map(Cheapest::of)
     }
 
     /// Shows `visit` every cheapest solution, on the calling thread, until it breaks. With `goal.at_most` it
@@ -93,8 +100,49 @@ impl Search<'_> {
     pub fn for_each_cheapest(
         &self,
         goal: &Goal,
-        visit: impl FnMut(&Priced) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Priced) -> ControlFlow<()>,
     ) -> Outcome<Cheapest> {
-        run::list(self, goal, visit)
+        self.for_each_best(&goal.clone().into(), |solution| visit(&solution.into())).map(Cheapest::of)
+    }
+
+    /// The best solutions for any question, and the bound that proves them.
+    ///
+    /// ```
+    /// use pavane::{Weights, format, optimize::Question};
+    ///
+    /// let problem = format::parse("A: x y |3\nB: y |1\nC: z |1.5\n", None)?.problem;
+    /// let weights = Weights::new(&problem, [10.into(), 5.into(), 7.into()])?;
+    /// let found = problem.search().answer(&Question::budget(3.into()).weights(weights)).complete()?;
+    /// assert_eq!(found.solutions[0].covered, Some(15.into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn answer(&self, question: &Question) -> Outcome<Answer> {
+        run::answer(self, question)
+    }
+
+    /// [`Self::for_each_cheapest`] for any question.
+    pub fn for_each_best(
+        &self,
+        question: &Question,
+        visit: impl FnMut(Scored) -> ControlFlow<()>,
+    ) -> Outcome<Answer> {
+        run::list(self, question, visit)
+    }
+
+    /// The weight that each budget buys.
+    ///
+    /// ```
+    /// use pavane::{format, optimize::Budgets};
+    ///
+    /// let problem = format::parse("A: x y |3\nB: y |1\n", None)?.problem;
+    /// let curve = problem.search().curve(&Budgets::default()).complete()?;
+    /// let steps: Vec<_> = curve.steps.iter().map(|step| format!("{} buys {}", step.budget, step.covered)).collect();
+    /// assert_eq!(steps, ["0 buys 0", "1 buys 1", "3 buys 2"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn curve(&self, budgets: &Budgets) -> Outcome<Curve> {
+        let limits = Limits::start(&self.settings);
+        curve::survey::survey(self, budgets, Default::default(), None, &limits)
+            .expect("its own snapshots fit")
     }
 }

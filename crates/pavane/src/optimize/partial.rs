@@ -22,6 +22,9 @@ pub(super) struct Partial<'a> {
     counts: Vec<u32>,
     free_counts: Vec<u32>,
     cost: u128,
+    load: u128,
+    /// How many of the heaviest options are known not to be free.
+    unloaded: usize,
     /// Items that may force a decision.
     urgent: Vec<u32>,
     /// How many of `taken` have had their colour clashes dropped.
@@ -50,6 +53,8 @@ impl<'a> Partial<'a> {
             counts: vec![0; matrix.item_count()],
             free_counts: matrix.options_of.iter().map(|options| options.len() as u32).collect(),
             cost: 0,
+            load: 0,
+            unloaded: 0,
             urgent: matrix.item_numbers().collect(),
             coloured: 0,
             painters: vec![None; if matrix.has_colours() { matrix.item_count() } else { 0 }],
@@ -110,6 +115,11 @@ impl<'a> Partial<'a> {
         self.cost
     }
 
+    /// The load that the knapsack still takes. `None` if there is none, or it is overfull.
+    pub fn capacity(&self) -> Option<u128> {
+        self.matrix.knapsack.as_ref()?.capacity.checked_sub(self.load)
+    }
+
     /// The number of decisions so far, for [`Self::undo`].
     pub fn mark(&self) -> usize {
         self.free.removed().len()
@@ -140,6 +150,7 @@ impl<'a> Partial<'a> {
         if fate == Fate::Taken {
             self.taken.push(option);
             self.cost += matrix.costs[option as usize];
+            self.load += matrix.load(option);
             for &item in matrix.items_of(option) {
                 let index = item as usize;
                 self.free_counts[index] -= 1;
@@ -164,7 +175,7 @@ impl<'a> Partial<'a> {
         }
     }
 
-    /// Makes every decision that the ranges and colours force. Gives `false` at a contradiction.
+    /// Makes every decision that the ranges, colours and knapsack force. Gives `false` at a contradiction.
     #[must_use]
     pub fn propagate(&mut self) -> bool {
         loop {
@@ -173,13 +184,32 @@ impl<'a> Partial<'a> {
                 self.drop_clashes(option)
             } else if let Some(item) = self.urgent.pop() {
                 self.settle(item)
-            } else {
+            } else if self.matrix.knapsack.is_none() {
                 return true;
+            } else {
+                let fits = self.drop_heavy();
+                if fits && self.urgent.is_empty() {
+                    return true;
+                }
+                fits
             };
             if !consistent {
                 return false;
             }
         }
+    }
+
+    fn drop_heavy(&mut self) -> bool {
+        let matrix = self.matrix;
+        let Some(capacity) = self.capacity() else { return false };
+        while let Some(&option) = matrix.by_load.get(self.unloaded).filter(|&&it| matrix.load(it) > capacity)
+        {
+            self.unloaded += 1;
+            if self.is_free(option) {
+                self.decide(option, Fate::Dropped);
+            }
+        }
+        true
     }
 
     fn drop_clashes(&mut self, option: u32) -> bool {
@@ -237,6 +267,7 @@ impl<'a> Partial<'a> {
             if std::mem::replace(&mut self.fates[option as usize], Fate::Free) == Fate::Taken {
                 self.taken.pop();
                 self.cost -= matrix.costs[option as usize];
+                self.load -= matrix.load(option);
                 for &item in matrix.items_of(option) {
                     if self.counts[item as usize] == matrix.low[item as usize] {
                         self.needy.insert(item);
@@ -247,5 +278,8 @@ impl<'a> Partial<'a> {
         }
         self.urgent.clear();
         self.coloured = self.taken.len();
+        if let Some(capacity) = self.capacity() {
+            self.unloaded = matrix.by_load.partition_point(|&option| matrix.load(option) > capacity);
+        }
     }
 }

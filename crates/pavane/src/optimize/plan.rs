@@ -24,6 +24,8 @@ pub(super) struct Plan<'a> {
     pub ceiling: u128,
     /// Whether any solution under the ceiling will do.
     pub is_content: bool,
+    /// The work after which each thread gives up.
+    pub effort: u64,
     /// Says which solutions count.
     pub filter: Option<Callback<'a, bool>>,
     /// Takes each solution under the ceiling, in place of keeping it.

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use super::answer::{Cheapest, Priced};
+use super::answer::{Answer, Scored};
+use super::coverage::Coverage;
 use super::goal::Goal;
 use super::plan::{Callback, Findings, Keep, Plan};
 use super::portfolio::Optimizer;
@@ -12,62 +13,69 @@ use super::presolve::decomposition::Decomposition;
 use super::presolve::reduce::reduce;
 use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
+use super::question::{Objective, Question};
 use super::textbook;
 use crate::core::limits::TICK;
-use crate::{Engine, ItemId, Limits, OptionId, Outcome, Search, Stop};
+use crate::{Engine, Limits, OptionId, Outcome, Search, Stop};
 
 /// The solutions that may wait between the search and the caller who lists them.
 const BACKLOG: usize = 256;
 
 pub(super) struct CheapestRun<'a> {
     search: &'a Search<'a>,
+    question: &'a Question,
     goal: &'a Goal,
-    limits: &'a Limits,
+    pub limits: &'a Limits,
     pub scale: CostScale,
+    complemented: Option<Vec<u32>>,
 }
 
-pub(super) fn cheapest(search: &Search, goal: &Goal) -> Outcome<Cheapest> {
+pub(super) fn answer(search: &Search, question: &Question) -> Outcome<Answer> {
     let limits = Limits::start(&search.settings);
-    let (run, translation) = CheapestRun::new(search, goal, &limits);
+    let (run, translation) = CheapestRun::new(search, question, &limits);
     run.conclude(run.find(translation, run.plan(), None).0)
 }
 
 pub(super) fn list(
     search: &Search,
-    goal: &Goal,
-    mut visit: impl FnMut(&Priced) -> ControlFlow<()>,
-) -> Outcome<Cheapest> {
-    let goal = &Goal { best: 1, any: false, ..goal.clone() };
+    question: &Question,
+    mut visit: impl FnMut(Scored) -> ControlFlow<()>,
+) -> Outcome<Answer> {
+    let question =
+        &Question { goal: Goal { best: 1, any: false, ..question.goal.clone() }, ..question.clone() };
     let limits = Limits::start(&search.settings);
-    let (run, translation) = CheapestRun::new(search, goal, &limits);
+    let (run, translation) = CheapestRun::new(search, question, &limits);
     let first = run.plan();
     let (mut found, leader) = run.find(translation, first, None);
     let (Some(&(least, _)), Ok(())) = (found.solutions.first(), found.ending) else {
         return run.conclude(found);
     };
     found.bound = least;
-    let ceiling = if goal.at_most.is_some() { first.ceiling } else { least + 1 };
+    let ceiling = if question.goal.at_most.is_some() { first.ceiling } else { least + 1 };
     let (sender, solutions) = mpsc::sync_channel(BACKLOG);
     // It stays so if the system refuses the thread.
     found.ending = Err(Stop::MemoryLimit);
     let lister = || {
         let sender = sender;
-        let sink = |options: &[u32]| _ = sender.send(run.priced(options));
+        let sink = |options: &[u32]| _ = sender.send(run.scored(options));
         let plan = Plan { keep: run.listed(), ceiling, sink: Some(&sink), ..first };
-        let translation = Translation::new(search.problem, &search.subproblem, goal);
+        let translation = Translation::new(search.problem, &search.subproblem, question);
         found.ending = run.find(translation, plan, Some(leader)).0.ending;
     };
     let has_enough = limits.in_parallel([lister], |_| {
         let solutions = solutions;
         loop {
             match solutions.recv_timeout(TICK) {
-                Ok(solution) if visit(&solution).is_break() => {
-                    limits.halt(Stop::Interrupted);
-                    return true;
+                Ok(solution) => {
+                    if visit(solution).is_break() {
+                        limits.halt(Stop::Interrupted);
+                        return true;
+                    }
+                    _ = limits.check();
                 }
                 Err(RecvTimeoutError::Disconnected) => return false,
                 // This reports progress. At a limit, the lister ends.
-                _ => _ = limits.check(),
+                Err(RecvTimeoutError::Timeout) => _ = limits.check(),
             }
         }
     });
@@ -79,9 +87,11 @@ pub(super) fn list(
 
 impl<'a> CheapestRun<'a> {
     /// The translation comes apart, so that it can be dropped once it is reduced.
-    pub fn new(search: &'a Search, goal: &'a Goal, limits: &'a Limits) -> (Self, Translation) {
-        let translation = Translation::new(search.problem, &search.subproblem, goal);
-        (Self { search, goal, limits, scale: translation.scale.clone() }, translation)
+    pub fn new(search: &'a Search, question: &'a Question, limits: &'a Limits) -> (Self, Translation) {
+        let translation = Translation::new(search.problem, &search.subproblem, question);
+        let scale = translation.scale.clone();
+        let complemented = translation.complemented.clone();
+        (Self { search, question, goal: &question.goal, limits, scale, complemented }, translation)
     }
 
     /// The solutions that count when more than one is wanted.
@@ -96,6 +106,7 @@ impl<'a> CheapestRun<'a> {
             wanted,
             ceiling: self.goal.at_most.map_or(u128::MAX, |limit| self.scale.ceiling(limit)),
             is_content: self.goal.any,
+            effort: u64::MAX,
             filter: None,
             sink: None,
         }
@@ -103,7 +114,8 @@ impl<'a> CheapestRun<'a> {
 
     /// The plan with [`Self::is_minimal_in_whole`] for its filter, if it needs that.
     pub fn filtered<'p>(&self, plan: Plan<'p>, is_minimal: Callback<'p, bool>) -> Plan<'p> {
-        let is_filtered = plan.keep == Keep::Minimal && self.search.problem.origin.is_some();
+        let may_mislead = self.search.problem.origin.is_some() || self.question.objective.is_partial();
+        let is_filtered = plan.keep == Keep::Minimal && may_mislead;
         Plan { filter: is_filtered.then_some(is_minimal), ..plan }
     }
 
@@ -122,7 +134,7 @@ impl<'a> CheapestRun<'a> {
         let Self { search, limits, .. } = self;
         let is_minimal = |options: &[u32]| self.is_minimal_in_whole(options);
         let plan = self.filtered(plan, &is_minimal);
-        if search.settings.engine == Engine::Links {
+        if self.is_on_links() {
             let problem = self.goal.apply(search.problem);
             return (
                 textbook::search(&problem, &search.subproblem, &translation, plan, limits),
@@ -138,41 +150,61 @@ impl<'a> CheapestRun<'a> {
         (optimizer.findings(), optimizer.leader())
     }
 
-    /// A part's own items can make an option look needed that the whole problem has no use for.
+    /// The textbook search knows no other objective.
+    fn is_on_links(&self) -> bool {
+        self.search.settings.engine == Engine::Links && self.question.objective == Objective::Cheapest
+    }
+
+    /// A part's own items can make an option look needed that the whole problem has no use for, and so can an item
+    /// that a reach could do without.
     pub fn is_minimal_in_whole(&self, options: &[u32]) -> bool {
-        let problem = self.search.problem;
-        let options = self.priced(options).options;
-        let mut counts = vec![0; problem.item_count()];
-        for item in options.iter().flat_map(|&option| problem.items_of(option)) {
-            counts[item.index()] += 1;
-        }
-        let is_tight = |item: ItemId| counts[item.index()] == self.goal.bounds(problem, item).0;
-        options.iter().all(|option| {
-            self.search.subproblem.included.contains(option)
-                || problem.own_entries(*option).any(|(item, _)| is_tight(item))
-        })
+        let options = self.own(options);
+        let coverage = Coverage::new(self.search.problem, self.question, &options);
+        let target = coverage.target();
+        let included = &self.search.subproblem.included;
+        options.iter().all(|option| included.contains(option) || !coverage.is_spare(*option, target))
     }
 
-    fn priced(&self, options: &[u32]) -> Priced {
-        let mut options: Vec<_> = options.iter().map(|&option| OptionId::new(option as usize)).collect();
+    /// The problem's options that a solution of the matrix stands for.
+    fn own(&self, options: &[u32]) -> Vec<OptionId> {
+        let mut options = options.to_vec();
+        options.retain(|&option| (option as usize) < self.search.problem.option_count());
         options.sort_unstable();
-        Priced { cost: self.search.problem.total_cost(&options), options }
+        if let Some(all) = &self.complemented {
+            options = all.iter().copied().filter(|option| options.binary_search(option).is_err()).collect();
+        }
+        options.into_iter().map(|option| OptionId::new(option as usize)).collect()
     }
 
-    pub fn conclude(&self, found: Findings) -> Outcome<Cheapest> {
-        let mut solutions: Vec<_> =
-            found.solutions.into_iter().map(|(_, options)| self.priced(&options)).collect();
-        solutions.sort();
-        let cost = solutions.first().map(|best| best.cost);
-        // A search that is content with any solution has not proved it the cheapest.
-        let is_settled = found.ending.is_ok() && !(self.goal.any && cost.is_some());
-        let bound = if is_settled { cost } else { Some(self.scale.cost(found.bound)) };
-        self.limits.update(|progress| {
-            progress.cost = cost;
-            progress.bound = bound;
-            progress.method =
-                if self.search.settings.engine == Engine::Links { "links" } else { "branch and bound" };
+    pub fn scored(&self, options: &[u32]) -> Scored {
+        let problem = self.search.problem;
+        let mut options = self.own(options);
+        let covered = self.question.objective.is_partial().then(|| {
+            let mut coverage = Coverage::new(problem, self.question, &options);
+            coverage.trim(&mut options, &self.search.subproblem.included);
+            options.sort_unstable();
+            self.question.weights.amount(coverage.units)
         });
-        self.limits.finish(Cheapest { solutions, bound }, found.ending)
+        Scored { cost: problem.total_cost(&options), options, covered }
+    }
+
+    pub fn answer(&self, found: &Findings) -> Answer {
+        let solutions = found.solutions.iter().map(|(_, options)| self.scored(options)).collect();
+        let mut answer = Answer { objective: self.question.objective, solutions, bound: None };
+        answer.sort();
+        // A search that is content with any solution has not proved it the cheapest.
+        let is_settled = found.ending.is_ok() && !(self.goal.any && answer.best().is_some());
+        answer.bound = if is_settled { answer.score() } else { Some(self.scale.score(found.bound)) };
+        answer
+    }
+
+    pub fn conclude(&self, found: Findings) -> Outcome<Answer> {
+        let answer = self.answer(&found);
+        self.limits.update(|progress| {
+            progress.cost = answer.score();
+            progress.bound = answer.bound;
+            progress.method = if self.is_on_links() { "links" } else { "branch and bound" };
+        });
+        self.limits.finish(answer, found.ending)
     }
 }

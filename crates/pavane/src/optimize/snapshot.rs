@@ -19,9 +19,9 @@ use crate::core::origin::Origin;
 /// Why a checkpoint cannot be resumed, in words.
 pub(crate) type Refusal = &'static str;
 
-pub(super) const MISFIT: Refusal = "the checkpoint's solutions or open work do not fit the problem";
+pub(crate) const MISFIT: Refusal = "the checkpoint's solutions or open work do not fit the problem";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     pub(super) solutions: Vec<Vec<u32>>,
     pub(super) bound: u128,
@@ -29,14 +29,14 @@ pub(crate) struct Snapshot {
     pub(super) work: Option<SavedWork>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedWork {
     pub fixed: Vec<u32>,
     pub components: Vec<SavedComponent>,
 }
 
 /// Its solution and its nodes know an option by its place in `options`.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedComponent {
     pub items: Vec<u32>,
     pub options: Vec<u32>,
@@ -46,7 +46,7 @@ pub(super) struct SavedComponent {
     pub cheapest: Option<Vec<u32>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedTree {
     /// Version 1 tells by the tree's place.
     #[serde(default)]

@@ -21,7 +21,9 @@ use super::portfolio::Optimizer;
 use super::presolve::decomposition::Decomposition;
 use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
+use super::question::Question;
 use super::resume::{Saver, resume};
+use super::share::Share;
 use super::snapshot::{SavedWork, Snapshot};
 use super::sweep::CostSweep;
 use super::tree::bit_cover::{self, BitCover};
@@ -61,7 +63,7 @@ fn small_problem(seed: u64, dearest: u64) -> Problem {
 }
 
 fn translate(problem: &Problem, goal: &Goal) -> Translation {
-    Translation::new(problem, &Subproblem::default(), goal)
+    Translation::new(problem, &Subproblem::default(), &goal.clone().into())
 }
 
 fn subsets(count: usize) -> impl Iterator<Item = Vec<u32>> {
@@ -77,7 +79,7 @@ fn brute_force(matrix: &Matrix) -> Vec<(u128, Vec<u32>)> {
 }
 
 fn plan(keep: Keep, wanted: usize) -> Plan<'static> {
-    Plan { keep, wanted, ceiling: u128::MAX, is_content: false, filter: None, sink: None }
+    Plan { keep, wanted, ceiling: u128::MAX, is_content: false, effort: u64::MAX, filter: None, sink: None }
 }
 
 #[test]
@@ -136,7 +138,7 @@ fn no_prices_bound_too_high_or_fix_an_option_wrongly() {
         let mut program = Program::new(matrix, None, None, meter).unwrap();
         program.relaxation.solve(&Partial::new(matrix), u128::MAX, u64::MAX, meter).unwrap();
         let wild = matrix.item_numbers().map(|_| 40.0 * rng.f64() - 10.0).collect();
-        for prices in [volume.prices, program.relaxation.prices().collect(), wild] {
+        for prices in [volume.prices(), program.relaxation.prices().collect(), wild] {
             let mut partial = Partial::new(matrix);
             assert!(partial.propagate());
             let mut exact = ExactBound::new(matrix);
@@ -158,6 +160,56 @@ fn no_prices_bound_too_high_or_fix_an_option_wrongly() {
 }
 
 #[test]
+fn prices_with_a_knapsack_bound_as_the_linear_program_does_and_fix_nothing_wrongly() {
+    let limits = limits();
+    let meter = &mut limits.meter();
+    let mut near = 0;
+    let mut fixed = 0;
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let problem = small_problem(seed, 50);
+        let question = match seed % 2 {
+            0 => Question::budget(rng.u64(20..100).into()),
+            _ => Question::reach(Share::percent(rng.u64(30..90).into()).unwrap()),
+        };
+        let question = question.demand(1 + u32::from(seed % 5 == 0));
+        let matrix = &Translation::new(&problem, &Subproblem::default(), &question).matrix;
+        let mut all: Vec<_> = subsets(OPTIONS).collect();
+        all.retain_mut(|set| {
+            matrix.waive_the_rest(set);
+            matrix.is_solution(set)
+        });
+        let Some(least) = all.iter().map(|set| matrix.cost_of(set)).min() else { continue };
+        let mut volume = Volume::new(matrix, None, meter).unwrap();
+        volume.improve(matrix, least as f64, 200, meter).unwrap();
+        let mut program = Program::new(matrix, None, None, meter).unwrap();
+        program.relaxation.solve(&Partial::new(matrix), u128::MAX, u64::MAX, meter).unwrap();
+        let linear = program.relaxation.simplex.objective() * program.relaxation.scale;
+        assert!((program.relaxation.exact.estimate() - linear).abs() < 0.02, "seed {seed}");
+        let wild = matrix.item_numbers().map(|_| 40.0 * rng.f64() - 10.0).collect();
+        for (kind, prices) in
+            [volume.prices(), program.relaxation.prices().collect(), wild].into_iter().enumerate()
+        {
+            let mut partial = Partial::new(matrix);
+            let mut exact = ExactBound::new(matrix);
+            exact.evaluate(&partial, prices.into_iter());
+            assert!(exact.bound() <= least && exact.estimate() <= linear + 0.02, "seed {seed}");
+            near += usize::from(kind == 0 && exact.estimate() >= 0.9 * linear);
+            let cutoff = least + rng.u128(1..4);
+            assert!(exact.tighten(&mut partial, cutoff), "seed {seed}");
+            fixed += partial.mark();
+            for solution in all.iter().filter(|set| matrix.cost_of(set) < cutoff) {
+                for option in matrix.option_numbers() {
+                    let wrong = if solution.contains(&option) { Fate::Dropped } else { Fate::Taken };
+                    assert_ne!(partial.fate(option), wrong, "seed {seed}");
+                }
+            }
+        }
+    }
+    assert!(near > 120 && fixed > 200, "{near}, {fixed}");
+}
+
+#[test]
 fn sparse_factors_and_the_explicit_inverse_reach_one_optimum() {
     let limits = limits();
     for seed in 0..30 {
@@ -170,7 +222,7 @@ fn sparse_factors_and_the_explicit_inverse_reach_one_optimum() {
             let mut simplex = Simplex::new(lower, vec![1000.0; rows as usize], 1e-10, is_sparse);
             for column in 0..400 {
                 let own = [0, column % rows, rng.u32(..rows), rng.u32(..rows), rng.u32(..rows)];
-                simplex.add_column(&Vec::from_iter(BTreeSet::from(own)), rng.f64());
+                simplex.add_column(&Vec::from_iter(BTreeSet::from(own)), rng.f64(), 0.0);
             }
             assert_eq!(
                 simplex.solve(f64::INFINITY, 10_000, u64::MAX, &mut limits.meter()),
@@ -275,12 +327,12 @@ fn the_sweep_alone_proves_the_cheapest_few() {
         };
         let incumbents = Incumbents::new(plan(keep, goal.best), &matrix.origin, &limits);
         let mut sweep = CostSweep::new(matrix, goal.best, meter).unwrap().expect("a band is narrow");
-        let prices = Volume::new(matrix, None, meter).unwrap().prices;
+        let prices = Volume::new(matrix, None, meter).unwrap().prices();
         let mut passes = 0..8;
         while sweep.run(matrix, &prices, &incumbents, 1 << 40, meter).unwrap() < Some(incumbents.cutoff()) {
             assert!(passes.next().is_some(), "seed {seed}");
         }
-        let found = incumbents.lifted(u128::MAX).into_iter().map(|(cost, _)| translation.scale.cost(cost));
+        let found = incumbents.lifted(u128::MAX).into_iter().map(|(cost, _)| translation.scale.score(cost));
         let textbook = problem.search().engine(crate::Engine::Links).cheapest(&goal).complete().unwrap();
         assert_eq!(
             Vec::from_iter(found),
@@ -300,9 +352,9 @@ fn tiers_of_costs_come_together_and_keep_every_order_and_limit() {
             let cost: u128 = steps[seed as usize % 2..].iter().map(|step| step * rng.u128(..6)).sum();
             problem.add_option_with([], Some(Cost::new(cost.saturating_sub(rng.u128(..3)), 0))).unwrap();
         }
-        let (scale, costs) = CostScale::new(&problem);
-        assert!(costs.iter().all(|&cost| cost < 1 << 24), "seed {seed}: {costs:?}");
         let units: Vec<u128> = problem.options().map(|option| problem.cost_units(option)).collect();
+        let (scale, costs) = CostScale::new(&units, 0, None);
+        assert!(costs.iter().all(|&cost| cost < 1 << 24), "seed {seed}: {costs:?}");
         let sum =
             |costs: &[u128], set: &[u32]| set.iter().map(|&option| costs[option as usize]).sum::<u128>();
         let sums: Vec<_> = subsets(8).map(|set| (sum(&units, &set), sum(&costs, &set))).collect();
@@ -321,7 +373,7 @@ fn tiers_of_costs_come_together_and_keep_every_order_and_limit() {
 #[derive(Default)]
 struct Latest(Mutex<String>);
 
-impl Saver for Latest {
+impl Saver<Snapshot> for Latest {
     fn is_due(&self) -> bool {
         false
     }
@@ -369,16 +421,16 @@ fn a_snapshot_made_with_no_reductions_keeps_its_solutions_bound_and_open_work() 
 
         let latest = Latest::default();
         let json = serde_json::to_string(&before).unwrap();
-        let at_once = resume(&search, &goal, &json, &latest, &limits).unwrap().into_parts().0;
+        let at_once = resume(&search, &goal.clone().into(), &json, &latest, &limits).unwrap().into_parts().0;
         let json = latest.0.lock().clone();
         let after: Snapshot = serde_json::from_str(&json).unwrap();
-        assert!(at_once.solutions[0].cost <= scale.cost(optimizer.findings().solutions[0].0));
+        assert!(at_once.solutions[0].cost <= scale.score(optimizer.findings().solutions[0].0));
         assert!(after.bound >= before.bound, "seed {seed}");
         assert_eq!(nodes(&after), nodes(&before), "seed {seed}");
         let costs = |found: super::Cheapest| Vec::from_iter(found.solutions.iter().map(|one| one.cost));
-        let ended = resume(&search, &goal, &json, &latest, &crate::oracle::limits()).unwrap();
+        let ended = resume(&search, &goal.clone().into(), &json, &latest, &crate::oracle::limits()).unwrap();
         assert_eq!(
-            costs(ended.complete().unwrap()),
+            costs(super::Cheapest::of(ended.complete().unwrap())),
             costs(search.cheapest(&goal).complete().unwrap()),
             "seed {seed}"
         );

@@ -114,7 +114,7 @@ fn translation(search: &Search, goal: &Goal) -> Translation {
             problem.set_bounds(item, min, ItemKind::UNBOUNDED);
         }
     }
-    let mut translation = Translation::new(&problem, &search.subproblem, goal);
+    let mut translation = Translation::new(&problem, &search.subproblem, &goal.clone().into());
     translation.matrix.order_colours_as(&Instance::verbatim(&problem));
     translation
 }

@@ -1,6 +1,6 @@
 //! The solution checker. It shares no code with the engines.
 
-use super::{Colour, ItemId, ItemKind, OptionId, Problem};
+use super::{Colour, Cost, ItemId, ItemKind, OptionId, Problem};
 
 /// What is wrong with a claimed solution. Items and options are given by name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +37,22 @@ pub enum Violation {
         /// The later option.
         second: String,
     },
+    /// The options cost too much.
+    #[error("the options cost {cost}, and the budget is {budget}")]
+    OverBudget {
+        /// What they cost.
+        cost: Cost,
+        /// What they may cost.
+        budget: Cost,
+    },
+    /// The options cover too little.
+    #[error("the options cover a weight of {covered}, and must cover {needed}")]
+    ShortOfReach {
+        /// What they cover.
+        covered: Cost,
+        /// What they must cover.
+        needed: Cost,
+    },
 }
 
 fn plural(count: u32) -> &'static str {
@@ -54,15 +70,21 @@ fn allowed(min: u32, max: u32) -> String {
 impl Problem {
     /// Checks that `options` is a solution, or else reports the first item that it gets wrong.
     pub fn check(&self, options: &[OptionId]) -> Result<(), Violation> {
-        self.check_with(options, false)
+        self.check_with(options, false, false)
     }
 
     /// Like [`Self::check`], with each item [as in a cover](ItemKind::in_cover).
     pub fn check_cover(&self, options: &[OptionId]) -> Result<(), Violation> {
-        self.check_with(options, true)
+        self.check_with(options, true, false)
     }
 
-    fn check_with(&self, options: &[OptionId], overlaps: bool) -> Result<(), Violation> {
+    /// `takes_any` allows options that have no primary item.
+    pub(crate) fn check_with(
+        &self,
+        options: &[OptionId],
+        overlaps: bool,
+        takes_any: bool,
+    ) -> Result<(), Violation> {
         let name = |option| self.option_name(option).into_owned();
         let mut listed = vec![false; self.option_count()];
         let mut times = vec![0u32; self.item_count()];
@@ -73,7 +95,7 @@ impl Problem {
             if std::mem::replace(seen, true) {
                 return Err(Violation::RepeatedOption(name(option)));
             }
-            if !self.is_usable(option) {
+            if !takes_any && !self.is_usable(option) {
                 return Err(Violation::UnusableOption(name(option)));
             }
             for (item, colour) in self.entries(option) {

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
+use num_bigint::BigUint;
+
 use super::{OptionId, ProblemError};
 
 /// A non-negative decimal of up to 38 digits, kept exactly.
@@ -41,6 +43,12 @@ impl Cost {
     /// The nearest floating-point number.
     pub fn to_f64(self) -> f64 {
         self.to_string().parse().unwrap_or(f64::NAN)
+    }
+
+    /// The cost times `units`, rounded up.
+    pub(crate) fn times(self, units: u128) -> BigUint {
+        let power = BigUint::from(10_u8).pow(self.decimals.into());
+        (BigUint::from(self.units) * units + &power - 1_u8) / power
     }
 
     /// The cost in units of `10^-decimals`, rounded down, unless that overflows.

@@ -5,6 +5,7 @@ mod check;
 mod cost;
 mod ids;
 mod names;
+mod weights;
 
 use std::borrow::Cow;
 
@@ -14,6 +15,7 @@ use cost::Costs;
 pub use cost::{Cost, ParseCostError};
 pub use ids::{Colour, ItemId, OptionId};
 use names::Names;
+pub use weights::Weights;
 
 /// The most items, and the most options, that a problem may have.
 pub const MAX_COUNT: usize = 50_000_000;
@@ -90,6 +92,12 @@ pub enum ProblemError {
     /// The sum of all costs cannot be kept exactly.
     #[error("the costs need more than 38 digits to be added exactly; round them")]
     CostOverflow,
+    /// The sum of all weights cannot be kept exactly.
+    #[error("the weights need more than 38 digits to be added exactly; round them")]
+    WeightOverflow,
+    /// A weight is given to an item that is secondary, or whose range starts at 0.
+    #[error("item `{0}` needs no option, so it takes no weight")]
+    Weightless(String),
     /// The problem would pass [`MAX_COUNT`] or [`MAX_ONES`].
     #[error("the problem passes the limit of {0} {1}")]
     TooLarge(usize, &'static str),

@@ -1,12 +1,13 @@
 //! The result of a question as data: what `--json` prints, `merge` reads and the bindings pass on.
 //!
 //! ```
+//! use pavane::optimize::Goal;
 //! use pavane::report::{self, Report};
 //!
 //! let problem = pavane::format::parse("A: x |2.5\nB: x |3\n", None)?.problem;
-//! let (found, stop) = problem.search().cover().into_parts();
+//! let (found, stop) = problem.search().answer(&Goal::cover().into()).into_parts();
 //! let mut text = Vec::new();
-//! report::write_line(&mut text, &Report::cheapest(&problem, &found, stop))?;
+//! report::write_line(&mut text, &Report::answer(&problem, &found, stop))?;
 //! assert!(text.starts_with(br#"{"status": "optimal", "cost": 2.5, "bound": 2.5, "options": [1]"#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -16,7 +17,7 @@ mod json;
 pub use json::{Exact, List, write_line};
 use serde::{Deserialize, Serialize};
 
-use crate::optimize::{Cheapest, Priced};
+use crate::optimize::{Answer, Curve, Scored, Step};
 use crate::{BigUint, Cost, OptionCounts, OptionId, Problem, Stop};
 
 named_enum! {
@@ -32,7 +33,7 @@ named_enum! {
         Multiple = "multiple",
         /// The count is exact.
         Complete = "complete",
-        /// No solution is cheaper.
+        /// No solution is better.
         Optimal = "optimal",
         /// The solution is cheap enough, but may not be the cheapest.
         Found = "found",
@@ -57,13 +58,22 @@ impl Status {
         stop.map_or(if has_found { Self::Solved } else { Self::None }, Self::from)
     }
 
-    /// The status of a search for cheap solutions, in which any stop is a limit.
-    pub fn of_cheapest(found: &Cheapest, stop: Option<Stop>) -> Self {
+    /// The status of a search for the best solutions, in which any stop is a limit.
+    pub fn of_answer(found: &Answer, stop: Option<Stop>) -> Self {
         match stop {
             Some(_) => Self::Limit,
             None if found.is_optimal() => Self::Optimal,
             None if found.best().is_some() => Self::Found,
             None => Self::None,
+        }
+    }
+
+    /// The status of a curve, in which any stop is a limit.
+    pub fn of_curve(curve: &Curve, stop: Option<Stop>) -> Self {
+        match stop {
+            Some(_) => Self::Limit,
+            None if curve.steps.is_empty() => Self::None,
+            None => Self::Optimal,
         }
     }
 
@@ -92,10 +102,16 @@ pub struct Report {
     /// The number of solutions that hold each option.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_option: Option<Vec<Exact<BigUint>>>,
+    /// The most that `options` may cost, for a step of a curve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<Exact<Cost>>,
     /// The cost of `options`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Nullable<Exact<Cost>>,
-    /// No solution costs less.
+    /// The weight that `options` cover, for a budget or a reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covered: Nullable<Exact<Cost>>,
+    /// No solution costs less, or where the most is sought, none has more.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bound: Nullable<Exact<Cost>>,
     /// The solution.
@@ -147,16 +163,33 @@ impl Report {
         }
     }
 
-    /// One solution in a [`List`] of cheap ones.
-    pub fn priced(problem: &Problem, solution: &Priced) -> Self {
-        Self { cost: Some(Some(Exact(solution.cost))), ..Self::solution(problem, Some(&solution.options)) }
+    /// One solution in a [`List`] of the best.
+    pub fn scored(problem: &Problem, solution: &Scored) -> Self {
+        Self {
+            cost: Some(Some(Exact(solution.cost))),
+            covered: solution.covered.map(|covered| Some(Exact(covered))),
+            ..Self::solution(problem, Some(&solution.options))
+        }
     }
 
-    /// The cheapest solution found, and the bound.
-    pub fn cheapest(problem: &Problem, found: &Cheapest, stop: Option<Stop>) -> Self {
+    /// One step in a [`List`] of a curve's.
+    pub fn step(problem: &Problem, step: &Step) -> Self {
         Self {
-            status: Some(Status::of_cheapest(found, stop)),
+            budget: Some(Exact(step.budget)),
+            cost: Some(Some(Exact(problem.total_cost(&step.options)))),
+            covered: Some(Some(Exact(step.covered))),
+            bound: Some(Some(Exact(step.bound))),
+            ..Self::solution(problem, Some(&step.options))
+        }
+    }
+
+    /// The best solution found, and the bound.
+    pub fn answer(problem: &Problem, found: &Answer, stop: Option<Stop>) -> Self {
+        let covered = found.best().and_then(|best| best.covered).map(Exact);
+        Self {
+            status: Some(Status::of_answer(found, stop)),
             cost: Some(found.best().map(|best| Exact(best.cost))),
+            covered: found.objective.is_partial().then_some(covered),
             bound: Some(found.bound.map(Exact)),
             ..Self::solution(problem, found.best().map(|best| &best.options[..]))
         }

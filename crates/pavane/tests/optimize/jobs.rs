@@ -6,10 +6,11 @@ use std::time::Duration;
 use fastrand::Rng;
 use pavane::format::{self, Target};
 use pavane::jobs::{self, Balance, Checkpoint, SolutionFile};
-use pavane::optimize::Goal;
+use pavane::optimize::{Budgets, Goal, Objective};
 use pavane::{Engine, Outcome, Problem, Progress, Settings, Stop, Subproblem};
 
 use crate::larger::grid_domination;
+use crate::questions::Case;
 use crate::small::{brute_force, random_problem};
 
 /// Each part, written to text and read again.
@@ -169,9 +170,70 @@ fn a_run_stopped_in_presolve_or_left_without_its_folder_gives_the_best_known() {
     let remove = move |_: &Progress| _ = std::fs::remove_dir_all(&path);
     let settings = Settings { progress: Some(Arc::new(remove)), ..Settings::default() };
     let (outcome, failure) =
-        checkpoint.cheapest_or_unsaved(&problem.search().settings(&settings), &Goal::cover()).unwrap();
+        checkpoint.answer_or_unsaved(&problem.search().settings(&settings), &Goal::cover().into()).unwrap();
     let (found, stop) = outcome.into_parts();
     assert!(failure.unwrap().to_string().contains("cannot save the checkpoint"));
     assert_eq!(stop, Some(Stop::Interrupted));
     assert!(found.solutions[0].cost <= saved.0 && found.bound >= Some(saved.1));
+}
+
+#[test]
+fn parts_share_out_the_answers_to_every_question() {
+    for seed in 0..500 {
+        let mut case = Case::random(seed);
+        case.forced = Subproblem::default();
+        let question = case.question().best(5000);
+        let has_empty = case.problem.options().any(|option| case.problem.items_of(option).is_empty());
+        if has_empty && question.objective() == Objective::Maximize {
+            continue;
+        }
+        let answer = |part: &Problem| case.scores(&part.search().answer(&question).complete().unwrap());
+        let mut found: Vec<_> = parts(&case.problem, 3, Balance::Covers).iter().flat_map(answer).collect();
+        let mut expected = case.brute_force();
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_budget_or_a_reach_that_is_often_stopped_keeps_true_bounds_and_ends_right() {
+    for seed in 100..104 {
+        let case = Case::wide(seed);
+        let question = case.question();
+        let best = case.best_score();
+        let folder = tempfile::tempdir().unwrap();
+        let found = in_many_runs(&[Engine::Auto], |settings| {
+            let outcome =
+                checkpoint(&folder).answer(&case.problem.search().settings(settings), &question).unwrap();
+            let (found, _) = outcome.clone().into_parts();
+            let is_true =
+                if question.objective().wants_most() { found.bound >= best } else { found.bound <= best };
+            assert!(is_true || best.is_none(), "seed {seed}");
+            outcome
+        });
+        assert_eq!((found.score(), found.bound), (best, best), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_curve_that_is_often_stopped_keeps_true_bounds_and_ends_right() {
+    let case = Case::wide(2);
+    let budgets = Budgets { weights: case.weights(), most: Some(120.into()), ..Budgets::default() };
+    let whole = case.problem.search().curve(&budgets).complete().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let resumed = in_many_runs(&[Engine::Auto], |settings| {
+        let search = case.problem.search().settings(settings);
+        let (outcome, _) = checkpoint(&folder).curve_or_unsaved(&search, &budgets).unwrap();
+        for step in outcome.clone().into_parts().0.steps {
+            let best = whole.steps.iter().rfind(|known| known.budget <= step.budget).unwrap().covered;
+            assert!((step.covered..=step.bound).contains(&best), "{step:?}");
+        }
+        outcome
+    });
+    let figures = |curve: &pavane::optimize::Curve| {
+        Vec::from_iter(curve.steps.iter().map(|step| (step.budget, step.covered)))
+    };
+    assert!(whole.is_whole && whole.steps.len() > 10);
+    assert_eq!(figures(&resumed), figures(&whole));
 }

@@ -2,4 +2,5 @@
 
 mod jobs;
 mod larger;
+mod questions;
 mod small;

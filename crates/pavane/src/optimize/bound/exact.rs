@@ -3,19 +3,30 @@
 //! For any prices `y`, a solution costs at least `Σ y·(the end of the item's range that y presses on)` plus
 //! every negative reduced cost `cost − Σ y`. Prices come from floating point and may be poor, but here they
 //! are rounded to fixed point and summed as integers, so a bound is never too high.
+//!
+//! A knapsack has a price too. The best one follows from those of the items, so it is found here.
 
+use super::fractional::{self, Lot};
 use crate::core::instance::UNBOUNDED;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::{Fate, Partial};
 
 /// The dearest option's cost has this many bits in fixed point.
 const PRECISION: i32 = 44;
+/// The heaviest load is cut to this many bits, and the price of a load has the second more than others.
+const LOAD_BITS: u32 = 40;
+const RATE_BITS: u32 = 24;
+/// No reduced cost overflows with a charge for its load of up to this.
+const GREATEST_CHARGE: u128 = 1 << 61;
 
 pub(crate) struct ExactBound {
     /// A fixed-point number is a cost times two to this power.
     shift: i32,
     /// Rounded down.
     costs: Vec<i64>,
+    /// Loads over two to this power, rounded down, fit into the capacity over the same.
+    load_shift: u32,
+    lots: Vec<Lot>,
     /// No option's sum of prices overflows while each stays below this.
     price_limit: f64,
     pub prices: Vec<i64>,
@@ -37,8 +48,11 @@ impl ExactBound {
         let dearest = matrix.costs.iter().copied().max().unwrap_or(0).max(1);
         let shift = PRECISION - 1 - dearest.ilog2() as i32;
         let longest = matrix.options.iter().map(<[u32]>::len).max().unwrap_or(0).max(16);
+        let heaviest = matrix.by_load.first().map_or(1, |&option| matrix.load(option));
         Self {
             shift,
+            load_shift: (heaviest.ilog2() + 1).saturating_sub(LOAD_BITS),
+            lots: Vec::new(),
             costs: matrix.costs.iter().map(|&cost| scaled(cost, shift) as i64).collect(),
             price_limit: (1_u64 << 61) as f64 / longest as f64,
             prices: vec![0; matrix.item_count()],
@@ -91,7 +105,35 @@ impl ExactBound {
         }
         self.total = total;
         self.paid = partial.cost();
+        if let Some(capacity) = partial.capacity() {
+            work += self.charge_loads(partial, capacity >> self.load_shift);
+        }
         work as u64
+    }
+
+    /// Adds the price of its load to each reduced cost, and takes that of the capacity off the total.
+    fn charge_loads(&mut self, partial: &Partial, capacity: u128) -> usize {
+        let load = |option: u32| (partial.matrix.load(option) >> self.load_shift) as u64;
+        self.lots.clear();
+        for &option in partial.free() {
+            let size = load(option) as f64;
+            let gain = -self.reduced[option as usize] as f64;
+            if gain > 0.0 && size > 0.0 {
+                self.lots.push(Lot { option, rate: gain / size, size });
+            }
+        }
+        let rate = (fractional::price(&mut self.lots, capacity as f64) * f64::from(1 << RATE_BITS)) as u128;
+        // Charges are whole, so what a solution pays in all is at most this, rounded down.
+        let Some(refund) = rate.checked_mul(capacity) else { return 0 };
+        self.total -= (refund >> RATE_BITS) as i128;
+        for &option in partial.free() {
+            let charge = ((rate * u128::from(load(option))) >> RATE_BITS).min(GREATEST_CHARGE);
+            let reduced = &mut self.reduced[option as usize];
+            self.total -= i128::from((*reduced).min(0));
+            *reduced += charge as i64;
+            self.total += i128::from((*reduced).min(0));
+        }
+        8 * partial.free().len() + 15 * self.lots.len()
     }
 
     /// No completion costs less.

@@ -1,9 +1,11 @@
 //! Good prices without a linear program: dual ascent, then the volume algorithm of Barahona and Anbil.
 
+use super::fractional::{self, Lot};
 use super::tuning::{
     FIRST_BOLDNESS, LEAST_BOLDNESS, LENGTHENING, MOST_BOLDNESS, NARROWEST_GAP, NOVELTY, PATIENCE, SHORTENING,
     WIDEST_GAP,
 };
+use super::waiving;
 use crate::core::instance::UNBOUNDED;
 use crate::optimize::matrix::Matrix;
 use crate::{Meter, Stop};
@@ -26,9 +28,33 @@ pub(crate) fn ascend(matrix: &Matrix, prices: &mut [f64]) {
     }
 }
 
+#[inline(always)]
+pub(crate) fn worth(items: &[u32], prices: &[f64]) -> f64 {
+    items.iter().map(|&item| prices[item as usize]).sum()
+}
+
+/// With the best price for the loads, if there is a knapsack.
 pub(crate) fn reduced_costs(matrix: &Matrix, prices: &[f64]) -> Vec<f64> {
-    let worth = |items: &[u32]| items.iter().map(|&item| prices[item as usize]).sum::<f64>();
-    matrix.options.iter().zip(&matrix.costs).map(|(items, &cost)| cost as f64 - worth(items)).collect()
+    let options = matrix.options.iter().zip(&matrix.costs);
+    let mut reduced: Vec<f64> = options.map(|(items, &cost)| cost as f64 - worth(items, prices)).collect();
+    if let Some(knapsack) = &matrix.knapsack {
+        let lot = |&option: &u32| {
+            let size = matrix.load(option) as f64;
+            Lot { option, rate: -reduced[option as usize] / size, size }
+        };
+        let mut lots: Vec<Lot> = matrix.by_load.iter().map(lot).filter(|lot| lot.rate > 0.0).collect();
+        let rate = fractional::price(&mut lots, knapsack.capacity as f64);
+        for (reduced, &load) in reduced.iter_mut().zip(&knapsack.loads) {
+            *reduced += rate * load as f64;
+        }
+    }
+    reduced
+}
+
+/// The sum of each price times the end of the item's range that it presses on.
+pub(super) fn pressed_sum(matrix: &Matrix, prices: &[f64]) -> f64 {
+    let end = |item: usize| if prices[item] < 0.0 { matrix.high[item] } else { matrix.low[item] };
+    (0..prices.len()).map(|item| prices[item] * f64::from(end(item))).sum()
 }
 
 /// Prices at which each item pays its share of its most economical option.
@@ -44,11 +70,37 @@ fn fair_shares(matrix: &Matrix) -> Vec<f64> {
     prices.into_iter().zip(&matrix.low).map(usable).collect()
 }
 
+/// The cheapest way to pay some prices in place of keeping the ranges.
+pub(super) struct Relaxed {
+    /// The bound that it gives.
+    pub value: f64,
+    /// The cost that a price of 1 stands for.
+    pub unit: f64,
+    /// How often it covers each item.
+    counts: Vec<f32>,
+}
+
+impl Relaxed {
+    pub fn new(matrix: &Matrix) -> Self {
+        Self { value: 0.0, unit: 1.0, counts: vec![0.0; matrix.item_count()] }
+    }
+
+    pub fn take(&mut self, matrix: &Matrix, option: u32, share: f64) {
+        for &item in matrix.items_of(option) {
+            self.counts[item as usize] += share as f32;
+        }
+    }
+}
+
 pub(crate) struct Volume {
-    /// The best prices so far.
-    pub prices: Vec<f64>,
+    /// The best prices so far, their bound, and the cost that a price of 1 stands for.
+    prices: Vec<f64>,
     value: f64,
+    unit: f64,
     costs: Vec<f64>,
+    /// The highest price of each item, and how far it moves in a step beside the others.
+    ceilings: Vec<f64>,
+    strides: Vec<f64>,
     /// A running average of how often the relaxed solutions cover each item.
     coverage: Vec<f64>,
     boldness: f64,
@@ -56,29 +108,49 @@ pub(crate) struct Volume {
 }
 
 impl Volume {
-    /// Starts from the best of `hint` and two ascents.
+    /// Starts from the best of `hint` and two ascents, or with a knapsack from shares of the weights.
     pub fn new(matrix: &Matrix, hint: Option<Vec<f64>>, meter: &mut Meter) -> Result<Self, Stop> {
         let zeros = vec![0.0; matrix.item_count()];
-        let costs = matrix.costs.iter().map(|&cost| cost as f64).collect();
-        let coverage = zeros.clone();
+        let ceilings = waiving::weights(matrix);
+        let typical = waiving::typical(ceilings.iter().copied());
         let mut volume = Self {
             prices: zeros.clone(),
             value: 0.0,
-            costs,
-            coverage,
+            unit: 1.0,
+            costs: matrix.costs.iter().map(|&cost| cost as f64).collect(),
+            strides: ceilings.iter().map(|weight| weight.min(typical)).collect(),
+            ceilings,
+            coverage: zeros.clone(),
             boldness: FIRST_BOLDNESS,
             failures: 0,
         };
-        for mut prices in [hint.unwrap_or(zeros), fair_shares(matrix)] {
+        let starts = if matrix.knapsack.is_some() {
+            waiving::starts(matrix, &volume.ceilings)
+        } else {
+            vec![hint.unwrap_or(zeros), fair_shares(matrix)]
+        };
+        for mut prices in starts {
             meter.spend(5 * matrix.size())?;
-            ascend(matrix, &mut prices);
-            let (value, _) = volume.relax(matrix, &prices);
-            if value >= volume.value {
-                volume.prices = prices;
-                volume.value = value;
+            if matrix.knapsack.is_none() {
+                ascend(matrix, &mut prices);
+            }
+            let relaxed = volume.relax(matrix, &prices);
+            if relaxed.value >= volume.value {
+                volume.accept(prices, &relaxed);
             }
         }
         Ok(volume)
+    }
+
+    /// The best prices so far.
+    pub fn prices(&self) -> Vec<f64> {
+        self.prices.iter().map(|price| price * self.unit).collect()
+    }
+
+    fn accept(&mut self, prices: Vec<f64>, relaxed: &Relaxed) {
+        self.prices = prices;
+        self.value = relaxed.value;
+        self.unit = relaxed.unit;
     }
 
     /// Whether more steps would gain next to nothing.
@@ -86,21 +158,19 @@ impl Volume {
         self.boldness < LEAST_BOLDNESS
     }
 
-    /// The bound at these prices, and how often the options that they pay for cover each item.
-    fn relax(&self, matrix: &Matrix, prices: &[f64]) -> (f64, Vec<u32>) {
-        let end = |item: usize| if prices[item] < 0.0 { matrix.high[item] } else { matrix.low[item] };
-        let mut value: f64 = (0..prices.len()).map(|item| prices[item] * f64::from(end(item))).sum();
-        let mut counts = vec![0; prices.len()];
-        for (items, cost) in matrix.options.iter().zip(&self.costs) {
-            let reduced = cost - items.iter().map(|&item| prices[item as usize]).sum::<f64>();
+    fn relax(&self, matrix: &Matrix, prices: &[f64]) -> Relaxed {
+        if let Some(knapsack) = &matrix.knapsack {
+            return waiving::relax(matrix, knapsack, prices);
+        }
+        let mut relaxed = Relaxed { value: pressed_sum(matrix, prices), ..Relaxed::new(matrix) };
+        for (option, (items, cost)) in (0..).zip(matrix.options.iter().zip(&self.costs)) {
+            let reduced = cost - worth(items, prices);
             if reduced < 0.0 {
-                value += reduced;
-                for &item in items.iter() {
-                    counts[item as usize] += 1;
-                }
+                relaxed.value += reduced;
+                relaxed.take(matrix, option, 1.0);
             }
         }
-        (value, counts)
+        relaxed
     }
 
     /// Takes up to `steps` steps. No solution of interest costs more than `cutoff`.
@@ -116,22 +186,24 @@ impl Volume {
                 break;
             }
             meter.spend(matrix.size() + 6 * matrix.item_count() as u64)?;
-            let direction: Vec<f64> = (0..matrix.item_count()).map(|item| self.pull(matrix, item)).collect();
-            let length: f64 = direction.iter().map(|pull| pull * pull).sum();
-            let gap =
-                (cutoff - self.value).min(WIDEST_GAP * self.value + 1.0).max(NARROWEST_GAP * self.value);
-            let step = self.boldness * gap / length.max(1e-3);
-            let moved = self.prices.iter().zip(&direction).zip(&matrix.high).map(|((price, pull), &high)| {
-                if high == UNBOUNDED { (price + step * pull).max(0.0) } else { price + step * pull }
-            });
-            let trial: Vec<f64> = moved.collect();
-            let (value, counts) = self.relax(matrix, &trial);
-            for (coverage, &count) in self.coverage.iter_mut().zip(&counts) {
+            let mut trial: Vec<f64> = (0..matrix.item_count()).map(|item| self.pull(matrix, item)).collect();
+            let length: f64 =
+                trial.iter().zip(&self.strides).map(|(pull, stride)| pull * pull * stride).sum();
+            let scale = if matrix.knapsack.is_some() { cutoff } else { self.value };
+            let gap = (cutoff - self.value).min(WIDEST_GAP * scale + 1.0).max(NARROWEST_GAP * self.value);
+            let step = self.boldness * gap / self.unit / length.max(1e-3);
+            for (item, pull) in trial.iter_mut().enumerate() {
+                let floor = if matrix.high[item] == UNBOUNDED { 0.0 } else { f64::NEG_INFINITY };
+                *pull = (self.prices[item] + step * *pull * self.strides[item])
+                    .max(floor)
+                    .min(self.ceilings[item]);
+            }
+            let relaxed = self.relax(matrix, &trial);
+            for (coverage, &count) in self.coverage.iter_mut().zip(&relaxed.counts) {
                 *coverage += NOVELTY * (f64::from(count) - *coverage);
             }
-            if value > self.value {
-                self.prices = trial;
-                self.value = value;
+            if relaxed.value > self.value {
+                self.accept(trial, &relaxed);
                 self.failures = 0;
                 self.boldness = (LENGTHENING * self.boldness).min(MOST_BOLDNESS);
             } else {
@@ -151,6 +223,7 @@ impl Volume {
         let shortfall = f64::from(matrix.low[item]) - coverage;
         let headroom = f64::from(matrix.high[item]) - coverage;
         match price {
+            _ if price >= self.ceilings[item] => shortfall.min(0.0),
             _ if price > 0.0 => shortfall,
             _ if price < 0.0 => headroom,
             _ => shortfall.max(0.0) + headroom.min(0.0),

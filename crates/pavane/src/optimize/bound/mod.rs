@@ -1,5 +1,7 @@
 //! Lower bounds from prices on items.
 
 pub(super) mod exact;
+pub(super) mod fractional;
 pub(super) mod lagrange;
 mod tuning;
+mod waiving;

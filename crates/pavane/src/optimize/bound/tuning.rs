@@ -15,3 +15,6 @@ pub(super) const SHORTENING: f64 = 0.66;
 /// The gap that a step aims to close lies between these shares of the bound.
 pub(super) const NARROWEST_GAP: f64 = 0.01;
 pub(super) const WIDEST_GAP: f64 = 0.1;
+/// With a knapsack, the first prices are the best of these shares of a typical weight. Measured on sites, test suites
+/// and random sets.
+pub(super) const STARTING_LEVELS: [f64; 5] = [1.0 / 256.0, 1.0 / 32.0, 0.125, 0.5, 2.0];

@@ -7,7 +7,7 @@ use crate::Meter;
 use crate::optimize::matrix::Matrix;
 
 /// Maps a number to an integer with the same order.
-fn rank(score: f64) -> i64 {
+pub(super) fn rank(score: f64) -> i64 {
     let bits = score.to_bits() as i64;
     bits ^ (((bits >> 63) as u64) >> 1) as i64
 }

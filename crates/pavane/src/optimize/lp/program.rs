@@ -46,7 +46,7 @@ impl<'a> Program<'a> {
         let Some(warm_start) = warm_start else {
             let prices = match prices {
                 Some(prices) => prices,
-                None => Volume::new(own, None, meter)?.prices,
+                None => Volume::new(own, None, meter)?.prices(),
             };
             let relaxation = LpRelaxation::new(own, &prices, meter);
             return Ok(Self { matrix: Cow::Borrowed(own), cuts: Vec::new(), relaxation });

@@ -24,8 +24,24 @@ fn suits_sparse(matrix: &Matrix, fill: Option<f64>, limits: &Limits) -> bool {
     // The bases of graphs are trees, but for one cycle each.
     let is_graph = matrix.one_count() <= 2 * matrix.option_count();
     let is_thin = fill.map_or(is_graph || rows > LIKELY_THIN_ROWS, |fill| fill < rows as f64 / THINNESS);
+    // Most basic columns are waivers then, which take no room in factors.
+    let is_thin = is_thin || matrix.knapsack.is_some();
     let bytes = (8 * rows).saturating_mul(rows.min(matrix.option_count()));
     bytes > LARGEST_INVERSE || (rows > FEWEST_SPARSE_ROWS && is_thin) || !fits(bytes, limits)
+}
+
+/// The tight items and the basic options, both ascending, to start from where there is a knapsack: the items whose
+/// prices nearly pay for their waivers, those waivers, and the option that seems to set the price of the load.
+fn likely_basis(matrix: &Matrix, prices: &[f64]) -> (Vec<u32>, Vec<u32>) {
+    let reduced = reduced_costs(matrix, prices);
+    let waived = matrix.item_numbers().filter_map(|item| Some((item, matrix.waiver_of(item)?)));
+    let (tight, mut basic): (Vec<u32>, Vec<u32>) =
+        waived.filter(|&(item, waiver)| reduced[waiver as usize] < prices[item as usize]).unzip();
+    let doubt = |option: u32| (reduced[option as usize] / matrix.spent_and_waived(option).0 as f64).abs();
+    let spenders = matrix.option_numbers().filter(|&option| matrix.spent_and_waived(option).0 > 0);
+    basic.extend(spenders.min_by(|&a, &b| doubt(a).total_cmp(&doubt(b))));
+    basic.sort_unstable();
+    (tight, basic)
 }
 
 pub(crate) struct LpRelaxation {
@@ -36,6 +52,8 @@ pub(crate) struct LpRelaxation {
     columns: Vec<u32>,
     /// The cost that 1 in the simplex method stands for.
     pub scale: f64,
+    /// The load that 1 stands for.
+    heaviest: f64,
     /// Costs shrink by a random share of up to this much, which breaks ties between pivots.
     jitter: f64,
     seed: u64,
@@ -56,17 +74,25 @@ impl LpRelaxation {
         let is_sparse = suits_sparse(matrix, fill, limits);
         let scale = matrix.costs.iter().copied().max().unwrap_or(0).max(1) as f64;
         let jitter = (JITTER / (scale * matrix.item_count() as f64)).clamp(LEAST_JITTER, MOST_JITTER);
-        let lower = matrix.low.iter().map(|&low| f64::from(low)).collect();
+        let mut lower: Vec<f64> = matrix.low.iter().map(|&low| f64::from(low)).collect();
         let limit = |item: u32| matrix.high[item as usize].min(matrix.options_of(item).len() as u32 + 1);
-        let upper =
+        let mut upper: Vec<f64> =
             matrix.item_numbers().map(|item| f64::from(limit(item).max(matrix.low[item as usize]))).collect();
+        let heaviest = matrix.by_load.first().map_or(1.0, |&option| matrix.load(option) as f64);
+        if let Some(knapsack) = &matrix.knapsack {
+            // Out of reach, so that the row never presses on it.
+            lower.push(-1.0);
+            upper.push(knapsack.capacity as f64 / heaviest);
+        }
+        let simplex = Simplex::new(lower, upper, (1e-3 * jitter).clamp(1e-12, 1e-9), is_sparse);
         let advance = |item: usize| prices.get(item).filter(|_| matrix.low[item] == matrix.high[item]);
         let advances: Vec<f64> =
             (0..matrix.item_count()).map(|item| advance(item).map_or(0.0, |price| price / scale)).collect();
         let mut relaxation = Self {
             advanced: advances.iter().zip(&matrix.low).map(|(advance, &low)| advance * f64::from(low)).sum(),
             advances,
-            simplex: Simplex::new(lower, upper, (1e-3 * jitter).clamp(1e-12, 1e-9), is_sparse),
+            simplex: if matrix.knapsack.is_some() { simplex.with_load_row() } else { simplex },
+            heaviest,
             exact: ExactBound::new(matrix),
             options: Vec::new(),
             columns: vec![ABSENT; matrix.option_count()],
@@ -82,17 +108,25 @@ impl LpRelaxation {
 
     /// Starts with the options that look best at `prices`.
     pub fn new(matrix: &Matrix, prices: &[f64], meter: &mut Meter) -> Self {
-        let first = if matrix.option_count() <= 2 * matrix.item_count() + SPARE_COLUMNS {
+        let mut first: Vec<u32> = if matrix.option_count() <= 2 * matrix.item_count() + SPARE_COLUMNS {
             matrix.option_numbers().collect()
         } else {
             meter.charge(4 * matrix.size());
             core(
                 matrix,
                 &reduced_costs(matrix, prices),
-                if matrix.is_covering() { COVERING_CORE } else { PARTITIONING_CORE },
+                if matrix.has_no_clashes() { COVERING_CORE } else { PARTITIONING_CORE },
             )
         };
-        Self::with_options(matrix, &first, prices, None, meter.limits())
+        if matrix.knapsack.is_none() {
+            return Self::with_options(matrix, &first, prices, None, meter.limits());
+        }
+        let (tight, basic) = likely_basis(matrix, prices);
+        meter.charge(4 * matrix.size());
+        first.retain(|&option| !matrix.is_waiver(option));
+        first.extend(matrix.option_numbers().filter(|&option| matrix.is_waiver(option)));
+        first.retain(|option| basic.binary_search(option).is_err());
+        Self::resume(matrix, &tight, (basic, first), prices, 1.0, meter)
     }
 
     /// Starts from the basis with these tight items and basic options, as far as they make one, and shows the
@@ -126,7 +160,8 @@ impl LpRelaxation {
         // By the option alone, so that a basis stays optimal when its program is built again.
         let share = fastrand::Rng::with_seed(self.seed.wrapping_add(option.into())).f64();
         let advance: f64 = matrix.items_of(option).iter().map(|&item| self.advances[item as usize]).sum();
-        self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * share) - advance);
+        let load = matrix.load(option) as f64 / self.heaviest;
+        self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * share) - advance, load);
     }
 
     /// Drops the columns that are unlikely to be of use again. Bases saved before become void.

@@ -12,15 +12,17 @@ use super::effort::Technique::{self, CheapTree, LinearTree, Local, Price, Region
 use super::frontier::{Discard, Requeue};
 use super::tuning::{
     CHEAP_TREE_DELAY, COVERING_STEPS, ENUMERATION_DELAY, FIRST_PRICING_WORK, LARGEST_REGION,
-    PARTITIONING_STEPS, PATIENCE, REGION_GROWTH, REGION_SHRINKAGE, REGIONS_PER_SLICE, SEEKING_PATIENCE,
-    SHORTEST_SLICE, SMALL, SMALLEST_REGION, SWEEP_SLICES,
+    MOST_ITEMS_TO_PRICE_BRIEFLY, PARTITIONING_STEPS, PATIENCE, REGION_GROWTH, REGION_SHRINKAGE,
+    REGIONS_PER_SLICE, SEEKING_PATIENCE, SHORTEST_SLICE, SMALL, SMALLEST_REGION, SWEEP_SLICES,
 };
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::context::Context;
 use crate::optimize::enumeration::Enumeration;
+use crate::optimize::heuristics::bargains::bargains;
 use crate::optimize::heuristics::greedy::greedy;
 use crate::optimize::heuristics::local::LocalSearch;
+use crate::optimize::heuristics::packing::pack;
 use crate::optimize::heuristics::region::outside_region;
 use crate::optimize::incumbents::Incumbents;
 use crate::optimize::lp::program::WarmStart;
@@ -72,7 +74,9 @@ impl<'a> ComponentSearch<'a> {
         let mut effort = Effort::new(SHORTEST_SLICE.0 + SHORTEST_SLICE.1 * matrix.size());
         let is_covering = matrix.is_covering() && matrix.low.iter().all(|&low| low > 0);
         effort.has_bits = bit_cover::suits(matrix);
+        let has_knapsack = matrix.knapsack.is_some();
         let has_cheap_tree = !is_covering || effort.has_bits;
+        effort.prices_first = has_knapsack && matrix.item_count() > MOST_ITEMS_TO_PRICE_BRIEFLY;
         if has_cheap_tree && only != Some(LinearTree) {
             effort.plant(CheapTree, [OpenNode::root(matrix.option_count())]);
         }
@@ -84,14 +88,18 @@ impl<'a> ComponentSearch<'a> {
             if matrix.size() > SMALL {
                 effort.postpone(CheapTree, CHEAP_TREE_DELAY * matrix.size());
             }
+            if effort.prices_first {
+                effort.postpone(Region, CHEAP_TREE_DELAY * matrix.size());
+            }
             for method in [Price, RootDive, Region] {
                 effort.standing(method).enabled = true;
             }
             effort.standing(Local).enabled = is_covering;
             // A sweep adds options only where an item needs them.
-            effort.standing(Sweep).enabled = keep != Keep::Every || matrix.optional().is_empty();
+            effort.standing(Sweep).enabled =
+                !has_knapsack && (keep != Keep::Every || matrix.optional().is_empty());
             effort.standing(Technique::Enumeration).enabled =
-                keep != Keep::Minimal && matrix.high.contains(&1);
+                !has_knapsack && keep != Keep::Minimal && matrix.high.contains(&1);
             effort.postpone(Technique::Enumeration, ENUMERATION_DELAY * matrix.size());
         }
         Self {
@@ -106,9 +114,22 @@ impl<'a> ComponentSearch<'a> {
 
     /// Finds a first solution where that is easy.
     pub fn start(&self, meter: &mut Meter) {
-        if self.matrix.is_covering() && !self.incumbents.is_streaming() {
-            self.incumbents
-                .offer(self.matrix, greedy(self.matrix, &vec![0.0; self.matrix.item_count()], meter));
+        if !self.incumbents.is_streaming() {
+            self.offer_greedy(None, meter);
+        }
+    }
+
+    fn offer_greedy(&self, prices: Option<&[f64]>, meter: &mut Meter) {
+        let matrix = self.matrix;
+        let solution = if matrix.is_covering() {
+            Some(greedy(matrix, prices.unwrap_or(&vec![0.0; matrix.item_count()]), meter))
+        } else if matrix.knapsack.is_some() {
+            bargains(Partial::new(matrix), &[], meter)
+        } else {
+            pack(matrix, prices, meter)
+        };
+        if let Some(solution) = solution {
+            self.incumbents.offer(matrix, solution);
         }
     }
 
@@ -213,28 +234,29 @@ impl<'a> ComponentSearch<'a> {
 
     fn price(&self, slice: u64, meter: &mut Meter) -> Result<(), Stop> {
         let matrix = self.matrix;
-        let first_steps = if matrix.is_covering() { COVERING_STEPS } else { PARTITIONING_STEPS };
+        let first_steps = if matrix.has_no_clashes() { COVERING_STEPS } else { PARTITIONING_STEPS };
         let paused = self.paused.lock().volume.take();
         let (mut volume, steps) = match paused {
             Some(volume) => (volume, slice / matrix.size() + 5),
             None => (Volume::new(matrix, None, meter)?, first_steps.min(FIRST_PRICING_WORK / matrix.size())),
         };
         let ending = volume.improve(matrix, self.incumbents.cutoff() as f64, steps, meter);
+        let prices = Arc::new(volume.prices());
         let mut exact = ExactBound::new(matrix);
-        meter.charge(exact.evaluate(&Partial::new(matrix), volume.prices.iter().copied()));
+        meter.charge(exact.evaluate(&Partial::new(matrix), prices.iter().copied()));
         self.raise_floor(exact.bound());
         ending?;
-        let prices = Arc::new(volume.prices.clone());
         let mut effort = self.effort.lock();
         if effort.standing(RootDive).enabled {
             self.history.lock().prices = Arc::clone(&prices);
         }
         // The simplex method does better, if it ends soon.
-        effort.standing(Price).enabled = false;
+        effort.prices_first &= !volume.has_converged();
+        effort.standing(Price).enabled = effort.prices_first;
         self.paused.lock().volume = Some(volume).filter(|volume| !volume.has_converged());
         drop(effort);
-        if matrix.is_covering() && exact.bound() < self.incumbents.cutoff() {
-            self.incumbents.offer(matrix, greedy(matrix, &prices, meter));
+        if matrix.knapsack.is_none() && exact.bound() < self.incumbents.cutoff() {
+            self.offer_greedy(Some(&prices), meter);
         }
         Ok(())
     }
@@ -304,13 +326,14 @@ impl<'a> ComponentSearch<'a> {
     /// Keeps most of the best solution and solves the rest again. Regions grow while they are solved in time.
     fn solve_region(&self, slice: u64, seed: u64, meter: &mut Meter) -> Result<(), Stop> {
         let frontier = Discard::default();
-        let Some(solution) = self.incumbents.cheapest() else {
+        let Some(mut solution) = self.incumbents.cheapest() else {
             // With nothing to keep, the region is everything, and each dive takes another way.
             let slice = slice.max(self.effort.lock().account(RootDive).spent / 2);
             let budget = DiveBudget { slice, patience: SEEKING_PATIENCE };
             self.explorer().explore(&self.root(), Some(Aim::Find(seed | 1)), &frontier, budget, meter)?;
             return Ok(());
         };
+        solution.retain(|&option| !self.matrix.is_waiver(option));
         let size = self.paused.lock().region_size.max(SMALLEST_REGION + (solution.len() as f64).sqrt());
         let kept =
             outside_region(self.matrix, &self.prices(), &solution, size as usize, &mut Rng::with_seed(seed));

@@ -15,7 +15,7 @@ use crate::optimize::tree::queue::NodeQueue;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Technique {
-    /// The tree of bit sets or of plain backtracking.
+    /// The tree of bit sets, of gains or of plain backtracking.
     CheapTree,
     /// Lagrangian prices, and greedy covers from them.
     Price,
@@ -60,6 +60,8 @@ pub(crate) struct Effort {
     least_slice: u64,
     /// Whether the cheap tree runs on bit sets.
     pub has_bits: bool,
+    /// Whether the linear program is so large that it waits until the prices have settled.
+    pub prices_first: bool,
     cheap_tree: NodeQueue,
     linear_tree: NodeQueue,
     /// A bound on the whole component, from outside the trees.
@@ -154,6 +156,7 @@ impl Effort {
                     _ => share.min(if self.has_bits { 1.0 } else { PLAIN_BESIDE_LINEAR }),
                 }
             }
+            Price if self.prices_first => 1.0,
             Price => PRICE_SHARE,
             RootDive => 1.0,
             Enumeration
@@ -177,7 +180,10 @@ impl Effort {
 
     fn has_work(&self, method: Technique) -> bool {
         let account = self.account(method);
-        let is_past = |method: Technique| !self.is_enabled(method) || self.account(method).turns > 0;
+        let is_past = |method: Technique| {
+            !self.is_enabled(method)
+                || (self.account(method).turns > 0 && !(method == Price && self.prices_first))
+        };
         self.is_enabled(method)
             && match method {
                 CheapTree => self.cheap_tree.has_work(self.cutoff),
@@ -185,6 +191,7 @@ impl Effort {
                 Price => account.running == 0,
                 Local => is_past(Price),
                 Sweep | RootDive => is_past(Price) && account.running == 0,
+                Region if self.prices_first => self.account(Price).turns > 0 && self.has_solution,
                 Region => {
                     is_past(Price) && is_past(RootDive) && (self.has_solution || !self.is_enabled(RootDive))
                 }

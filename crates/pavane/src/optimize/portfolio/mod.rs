@@ -125,11 +125,11 @@ impl<'a> Optimizer<'a> {
         let thread_bytes = matrices.map(working_bytes).max().unwrap_or(0);
         let _first_thread = self.limits.reserve(thread_bytes).inspect_err(|&stop| self.limits.halt(stop));
         self.work(SOLO_WORK.max(meter.work()), between_turns);
-        if !self.is_over() {
+        if !self.is_over() && self.plan.effort > 0 {
             let threads = self.limits.threads_within(thread_bytes);
             let _other_threads = self.limits.reserve((threads - 1) * thread_bytes);
             self.limits.update(|progress| progress.threads = threads);
-            self.limits.on_threads(threads, || self.work(u64::MAX, between_turns));
+            self.limits.on_threads(threads, || self.work(self.plan.effort, between_turns));
         }
     }
 
@@ -188,7 +188,7 @@ impl<'a> Optimizer<'a> {
             self.limits.update(|progress| progress.nodes += meter.nodes);
             self.review(index);
             between_turns();
-            budget = budget.saturating_sub(meter.work());
+            budget = budget.saturating_sub(if had_work { meter.work() } else { NAP.as_nanos() as u64 });
             misses = if had_work { 0 } else { misses + 1 };
             if misses >= waiting {
                 self.idle_threads.fetch_add(1, Ordering::Relaxed);

@@ -31,13 +31,16 @@ pub(super) const FAR_HEURISTIC_SHARE: f64 = 0.8;
 pub(super) const SHORTEST_SLICE: (u64, u64) = (100_000, 40);
 /// Up to this size, cheap nodes may well finish before anything else has set up.
 pub(super) const SMALL: u64 = 10_000;
-/// The work that comes before a larger cheap tree, and before enumeration, for each unit of size.
+/// The work that comes before a larger cheap tree or the regions of a huge knapsack, and before enumeration, for each unit of size.
 pub(super) const CHEAP_TREE_DELAY: u64 = 200;
 pub(super) const ENUMERATION_DELAY: u64 = 500;
 /// Steps of the volume algorithm that make prices good enough to choose a core, and the most work for them.
 pub(super) const COVERING_STEPS: u64 = 60;
 pub(super) const PARTITIONING_STEPS: u64 = 150;
 pub(super) const FIRST_PRICING_WORK: u64 = 200_000_000;
+/// With a knapsack and more items, the volume algorithm runs to its end before the simplex method starts. Measured
+/// on test suites.
+pub(super) const MOST_ITEMS_TO_PRICE_BRIEFLY: usize = 20_000;
 /// A dive may take so many times the work of setting it up: as a rule, and while no solution is known.
 pub(super) const PATIENCE: u64 = 3;
 pub(super) const SEEKING_PATIENCE: u64 = 10;

@@ -6,3 +6,5 @@ pub(super) mod scale;
 mod tiers;
 pub(super) mod translate;
 mod tuning;
+mod values;
+mod waivers;

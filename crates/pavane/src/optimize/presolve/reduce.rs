@@ -213,6 +213,7 @@ impl<'a> Reducer<'a> {
         rival != option
             && self.partial.is_free(rival)
             && matrix.costs[rival as usize] <= matrix.costs[option as usize]
+            && matrix.load(rival) <= matrix.load(option)
             && matrix.coloured_entries(rival).next().is_none()
             && self.live_items(option).all(|item| self.partial.need(item) <= 1 && holds(rival, item))
             && self.live_items(rival).all(|item| !self.can_overflow(item) || holds(option, item))

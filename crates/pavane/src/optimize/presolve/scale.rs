@@ -1,13 +1,15 @@
 //! The costs of a matrix, which are small whole numbers, and the problem's costs that they stand for.
 
 use super::tiers::Tiers;
-use crate::{Cost, Limits, Problem};
+use crate::{Cost, Limits};
 
 #[derive(Clone)]
 pub(crate) struct CostScale {
     /// The greatest common divisor of the problem's costs. Bounds round up to it.
     divisor: u128,
     decimals: u8,
+    /// Where the most is sought, a cost is what a solution lacks of so many units.
+    top: Option<u128>,
     tiers: Tiers,
     /// More than all options cost together: over the divisor, and in the matrix.
     beyond: (u128, u128),
@@ -15,8 +17,8 @@ pub(crate) struct CostScale {
 
 impl CostScale {
     /// Also gives each option's cost in the matrix.
-    pub fn new(problem: &Problem) -> (Self, Vec<u128>) {
-        let costs = || problem.options().map(|option| problem.cost_units(option));
+    pub fn new(units: &[u128], decimals: u8, top: Option<u128>) -> (Self, Vec<u128>) {
+        let costs = || units.iter().copied();
         let divisor = costs().fold(0, common_divisor).max(1);
         // The sum of all costs has at most 38 digits, which leaves room for a sign.
         let mut costs: Vec<i128> =
@@ -24,7 +26,7 @@ impl CostScale {
         let total: i128 = costs.iter().sum();
         let tiers = Tiers::narrow(&mut costs);
         let beyond = (total as u128 + 1, costs.iter().sum::<i128>() as u128 + 1);
-        let scale = Self { divisor, decimals: problem.cost_decimals(), tiers, beyond };
+        let scale = Self { divisor, decimals, top, tiers, beyond };
         (scale, costs.into_iter().map(|cost| cost as u128).collect())
     }
 
@@ -52,9 +54,10 @@ impl CostScale {
         }
     }
 
-    /// A cost or a bound in the matrix as one in the problem.
-    pub fn cost(&self, cost: u128) -> Cost {
-        Cost::new(self.units(cost), self.decimals)
+    /// A cost or a bound in the matrix as what the question seeks.
+    pub fn score(&self, cost: u128) -> Cost {
+        let units = self.units(cost);
+        Cost::new(self.top.map_or(units, |top| top.saturating_sub(units)), self.decimals)
     }
 
     /// The cost in the matrix from which options cost more than `limit`.
@@ -65,13 +68,14 @@ impl CostScale {
     /// Reports the cost of the best solution and the lower bound as progress.
     pub fn report(&self, cost: Option<u128>, bound: u128, limits: &Limits) {
         limits.update(|progress| {
-            progress.cost = cost.map(|cost| self.cost(cost)).or(progress.cost);
-            progress.bound = progress.bound.max(Some(self.cost(bound)));
+            progress.cost = cost.map(|cost| self.score(cost)).or(progress.cost);
+            let bounds = progress.bound.into_iter().chain([self.score(bound)]);
+            progress.bound = if self.top.is_some() { bounds.min() } else { bounds.max() };
         });
     }
 }
 
-fn common_divisor(mut a: u128, mut b: u128) -> u128 {
+pub(crate) fn common_divisor(mut a: u128, mut b: u128) -> u128 {
     while a > 1 {
         (a, b) = (b % a, a);
     }

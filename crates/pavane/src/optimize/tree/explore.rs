@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use super::bit_cover::{self, BitCover};
 use super::branching::{Branching, Pseudocost};
 use super::dive::{DiveBudget, Frontier, dive};
+use super::gains::Gains;
 use super::linear::{Aim, Linear};
 use super::node::OpenNode;
 use super::plain::Plain;
@@ -75,11 +76,12 @@ impl Explorer<'_, '_> {
             None if bit_cover::suits(matrix) && !context.wants_supersets() => {
                 dive_on_bits(context, node, frontier, budget)?
             }
+            None if matrix.knapsack.is_some() => dive(Gains::new(matrix), context, node, frontier, budget)?,
             None => {
                 let mut volume = Volume::new(matrix, self.prices_for(matrix), context.meter)?;
                 let steps = if matrix.size() < LEAST_PRICED_SIZE { 0 } else { PLAIN_STEPS };
                 volume.improve(matrix, context.cutoff() as f64, steps, context.meter)?;
-                dive(Plain::new(matrix, &volume.prices), context, node, frontier, budget)?
+                dive(Plain::new(matrix, &volume.prices()), context, node, frontier, budget)?
             }
         };
         Ok(Dived { searched, ..Dived::default() })
@@ -138,7 +140,13 @@ impl Explorer<'_, '_> {
         let is_open = solved?;
         let is_solved = context.meter.work() <= deadline;
         let mut is_cutting = false;
-        if is_open && is_solved && aim == Aim::Prove && self.wants_cuts(context.cutoff() + origin.paid) {
+        // With a knapsack, cuts on the items win no family and slow dense ones.
+        if is_open
+            && is_solved
+            && aim == Aim::Prove
+            && matrix.knapsack.is_none()
+            && self.wants_cuts(context.cutoff() + origin.paid)
+        {
             let deadline =
                 deadline.min(SOLVE_PER_SET_UP * context.meter.work() + CUTS_PER_EFFORT * self.spent);
             let gain = strengthen(matrix, &mut program, context.cutoff(), deadline, context.meter)?;

@@ -7,6 +7,7 @@ use super::dive::{Branched, Brancher};
 use super::tuning::{BLUR, GREATEST_GAIN, TAKING_SHARE};
 use crate::Stop;
 use crate::optimize::context::Context;
+use crate::optimize::heuristics::bargains::bargains;
 use crate::optimize::lp::relaxation::{LpRelaxation, WHOLE};
 use crate::optimize::lp::simplex::Basis;
 use crate::optimize::memory::fits;
@@ -110,20 +111,31 @@ impl<'a> Linear<'a> {
         }
     }
 
-    /// Rounds the relaxed solution up, and suggests that if it is a solution.
+    /// Rounds the relaxed solution, and suggests that if it is a solution.
     fn round(&self, support: &[(usize, f64)], context: &mut Context) {
         let matrix = context.matrix;
-        if self.is_covering || support.iter().all(|&(_, value)| value > 1.0 - WHOLE) {
-            let mut support = support.to_vec();
+        let is_whole = support.iter().all(|&(_, value)| value > 1.0 - WHOLE);
+        if !self.is_covering && !is_whole && matrix.knapsack.is_none() {
+            return;
+        }
+        let mut support: Vec<_> =
+            support.iter().map(|&(column, value)| (self.relaxation.options[column], value)).collect();
+        if self.is_covering || is_whole {
             support.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-            let mut options: Vec<u32> =
-                support.iter().map(|&(column, _)| self.relaxation.options[column]).collect();
+            let mut options: Vec<u32> = support.iter().map(|&(option, _)| option).collect();
             context
                 .meter
                 .charge(options.iter().map(|&option| 30 + 3 * matrix.items_of(option).len() as u64).sum());
             if matrix.is_solution(&options) {
                 matrix.trim(&mut options);
                 context.suggest(&options);
+            }
+        } else {
+            support.retain(|&(option, value)| value > 0.5 - WHOLE && !matrix.is_waiver(option));
+            support.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+            let liked: Vec<u32> = support.iter().map(|&(option, _)| option).collect();
+            if let Some(solution) = bargains(Partial::new(matrix), &liked, context.meter) {
+                context.suggest(&solution);
             }
         }
     }
@@ -162,7 +174,13 @@ impl Brancher for &mut Linear<'_> {
         }
         let bound = self.relaxation.exact.bound();
         let estimate = self.relaxation.exact.estimate();
-        let fractional: Vec<_> = support.iter().copied().filter(|&(_, value)| value < 1.0 - WHOLE).collect();
+        let mut fractional: Vec<_> =
+            support.iter().copied().filter(|&(_, value)| value < 1.0 - WHOLE).collect();
+        // Taking a waiver decides next to nothing, so those come last.
+        let spends = |&(column, _): &(usize, f64)| !context.matrix.is_waiver(self.relaxation.options[column]);
+        if fractional.iter().any(spends) {
+            fractional.retain(spends);
+        }
         let is_done = self.partial.needy().is_empty();
         let basis = if is_done { None } else { self.save_basis(context) };
         let branch = if fractional.is_empty() || is_done {

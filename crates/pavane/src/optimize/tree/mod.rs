@@ -1,9 +1,10 @@
-//! Branch and bound: the open nodes, a dive under one, and three ways to bound and branch.
+//! Branch and bound: the open nodes, a dive under one, and four ways to bound and branch.
 
 pub(super) mod bit_cover;
 mod branching;
 pub(super) mod dive;
 pub(super) mod explore;
+pub(super) mod gains;
 pub(super) mod linear;
 pub(super) mod node;
 pub(super) mod plain;

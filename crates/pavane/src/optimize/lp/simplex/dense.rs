@@ -53,6 +53,10 @@ impl Form for DenseForm {
         alphas.fill(0.0);
         for &(row, value) in &simplex.pivot_row {
             alphas[row as usize] = -value;
+            if simplex.load_row == Some(row) {
+                add_multiple(alphas, value, &simplex.loads);
+                continue;
+            }
             for &variable in simplex.variables_of[row as usize].iter() {
                 alphas[variable as usize] += value;
             }
@@ -69,8 +73,12 @@ impl Form for DenseForm {
 
     #[inline(always)]
     fn express(simplex: &mut Simplex, variable: usize, place: usize) -> f64 {
+        let load = simplex.load_term(variable);
         let Simplex { entering, places, basis, .. } = simplex;
         entering.fill(0.0);
+        if let Some((row, load)) = load {
+            basis.inverse.add_column(entering, load, row, places);
+        }
         match variable.checked_sub(simplex.rows) {
             None => basis.inverse.add_column(entering, -1.0, variable as u32, places),
             Some(column) => {

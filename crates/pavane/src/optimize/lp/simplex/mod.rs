@@ -1,4 +1,5 @@
-//! A bounded dual simplex method for 0/1 matrices, with steepest-edge pricing and a long-step ratio test.
+//! A bounded dual simplex method for 0/1 matrices and one row of loads, with steepest-edge pricing and a
+//! long-step ratio test.
 //!
 //! Variables `0..rows` are the rows' sums, and the columns follow. Every variable has two finite bounds, so
 //! any basis becomes dual feasible once each nonbasic variable moves to the bound that its reduced cost

@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 
 use super::dense::DenseForm;
+use super::inverse::add_multiple;
 use super::ratio::{Candidate, LEAST_PIVOT};
 use super::sparse::SparseForm;
 use super::tableau::{Form, Simplex};
@@ -45,7 +46,8 @@ fn run(
 }
 
 impl Simplex {
-    /// Starts from the basis with these tight rows, ascending, and basic columns, as far as they make one.
+    /// Starts from the basis with these tight rows, ascending, and basic columns, as far as they make one. The load
+    /// row is tight if there are columns enough.
     pub fn install(
         &mut self,
         tight: &[u32],
@@ -54,7 +56,8 @@ impl Simplex {
         meter: &mut Meter,
     ) {
         self.fill = fill;
-        let loose = (0..self.rows as u32).filter(|row| tight.binary_search(row).is_err());
+        let loose =
+            (0..self.load_row.unwrap_or(self.rows as u32)).filter(|row| tight.binary_search(row).is_err());
         let heads = loose.chain(columns.map(|column| (self.rows + column) as u32)).collect();
         if self.is_sparse {
             SparseForm::invert(self, heads, meter)
@@ -239,8 +242,12 @@ impl Simplex {
         for (row, &price) in self.basis.prices.iter().enumerate() {
             if price != 0.0 && self.places[row] == NOWHERE {
                 self.reduced[row] = price;
-                for &variable in self.variables_of[row].iter() {
-                    self.reduced[variable as usize] -= price;
+                if self.load_row == Some(row as u32) {
+                    add_multiple(&mut self.reduced, -price, &self.loads);
+                } else {
+                    for &variable in self.variables_of[row].iter() {
+                        self.reduced[variable as usize] -= price;
+                    }
                 }
                 work += self.variables_of[row].len() / 2 + 4;
             }

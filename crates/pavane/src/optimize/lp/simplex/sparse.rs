@@ -32,8 +32,12 @@ impl Simplex {
     /// Adds a multiple of a variable's column to `by_place`.
     #[inline(always)]
     fn load_sparse(&mut self, variable: usize, amount: f64) {
+        let load = self.load_term(variable);
         let factors = factors(&mut self.basis.factors);
         let vector = &mut self.workspace.by_place;
+        if let Some((row, load)) = load {
+            factors.load(vector, row, amount * load);
+        }
         match variable.checked_sub(self.rows) {
             None => factors.load(vector, variable as u32, -amount),
             Some(column) => {
@@ -52,9 +56,12 @@ impl Form for SparseForm {
         for &head in &heads {
             match (head as usize).checked_sub(rows) {
                 None => columns.push([(head, -1.0)]),
-                Some(column) => columns.push(
-                    simplex.rows_of[column].chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f64)),
-                ),
+                Some(column) => {
+                    let runs = simplex.rows_of[column].chunk_by(|a, b| a == b);
+                    columns.push(
+                        runs.map(|run| (run[0], run.len() as f64)).chain(simplex.load_term(head as usize)),
+                    )
+                }
             };
         }
         let (mut factors, order) = LuFactors::new(rows, &columns, meter.limits());
@@ -144,8 +151,14 @@ impl Form for SparseForm {
         for &(row, value) in &simplex.pivot_row {
             let variables = &simplex.variables_of[row as usize];
             by_variable.add(row, -value);
-            for &variable in variables.iter() {
-                by_variable.add(variable, value);
+            if simplex.load_row == Some(row) {
+                for &variable in variables.iter() {
+                    by_variable.add(variable, value * simplex.loads[variable as usize]);
+                }
+            } else {
+                for &variable in variables.iter() {
+                    by_variable.add(variable, value);
+                }
             }
             by_variable.work += variables.len() + 8;
         }

@@ -3,7 +3,7 @@
 use super::factors::LuFactors;
 use super::inverse::Inverse;
 use super::ratio::Candidate;
-use super::vector::NOWHERE;
+use super::vector::{NOWHERE, Term};
 use super::workspace::Workspace;
 use crate::Meter;
 use crate::core::lists::Lists;
@@ -93,6 +93,8 @@ pub(crate) struct Simplex {
     pub(super) rows_of: Lists<u32>,
     /// Each row's columns, as variables.
     pub(super) variables_of: Vec<Vec<u32>>,
+    /// The one row that has other numbers than 1, if there is one. It is the last, and is not in `rows_of`.
+    pub(super) load_row: Option<u32>,
     /// Reduced costs smaller than this count as zero.
     pub(super) tolerance: f64,
     pub(super) basis: Basis,
@@ -101,6 +103,8 @@ pub(crate) struct Simplex {
 
     // By variable.
     pub(super) costs: Vec<f64>,
+    /// Its number in the load row.
+    pub(super) loads: Vec<f64>,
     pub(super) lower: Vec<f64>,
     pub(super) upper: Vec<f64>,
     pub(super) reduced: Vec<f64>,
@@ -135,11 +139,13 @@ impl Simplex {
             workspace: Workspace::default(),
             rows_of: Lists::with_capacity(0, 0),
             variables_of: vec![Vec::new(); rows],
+            load_row: None,
             tolerance,
             basis: Basis::of_rows(rows),
             objective: 0.0,
             fill: 1.0,
             costs: zeros(),
+            loads: zeros(),
             lower,
             upper,
             reduced: zeros(),
@@ -158,9 +164,21 @@ impl Simplex {
         }
     }
 
+    /// Makes the last row the sum of the columns' loads.
+    pub fn with_load_row(self) -> Self {
+        Self { load_row: Some(self.rows as u32 - 1), ..self }
+    }
+
+    /// The load row and a variable's number in it, unless that is 0.
+    #[inline(always)]
+    pub(super) fn load_term(&self, variable: usize) -> Option<Term> {
+        self.load_row.map(|row| (row, self.loads[variable])).filter(|term| term.1 != 0.0)
+    }
+
     /// Adds a column that ranges from 0 to 1. Columns count from 0.
-    pub fn add_column(&mut self, rows: &[u32], cost: f64) {
-        for &row in rows.iter() {
+    pub fn add_column(&mut self, rows: &[u32], cost: f64, load: f64) {
+        self.loads.push(load);
+        for &row in rows.iter().chain(self.load_row.iter().filter(|_| load != 0.0)) {
             self.variables_of[row as usize].push(self.costs.len() as u32);
         }
         self.rows_of.push(rows.iter().copied());
@@ -183,6 +201,7 @@ impl Simplex {
             self.tolerance,
             self.is_sparse,
         );
+        smaller.load_row = self.load_row;
         smaller.workspace = std::mem::take(&mut self.workspace);
         smaller.places.fill(NOWHERE);
         smaller.basis = std::mem::take(&mut self.basis);
@@ -190,7 +209,7 @@ impl Simplex {
             if let Some(head) = smaller.basis.heads.get_mut(self.places[rows + column] as usize) {
                 *head = smaller.costs.len() as u32;
             }
-            smaller.add_column(&self.rows_of[column], self.costs[rows + column]);
+            smaller.add_column(&self.rows_of[column], self.costs[rows + column], self.loads[rows + column]);
         }
         for (place, &head) in (0..).zip(&smaller.basis.heads) {
             smaller.places[head as usize] = place;
@@ -249,9 +268,9 @@ impl Simplex {
         ray
     }
 
-    /// The rows that press on a bound. There are as many as there are basic columns.
+    /// The rows that press on a bound, but for the load row. With it, there are as many as there are basic columns.
     pub fn tight_rows(&self) -> impl Iterator<Item = u32> {
-        (0..self.rows as u32).filter(|&row| self.places[row as usize] == NOWHERE)
+        (0..self.load_row.unwrap_or(self.rows as u32)).filter(|&row| self.places[row as usize] == NOWHERE)
     }
 
     /// The bytes that a saved basis takes.
@@ -293,6 +312,9 @@ impl Simplex {
             Some(column) => {
                 for &row in self.rows_of[column].iter() {
                     self.scratch[row as usize] += amount;
+                }
+                if let Some((row, load)) = self.load_term(variable) {
+                    self.scratch[row as usize] += amount * load;
                 }
             }
         }
