@@ -74,7 +74,7 @@ pub struct CoverArgs {
     #[arg(id = "cover", long)]
     pub is_on: bool,
     #[command(flatten)]
-    demand: Demand,
+    pub demand: Demand,
 }
 
 impl CoverArgs {

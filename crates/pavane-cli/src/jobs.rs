@@ -97,13 +97,21 @@ fn merge(folder: PathBuf, json: Json) -> anyhow::Result<Exit> {
     let mut out = Files::default().stdout()?;
     let (outcome, report) = jobs::merge_stamped(&folder)?;
     let (merged, stop) = outcome.into_parts();
+    let merged = match merged {
+        Merged::Cheapest(found) => Merged::Best(found.into()),
+        merged => merged,
+    };
     match &merged {
         Merged::Count(count) if !json.is_on => writeln!(out, "{}{count}", stop.map_or("", |_| "at least "))?,
-        Merged::Cheapest(found) if !json.is_on => {
-            if let Some(best) = found.best() {
-                writeln!(out, "{}{}", if found.is_optimal() { "" } else { "at most " }, best.cost)?;
+        Merged::Best(found) if !json.is_on => {
+            if let Some(score) = found.score() {
+                let hedge = if found.objective.wants_most() { "at least " } else { "at most " };
+                writeln!(out, "{}{score}", if found.is_optimal() { "" } else { hedge })?;
             }
-            note(summary(found, stop).unwrap_or_else(|| format!("no solution to `{}`", report.question())));
+            note(
+                summary(found, None, stop)
+                    .unwrap_or_else(|| format!("no solution to `{}`", report.question())),
+            );
         }
         _ => report::write_line(&mut out, &report)?,
     }
@@ -112,7 +120,7 @@ fn merge(folder: PathBuf, json: Json) -> anyhow::Result<Exit> {
         note("a part was stopped before its end: the result is partial");
         return Ok(Exit::Limit);
     }
-    Ok(if matches!(merged, Merged::Cheapest(found) if found.best().is_none()) {
+    Ok(if matches!(merged, Merged::Best(found) if found.best().is_none()) {
         Exit::NoSolution
     } else {
         Exit::Done

@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 use std::io::{self, Write};
 
 use pavane::format::Labels;
-use pavane::optimize::Priced;
+use pavane::optimize::{Objective, Scored};
 use pavane::report::{List, Report};
-use pavane::{Cost, OptionId, Problem};
+use pavane::{OptionId, Problem};
 use serde::Serialize;
 
 use crate::flags::Json;
 use crate::output::{Output, note};
+use crate::verdict::figures;
 
 /// From this many solutions on, it pays to prepare each option's text once.
 const LONG_LIST: u64 = 1000;
@@ -84,18 +85,23 @@ impl<'a> Printer<'a> {
         self.print_under(None, solution, out)
     }
 
-    /// Prints one of several solutions, with its cost where the layout has room for it.
-    pub fn print_priced(&mut self, solution: &Priced, out: &mut impl Write) -> io::Result<()> {
+    /// Prints one of several solutions, with its figures where the layout has room for it.
+    pub fn print_scored(
+        &mut self,
+        objective: Objective,
+        solution: &Scored,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         if self.layout.json.is_on {
             self.printed += 1;
-            return self.list.push(out, &Report::priced(self.problem, solution));
+            return self.list.push(out, &Report::scored(self.problem, solution));
         }
-        self.print_under(Some(solution.cost), &solution.options, out)
+        self.print_under(Some(&|| figures(objective, solution, None)), &solution.options, out)
     }
 
     fn print_under(
         &mut self,
-        cost: Option<Cost>,
+        heading: Option<&dyn Fn() -> String>,
         solution: &[OptionId],
         out: &mut impl Write,
     ) -> io::Result<()> {
@@ -113,8 +119,8 @@ impl<'a> Printer<'a> {
             writeln!(out, "{}", solution.len())?;
             return solution.iter().try_for_each(|option| writeln!(out, "{}", option.index() + 1));
         }
-        if let Some(cost) = cost.filter(|_| !self.layout.names) {
-            self.labels().write_comment(&format!("cost {cost}"), out)?;
+        if let Some(heading) = heading.filter(|_| !self.layout.names) {
+            self.labels().write_comment(&heading(), out)?;
         }
         if self.printed == LONG_LIST {
             self.lines = vec![Vec::new(); self.problem.option_count()];

@@ -130,7 +130,7 @@ impl Screen {
                 None => "over a thousand years left".into(),
             });
         }
-        parts.extend(progress.cost.map(|cost| format!("cost {cost}")));
+        parts.extend(progress.cost.map(|cost| format!("best {cost}")));
         parts.extend(progress.bound.map(|bound| format!("bound {bound}")));
         parts.extend(
             (progress.solutions > 0).then(|| format!("{} solutions", HumanCount(progress.solutions))),

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use pavane::format::{Format, GraphQuestion, Parsed, Reader};
+use pavane::format::{Format, GraphQuestion, NEVER_CHOSEN, Parsed, Reader};
 use pavane::input::{self, ReadError};
 
 use crate::flags::{LimitArgs, one_of};
@@ -65,6 +65,11 @@ impl Source {
 
     /// Reads the problem, and shows the reader's warnings.
     pub fn read(&self, limits: &LimitArgs) -> anyhow::Result<Parsed> {
+        self.read_for(false, limits)
+    }
+
+    /// The same, for a question that may `take_any` option, with a primary item or not.
+    pub fn read_for(&self, takes_any: bool, limits: &LimitArgs) -> anyhow::Result<Parsed> {
         let piped = self.inputs().filter(|path| is_dash(path)).count();
         anyhow::ensure!(piped < 2, "name the problem or its costs: only one can be standard input");
         let Self { format, graph, transpose, .. } = *self;
@@ -72,7 +77,9 @@ impl Source {
         let is_typed = self.inputs().any(|path| is_typed(path));
         let parsed = patiently(is_typed, || reader.read_within(&self.file, &limits.settings()));
         let parsed = parsed.map_err(with_cure)?;
-        for warning in &parsed.warnings {
+        for warning in
+            parsed.warnings.iter().filter(|warning| !(takes_any && warning.ends_with(NEVER_CHOSEN)))
+        {
             note(format_args!("warning: {warning}"));
         }
         Ok(parsed)

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use pavane::format::Parsed;
 use pavane::jobs::{Stamp, Stamped};
-use pavane::optimize::Cheapest;
+use pavane::optimize::{Answer, Objective, Scored};
 use pavane::report::{self, Report, Status};
-use pavane::{BigUint, Problem, Stop};
+use pavane::{BigUint, Cost, Problem, Stop};
 
 use crate::exit::Exit;
 use crate::flags::Json;
@@ -39,7 +39,7 @@ pub fn prepare_empty_report(
     out: &Output,
     json: Json,
     stamp: Option<Stamp>,
-    report: fn(Option<Stop>) -> Report,
+    report: impl FnOnce(Option<Stop>) -> Report + Send + 'static,
 ) {
     if json.is_on && out.is_stdout() {
         stopping::set_empty_answer(move |stop| {
@@ -79,14 +79,40 @@ pub fn print_count(
     Ok(stop.map_or(Exit::Done, |stop| Exit::stopped(stop, "the count is partial")))
 }
 
-/// The status, cost, bound and gap, unless there is no solution.
-pub fn summary(found: &Cheapest, stop: Option<Stop>) -> Option<String> {
+/// A share of the weight, rounded down so that 100% means all.
+pub fn percent(part: Cost, total: Cost) -> String {
+    if part == total {
+        return "100%".into();
+    }
+    // The nudge makes up for binary rounding, by which 29% would print as 28.99%.
+    let hundredths = (part.to_f64() / total.to_f64() * 1e4 + 1e-9).floor().min(9999.0);
+    format!("{}%", hundredths / 100.0)
+}
+
+/// What a solution costs and covers. What is sought comes last, beside the bound.
+pub fn figures(objective: Objective, solution: &Scored, total: Option<Cost>) -> String {
+    let cost = solution.cost;
+    let covered = solution.covered.map(|covered| match total {
+        Some(total) => format!("covered {covered} of {total} ({})", percent(covered, total)),
+        None => format!("covered {covered}"),
+    });
+    match (objective, covered) {
+        (Objective::Budget(_), Some(covered)) => format!("cost {cost}, {covered}"),
+        (_, Some(covered)) => format!("{covered}, cost {cost}"),
+        (Objective::Maximize, None) => format!("value {cost}"),
+        (_, None) => format!("cost {cost}"),
+    }
+}
+
+/// The status, figures, bound and gap, unless there is no solution. `total` is the weight of all items.
+pub fn summary(found: &Answer, total: Option<Cost>, stop: Option<Stop>) -> Option<String> {
     let bound = found.bound?;
-    let status = Status::of_cheapest(found, stop);
+    let status = Status::of_answer(found, stop);
     let word = if status.is_stopped() { "partial".into() } else { status.to_string() };
-    Some(match found.best().zip(found.gap()) {
+    let figures = found.best().map(|best| figures(found.objective, best, total));
+    Some(match figures.zip(found.gap()) {
         None => format!("{word}: bound {bound}"),
-        Some((best, _)) if status == Status::Optimal => format!("{word}: cost {}, bound {bound}", best.cost),
-        Some((best, gap)) => format!("{word}: cost {}, bound {bound}, gap {:.2}%", best.cost, 100.0 * gap),
+        Some((figures, _)) if status == Status::Optimal => format!("{word}: {figures}, bound {bound}"),
+        Some((figures, gap)) => format!("{word}: {figures}, bound {bound}, gap {:.2}%", 100.0 * gap),
     })
 }

@@ -10,6 +10,7 @@ mod limits;
 pub mod matches;
 mod names;
 pub mod packing;
+pub mod plot;
 pub mod queens;
 pub mod radar;
 pub mod sudoku;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 /// The colour of lines and text.
 pub(crate) const INK: &str = "#1c2330";
+pub(crate) const BLUE: &str = "#2563c9";
 
 /// A drawing with its origin at the top left corner.
 pub(crate) struct Picture {

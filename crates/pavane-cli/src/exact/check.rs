@@ -5,12 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use pavane::format::{self, Notation, Parsed, SolutionReader};
+use pavane::optimize::Question;
 use pavane::{OptionId, Problem, Subproblem, report};
 
+use crate::cheapest::asked::Partial;
 use crate::exit::Exit;
 use crate::flags::{CoverArgs, Forced, Json, LimitArgs};
 use crate::output::{Files, is_dash, shown};
 use crate::source::{Source, read_text};
+use crate::verdict::figures;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -26,6 +29,14 @@ pub struct Args {
     solution: PathBuf,
     #[command(flatten)]
     cover: CoverArgs,
+    #[command(flatten)]
+    partial: Partial,
+    /// Take the question that `pavane optimize --maximize` asks
+    #[arg(long, conflicts_with_all = ["cover", "demand", "budget", "reach"])]
+    maximize: bool,
+    /// With it, let items stay uncovered
+    #[arg(long, requires = "maximize")]
+    packing: bool,
     /// Bare numbers are options' numbers
     #[arg(long, group = "notation")]
     numbers: bool,
@@ -51,16 +62,19 @@ struct Verdict<'a> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let both_piped = self.source.inputs().any(|path| is_dash(path)) && is_dash(&self.solution);
-        ensure!(!both_piped, "name the problem or the solution: only one can be standard input");
-        let mut out = Files::reading(self.source.inputs().chain([&self.solution])).stdout()?;
-        let parsed = self.source.read(&self.limits)?;
+        let inputs = || self.source.inputs().chain([&self.solution]).chain(&self.partial.weights);
+        let piped = inputs().filter(|path| is_dash(path)).count();
+        ensure!(piped < 2, "name the problem or the solution: only one can be standard input");
+        let mut out = Files::reading(inputs()).stdout()?;
+        let parsed = self.source.read_for(self.maximize, &self.limits)?;
         let text = read_text(&self.solution, &self.limits)?;
         let refutation = format::parse_refutation(&parsed.problem, &text)
             .map_err(|error| error.in_file(&self.solution))?;
         let verdict = match refutation {
             Some(refutation) => {
                 ensure!(!self.cover.is_on, "an explanation speaks of exact covers; leave out --cover");
+                let is_plain = !self.maximize && self.partial.question()?.is_none();
+                ensure!(is_plain, "an explanation speaks of exact covers; leave out the other question");
                 let search = self.forced.search(&parsed.problem, &self.limits.settings())?;
                 let verdict = search.verify(&refutation)?;
                 verdict.map(|()| ", there is no solution".into()).map_err(|flaw| flaw.to_string())
@@ -81,26 +95,47 @@ impl Args {
 
     /// What to say after "valid", or else the first fault.
     fn check_solutions(&self, parsed: Parsed, text: &str) -> anyhow::Result<Result<String, String>> {
-        let problem = &self.cover.apply(parsed.problem)?;
+        let question = match self.partial.question()? {
+            Some(question) => {
+                let weights = self.partial.read_weights(&parsed.problem, &self.limits)?;
+                Some(question.demand(self.cover.demand.goal().demand).weights(weights))
+            }
+            None if self.packing => Some(Question::packing()),
+            None => self.maximize.then(Question::maximize),
+        };
+        let problem = &if question.is_some() { parsed.problem } else { self.cover.apply(parsed.problem)? };
         let forced = self.forced.subproblem(problem)?;
+        let check = |options: &[OptionId]| {
+            let figures = match &question {
+                Some(question) => question.check(problem, options).map(|scored| {
+                    Some(figures(question.objective(), &scored, question.total_weight(problem)))
+                }),
+                None => problem
+                    .check(options)
+                    .map(|()| problem.has_costs().then(|| format!("cost {}", problem.total_cost(options)))),
+            };
+            let figures = figures.map_err(|violation| violation.to_string())?;
+            check_forced(problem, &forced, options).map(|()| figures)
+        };
         let told =
             [(self.numbers, Notation::Numbers), (self.names, Notation::Names), (self.pace, Notation::Pace)];
         let reader = SolutionReader {
             problem,
             format: parsed.format,
             notation: told.into_iter().find(|choice| choice.0).map(|choice| choice.1),
-            is_valid: &|options| check(problem, &forced, options).is_ok(),
+            is_valid: &|options| check(options).is_ok(),
         };
         let solutions = reader.parse(text).map_err(|error| match error.in_file(&self.solution) {
             doubt if doubt.is_ambiguous() => anyhow!("{doubt}; say which with --names, --numbers or --pace"),
             error => error.into(),
         })?;
         if let [only] = &solutions[..] {
-            let cost = || problem.has_costs().then(|| format!(", cost {}", problem.total_cost(only)));
-            return Ok(check(problem, &forced, only).map(|()| cost().unwrap_or_default()));
+            return Ok(
+                check(only).map(|figures| figures.map_or(String::new(), |figures| format!(", {figures}")))
+            );
         }
         for (number, solution) in (1..).zip(&solutions) {
-            if let Err(fault) = check(problem, &forced, solution) {
+            if let Err(fault) = check(solution) {
                 return Ok(Err(format!("solution {number}: {fault}")));
             }
         }
@@ -108,8 +143,7 @@ impl Args {
     }
 }
 
-fn check(problem: &Problem, forced: &Subproblem, options: &[OptionId]) -> Result<(), String> {
-    problem.check(options).map_err(|violation| violation.to_string())?;
+fn check_forced(problem: &Problem, forced: &Subproblem, options: &[OptionId]) -> Result<(), String> {
     if let Some(&option) = forced.included.iter().find(|option| !options.contains(option)) {
         return Err(format!("option {} must be included", problem.option_name(option)));
     }

@@ -14,9 +14,11 @@
 
 mod picture;
 mod search;
+mod siting;
 mod table;
 
-use pavane::{ItemId, Limits, Problem, Stop};
+use pavane::{Cost, ItemId, Limits, Problem, Stop};
+pub use siting::Siting;
 
 use crate::error::bail;
 use crate::limits::{BYTES_PER_ONE, unlimited};
@@ -59,6 +61,9 @@ pub struct Map {
     surface: Surface,
     cities: Vec<Place>,
     sites: Vec<Place>,
+    /// For each site and for each city, or empty if none are given.
+    costs: Vec<Cost>,
+    weights: Vec<Cost>,
     /// The cities and the sites as points in space, where nearer always means a shorter straight line.
     points: [Vec<[f64; 3]>; 2],
 }
@@ -110,7 +115,34 @@ impl Map {
         }
         let points =
             |places: &[Place]| places.iter().map(|place| surface.point(place)).collect::<Result<_>>();
-        Ok(Self { points: [points(&cities)?, points(&sites)?], surface, cities, sites })
+        let points = [points(&cities)?, points(&sites)?];
+        Ok(Self { points, surface, cities, sites, costs: Vec::new(), weights: Vec::new() })
+    }
+
+    /// Gives each site a cost, in order.
+    pub fn with_costs(self, costs: Vec<Cost>) -> Result<Self> {
+        if costs.len() != self.sites.len() {
+            bail!("there are {} costs for {} sites", costs.len(), self.sites.len());
+        }
+        Ok(Self { costs, ..self })
+    }
+
+    /// Gives each city a weight, in order.
+    pub fn with_weights(self, weights: Vec<Cost>) -> Result<Self> {
+        if weights.len() != self.cities.len() {
+            bail!("there are {} weights for {} cities", weights.len(), self.cities.len());
+        }
+        Ok(Self { weights, ..self })
+    }
+
+    /// The sites' costs. Where there are none, each costs 1.
+    pub fn costs(&self) -> &[Cost] {
+        &self.costs
+    }
+
+    /// The cities' weights. Where there are none, each weighs 1.
+    pub fn weights(&self) -> &[Cost] {
+        &self.weights
     }
 
     /// How distances are measured.
@@ -159,7 +191,7 @@ impl Map {
     }
 
     /// An item for each of `cities`, and an option for each site that covers those within `gap`.
-    fn model(&self, cities: &[usize], gap: f64, limits: &Limits) -> Result<Problem, Failure> {
+    fn model(&self, cities: &[usize], gap: f64, costs: &[Cost], limits: &Limits) -> Result<Problem, Failure> {
         let mut meter = limits.meter();
         let mut memory = limits.reserve(0)?;
         let mut problem = Problem::with_items(cities.len()).map_err(Error::new)?;
@@ -167,9 +199,15 @@ impl Map {
             meter.spend(cities.len() as u64)?;
             memory.resize((problem.one_count() + cities.len()) * BYTES_PER_ONE)?;
             let reached = (0..cities.len()).filter(|&item| self.gap(cities[item], site) <= gap);
-            problem.add_option(reached.map(ItemId::new)).map_err(Error::new)?;
+            problem
+                .add_option_with(reached.map(|item| (ItemId::new(item), None)), costs.get(site).copied())
+                .map_err(Error::new)?;
         }
         Ok(problem)
+    }
+
+    fn whole_model(&self, radius: f64, costs: &[Cost], limits: &Limits) -> Result<Problem, Failure> {
+        self.model(&Vec::from_iter(0..self.cities.len()), self.reach(radius)?, costs, limits)
     }
 
     /// The greatest [`Self::gap`] within `radius`.
@@ -187,15 +225,14 @@ impl Map {
         Ok((straight + 4.0 * f64::EPSILON * largest).powi(2))
     }
 
-    /// Reaching every city with `radius`, as a minimum cover with an option for each site in order.
+    /// Reaching every city with `radius`, as a minimum cover with an option for each site in order, at its cost.
     pub fn problem(&self, radius: f64) -> Result<Problem> {
         unlimited(|limits| self.problem_within(radius, limits))
     }
 
     /// Like [`Self::problem`], within limits.
     pub fn problem_within(&self, radius: f64, limits: &Limits) -> Result<Problem, Failure> {
-        let cities: Vec<usize> = (0..self.cities.len()).collect();
-        let mut problem = self.model(&cities, self.reach(radius)?, limits)?;
+        let mut problem = self.whole_model(radius, &self.costs, limits)?;
         for (item, city) in problem.items().zip(&self.cities) {
             match city.name.strip_prefix(UNNAMED) {
                 Some(line) => name_briefly(&mut problem, item, &format!("L{line}")),

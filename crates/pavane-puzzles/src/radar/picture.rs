@@ -3,15 +3,15 @@
 use std::f64::consts::{PI, TAU};
 
 use super::{EARTH_RADIUS, Map, Place, Surface};
-use crate::svg::{INK, Picture, frame, polyline, short};
+use crate::svg::{BLUE, INK, Picture, frame, polyline, short};
 
 /// The longer side of the map.
 const SIZE: f64 = 720.0;
-const BLUE: &str = "#2563c9";
+const AMBER: &str = "#e8a013";
 const RED: &str = "#d1453b";
 
 impl Map {
-    /// The cities, the sites, and the reach of the chosen ones. Latitude and longitude are drawn as a
+    /// The cities, the sites, and the reach of the chosen ones. Cities out of reach are amber. Latitude and longitude are drawn as a
     /// plain grid that is true to scale at the map's middle.
     pub fn to_svg(&self, chosen: &[usize], radius: f64) -> String {
         let is_flat = self.surface == Surface::Plane;
@@ -66,8 +66,14 @@ impl Map {
             1.0,
             "",
         );
-        let dots = self.cities.iter().map(|city| project(locate(city))).map(|(x, y)| format!("M{x} {y}h0"));
-        picture.stroke(&dots.collect::<String>(), INK, if self.cities.len() > 300 { 3.5 } else { 6.0 }, "");
+        let reach = self.reach(radius).unwrap_or(0.0);
+        let is_reached = |&city: &usize| chosen.iter().any(|&site| self.gap(city, site) <= reach);
+        let (reached, missed): (Vec<usize>, Vec<usize>) = (0..self.cities.len()).partition(is_reached);
+        for (cities, colour) in [(&reached, INK), (&missed, AMBER)] {
+            let dots = cities.iter().map(|&city| project(locate(&self.cities[city])));
+            let dots: String = dots.map(|(x, y)| format!("M{x} {y}h0")).collect();
+            picture.stroke(&dots, colour, if self.cities.len() > 300 { 3.5 } else { 6.0 }, "");
+        }
         picture.fill(&chosen.iter().map(|&site| triangle(&self.sites[site], 7.0)).collect::<String>(), RED);
         let mut label = |place: &Place, rise: f64, style: &str| {
             let (x, y) = project(locate(place));
@@ -84,9 +90,10 @@ impl Map {
             label(&self.sites[site], 15.0, &format!(r#" font-weight="bold" fill="{RED}""#));
         }
         let unit = if is_flat { "" } else { " km" };
+        let some = if missed.is_empty() { String::new() } else { format!("{} of ", reached.len()) };
         let cities = self.cities.len();
         let caption = format!(
-            "{} of {} sites reach {cities} cities with radius {radius:.3}{unit}",
+            "{} of {} sites reach {some}{cities} cities with radius {radius:.3}{unit}",
             chosen.len(),
             self.sites.len()
         );

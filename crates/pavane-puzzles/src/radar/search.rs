@@ -146,7 +146,7 @@ impl Map {
         }
         let mut bound = 1;
         let stop = if self.cities.len() < CITIES_PER_SITE * best.sites.len() {
-            let problem = Failure::split(self.problem_within(radius, &limits))?;
+            let problem = Failure::split(self.whole_model(radius, &[], &limits))?;
             let (found, stop) = fewest_within(problem, &limits, |site| site).into_parts();
             if let Some(found) = found {
                 bound = found.bound;
@@ -195,7 +195,7 @@ impl Map {
     ) -> Result<Option<Vec<usize>>, Failure> {
         limits.check()?;
         let goal = Goal { at_most: Some((count as u64).into()), any: true, ..Goal::cover() };
-        let problem = self.model(cities, gap, limits)?;
+        let problem = self.model(cities, gap, &[], limits)?;
         let found = problem.search().settings(&limits.rest()).cheapest(&goal).complete()?;
         Ok(found.best().map(|cover| cover.options.iter().map(|site| site.index()).collect()))
     }

@@ -1,9 +1,9 @@
-//! A map from CSV: a name, a kind, and x and y or latitude and longitude.
+//! A map from CSV: a name, a kind, and x and y or latitude and longitude, and perhaps a cost and a weight.
 
 use std::str::FromStr;
 
-use pavane::Limits;
 use pavane::format::table::{Table, separator};
+use pavane::{Cost, Limits};
 
 use super::{Map, Place, Surface, UNNAMED};
 use crate::error::{Blame, bail};
@@ -26,6 +26,8 @@ enum Field {
     Y,
     Longitude,
     Latitude,
+    Cost,
+    Weight,
 }
 
 impl Field {
@@ -44,6 +46,8 @@ impl Field {
             "y" => Self::Y,
             "longitude" | "lon" | "long" | "lng" if is_degrees => Self::Longitude,
             "latitude" | "lat" if is_degrees => Self::Latitude,
+            "cost" | "price" => Self::Cost,
+            "weight" | "demand" | "population" => Self::Weight,
             _ => return None,
         };
         Some((field, unit.to_owned()))
@@ -57,6 +61,8 @@ struct Columns {
     kind: usize,
     x: usize,
     y: usize,
+    cost: Option<usize>,
+    weight: Option<usize>,
     /// The columns that have no heading, and so must be empty.
     unnamed: Vec<usize>,
     width: usize,
@@ -83,14 +89,26 @@ fn starts_table(row: &Table) -> bool {
 }
 
 impl Columns {
-    const WITHOUT_HEADER: Self =
-        Self { surface: Surface::Plane, name: Some(0), kind: 1, x: 2, y: 3, unnamed: Vec::new(), width: 4 };
+    const WITHOUT_HEADER: Self = Self {
+        surface: Surface::Plane,
+        name: Some(0),
+        kind: 1,
+        x: 2,
+        y: 3,
+        cost: None,
+        weight: None,
+        unnamed: Vec::new(),
+        width: 4,
+    };
 
     fn of(header: &Table) -> Result<Self> {
         let is_unknown = |heading: &&str| !heading.is_empty() && Field::of(heading).is_none();
         let unknown: Vec<&str> = header.fields().filter(is_unknown).collect();
         if !unknown.is_empty() {
-            bail!("radar cannot use the column `{}`: keep only {HEADERS}", unknown.join("` or `"));
+            bail!(
+                "radar cannot use the column `{}`: keep only {HEADERS}, `cost` and `weight`",
+                unknown.join("` or `")
+            );
         }
         let mut fields: Vec<(Field, String, usize)> = Vec::new();
         let mut unnamed = Vec::new();
@@ -114,22 +132,49 @@ impl Columns {
         };
         let Some(kind) = find(Field::Kind) else { bail!("no column says the kind: expected {HEADERS}") };
         let name = find(Field::Name).or(find(Field::Label)).map(|field| field.2);
-        Ok(Self { surface, name, kind: kind.2, x, y, unnamed, width: header.width() })
+        let [cost, weight] = [Field::Cost, Field::Weight].map(|wanted| find(wanted).map(|field| field.2));
+        Ok(Self { surface, name, kind: kind.2, x, y, cost, weight, unnamed, width: header.width() })
     }
 }
 
 /// A decimal comma is taken where commas do not divide the fields, unless it may set off thousands.
-fn number(field: &str, delimiter: u8) -> Result<f64> {
+fn plain_decimal(field: &str, delimiter: u8) -> String {
     let text = field.replace('−', "-");
-    let text = match text.split_once(',') {
+    match text.split_once(',') {
         Some((whole, part))
             if delimiter == b';' || part.len() != 3 || whole.trim_start_matches('-') == "0" =>
         {
             format!("{whole}.{part}")
         }
         _ => text,
-    };
-    match text.parse() {
+    }
+}
+
+/// The `figure` of a place, which is its cost or its weight, if the table has that column and it `applies`.
+fn figure(
+    row: &Table,
+    column: Option<usize>,
+    figure: &str,
+    applies: bool,
+    delimiter: u8,
+) -> Result<Option<Cost>> {
+    let Some(field) = column.map(|column| row.field(column).trim()) else { return Ok(None) };
+    let owner = if figure == "cost" { "site" } else { "city" };
+    match plain_decimal(field, delimiter).parse::<Cost>() {
+        Ok(amount) if applies => Ok(Some(amount)),
+        Ok(amount) if amount > Cost::default() => {
+            bail!("only a {owner} has a {figure}: leave it empty, or make the kind `both`")
+        }
+        Err(_) if applies && field.is_empty() => bail!("this {owner} has no {figure}"),
+        Err(_) if !field.is_empty() && (applies || field != "-") => {
+            bail!("`{field}` is not a {figure}: write a plain number from 0, such as 1234.5")
+        }
+        _ => Ok(None),
+    }
+}
+
+fn number(field: &str, delimiter: u8) -> Result<f64> {
+    match plain_decimal(field, delimiter).parse() {
         Ok(number) if f64::is_finite(number) => Ok(number),
         _ => bail!("`{field}` is not a coordinate: write a plain number such as -1234.5"),
     }
@@ -154,6 +199,8 @@ impl Map {
         let mut wide_title = None;
         let mut cities = Vec::new();
         let mut sites = Vec::new();
+        let mut costs = Vec::new();
+        let mut weights = Vec::new();
         while row.advance()? {
             meter.spend(ROW_WORK)?;
             let line = row.line();
@@ -183,11 +230,13 @@ impl Map {
             }
             let columns = columns.get_or_insert(Columns::WITHOUT_HEADER);
             let (place, [is_city, is_site]) = read_place(&row, columns, delimiter).on_line(line)?;
+            costs.extend(figure(&row, columns.cost, "cost", is_site, delimiter).on_line(line)?);
+            weights.extend(figure(&row, columns.weight, "weight", is_city, delimiter).on_line(line)?);
             cities.extend(is_city.then(|| place.clone()));
             sites.extend(is_site.then_some(place));
         }
         let Some(columns) = columns else { bail!("expected a header {HEADERS}") };
-        Ok(Self::new(columns.surface, cities, sites)?)
+        Ok(Self { costs, weights, ..Self::new(columns.surface, cities, sites)? })
     }
 }
 
