@@ -15,15 +15,17 @@ from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
 from ._problem import Problem
 from ._reading import parse, read
-from ._results import Cheapest, Estimate, LimitError, Priced, Progress, SaveError, Trace
+from ._results import Cheapest, Curve, Estimate, LimitError, PartialCover, Priced, Progress, SaveError, Step, Trace
 from ._settings import Search, Settings
 from ._sudoku import Sudoku
 
 __all__ = [
     "Cheapest",
+    "Curve",
     "Estimate",
     "LimitError",
     "Packing",
+    "PartialCover",
     "Priced",
     "Problem",
     "Progress",
@@ -31,6 +33,7 @@ __all__ = [
     "SaveError",
     "Search",
     "Settings",
+    "Step",
     "Sudoku",
     "Trace",
     "__version__",

@@ -6,17 +6,17 @@ import os
 import sys
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._graphs import Question, is_graph, pose
 from ._matrix import compress, is_matrix
-from ._results import Cheapest, Estimate, LimitError, Priced, SaveError, Trace
+from ._results import Cheapest, Curve, Estimate, LimitError, PartialCover, Priced, SaveError, Step, Trace
 from ._settings import seeded
+from ._wanted import has_floats, number, wanted
 
 if TYPE_CHECKING:
-    from decimal import Decimal
-
     from _typeshed import StrPath
     from typing_extensions import Unpack
 
@@ -25,11 +25,13 @@ if TYPE_CHECKING:
     from ._settings import Search, Settings
 
     Bounds = Mapping[Any, int | tuple[int, int | None] | range]
+    Weights = Mapping[Any, Cost | str] | StrPath
 
 # Up to this many draws are made in one step, with no thread to feed them.
 _FEW_DRAWS = 10_000
 # The bytes that a list takes beyond its own size: its place in the outer list, and the allocator's rounding.
 _LIST_OVERHEAD = 32
+_MOST_STEPS = 1_000_000
 
 
 class Problem:
@@ -138,8 +140,7 @@ class Problem:
             except KeyError as error:
                 raise ValueError(f"option {error} has no cost") from None
         listed = list(costs)
-        kinds = set(map(type, listed))
-        self._has_floats = any(issubclass(kind, float) or "float" in kind.__name__ for kind in kinds)
+        self._has_floats = has_floats(listed)
         return iter(listed)
 
     def _load(self, core: _native.Core, notes: Iterable[str] = ()) -> Problem:
@@ -183,8 +184,8 @@ class Problem:
     def _number(self, options: Iterable[Any], *, takes_namesakes: bool = False) -> list[int]:
         if self._numbers is None:
             by_name: dict[Any, list[int]] = {}
-            for number, name in enumerate(self.options):
-                by_name.setdefault(name, []).append(number)
+            for place, name in enumerate(self.options):
+                by_name.setdefault(name, []).append(place)
             self._numbers = by_name
         numbers = []
         for option in [options] if isinstance(options, str) and options in self._numbers else options:
@@ -277,6 +278,8 @@ class Problem:
     def optimize(
         self,
         *,
+        maximize: bool = False,
+        packing: bool = False,
         best: int | None = None,
         at_most: Cost | str | None = None,
         checkpoint: StrPath | None = None,
@@ -286,15 +289,21 @@ class Problem:
         """The cheapest solution, with the bound that proves it. A limit gives the best that was found.
 
         Args:
-            best: Find this many of the cheapest.
+            maximize: Read costs as values, and find the most. Options need no primary item then.
+            packing: With `maximize`, let items stay uncovered.
+            best: Find this many of the best.
             at_most: Leave out whatever costs more. Without `best`, end at the first solution.
             checkpoint: As for `count`.
         """
-        return self._cheapest(None, best, at_most, (checkpoint, checkpoint_every), search)
+        question = wanted(None, best, at_most, maximize=maximize, packing=packing)
+        return self._cheapest(question, (checkpoint, checkpoint_every), search)
 
     def cover(
         self,
         *,
+        budget: Cost | str | None = None,
+        reach: Cost | str | None = None,
+        weights: Weights | None = None,
         demand: int = 1,
         best: int | None = None,
         at_most: Cost | str | None = None,
@@ -302,61 +311,146 @@ class Problem:
         checkpoint_every: float = 60,
         **search: Unpack[Search],
     ) -> Cheapest:
-        """As `optimize`, with overlaps allowed: each item at least `demand` times, within its range."""
-        return self._cheapest(demand, best, at_most, (checkpoint, checkpoint_every), search)
+        """As `optimize`, with overlaps allowed: each item at least `demand` times, within its range.
 
-    def optima(self, *, at_most: Cost | str | None = None, **search: Unpack[Search]) -> Iterator[list[Any]]:
-        """Every cheapest solution, or every solution that costs `at_most`, in no order."""
-        return self._core.solutions(self.options, _goal(None, 1, at_most), self._forced(search), search)
+        Args:
+            budget: Cover the most weight within this cost.
+            reach: Cover at least this share of the weight: `0.95` or `"95%"`.
+            weights: A dict from items to their weights, or a CSV file of `item,weight`. Others weigh 1.
+        """
+        question = wanted(demand, best, at_most, budget=budget, reach=reach, weights=self._weights(weights))
+        return self._cheapest(question, (checkpoint, checkpoint_every), search)
+
+    def curve(
+        self,
+        *,
+        budget: Cost | str | None = None,
+        weights: Weights | None = None,
+        demand: int = 1,
+        steps: int = 100,
+        checkpoint: StrPath | None = None,
+        checkpoint_every: float = 60,
+        **search: Unpack[Search],
+    ) -> Curve:
+        """The weight that each budget buys, up to `budget`. With more `steps`, it is taken at round budgets."""
+        if not 1 <= steps <= _MOST_STEPS:
+            raise ValueError(f"steps must be from 1 to {_MOST_STEPS}, not {steps}")
+        listed = self._weights(weights)
+        question = wanted(demand, steps) | {"budget": budget, "weights": listed}
+        saving = None if checkpoint is None else (checkpoint, checkpoint_every)
+        drawn, svg, failure = self._core.curve(self._names, question, saving, self._forced(search), search)
+        found, status, total, is_whole = drawn
+        weight = partial(number, is_float=has_floats(listed or []))
+        rows = [Step(self._cost(at), weight(got), weight(most), options) for at, got, most, options in found]
+        curve = Curve(status, rows, weight(total), is_whole, svg)
+        if failure is not None:
+            raise SaveError(failure, curve)
+        return curve
+
+    def optima(
+        self,
+        *,
+        maximize: bool = False,
+        packing: bool = False,
+        at_most: Cost | str | None = None,
+        **search: Unpack[Search],
+    ) -> Iterator[list[Any]]:
+        """Every best solution, or every solution that costs `at_most`, in no order."""
+        question = wanted(None, 1, at_most, maximize=maximize, packing=packing)
+        return self._core.solutions(self.options, question, self._forced(search), search)
 
     def covers(
-        self, *, demand: int = 1, at_most: Cost | str | None = None, **search: Unpack[Search]
+        self,
+        *,
+        budget: Cost | str | None = None,
+        reach: Cost | str | None = None,
+        weights: Weights | None = None,
+        demand: int = 1,
+        at_most: Cost | str | None = None,
+        **search: Unpack[Search],
     ) -> Iterator[list[Any]]:
         """As `optima`, for covers with no spare option."""
-        return self._core.solutions(self.options, _goal(demand, 1, at_most), self._forced(search), search)
+        question = wanted(demand, 1, at_most, budget=budget, reach=reach, weights=self._weights(weights))
+        return self._core.solutions(self.options, question, self._forced(search), search)
+
+    def _weights(self, weights: Weights | None) -> list[object] | None:
+        """In the order of the items, and then of the names that are no item."""
+        if weights is None:
+            return None
+        known: list[object]
+        unknown: dict[Any, object]
+        if isinstance(weights, (str, os.PathLike)):
+            texts, others = self._labelled().read_weights(_readable(weights))
+            known, unknown = list(texts[: len(self.items)]), dict(others)
+        elif hasattr(weights, "keys"):
+            unknown = dict(weights)
+            known = [unknown.pop(item, 1) for item in self.items]
+        else:
+            raise TypeError("weights are a dict from items to numbers, or the path of a CSV file")
+        if unknown:
+            more = f" and {len(unknown) - 1} more" if len(unknown) > 1 else ""
+            message = f"no option has the weighted item {next(iter(unknown))!r}{more}: never covered"
+            warnings.warn(message, stacklevel=3)
+        return [*known, *unknown.values()]
 
     def _cheapest(
-        self,
-        demand: int | None,
-        best: int | None,
-        at_most: Cost | str | None,
-        saving: tuple[StrPath | None, float],
-        search: Search,
+        self, question: _native.Wanted, saving: tuple[StrPath | None, float], search: Search
     ) -> Cheapest:
         path, every = saving
-        goal, forced = _goal(demand, best, at_most), self._forced(search)
         found, failure = self._core.cheapest(
-            self._names, goal, None if path is None else (path, every), forced, search
+            self._names, question, None if path is None else (path, every), self._forced(search), search
         )
         if failure is not None:
-            raise SaveError(failure, self._report(*found))
-        return self._report(*found)
+            raise SaveError(failure, self._report(found, question))
+        return self._report(found, question)
 
-    def _report(
-        self, found: list[tuple[str, list[Any]]], bound: str | None, status: _native.Status
-    ) -> Cheapest:
-        solutions = [Priced(self._cost(cost), options) for cost, options in found]
-        return Cheapest(status, solutions, None if bound is None else self._cost(bound))
+    def _report(self, found: _native.Found, question: _native.Wanted) -> Cheapest:
+        listed, bound, status = found
+        weights = question["weights"]
+        weight = partial(number, is_float=isinstance(weights, list) and has_floats(weights))
+        seeks_weight = question["budget"] is not None
+        solutions: list[Priced] = []
+        for cost, covered, options in listed:
+            if covered is None:
+                solutions.append(Priced(self._cost(cost), options))
+                continue
+            cover = PartialCover(self._cost(cost), options)
+            cover.covered = weight(covered)
+            cover.score = cover.covered if seeks_weight else cover.cost
+            solutions.append(cover)
+        if bound is None:
+            return Cheapest(status, solutions, None)
+        return Cheapest(status, solutions, weight(bound) if seeks_weight else self._cost(bound))
 
-    def _cost(self, text: str) -> int | float | Decimal:
-        if self._has_floats:
-            return float(text)
-        if "." not in text:
-            return int(text)
-        from decimal import Decimal
-
-        return Decimal(text)
+    def _cost(self, text: str) -> Cost:
+        return number(text, is_float=self._has_floats)
 
     def starved_item(self, *, demand: int | None = None) -> Any:
         """An item that too few options hold, which rules out any solution; or else `None`."""
         item = self._core.starved_item(demand)
         return self.items[item] if item is not None and item < len(self.items) else None
 
-    def check(self, solution: Iterable[Any], *, cover: bool = False) -> None:
-        """Raises `ValueError`, naming the first fault, unless these options are a solution, or a cover."""
-        numbers = self._number(solution)
-        if self._core.check(numbers, cover) is not None:
-            raise ValueError(self._labelled(numbered=True).check(numbers, cover))
+    def check(
+        self,
+        solution: Iterable[Any],
+        *,
+        cover: bool = False,
+        maximize: bool = False,
+        packing: bool = False,
+        budget: Cost | str | None = None,
+        reach: Cost | str | None = None,
+        weights: Weights | None = None,
+    ) -> None:
+        """Raises `ValueError`, naming the first fault, unless these options are a solution.
+
+        With `cover` they must be a cover. The other keywords are those of `optimize` and `cover`.
+        """
+        numbers, listed = self._number(solution), self._weights(weights)
+        question = wanted(
+            1 if cover else None, maximize=maximize, packing=packing, budget=budget, reach=reach, weights=listed
+        )
+        if self._core.check(numbers, question) is not None:
+            raise ValueError(self._labelled(numbered=True).check(numbers, question))
 
     def _labelled(self, *, numbered: bool = False) -> _native.Core:
         """The native problem, with names made from the caller's values."""
@@ -387,14 +481,6 @@ class Problem:
             part._has_floats = self._has_floats
             problems.append(part)
         return problems
-
-
-def _goal(demand: int | None, best: int | None, at_most: Cost | str | None) -> _native.Wanted:
-    """`demand` is `None` where overlaps are not allowed."""
-    for name, number in ("demand", demand), ("best", best):
-        if number is not None and number < 1:
-            raise ValueError(f"{name} must be at least 1, not {number}")
-    return demand is not None, demand or 1, best or 1, at_most, best is None and at_most is not None
 
 
 def _declare(

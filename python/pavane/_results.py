@@ -24,12 +24,12 @@ class LimitError(Exception):
 
 
 class SaveError(ValueError):
-    """`optimize` or `cover` ended because its checkpoint could not be saved."""
+    """`optimize`, `cover` or `curve` ended because its checkpoint could not be saved."""
 
     def __init__(self, message: str, partial: Any = None) -> None:
         super().__init__(message)
         self.partial = partial
-        """The `Cheapest` with the best solutions and the bound so far."""
+        """The `Cheapest` or the `Curve`, with the best that is known so far."""
 
 
 class Progress(NamedTuple):
@@ -60,20 +60,32 @@ class Priced(NamedTuple):
     options: list[Any]
 
 
+class PartialCover(Priced):
+    """A solution for a budget or a reach."""
+
+    covered: Cost
+    """The weight that it covers."""
+    score: Cost
+    """What was sought: `covered` within a budget, and `cost` for a reach."""
+
+    def __repr__(self) -> str:
+        return f"PartialCover(cost={self.cost!r}, covered={self.covered!r}, options={self.options!r})"
+
+
 class Cheapest(NamedTuple):
     """What `optimize` or `cover` found and proved. It is true if there is a solution."""
 
     status: Literal["optimal", "found", "limit", "none"]
     """`found` answers `at_most` with a solution that may not be the cheapest. After `limit`, anything may
-    still exist down to `bound`. `none` is a proof."""
+    still exist as far as `bound`. `none` is a proof."""
     solutions: list[Priced]
-    """Cheapest first."""
+    """The best first."""
     bound: Cost | None
-    """No solution costs less. `None` where there is no solution."""
+    """No solution costs less; with `maximize` or `budget`, none has more. `None` where there is no solution."""
 
     @property
     def options(self) -> list[Any] | None:
-        """The cheapest solution found."""
+        """The best solution found."""
         return self.solutions[0].options if self else None
 
     @property
@@ -82,20 +94,58 @@ class Cheapest(NamedTuple):
         return self.solutions[0].cost if self else None
 
     @property
+    def covered(self) -> Cost | None:
+        """The weight that it covers, for a budget or a reach."""
+        return getattr(self.solutions[0], "covered", None) if self else None
+
+    @property
     def gap(self) -> float | None:
-        """The share of the cost, from 0 to 1, that might still be saved."""
+        """The distance from what was found to the bound, as a share of the greater, from 0 to 1."""
         if self.cost is None or self.bound is None:
             return None
-        return 1 - float(self.bound) / float(self.cost) if self.cost else 0.0
+        ends = float(getattr(self.solutions[0], "score", self.cost)), float(self.bound)
+        return 1 - min(ends) / max(ends) if max(ends) else 0.0
 
     def __bool__(self) -> bool:
         return bool(self.solutions)
 
     def __repr__(self) -> str:
-        fields = ", ".join(
-            f"{name}={getattr(self, name)!r}" for name in ("status", "cost", "bound", "options")
-        )
+        names = "status", "cost", *(() if self.covered is None else ("covered",)), "bound", "options"
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return f"Cheapest({fields})"
+
+
+class Step(NamedTuple):
+    """What one budget buys."""
+
+    budget: Cost
+    covered: Cost
+    bound: Cost
+    """It buys no more. Unless a limit ended the search, this is `covered`."""
+    options: list[Any]
+
+
+class Curve(NamedTuple):
+    """The weight that each budget buys. A notebook shows its plot."""
+
+    status: Literal["optimal", "found", "limit", "none"]
+    steps: list[Step]
+    """By rising budget."""
+    total: Cost
+    """The weight of all items."""
+    every_step: bool
+    """Whether a budget between two steps buys what the lower one does."""
+    svg: str
+
+    def save(self, path: StrPath) -> None:
+        """Writes the plot to a file, as SVG."""
+        _native.save(path, self.svg)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return f"Curve(status={self.status!r}, {len(self.steps)} steps, total={self.total!r})"
 
 
 class Trace:

@@ -27,8 +27,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from . import _native
-from ._problem import Problem, _goal
+from ._problem import Problem
 from ._results import Cheapest, LimitError, Progress
+from ._wanted import wanted
 
 try:
     import distributed
@@ -269,13 +270,13 @@ def _race(problem: Problem, demand: int | None, cluster: Cluster) -> Cheapest:
     first_try = min(
         10 * _FIRST_TRY, cluster.get("split_after", math.inf), cluster.get("time_limit") or math.inf
     )
-    best, bound, status = _cheapest(_goal(demand, 1, None), problem._core, {"time_limit": first_try})
+    best, bound, status = _cheapest(wanted(demand, 1, None), problem._core, {"time_limit": first_try})
     is_complete = status != "limit"
 
     def question() -> _Question:
         cost = decimal.Decimal(best[0][0]) if best else None
         # No two costs that a problem can have are closer than this, and none is below 0.
-        return partial(_cheapest, _goal(demand, 1, cost and decimal.Context(prec=38).next_minus(cost)))
+        return partial(_cheapest, wanted(demand, 1, cost and decimal.Context(prec=38).next_minus(cost)))
 
     if not is_complete:
         is_complete = True
@@ -293,4 +294,5 @@ def _race(problem: Problem, demand: int | None, cluster: Cluster) -> Cheapest:
     status = "limit"
     if is_complete or (best and best[0][0] == bound):
         bound, status = (best[0][0], "optimal") if best else (None, "none")
-    return problem._report([(cost, _named(problem, options)) for cost, options in best], bound, status)
+    best = [(cost, covered, _named(problem, options)) for cost, covered, options in best]
+    return problem._report((best, bound, status), wanted(demand))

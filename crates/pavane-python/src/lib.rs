@@ -8,6 +8,7 @@ mod problem;
 mod read;
 mod solutions;
 mod sudoku;
+mod wanted;
 
 use pyo3::prelude::*;
 

@@ -5,18 +5,17 @@ use std::sync::Arc;
 
 use pavane::format;
 use pavane::jobs::{self, Balance, Checkpoint, JobError, Part};
-use pavane::optimize::{Goal, Priced};
-use pavane::report::Status;
+use pavane::optimize::Goal;
 use pavane::trace::{Mode, Trace};
-use pavane::{
-    BigUint, Colour, Cost, Estimate, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem,
-};
+use pavane::{BigUint, Colour, Estimate, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem};
+use pavane_puzzles::plot::plot;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use crate::call::{Call, complete, cost, seconds, value_error, whole};
+use crate::call::{Call, complete, seconds, value_error, whole};
 use crate::feed::Feed;
 use crate::solutions::{Solutions, Source, named};
+use crate::wanted::{self, Drawn, Found, Wanted};
 
 /// Up to this many ones, or bytes of text, no stretch of work is long enough to hold up Ctrl-C.
 pub const LIGHT: usize = 200_000;
@@ -26,10 +25,6 @@ type Names<'a, 'py> = Option<&'a Bound<'py, PyTuple>>;
 type Forced = Option<(Vec<usize>, Vec<usize>)>;
 /// A checkpoint's path, and the seconds between saves.
 type Saving = Option<(PathBuf, f64)>;
-/// Whether overlaps are allowed, the demand, how many are wanted, the most cost, and whether any will do.
-type Wanted<'py> = (bool, u32, usize, Option<Bound<'py, PyAny>>, bool);
-/// Solutions with their costs, the bound, and the status. Costs are decimal text.
-type Found<'py> = (Vec<(String, Bound<'py, PyList>)>, Option<String>, String);
 
 #[pyclass(frozen, module = "pavane._native")]
 pub struct Core(pub Arc<Problem>);
@@ -47,17 +42,6 @@ fn ids(numbers: Vec<usize>) -> Vec<OptionId> {
 fn subproblem(forced: Forced) -> Subproblem {
     let (included, excluded) = forced.unwrap_or_default();
     Subproblem { included: ids(included), excluded: ids(excluded) }
-}
-
-fn goal((overlaps, demand, best, at_most, any): Wanted) -> PyResult<Goal> {
-    Ok(Goal {
-        overlaps,
-        demand,
-        best,
-        at_most: at_most.as_ref().map(cost).transpose()?,
-        any,
-        ..Goal::default()
-    })
 }
 
 impl Core {
@@ -161,9 +145,9 @@ impl Core {
     }
 
     /// What is wrong with a solution, if anything is.
-    fn check(&self, options: Vec<usize>, is_cover: bool) -> Option<String> {
-        let check = if is_cover { Problem::check_cover } else { Problem::check };
-        check(&self.0, &ids(options)).err().map(|violation| violation.to_string())
+    fn check(&self, options: Vec<usize>, wanted: Wanted) -> PyResult<Option<String>> {
+        let checked = wanted.question(&self.0)?.check(&self.0, &ids(options));
+        Ok(checked.err().map(|violation| violation.to_string()))
     }
 
     /// The first item that too few options hold.
@@ -183,7 +167,7 @@ impl Core {
         complete(py, Outcome::from_parts(found.map(|options| named(py, names, &options)).transpose()?, stop))
     }
 
-    /// All solutions, or with a goal all that are cheapest.
+    /// All solutions, or with a question all that are best.
     fn solutions(
         &self,
         names: Vec<Py<PyAny>>,
@@ -195,9 +179,9 @@ impl Core {
         let call = Call::new(Some(keywords))?;
         let problem = Arc::clone(&self.0);
         let forced = subproblem(forced);
-        let goal = wanted.map(goal).transpose()?;
+        let question = wanted.map(|wanted| wanted.question(&problem)).transpose()?;
         let is_threaded = keywords.get_item("threads")?.is_some_and(|threads| !threads.is_none());
-        if goal.is_none() && !(is_threaded && call.settings().thread_count() > 1) {
+        if question.is_none() && !(is_threaded && call.settings().thread_count() > 1) {
             let (settings, raised) = call.polled();
             let search = problem.search().settings(&settings).within(&forced);
             let solutions = keywords.py().detach(|| Box::new(search.solutions()));
@@ -205,10 +189,8 @@ impl Core {
         }
         let feed = Feed::start(call, move |settings, give| {
             let search = problem.search().settings(settings).within(&forced);
-            match goal {
-                Some(goal) => {
-                    search.for_each_cheapest(&goal, |found| give(found.options.clone())).into_parts().1
-                }
+            match question {
+                Some(question) => search.for_each_best(&question, |found| give(found.options)).into_parts().1,
                 None => search.for_each(|options| give(options.to_vec())).into_parts().1,
             }
         })?;
@@ -303,19 +285,39 @@ impl Core {
         keywords: &Bound<'py, PyDict>,
     ) -> PyResult<(Found<'py>, Option<String>)> {
         let py = keywords.py();
-        let goal = goal(wanted)?;
+        let question = wanted.question(&self.0)?;
+        let (outcome, failure) = match saving {
+            Some(saving) => self
+                .resume(forced, saving, keywords, |file, search| file.answer_or_unsaved(search, &question))?,
+            None => (self.search(py, forced, keywords, move |search| search.answer(&question))?, None),
+        };
+        let (answer, stop) = outcome.into_parts();
+        Ok((wanted::found(py, names, &answer, stop)?, failure.as_ref().map(JobError::to_string)))
+    }
+
+    /// A curve, its plot, and why it could not be saved.
+    fn curve<'py>(
+        &self,
+        names: Names<'_, 'py>,
+        wanted: Wanted,
+        saving: Saving,
+        forced: Forced,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<(Drawn<'py>, String, Option<String>)> {
+        let py = keywords.py();
+        let budgets = wanted.budgets(&self.0)?;
         let (outcome, failure) = match saving {
             Some(saving) => {
-                self.resume(forced, saving, keywords, |file, search| file.cheapest_or_unsaved(search, &goal))?
+                self.resume(forced, saving, keywords, |file, search| file.curve_or_unsaved(search, &budgets))?
             }
-            None => (self.search(py, forced, keywords, move |search| search.cheapest(&goal))?, None),
+            None => (self.search(py, forced, keywords, move |search| search.curve(&budgets))?, None),
         };
-        let (found, stop) = outcome.into_parts();
-        let pair = |Priced { cost, options }: &Priced| Ok((cost.to_string(), named(py, names, options)?));
-        let solutions = found.solutions.iter().map(pair).collect::<PyResult<_>>()?;
-        let bound = found.bound.as_ref().map(Cost::to_string);
-        let status = Status::of_cheapest(&found, stop).to_string();
-        Ok(((solutions, bound, status), failure.as_ref().map(JobError::to_string)))
+        let (curve, stop) = outcome.into_parts();
+        Ok((wanted::drawn(py, names, &curve, stop)?, plot(&curve), failure.as_ref().map(JobError::to_string)))
+    }
+
+    fn read_weights(&self, path: PathBuf) -> PyResult<(Vec<String>, Vec<(String, String)>)> {
+        wanted::read_weights(&self.0, path)
     }
 
     /// Short descriptions of parts, for [`Self::part`].
