@@ -30,6 +30,7 @@ mod find;
 pub mod format;
 pub mod input;
 pub mod jobs;
+mod learn;
 pub mod optimize;
 #[cfg(test)]
 mod oracle;

@@ -144,6 +144,69 @@ pub fn steiner(points: usize) -> Problem {
     from_options(pair(0, points), triples.map(|(a, b, c)| vec![pair(a, b), pair(a, c), pair(b, c)]))
 }
 
+/// Items whose options each give colours to most of four secondary items of `variables`, and do nothing else.
+/// By turns there are two colours and three, and with some seeds an item may take several options.
+pub fn random_tables(seed: u64, variables: usize, tables: usize, rows: usize) -> Problem {
+    let mut random = Rng::with_seed(seed);
+    let mut problem = Problem::new();
+    for _ in 0..variables {
+        problem.add_item(ItemKind::Secondary).unwrap();
+    }
+    let colours: usize = 2 + usize::from(seed % 2 == 1 || rows > 30);
+    for table in 0..tables {
+        let max = if seed.is_multiple_of(5) && table == 0 { 2 } else { 1 };
+        let item = problem.add_item(ItemKind::Primary { min: 1, max }).unwrap();
+        let scope = random.choose_multiple(0..variables, 4);
+        let mut codes: Vec<usize> = (0..colours.pow(4)).collect();
+        random.shuffle(&mut codes);
+        for code in codes.into_iter().take(rows) {
+            let given = scope.iter().zip(0..).filter(|_| !seed.is_multiple_of(3) || random.u8(..12) > 0);
+            let colour = |place| Some(Colour::new(code / colours.pow(place) % colours));
+            let entries = given.map(|(&variable, place)| (ItemId::new(variable), colour(place)));
+            problem.add_option_with(entries.chain([(item, None)]), None).unwrap();
+        }
+    }
+    problem
+}
+
+/// Random 3-SAT. A clause has an option for each literal that may be its first true one.
+pub fn three_sat(seed: u64, variables: usize, clauses: usize) -> Problem {
+    let mut random = Rng::with_seed(seed);
+    let mut problem = Problem::with_items(clauses).unwrap();
+    for _ in 0..variables {
+        problem.add_item(ItemKind::Secondary).unwrap();
+    }
+    for clause in 0..clauses {
+        let mut entries = vec![(ItemId::new(clause), None)];
+        let mut scope = random.choose_multiple(clauses..clauses + variables, 3);
+        random.shuffle(&mut scope);
+        for item in scope.into_iter().map(ItemId::new) {
+            let value = random.usize(..2);
+            problem
+                .add_option_with(entries.iter().copied().chain([(item, Some(Colour::new(value)))]), None)
+                .unwrap();
+            entries.push((item, Some(Colour::new(1 - value))));
+        }
+    }
+    problem
+}
+
+/// Colourings of a random graph. An edge and a colour are a secondary item.
+pub fn colourings(seed: u64, vertices: usize, edges: usize, colours: usize) -> Problem {
+    let mut random = Rng::with_seed(seed);
+    let mut problem = Problem::with_items(vertices).unwrap();
+    let ends: Vec<Vec<usize>> = (0..edges).map(|_| random.choose_multiple(0..vertices, 2)).collect();
+    for _ in 0..edges * colours {
+        problem.add_item(ItemKind::Secondary).unwrap();
+    }
+    for (vertex, colour) in board(vertices, colours) {
+        let own = (0..edges).filter(|&edge| ends[edge].contains(&vertex));
+        let items = own.map(|edge| vertices + edge * colours + colour).chain([vertex]);
+        problem.add_option(items.map(ItemId::new)).unwrap();
+    }
+    problem
+}
+
 /// The same problem with items and options in another order.
 pub fn shuffled(problem: &Problem, seed: u64) -> Problem {
     let mut random = Rng::with_seed(seed);

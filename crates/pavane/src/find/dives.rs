@@ -8,6 +8,7 @@ use fastrand::Rng;
 use super::seeker::{Seeker, blend};
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
+use crate::learn::luby;
 use crate::search::moves::Moves;
 use crate::search::sparse::Sparse;
 use crate::{Meter, Solution, Stop};
@@ -20,14 +21,6 @@ pub(super) trait Guide: Send {
     fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32;
     fn failed(&mut self, _item: u32) {}
     fn restarted(&mut self, _random: &mut Rng) {}
-}
-
-/// 1, 1, 2, 1, 1, 2, 4, ... from `index` 1.
-pub(super) fn luby(mut index: u64) -> u64 {
-    while !(index + 1).is_power_of_two() {
-        index -= (1 << index.ilog2()) - 1;
-    }
-    index.div_ceil(2)
 }
 
 pub(super) struct Dives<G> {

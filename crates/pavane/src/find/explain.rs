@@ -2,13 +2,14 @@
 
 use super::modular::Modular;
 use super::portfolio;
-use super::refutation::{Refutation, after_forcing, relaxed};
+use super::refutation::{Refutation, after_forcing};
 use super::relaxation::Farkas;
 use super::seeker::Seeker;
 use super::tuning::{CORE_WORK, TRIAL_WORK, WEIGHTING_WORK};
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
 use crate::core::scheduler::Status;
+use crate::learn::{Literal, Model, Purpose, Verdict};
 use crate::{ItemId, Limits, Problem, Search, Stop, Subproblem};
 
 impl Search<'_> {
@@ -63,26 +64,38 @@ fn unforced(problem: &Problem, subproblem: &Subproblem) -> Instance {
     instance
 }
 
-/// Drops runs of items, ever shorter, as long as a brief search proves that the rest still conflict.
+/// Items that cannot all be covered: as few as a limited search can show, and at worst all that need covering.
 fn conflict(problem: &Problem, subproblem: &Subproblem, limits: &Limits) -> Vec<ItemId> {
     let mut items: Vec<ItemId> = problem.items().filter(|&item| problem.kind(item).bounds().0 > 0).collect();
-    let mut run = items.len();
-    let mut spent = 0;
-    while run > 0 {
-        let mut start = 0;
-        while start < items.len() && spent < CORE_WORK {
-            let rest = [&items[..start], &items[(start + run).min(items.len())..]].concat();
-            let mut found = Vec::new();
-            // The items so far do conflict, so a limit only ends the shrinking.
-            let Ok(work) =
-                portfolio::find(&relaxed(problem, &rest), subproblem, 1, TRIAL_WORK, limits, &mut found)
-            else {
-                return items;
-            };
-            spent += 50_000 + 2 * problem.part_cost() + work.unwrap_or(TRIAL_WORK);
-            if work.is_some() && found.is_empty() { items = rest } else { start += run }
-        }
-        run = if run == 1 { 0 } else { run.min(items.len()).div_ceil(2) };
-    }
+    // The items so far do conflict, so a limit only ends the shrinking.
+    shrink(&problem.part(subproblem), &mut items, limits).ok();
     items
+}
+
+/// Takes the core that clause learning finds, and then tries it without each item in turn.
+fn shrink(instance: &Instance, items: &mut Vec<ItemId>, limits: &Limits) -> Result<(), Stop> {
+    let mut meter = limits.meter().within(CORE_WORK);
+    let mut model = Model::new(instance, Purpose::Cores, limits.settings().seed, None, limits, &mut meter)?;
+    let mut demands = std::mem::take(&mut model.demands);
+    // The item to do without, once there is a core. Those before it are needed.
+    let mut spared = None;
+    while spared.is_none_or(|place| place < demands.len()) {
+        let rest = demands.iter().enumerate().filter(|&(place, _)| Some(place) != spared);
+        model.solver.assume(&rest.map(|(_, demand)| demand.1).collect::<Vec<_>>());
+        meter.spend(20 * demands.len() as u64)?;
+        let until = spared.map_or(u64::MAX, |_| meter.work() + TRIAL_WORK);
+        let next = spared.unwrap_or(0);
+        let Verdict::Refuted(mut core) = model.solver.solve(&mut meter, until)? else {
+            spared = Some(next + 1);
+            continue;
+        };
+        core.sort_unstable();
+        let is_blamed = |demand: &(u32, Literal)| core.binary_search(&demand.1).is_ok();
+        spared = Some(demands[..next].iter().filter(|demand| is_blamed(demand)).count());
+        demands.retain(is_blamed);
+        let blamed: Vec<u32> =
+            demands.iter().map(|demand| instance.origin.items[demand.0 as usize]).collect();
+        items.retain(|item| blamed.binary_search(&(item.index() as u32)).is_ok());
+    }
+    Ok(())
 }

@@ -2,12 +2,14 @@
 
 mod beams;
 mod beliefs;
-mod clauses;
+mod breaking;
 mod dives;
+mod ejection;
 mod explain;
 mod learning;
 mod modular;
 pub(crate) mod portfolio;
+mod quotients;
 mod refutation;
 mod relaxation;
 mod seeker;

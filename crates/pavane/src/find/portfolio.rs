@@ -7,9 +7,9 @@ use std::ops::ControlFlow;
 
 use parking_lot::Mutex;
 
-use super::seeker::Seeker;
+use super::seeker::{Quest, Seeker};
 use super::strategy::{STRATEGIES, Strategy};
-use super::systematic::Systematic;
+use super::systematic::{Lent, Systematic};
 use super::tuning::{
     DOUBT, ESTIMATE_PART, FIRST_ROUND, LAGGING, LAGS, LEADING, LEADS, LONGEST_ESTIMATE, LONGEST_TURN,
     OPENING, SOLO_WORK, SPRINT, TURN_PART, UNIQUENESS_LEARNING,
@@ -33,8 +33,7 @@ struct Entrant<'a> {
 }
 
 struct Portfolio<'a> {
-    /// What is left after the forced moves.
-    instance: &'a Instance,
+    quest: &'a Quest<'a>,
     scheduler: Scheduler,
     entrants: Vec<Entrant<'a>>,
     found: &'a mut Vec<Solution>,
@@ -81,8 +80,9 @@ pub(crate) fn find(
     drop(sparse);
     let Some(instance) = after_forced_moves(whole.part(subproblem)) else { return Ok(Some(opening)) };
     let systematic = Mutex::new(systematic);
+    let quest = Quest::new(&instance, wanted, limits);
     let mut portfolio = Portfolio {
-        instance: &instance,
+        quest: &quest,
         scheduler: Scheduler { accounts: Vec::new(), spent: opening },
         entrants: Vec::new(),
         found,
@@ -157,14 +157,14 @@ fn take_turn<'a>(
     }
     let Some(turn) = Turn::begin(&mut *portfolio) else { return false };
     let mut meter = limits.meter();
-    let instance = portfolio.instance;
+    let quest = portfolio.quest;
     let Entrant { strategy, seed, .. } = portfolio.entrants[turn.method];
     let paused = portfolio.entrants[turn.method].seeker.take();
     drop(portfolio);
 
     let mut seeker = paused.or_else(|| {
-        let memory = limits.reserve(strategy.bytes(instance)).ok()?;
-        Some((strategy.start(instance, seed, limits).unwrap_or_else(|| Box::new(systematic)), memory))
+        let memory = limits.reserve(strategy.bytes(quest.instance)).ok()?;
+        Some((strategy.start(quest, seed).unwrap_or_else(|| Box::new(Lent(systematic))), memory))
     });
     let status =
         seeker.as_mut().map_or(Ok(Status::Retired), |(seeker, _)| seeker.advance(&mut meter, turn.slice));
@@ -205,7 +205,7 @@ impl Portfolio<'_> {
             promise: 1.0,
         });
         // Setting up is booked at once, so that cheap strategies start first.
-        let set_up = strategy.set_up(self.instance);
+        let set_up = strategy.set_up(self.quest.instance);
         self.scheduler.add();
         self.scheduler.spent += set_up;
         self.scheduler.postpone(self.entrants.len() - 1, (set_up as f64 / share) as u64);

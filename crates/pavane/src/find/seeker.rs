@@ -1,8 +1,29 @@
 //! What the portfolio asks of a strategy.
 
+use std::sync::OnceLock;
+
+use super::breaking::Breaking;
 use super::tuning::RECENCY;
-use crate::Solution;
+use crate::core::instance::Instance;
 use crate::core::scheduler::Method;
+use crate::{Limits, Solution};
+
+/// What the strategies of one race have in common.
+pub(super) struct Quest<'a> {
+    /// What is left after the forced moves.
+    pub instance: &'a Instance,
+    pub limits: &'a Limits,
+    /// Whether one solution is enough, so that a strategy may lose others.
+    pub wants_one: bool,
+    /// Set by the strategy that finds the symmetries, if one solution is enough.
+    pub breaking: OnceLock<Breaking>,
+}
+
+impl<'a> Quest<'a> {
+    pub fn new(instance: &'a Instance, wanted: usize, limits: &'a Limits) -> Self {
+        Self { instance, limits, wants_one: wanted == 1, breaking: OnceLock::new() }
+    }
+}
 
 /// A strategy finds solutions of the whole that its instance was cut from, with their options in any order.
 /// It may find one twice, and can go on after each.

@@ -3,12 +3,13 @@
 use super::beams::Beams;
 use super::beliefs::Beliefs;
 use super::dives::Dives;
+use super::ejection::Ejection;
 use super::learning::Learning;
 use super::modular::Modular;
+use super::quotients::Quotients;
 use super::relaxation::Farkas;
-use super::seeker::Seeker;
+use super::seeker::{Quest, Seeker};
 use super::weights::Weights;
-use crate::Limits;
 use crate::core::instance::Instance;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,13 +21,24 @@ pub(super) enum Strategy {
     Beliefs,
     Learning,
     Relaxation,
+    Ejection,
+    Quotients,
 }
 
 use Strategy as S;
 
 /// In the order of their first turns, where those cost the same.
-pub(super) const STRATEGIES: [Strategy; 7] =
-    [S::Restarts, S::Systematic, S::Modular, S::Beams, S::Beliefs, S::Learning, S::Relaxation];
+pub(super) const STRATEGIES: [Strategy; 9] = [
+    S::Restarts,
+    S::Systematic,
+    S::Modular,
+    S::Beams,
+    S::Beliefs,
+    S::Learning,
+    S::Relaxation,
+    S::Ejection,
+    S::Quotients,
+];
 
 impl Strategy {
     /// Plain search goes by the name of its engine.
@@ -39,6 +51,8 @@ impl Strategy {
             S::Beliefs => "beliefs",
             S::Learning => "learning",
             S::Relaxation => "relaxation",
+            S::Ejection => "local search",
+            S::Quotients => "symmetry",
         })
     }
 
@@ -48,7 +62,7 @@ impl Strategy {
             S::Systematic => 0.8,
             S::Modular => 0.3,
             S::Relaxation => 0.15,
-            S::Restarts | S::Beams | S::Beliefs | S::Learning => 1.0,
+            S::Restarts | S::Beams | S::Beliefs | S::Learning | S::Ejection | S::Quotients => 1.0,
         }
     }
 
@@ -59,24 +73,28 @@ impl Strategy {
     /// About the memory that it takes to set up.
     pub fn bytes(self, instance: &Instance) -> usize {
         let for_each_one = match self {
-            S::Systematic => 0,
+            S::Systematic | S::Learning => 0,
             S::Modular | S::Relaxation => 10,
-            S::Restarts | S::Beams => 24,
-            S::Beliefs | S::Learning => 48,
+            S::Restarts | S::Beams | S::Ejection => 24,
+            S::Beliefs => 48,
+            S::Quotients => 100,
         };
         let matrix = if self == S::Modular { Modular::matrix_bytes(instance) } else { 0 };
         for_each_one * instance.size() as usize + matrix
     }
 
     /// `None` for plain search, which is under way already.
-    pub fn start<'a>(self, instance: &Instance, seed: u64, limits: &Limits) -> Option<Box<dyn Seeker + 'a>> {
+    pub fn start<'a>(self, quest: &'a Quest<'a>, seed: u64) -> Option<Box<dyn Seeker + 'a>> {
+        let Quest { instance, limits, .. } = *quest;
         Some(match self {
             S::Systematic => return None,
             S::Restarts => Box::new(Dives::new(instance, Weights::new(instance), seed)),
             S::Modular => Box::new(Modular::new(instance, &Modular::POWERS)),
             S::Beams => Box::new(Beams::new(instance, seed, limits)),
             S::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
-            S::Learning => Box::new(Learning::new(instance, seed)),
+            S::Learning => Box::new(Learning::new(quest, seed)),
+            S::Ejection => Box::new(Ejection::new(instance, seed)),
+            S::Quotients => Box::new(Quotients::new(quest, seed)),
             S::Relaxation => Box::new(Farkas::new(instance)),
         })
     }

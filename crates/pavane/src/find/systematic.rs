@@ -88,16 +88,18 @@ impl Method for Systematic<'_> {
 }
 
 /// Between rounds the portfolio needs it back, for a sprint.
-impl Method for &Mutex<Systematic<'_>> {
+pub(super) struct Lent<'a, 'b>(pub &'a Mutex<Systematic<'b>>);
+
+impl Method for Lent<'_, '_> {
     type Answer = Solution;
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Solution>, Stop> {
         let before = meter.work();
-        let status = self.lock().advance(meter, until);
+        let status = self.0.lock().advance(meter, until);
         // The shares were measured with the listing engines' work counted twice.
         meter.charge(meter.work() - before);
         status
     }
 }
 
-impl Seeker for &Mutex<Systematic<'_>> {}
+impl Seeker for Lent<'_, '_> {}

@@ -4,16 +4,20 @@ use std::collections::BTreeSet;
 
 use super::beams::Beams;
 use super::beliefs::Beliefs;
-use super::dives::{Dives, luby};
+use super::breaking::Breaking;
+use super::dives::Dives;
+use super::ejection::Ejection;
 use super::learning::Learning;
 use super::modular::Modular;
+use super::quotients::Quotients;
 use super::relaxation::Farkas;
-use super::seeker::Seeker;
+use super::seeker::{Quest, Seeker};
 use super::weights::Weights;
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
 use crate::core::scheduler::Status;
-use crate::oracle::{self, board, dominoes, langford, queens, shuffled, steiner};
+use crate::learn::luby;
+use crate::oracle::{self, board, colourings, dominoes, langford, queens, shuffled, steiner};
 use crate::{Flaw, ItemId, ItemKind, OptionId, Problem, Refutation, Solution, Stop, Uniqueness, format};
 
 /// What it reports within `budget`, and whether it claims that to be all.
@@ -36,7 +40,9 @@ fn assert_complete_strategies_find(instance: &Instance, solutions: Vec<Solution>
     let all = (solutions, true);
     assert!(run(Dives::new(instance, Weights::new(instance), seed), u64::MAX) == all, "seed {seed}");
     assert!(run(Dives::new(instance, Beliefs::new(instance), seed), u64::MAX) == all, "seed {seed}");
-    assert!(run(Learning::new(instance, seed), u64::MAX) == all, "seed {seed}");
+    let limits = oracle::limits();
+    let quest = Quest::new(instance, usize::MAX, &limits);
+    assert!(run(Learning::new(&quest, seed), u64::MAX) == all, "seed {seed}");
 }
 
 #[test]
@@ -86,6 +92,59 @@ fn strategies_stay_complete_through_restarts_and_forgetting() {
             assert_complete_strategies_find(&instance, solutions, seed);
         }
     }
+}
+
+#[test]
+fn the_local_search_finds_only_solutions_and_nearly_always_one() {
+    let mut missed = 0;
+    for seed in 0..900 {
+        let (instance, solutions) = oracle::instance_and_solutions(&oracle::random_problem(seed, 14));
+        let (found, claims_all) = run(Ejection::new(&instance, seed), 50_000);
+        assert!(!claims_all && found.iter().all(|it| solutions.contains(it)), "seed {seed}");
+        missed += usize::from(found.is_empty() && !solutions.is_empty());
+    }
+    assert!(missed < 5, "{missed}");
+    let instance = colourings(1, 100, 560, 5).part(&Default::default());
+    assert!(!run(Ejection::new(&instance, 0), 20_000_000).0.is_empty());
+}
+
+#[test]
+fn symmetries_yield_only_solutions_and_are_broken_without_losing_the_last() {
+    let limits = oracle::limits();
+    let graphs = (0..60).map(|seed| colourings(seed, 6, 5 + seed as usize % 12, 3 + seed as usize % 2));
+    let mut ran = [0; 3];
+    for (problem, seed) in (0..700).map(|seed| oracle::random_problem(seed, 14)).chain(graphs).zip(0..) {
+        let (instance, solutions) = oracle::instance_and_solutions(&problem);
+        let quest = Quest::new(&instance, 1, &limits);
+        let (found, claims_all) = run(Quotients::new(&quest, seed), 300_000);
+        assert!(!claims_all && found.iter().all(|it| solutions.contains(it)), "seed {seed}");
+        let Some(Breaking { included, excluded, .. }) = quest.breaking.get() else { continue };
+        let survives = |solution: &Solution| {
+            let has = |&option: &u32| solution.contains(&OptionId::new(option as usize));
+            included.iter().all(has) && !excluded.iter().any(has)
+        };
+        assert_eq!(solutions.iter().any(survives), !solutions.is_empty(), "seed {seed}");
+        assert_eq!(
+            run(Learning::new(&quest, seed), u64::MAX).0.is_empty(),
+            solutions.is_empty(),
+            "seed {seed}"
+        );
+        for (sum, has_run) in
+            ran.iter_mut().zip([!found.is_empty(), included.len() > 1, !excluded.is_empty()])
+        {
+            *sum += usize::from(has_run);
+        }
+    }
+    assert!(ran.iter().all(|&sum| sum > 10), "{ran:?}");
+}
+
+#[test]
+fn a_quotient_yields_a_cyclic_design() {
+    let limits = oracle::limits();
+    let problem = steiner(13);
+    let instance = problem.part(&Default::default());
+    let (found, _) = run(Quotients::new(&Quest::new(&instance, 1, &limits), 0), 20_000_000);
+    assert_eq!(problem.check(&found[0]), Ok(()));
 }
 
 #[test]

@@ -53,28 +53,20 @@ pub(super) const BEAM_WIDTHS: Range<usize> = 40..2048;
 pub(super) const FIRST_BEAM_NOISE: f32 = 8.0;
 pub(super) const BEAM_NOISE: Range<f32> = 3.0..15.0;
 
-/// Learning restarts after this many conflicts times Luby's sequence, and at least as often as the second.
-pub(super) const RESTART_CONFLICTS: u64 = 1000;
-pub(super) const LONGEST_RUN: u64 = 20_000;
-/// It drops clauses when it has this many, and then allows so many more.
-pub(super) const KEPT_CLAUSES: usize = 1000;
-pub(super) const MORE_CLAUSES: usize = 200;
-/// Clauses that span no more levels than this are dropped last.
-pub(super) const LOW_GLUE: u32 = 3;
-/// The weights of items fade by this factor with each conflict.
-pub(super) const FADING: f32 = 1.005;
-/// The depth to which a literal is traced to see whether its clause needs it.
-pub(super) const MINIMISING_DEPTH: u32 = 30;
-/// Learning's promise is judged after this many conflicts, and half as many again as before.
-pub(super) const JUDGED_AFTER: u32 = 30;
-/// It rises while learning settles this part of the options, and else falls,
-pub(super) const SETTLING: f64 = 0.005;
-pub(super) const PROMISE_RISE: f64 = 2.5;
-pub(super) const PROMISE_FALL: f64 = 0.5;
-/// within this range.
-pub(super) const PROMISE: Range<f64> = 0.7..8.0;
-/// The literals of all clauses stay below about this.
-pub(super) const MAX_LITERALS: usize = 1 << 23;
+/// The local search looks at up to this many of the items that lack options, and an ejected option stays out for up
+/// to the second number of steps. Set on graph colourings, timetables and Latin squares with holes.
+pub(super) const SAMPLED_ITEMS: usize = 16;
+pub(super) const TABU_STEPS: u32 = 10;
+
+/// The first search for symmetries takes this many rounds of refinement, and each later one so many times more.
+pub(super) const REFINING_ROUNDS: u64 = 150;
+pub(super) const REFINING_GROWTH: u64 = 4;
+/// Symmetries are broken by the best of this many greedy choices. Set on graph colourings.
+pub(super) const BREAKING_TRIES: usize = 24;
+/// The search of a quotient takes this work times Luby's sequence, up to the second. Set on orthogonal Latin squares
+/// and resolvable designs.
+pub(super) const QUOTIENT_WORK: u64 = 500_000;
+pub(super) const LONGEST_QUOTIENT: u64 = 32_000_000;
 
 /// The matrix of a colouring argument has this many rows and columns at most.
 pub(super) const MAX_ITEMS: usize = 4096;
@@ -83,4 +75,4 @@ pub(super) const MAX_PASSES: u32 = 30_000;
 /// An explanation may take this work for each kind of weighting, for one trial of a set of items, and for all trials.
 pub(super) const WEIGHTING_WORK: u64 = 1_000_000_000;
 pub(super) const TRIAL_WORK: u64 = 20_000_000;
-pub(super) const CORE_WORK: u64 = 1_000_000_000;
+pub(super) const CORE_WORK: u64 = 2_000_000_000;

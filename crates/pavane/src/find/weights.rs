@@ -11,8 +11,6 @@ use crate::search::tuning::FULL_SCAN;
 
 pub(super) struct Weights {
     weights: Vec<f32>,
-    /// What the next failure adds. It grows, so that old failures fade.
-    bump: f32,
     /// Where too many items are open to look at all: the last ones to fail.
     culprits: [u32; CULPRITS],
     failures: usize,
@@ -20,32 +18,16 @@ pub(super) struct Weights {
 
 impl Weights {
     pub fn new(instance: &Instance) -> Self {
-        Self { weights: vec![1.0; instance.item_count()], bump: 1.0, culprits: [0; CULPRITS], failures: 0 }
-    }
-
-    pub fn blame(&mut self, item: u32) {
-        self.weights[item as usize] += self.bump;
-        self.culprits[self.failures % CULPRITS] = item;
-        self.failures += 1;
-    }
-
-    pub fn fade(&mut self, rate: f32) {
-        self.bump *= rate;
-        if self.bump > 1e20 {
-            for weight in self.weights.iter_mut() {
-                *weight = (*weight / self.bump).max(1e-12);
-            }
-            self.bump = 1.0;
-        }
+        Self { weights: vec![1.0; instance.item_count()], culprits: [0; CULPRITS], failures: 0 }
     }
 
     /// An item's branches for each unit of its weight.
-    pub fn ease(&self, state: &Sparse, item: u32) -> f32 {
+    fn ease(&self, state: &Sparse, item: u32) -> f32 {
         (state.slack[item as usize] + 1) as f32 / self.weights[item as usize]
     }
 
     /// An open item. There must be one.
-    pub fn item(&self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
+    fn item(&self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
         let mut few = Vec::new();
         if state.open_items().len() > FULL_SCAN {
             few.extend(self.culprits.iter().filter(|&&item| state.is_open(item)));
@@ -75,6 +57,8 @@ impl Guide for Weights {
     }
 
     fn failed(&mut self, item: u32) {
-        self.blame(item);
+        self.weights[item as usize] += 1.0;
+        self.culprits[self.failures % CULPRITS] = item;
+        self.failures += 1;
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod graph;
 pub(crate) mod group;
 mod leaders;
 pub(crate) mod permutation;
+pub(crate) mod sampler;
 #[cfg(test)]
 mod tests;
 mod tuning;

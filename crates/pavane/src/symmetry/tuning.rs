@@ -11,3 +11,5 @@ pub(super) const MAX_TASKS: usize = 1000;
 pub(super) const PROBING_ROUNDS: u64 = 10;
 pub(super) const FEW_SOLUTIONS: f64 = 4.0;
 pub(super) const LISTING_ROUNDS: f64 = 1e4;
+/// The elements that stand for a group when random ones are drawn.
+pub(super) const SAMPLE_SIZE: usize = 8;
