@@ -8,6 +8,7 @@ mod flags;
 mod jobs;
 mod output;
 mod printer;
+mod proof;
 mod puzzles;
 mod session;
 mod source;

@@ -176,8 +176,16 @@ impl Files {
             self.claim(Identity::of_stream(Handle::stdout()), "standard output", "the output")?;
             return Ok(Output::new(Sink::Stdout(Watched(io::stdout())), kinds[0]));
         };
+        self.create_file(path, kinds, "the output")
+    }
+
+    pub fn create_proof(&mut self, path: &Path) -> anyhow::Result<Output> {
+        self.create_file(path, &[Kind::Text], "the proof")
+    }
+
+    fn create_file(&mut self, path: &Path, kinds: &[Kind], role: &'static str) -> anyhow::Result<Output> {
         let kind = Kind::of(path, kinds)?;
-        self.reserve(path, "the output")?;
+        self.reserve(path, role)?;
         remove_abandoned_drafts(path);
         Output::to_file(path, kind)
     }

@@ -35,6 +35,7 @@ pub mod optimize;
 #[cfg(test)]
 mod oracle;
 mod problem;
+pub mod proof;
 #[cfg(feature = "files")]
 pub mod replace;
 pub mod report;

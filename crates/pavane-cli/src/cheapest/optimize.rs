@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use pavane::jobs::{Stamp, Stamped};
 use pavane::optimize::{Answer, Goal, Objective, Question};
+use pavane::proof::Claim;
 use pavane::report::{self, Report};
 use pavane::{Cost, ItemKind, Problem};
 
@@ -11,6 +12,7 @@ use super::asked::Partial;
 use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Destination, Forced};
 use crate::printer::{Layout, Printer};
+use crate::proof::ProofArgs;
 use crate::session::SearchArgs;
 use crate::source::Source;
 use crate::verdict::{no_solution, note_none, prepare_empty_report, summary};
@@ -20,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     pub source: Source,
     /// Print the K best
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "K", conflicts_with = "proof", value_parser = clap::value_parser!(u32).range(1..))]
     best: Option<u32>,
     /// Print all that are best, or with --at-most all up to that cost
     #[arg(long, conflicts_with_all = ["best", "checkpoint"])]
@@ -28,6 +30,8 @@ pub struct Args {
     /// Ask whether one costs no more than this, and stop at the first
     #[arg(long, value_name = "COST")]
     at_most: Option<Cost>,
+    #[command(flatten)]
+    proof: ProofArgs,
     #[command(flatten)]
     pub layout: Layout,
     #[command(flatten)]
@@ -53,6 +57,7 @@ impl Args {
         let mut files = partial.files(&self.source)?;
         let checkpoint = self.saving.reserve(&mut files)?;
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
+        let proof = self.proof.create(&mut files)?;
         let many = self.wants_many();
         let objective = question.objective();
         let nothing_found = move |stop| Report::answer(&Problem::new(), &Answer::unknown(objective), stop);
@@ -82,9 +87,11 @@ impl Args {
         } else {
             saved.unwrap_or_else(|| search.answer(&question))
         };
+        let (found, stop) = outcome.into_parts();
+        let unwritten =
+            proof.write(&search, &session.settings, question.goal(), Claim::of_answer(&found), stop);
         session.finish();
         written?;
-        let (found, stop) = outcome.into_parts();
         let report = Stamped { report: Report::answer(problem, &found, stop), stamp };
         if many && printer.printed == 0 {
             for solution in &found.solutions {
@@ -106,7 +113,7 @@ impl Args {
         if let Some(failure) = failure.flatten() {
             return Err(failure.into());
         }
-        Ok(match stop {
+        unwritten.or(match stop {
             Some(stop) if found.best().is_none() => Exit::stopped(stop, "partial search, nothing found yet"),
             Some(stop) if many => Exit::stopped(stop, "the list is partial"),
             Some(stop) if objective.wants_most() => {

@@ -1,9 +1,10 @@
 //! `pavane convert`
 
 use pavane::format::{self, Format, Target};
+use pavane::optimize::Goal;
 
 use crate::exit::Exit;
-use crate::flags::{CoverArgs, Destination, LimitArgs, one_of};
+use crate::flags::{CoverArgs, Destination, Forced, LimitArgs, one_of};
 use crate::output::{extension_of, note};
 use crate::source::Source;
 
@@ -21,6 +22,8 @@ pub struct Args {
     to: Target,
     #[command(flatten)]
     cover: CoverArgs,
+    #[command(flatten)]
+    forced: Forced,
     /// Drop all names, so that items and colours get short ones, as Knuth's programs need
     #[arg(long)]
     short_names: bool,
@@ -35,10 +38,18 @@ impl Args {
         self.check_extension()?;
         let mut out = self.output.create(&mut self.source.files(), self.to == Target::Json)?;
         let mut problem = self.cover.apply(self.source.read(&self.limits)?.problem)?;
+        let forced = self.forced.subproblem(&problem)?;
+        anyhow::ensure!(
+            self.to == Target::Opb || forced == Default::default(),
+            "--include and --exclude go with --to opb"
+        );
         if self.short_names {
             problem.clear_names();
         }
-        format::write(&problem, self.to, &mut out)?;
+        match self.to {
+            Target::Opb => problem.search().within(&forced).write_model(&Goal::default(), &mut out),
+            target => format::write(&problem, target, &mut out),
+        }?;
         out.finish()?;
         if self.to == Target::Dlx && format::has_long_names(&problem) {
             note("some names are too long for Knuth's programs; --short-names replaces them");

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use pavane::jobs::{Checkpoint, SolutionFile};
+use pavane::optimize::Goal;
+use pavane::proof::Claim;
 use pavane::report::{self, Report};
 use pavane::{Group, OptionId, Outcome, Problem, Search};
 
@@ -12,6 +14,7 @@ use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Destination, Forced};
 use crate::output::{is_dash, note};
 use crate::printer::{Layout, Printer};
+use crate::proof::ProofArgs;
 use crate::session::SearchArgs;
 use crate::source::Source;
 use crate::stopping::{self, Watched};
@@ -26,6 +29,7 @@ Examples:
   pavane solve problem.dlx
   pavane solve problem.dlx --all --numbers
   pavane solve impossible.dlx --explain > reason.txt
+  pavane solve impossible.dlx --proof impossible.pbp
   pavane solve problem.dlx --include 3,17 --limit 2")]
 pub struct Args {
     #[command(flatten)]
@@ -34,7 +38,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "limit")]
     all: bool,
     /// Print at most N solutions
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with = "proof", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     /// Of solutions that a symmetry of the problem maps to each other, print one
     #[arg(long, conflicts_with = "checkpoint")]
@@ -42,6 +46,8 @@ pub struct Args {
     /// If there is no solution, print why, in a form that `pavane check` verifies
     #[arg(long, conflicts_with_all = ["all", "limit", "checkpoint"])]
     explain: bool,
+    #[command(flatten)]
+    proof: ProofArgs,
     #[command(flatten)]
     layout: Layout,
     #[command(flatten)]
@@ -64,6 +70,7 @@ impl Args {
             "--checkpoint goes with --all, and not with --json"
         );
         let mut out = self.output.create(&mut files, self.layout.json.is_on)?;
+        let proof = self.proof.create(&mut files)?;
         let many = self.all || self.limit.is_some();
         if !many {
             prepare_empty_report(&out, self.layout.json, None, |stop| {
@@ -100,6 +107,8 @@ impl Args {
             stopping::keep_results();
             report.explanation = explanation(problem, &search);
         }
+        let claim = Claim::of_solution(solution.as_deref());
+        let unwritten = proof.write(&search, &session.settings, &Goal::default(), claim, stop);
         session.finish();
         match &solution {
             _ if self.layout.json.is_on => report::write_line(&mut out, &report),
@@ -107,7 +116,7 @@ impl Args {
             None => out.write_all(report.explanation.unwrap_or_default().as_bytes()),
         }?;
         out.finish()?;
-        Ok(after_listing(&parsed, stop, solution.is_some().into()))
+        unwritten.or(after_listing(&parsed, stop, solution.is_some().into()))
     }
 
     fn list_resumably(

@@ -10,7 +10,7 @@ use crate::core::lists::Lists;
 use crate::core::scheduler::{Method, Status};
 use crate::{Meter, Solution, Stop};
 
-pub(super) struct Modular {
+pub(crate) struct Modular {
     /// The items that take part, each with the number of times that it is covered.
     items: Vec<(u32, u32)>,
     options: Lists<u32>,

@@ -11,7 +11,7 @@ use crate::core::lists::Lists;
 use crate::core::scheduler::{Method, Status};
 use crate::{Limits, Meter, Solution, Stop};
 
-pub(super) struct Farkas {
+pub(crate) struct Farkas {
     bounds: Vec<Bounds>,
     /// Without the coloured entries, whose options may share their item.
     options: Lists<u32>,

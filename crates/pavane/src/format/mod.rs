@@ -27,6 +27,7 @@ mod labels;
 mod lp;
 mod matrix;
 mod name_table;
+pub(crate) mod opb;
 mod orlib;
 mod pace;
 #[cfg(feature = "csv")]
@@ -59,6 +60,7 @@ pub use weights::{WeightTable, parse_weights};
 
 use crate::Problem;
 use crate::input::ReadError;
+use crate::optimize::Goal;
 
 named_enum! {
     /// A format that problems are read from.
@@ -109,6 +111,8 @@ named_enum! {
         Cnf = "cnf",
         /// An integer program in CPLEX LP format.
         Lp = "lp",
+        /// A pseudo-Boolean program: the model that [proofs](crate::proof) speak of.
+        Opb = "opb",
     }
 }
 
@@ -157,6 +161,7 @@ pub fn write(problem: &Problem, target: Target, out: &mut dyn Write) -> io::Resu
         Target::Json => json::write(problem, out),
         Target::Cnf => cnf::write(problem, out),
         Target::Lp => lp::write(problem, out),
+        Target::Opb => problem.search().write_model(&Goal::default(), out),
     }
 }
 

@@ -42,3 +42,4 @@ pub(crate) use literal::Literal;
 pub(crate) use model::{Model, Purpose};
 pub(crate) use restart::luby;
 pub(crate) use search::Verdict;
+pub(crate) use sink::{Meaning, Sink};

@@ -9,7 +9,7 @@ use crate::core::lists::Lists;
 
 /// Each option's items are ascending, and so are the numbers of a restricted matrix's origin.
 #[derive(Clone, Debug)]
-pub(super) struct Matrix {
+pub(crate) struct Matrix {
     pub instance: Instance,
     /// Each item's options, ascending.
     pub options_of: Lists<u32>,

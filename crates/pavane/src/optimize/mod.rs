@@ -29,6 +29,7 @@ mod plan;
 mod portfolio;
 mod presolve;
 mod question;
+pub(crate) mod replay;
 pub(crate) mod resume;
 mod run;
 mod share;

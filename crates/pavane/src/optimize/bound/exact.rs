@@ -36,6 +36,16 @@ pub(crate) struct ExactBound {
     total: i128,
     /// What the taken options cost.
     paid: u128,
+    /// Whether the last sum was a bound, and not a refutation.
+    has_costs: bool,
+}
+
+/// A sum of inequalities: the items' bounds, each times its price and `price_factor`, and the cutoff times
+/// `cost_factor`. A negative price is on the upper bound.
+pub(crate) struct Combination {
+    pub prices: Vec<(u32, i64)>,
+    pub price_factor: u128,
+    pub cost_factor: u128,
 }
 
 /// `value · 2^shift`, rounded down, or the greatest number if that overflows.
@@ -59,6 +69,7 @@ impl ExactBound {
             reduced: vec![0; matrix.option_count()],
             total: 0,
             paid: 0,
+            has_costs: true,
         }
     }
 
@@ -105,6 +116,7 @@ impl ExactBound {
         }
         self.total = total;
         self.paid = partial.cost();
+        self.has_costs = COSTS;
         if let Some(capacity) = partial.capacity() {
             work += self.charge_loads(partial, capacity >> self.load_shift);
         }
@@ -134,6 +146,13 @@ impl ExactBound {
             self.total += i128::from((*reduced).min(0));
         }
         8 * partial.free().len() + 15 * self.lots.len()
+    }
+
+    /// What the last bound or refutation added up, if there is no knapsack.
+    pub fn combination(&self) -> Combination {
+        let prices = (0..).zip(self.prices.iter().copied()).filter(|&(_, price)| price != 0).collect();
+        let cost_factor = u128::from(self.has_costs) << self.shift.max(0);
+        Combination { prices, price_factor: 1 << (-self.shift).max(0), cost_factor }
     }
 
     /// No completion costs less.

@@ -32,15 +32,7 @@ pub(super) struct Restated {
 
 impl Translation {
     pub fn new(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Self {
-        let may_choose = |option| match question.objective {
-            // A part has emptied the options that it excludes.
-            Objective::Maximize => problem.origin.is_none() || !problem.items_of(option).is_empty(),
-            _ => problem.is_usable(option),
-        };
-        let mut is_allowed: Vec<bool> = problem.options().map(may_choose).collect();
-        for option in subproblem.excluded.iter().filter(|option| option.index() < problem.option_count()) {
-            is_allowed[option.index()] = false;
-        }
+        let is_allowed = allowed(problem, subproblem, question);
         let written = written(problem, subproblem, question);
         let decimals = problem.cost_decimals();
         let Restated { mut instance, decimals, top, complemented } = match question.objective {
@@ -63,8 +55,22 @@ impl Translation {
     }
 }
 
+/// For each option, whether a solution may hold it.
+pub(crate) fn allowed(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Vec<bool> {
+    let may_choose = |option| match question.objective {
+        // A part has emptied the options that it excludes.
+        Objective::Maximize => problem.origin.is_none() || !problem.items_of(option).is_empty(),
+        _ => problem.is_usable(option),
+    };
+    let mut is_allowed: Vec<bool> = problem.options().map(may_choose).collect();
+    for option in subproblem.excluded.iter().filter(|option| option.index() < problem.option_count()) {
+        is_allowed[option.index()] = false;
+    }
+    is_allowed
+}
+
 /// The problem's items, then one for each included option, which keeps it from being spare.
-fn written(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Instance {
+pub(crate) fn written(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Instance {
     let mut included = subproblem.included.clone();
     included.sort_unstable();
     included.dedup();

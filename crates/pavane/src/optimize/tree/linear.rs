@@ -6,6 +6,7 @@ use super::branching::Branching;
 use super::dive::{Branched, Brancher};
 use super::tuning::{BLUR, GREATEST_GAIN, TAKING_SHARE};
 use crate::Stop;
+use crate::optimize::bound::exact::Combination;
 use crate::optimize::context::Context;
 use crate::optimize::heuristics::bargains::bargains;
 use crate::optimize::lp::relaxation::{LpRelaxation, WHOLE};
@@ -35,6 +36,8 @@ pub(crate) struct Linear<'a> {
     spare_bases: Vec<Basis>,
     basis_bytes: usize,
     is_first: bool,
+    /// For a proof: the bounds that have closed a node or decided an option.
+    pub combinations: Option<Vec<Combination>>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +54,12 @@ pub(crate) struct LinearSibling {
     basis: Option<Basis>,
 }
 
+impl LinearSibling {
+    pub fn option(&self) -> u32 {
+        self.branch.option
+    }
+}
+
 impl<'a> Linear<'a> {
     pub fn new(partial: Partial<'a>, relaxation: LpRelaxation, branching: Branching, aim: Aim) -> Self {
         let is_covering = partial.matrix.is_covering();
@@ -65,6 +74,7 @@ impl<'a> Linear<'a> {
             spare_bases: Vec::new(),
             basis_bytes: 0,
             is_first: true,
+            combinations: None,
         }
     }
 
@@ -73,17 +83,19 @@ impl<'a> Linear<'a> {
     fn bound(&mut self, context: &mut Context) -> Result<Option<Vec<(usize, f64)>>, Stop> {
         loop {
             let cutoff = context.cutoff();
-            let is_open = self.partial.propagate()
-                && self.partial.cost() < cutoff
-                && self.relaxation.solve(&self.partial, cutoff, u64::MAX, context.meter)?;
+            let is_consistent = self.partial.propagate() && self.partial.cost() < cutoff;
+            let is_open =
+                is_consistent && self.relaxation.solve(&self.partial, cutoff, u64::MAX, context.meter)?;
             self.learn(is_open, cutoff);
             if !is_open {
+                self.record_if(is_consistent);
                 return Ok(None);
             }
             let mut support = self.relaxation.support();
             let solved_at = self.partial.mark();
             self.round(&support, context);
             let is_open = self.relaxation.exact.tighten(&mut self.partial, context.cutoff());
+            self.record_if(!is_open || self.partial.mark() > solved_at);
             context
                 .meter
                 .spend(std::mem::take(&mut self.partial.work) + 3 * self.partial.free().len() as u64 + 500)?;
@@ -99,6 +111,12 @@ impl<'a> Linear<'a> {
                 support.retain(|&(column, _)| fate(column) == Fate::Free);
                 return Ok(Some(support));
             }
+        }
+    }
+
+    fn record_if(&mut self, was_used: bool) {
+        if let Some(combinations) = self.combinations.as_mut().filter(|_| was_used) {
+            combinations.push(self.relaxation.exact.combination());
         }
     }
 

@@ -1,7 +1,7 @@
 //! Branch and bound: the open nodes, a dive under one, and four ways to bound and branch.
 
 pub(super) mod bit_cover;
-mod branching;
+pub(super) mod branching;
 pub(super) mod dive;
 pub(super) mod explore;
 pub(super) mod gains;

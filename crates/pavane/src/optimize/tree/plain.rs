@@ -31,6 +31,12 @@ pub(crate) struct PlainSibling {
     extra: i128,
 }
 
+impl PlainSibling {
+    pub fn option(&self) -> u32 {
+        self.option
+    }
+}
+
 impl<'a> Plain<'a> {
     pub fn new(matrix: &'a Matrix, prices: &[f64]) -> Self {
         let partial = Partial::new(matrix);

@@ -1,0 +1,120 @@
+//! What a proof needs of the optimiser: a tree on a matrix that is not reduced, which tells how each node was closed.
+
+pub(crate) use super::bound::exact::Combination;
+use super::context::Context;
+use super::incumbents::Incumbents;
+use super::lp::program::Program;
+pub(crate) use super::matrix::Matrix;
+use super::partial::Partial;
+use super::plan::{Keep, Plan};
+pub(crate) use super::presolve::scale::common_divisor;
+use super::presolve::translate;
+use super::question::Question;
+use super::tree::branching::{Branching, Pseudocost};
+use super::tree::dive::{Branched, Brancher};
+use super::tree::linear::{Aim, Linear, LinearSibling};
+use super::tree::plain::{Plain, PlainSibling};
+use crate::core::instance::{Bounds, Instance};
+use crate::{Limits, Meter, Problem, Stop, Subproblem};
+
+/// The question as it is written, without the options that no solution may hold.
+pub(crate) fn allowed(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Instance {
+    let mut whole = translate::written(problem, subproblem, question);
+    // These have one option each. A parity argument can use them only as equations.
+    whole.bounds[problem.item_count()..].fill(Bounds::ONCE);
+    whole.detach();
+    let is_allowed = translate::allowed(problem, subproblem, question);
+    let options: Vec<u32> = whole.option_numbers().filter(|&option| is_allowed[option as usize]).collect();
+    whole.select(&whole.origin.items, &options)
+}
+
+/// The items' prices in the linear relaxation.
+pub(crate) fn prices(matrix: &Matrix, meter: &mut Meter) -> Result<Vec<f64>, Stop> {
+    let mut relaxation = Program::new(matrix, None, None, meter)?.relaxation;
+    relaxation.solve(&Partial::new(matrix), u128::MAX, u64::MAX, meter)?;
+    Ok(relaxation.prices().collect())
+}
+
+/// What became of a node.
+pub(crate) enum Visit {
+    /// The search goes on with this option taken, and later with it dropped.
+    Split(u32),
+    /// It goes on with the last option that was taken dropped, if there is one.
+    Closed,
+    /// A solution costs less than the cutoff.
+    Solved,
+}
+
+enum Branches<'a> {
+    Plain(Plain<'a>, Vec<PlainSibling>),
+    Linear(Linear<'a>, Vec<LinearSibling>),
+}
+
+/// A depth-first search. Apart from its splits, each decision follows by unit propagation from the items' bounds and
+/// colours, the cutoff, and the combinations that were given at the node and above it.
+pub(crate) struct Replay<'a> {
+    matrix: &'a Matrix,
+    incumbents: Incumbents<'a>,
+    branches: Branches<'a>,
+}
+
+impl<'a> Replay<'a> {
+    /// Backtracking, with no bound but the cost so far.
+    pub fn plain(matrix: &'a Matrix, cutoff: u128, limits: &'a Limits) -> Self {
+        let plain = Plain::new(matrix, &vec![0.0; matrix.item_count()]);
+        Self::new(matrix, cutoff, Branches::Plain(plain, Vec::new()), limits)
+    }
+
+    /// Branch and bound on the linear relaxation.
+    pub fn linear(matrix: &'a Matrix, cutoff: u128, meter: &mut Meter<'a>) -> Result<Self, Stop> {
+        let relaxation = Program::new(matrix, None, None, meter)?.relaxation;
+        let branching = Branching::new(vec![Pseudocost::default(); matrix.option_count()]);
+        let mut linear = Linear::new(Partial::new(matrix), relaxation, branching, Aim::Prove);
+        linear.combinations = Some(Vec::new());
+        Ok(Self::new(matrix, cutoff, Branches::Linear(linear, Vec::new()), meter.limits()))
+    }
+
+    fn new(matrix: &'a Matrix, ceiling: u128, branches: Branches<'a>, limits: &'a Limits) -> Self {
+        let plan = Plan {
+            keep: Keep::Cheapest,
+            wanted: 1,
+            ceiling,
+            is_content: true,
+            effort: u64::MAX,
+            filter: None,
+            sink: None,
+        };
+        Self { matrix, incumbents: Incumbents::new(plan, &matrix.origin, limits), branches }
+    }
+
+    /// Visits the next node.
+    pub fn step(&mut self, meter: &mut Meter) -> Result<(Vec<Combination>, Visit), Stop> {
+        let context = &mut Context::new(self.matrix, self.matrix, &self.incumbents, meter);
+        let (combinations, visit) = match &mut self.branches {
+            Branches::Plain(plain, open) => (None, visit(plain, open, PlainSibling::option, context)?),
+            Branches::Linear(linear, open) => {
+                let visit = visit(&mut &mut *linear, open, LinearSibling::option, context)?;
+                (linear.combinations.replace(Vec::new()), visit)
+            }
+        };
+        let is_solved = self.incumbents.cost().is_some();
+        Ok((combinations.unwrap_or_default(), if is_solved { Visit::Solved } else { visit }))
+    }
+}
+
+fn visit<B: Brancher>(
+    brancher: &mut B,
+    open: &mut Vec<B::Sibling>,
+    option_of: fn(&B::Sibling) -> u32,
+    context: &mut Context,
+) -> Result<Visit, Stop> {
+    if let Branched::Split { other, .. } = brancher.step(context)? {
+        let option = option_of(&other);
+        open.push(other);
+        return Ok(Visit::Split(option));
+    }
+    if let Some(other) = open.pop() {
+        brancher.resume(other);
+    }
+    Ok(Visit::Closed)
+}

@@ -1,0 +1,169 @@
+//! Chooses the method that refutes the premises, and has it write its steps.
+
+use std::cell::OnceCell;
+
+use super::ProofError;
+use super::counting::Counting;
+use super::learning::{Learning, Scribe};
+use super::log::Log;
+use super::sweep::Sweep;
+use super::tree::Tree;
+use super::tuning::{MATRIX_BYTES, TURN};
+use crate::core::instance::Instance;
+use crate::core::scheduler::{Method, Status};
+use crate::format::opb::{ConstraintId, Formula};
+use crate::optimize::replay::{Matrix, Replay, common_divisor};
+use crate::{Limits, Meter, Stop};
+
+/// A constraint that says that a solution costs less than `cost`.
+#[derive(Clone, Copy)]
+pub(super) struct Cutoff {
+    pub cost: u128,
+    pub id: ConstraintId,
+}
+
+/// What is to lead to a contradiction.
+pub(super) struct Premises<'a> {
+    pub formula: &'a Formula,
+    /// In the costs of the matrix.
+    pub cutoff: Option<Cutoff>,
+    pub limits: &'a Limits,
+    divisor: u128,
+    matrix: OnceCell<Matrix>,
+}
+
+impl<'a> Premises<'a> {
+    /// Divides the cutoff by what all costs have in common, so that bounds round up to that.
+    pub fn new(formula: &'a Formula, cutoff: Option<Cutoff>, log: &mut Log, limits: &'a Limits) -> Self {
+        let divisor = formula.instance.costs.iter().copied().fold(0, common_divisor).max(1);
+        let cutoff = cutoff.map(|Cutoff { cost, id }| Cutoff {
+            cost: cost.div_ceil(divisor),
+            id: if divisor > 1 { log.derive(format_args!("pol {id} {divisor} d")) } else { id },
+        });
+        Self { formula, cutoff, limits, divisor, matrix: OnceCell::new() }
+    }
+
+    pub fn matrix(&self) -> &Matrix {
+        self.matrix.get_or_init(|| {
+            let instance = &self.formula.instance;
+            let costs = instance.costs.iter().map(|cost| cost / self.divisor).collect();
+            Matrix::new(Instance { costs, ..instance.clone() })
+        })
+    }
+
+    /// The constraint that an item's price presses on, and how many times it is taken.
+    pub fn pressed(&self, item: u32, price: i64) -> Option<(ConstraintId, u128)> {
+        let row = self.formula.rows[item as usize];
+        Some((if price > 0 { row.at_least } else { row.at_most }?, price.unsigned_abs().into()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Technique {
+    Backtracking,
+    Shortage,
+    Residues,
+    Learning,
+    LinearTree,
+    Sweep,
+}
+
+/// It is exhausted once unit propagation gives a contradiction, and has found something if the claim is false.
+type Prover<'a> = Box<dyn Method<Answer = ()> + 'a>;
+
+impl Technique {
+    /// Backtracking comes first, and so the others never see what unit propagation settles.
+    pub const ALL: [Self; 6] =
+        [Self::Backtracking, Self::Shortage, Self::Residues, Self::Learning, Self::LinearTree, Self::Sweep];
+
+    /// `None` if it does not apply.
+    fn start<'a>(
+        self,
+        premises: &'a Premises,
+        has_solution: bool,
+        scribe: &'a mut Scribe,
+        meter: &mut Meter<'a>,
+    ) -> Result<Option<Prover<'a>>, Stop> {
+        let limits = premises.limits;
+        Ok(Some(match (self, premises.cutoff) {
+            (Self::Backtracking, cutoff) => {
+                let cutoff = cutoff.map_or(u128::MAX, |cutoff| cutoff.cost);
+                Box::new(Tree::new(premises, Replay::plain(premises.matrix(), cutoff, limits), scribe.log))
+            }
+            // These three know nothing of costs.
+            (Self::Shortage | Self::Residues | Self::Learning, _) if has_solution => return Ok(None),
+            (Self::Shortage, _) => Box::new(Counting::shortage(premises, scribe.log)),
+            (Self::Residues, _) => Box::new(Counting::residues(premises, scribe.log)?),
+            (Self::Learning, _) => Box::new(Learning::new(premises, scribe, meter)?),
+            (Self::LinearTree, Some(cutoff)) => Box::new(Tree::new(
+                premises,
+                Replay::linear(premises.matrix(), cutoff.cost, meter)?,
+                scribe.log,
+            )),
+            (Self::Sweep, Some(cutoff)) => match Sweep::new(premises, cutoff, scribe.log, meter)? {
+                Some(sweep) => Box::new(sweep),
+                None => return Ok(None),
+            },
+            (Self::LinearTree | Self::Sweep, None) => return Ok(None),
+        }))
+    }
+}
+
+/// Derives a contradiction, and says how.
+pub(super) fn refute(
+    premises: &Premises,
+    techniques: &[Technique],
+    has_solution: bool,
+    log: &mut Log,
+) -> Result<Technique, ProofError> {
+    let limits = premises.limits;
+    let _memory = limits.reserve(MATRIX_BYTES * premises.formula.instance.size() as usize)?;
+    let winner = rehearse(premises, techniques, has_solution)?;
+    let mut meter = limits.meter();
+    let mut scribe = Scribe::new(premises.formula, log);
+    let prover = winner.start(premises, has_solution, &mut scribe, &mut meter)?;
+    let status = prover.map(|mut prover| prover.advance(&mut meter, u64::MAX)).transpose()?;
+    match status {
+        Some(Status::Exhausted) => _ = log.clause([], &[]),
+        Some(Status::Found(())) => return Err(ProofError::False),
+        _ => return Err(Stop::MemoryLimit.into()),
+    }
+    Ok(winner)
+}
+
+/// Runs the techniques in silence, each for as long as the others, until one ends.
+fn rehearse(
+    premises: &Premises,
+    techniques: &[Technique],
+    has_solution: bool,
+) -> Result<Technique, ProofError> {
+    let limits = premises.limits;
+    let mut logs: Vec<Log> = techniques.iter().map(|_| Log::silent(limits)).collect();
+    let mut scribes: Vec<Scribe> = logs.iter_mut().map(|log| Scribe::new(premises.formula, log)).collect();
+    let mut waiting = techniques.iter().zip(&mut scribes);
+    let mut running: Vec<(Technique, Prover, Meter)> = Vec::new();
+    loop {
+        limits.check()?;
+        let laggard = (0..running.len()).min_by_key(|&place| running[place].2.work());
+        if laggard.is_none_or(|place| running[place].2.work() > 0)
+            && let Some((&technique, scribe)) = waiting.next()
+        {
+            let mut meter = limits.meter();
+            match technique.start(premises, has_solution, scribe, &mut meter) {
+                Err(Stop::MemoryLimit) => {}
+                started => running.extend(started?.map(|prover| (technique, prover, meter))),
+            }
+            continue;
+        }
+        let place = laggard.ok_or(Stop::MemoryLimit)?;
+        let (technique, prover, meter) = &mut running[place];
+        let until = meter.work() + TURN;
+        match prover.advance(meter, until) {
+            Ok(Status::Paused) => {}
+            Ok(Status::Exhausted) => return Ok(*technique),
+            Ok(Status::Found(())) => return Err(ProofError::False),
+            Ok(Status::Retired) | Err(Stop::MemoryLimit) => drop(running.remove(place)),
+            Err(stop) => return Err(stop.into()),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Search trees: a closed node is a clause against the options that were taken on the way to it.
+//!
+//! A bound from prices is the sum of the cutoff and of each item's bound times its price. The checker's unit propagation
+//! on that sum closes the node, or decides the same options as their reduced costs did. Once a node is closed, all that
+//! was derived under it is deleted, so the checker holds only what belongs to one path.
+
+use super::log::Log;
+use super::race::Premises;
+use super::tuning::{STEP_WORK, TERM_WORK};
+use crate::core::scheduler::{Method, Status};
+use crate::format::opb::ConstraintId;
+use crate::optimize::replay::{Combination, Replay, Visit};
+use crate::{Meter, Stop};
+
+pub(super) struct Tree<'a, 'l> {
+    premises: &'a Premises<'a>,
+    replay: Replay<'a>,
+    log: &'a mut Log<'l>,
+    /// The options that were taken, each with the length of `derived` at that time.
+    path: Vec<(u32, usize)>,
+    derived: Vec<ConstraintId>,
+}
+
+impl<'a, 'l> Tree<'a, 'l> {
+    pub fn new(premises: &'a Premises, replay: Replay<'a>, log: &'a mut Log<'l>) -> Self {
+        Self { premises, replay, log, path: Vec::new(), derived: Vec::new() }
+    }
+
+    fn add_up(&mut self, Combination { prices, price_factor, cost_factor }: &Combination) {
+        self.log.put(format_args!("pol"));
+        self.log.put_sum(prices.iter().filter_map(|&(item, price)| self.premises.pressed(item, price)));
+        if *price_factor > 1 {
+            self.log.put(format_args!(" {price_factor} *"));
+        }
+        if let Some(cutoff) = self.premises.cutoff.filter(|_| *cost_factor > 0) {
+            self.log.put(format_args!(" {} {cost_factor} * +", cutoff.id));
+        }
+        self.derived.push(self.log.derive(format_args!("")));
+    }
+}
+
+impl Method for Tree<'_, '_> {
+    type Answer = ();
+
+    fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<()>, Stop> {
+        let formula = self.premises.formula;
+        while meter.work() < until {
+            let (combinations, visit) = self.replay.step(meter)?;
+            for combination in &combinations {
+                self.add_up(combination);
+            }
+            meter.spend(STEP_WORK + TERM_WORK * formula.instance.size() * combinations.len() as u64)?;
+            match visit {
+                Visit::Solved => return Ok(Status::Found(())),
+                Visit::Split(option) => self.path.push((option, self.derived.len())),
+                Visit::Closed => {
+                    let Some(&(_, start)) = self.path.last() else { return Ok(Status::Exhausted) };
+                    let id =
+                        self.log.clause(self.path.iter().map(|&(option, _)| !formula.option(option)), &[]);
+                    self.log.delete(self.derived.drain(start..));
+                    self.derived.push(id);
+                    self.path.pop();
+                }
+            }
+        }
+        Ok(Status::Paused)
+    }
+}
