@@ -1,4 +1,4 @@
-//! The tables on the corpus's dlx files. Times are of whole processes, on one thread.
+//! The tables of listing and counting on the corpus's dlx files. Times are of whole processes, on one thread.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,23 +10,23 @@ use tempfile::NamedTempFile;
 
 use crate::runner::{Runner, geometric_mean};
 
-struct Case {
-    name: String,
-    answer: String,
+pub struct Case {
+    pub name: String,
+    pub answer: String,
     path: PathBuf,
 }
 
-fn cases(runner: &Runner, folder: &str) -> anyhow::Result<Vec<Case>> {
+pub fn cases(runner: &Runner, corpus: &str, folder: &str) -> anyhow::Result<Vec<Case>> {
     let case = |row: Vec<String>| {
-        let name = row[0].strip_prefix(folder)?.trim_end_matches(".dlx").into();
-        Some(Case { name, answer: row[1].clone(), path: runner.corpus.join("dlx").join(&row[0]) })
+        let name = row[0].strip_prefix(folder)?.trim_end_matches(".gz").trim_end_matches(".dlx").into();
+        Some(Case { name, answer: row[1].clone(), path: runner.corpus.join(corpus).join(&row[0]) })
     };
-    Ok(runner.rows("dlx/expected.tsv")?.into_iter().filter_map(case).collect())
+    Ok(runner.rows(&format!("{corpus}/expected.tsv"))?.into_iter().filter_map(case).collect())
 }
 
 impl Case {
     /// A copy of the file, with primary items, secondary items and options each in a seeded order.
-    fn copy(&self, shuffle: Option<u64>) -> anyhow::Result<(NamedTempFile, Problem)> {
+    pub fn copy(&self, shuffle: Option<u64>) -> anyhow::Result<(NamedTempFile, Problem)> {
         let text = pavane::input::read_text(&self.path)?;
         let mut lines = text.lines().filter(|line| !line.starts_with('|') && !line.is_empty());
         let mut items: Vec<&str> = lines.next().context("no items")?.split_whitespace().collect();
@@ -51,8 +51,12 @@ impl Case {
 }
 
 /// The count that one of Knuth's programs reports.
-fn reported(stderr: &str) -> Option<&str> {
+pub fn reported(stderr: &str) -> Option<&str> {
     stderr.split("Altogether ").nth(1)?.split(' ').next()
+}
+
+pub fn has_bounds(problem: &Problem) -> bool {
+    problem.items().any(|item| ![ItemKind::ONCE, ItemKind::Secondary].contains(&problem.kind(item)))
 }
 
 pub fn list(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
@@ -60,11 +64,9 @@ pub fn list(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
         "| file | fastest peer | its s | `--enumerate` s | ratio | `count` s | ratio |\n|---|---|--:|--:|--:|--:|--:|"
     );
     let mut ratios = [Vec::new(), Vec::new()];
-    for case in cases(runner, "list/")? {
+    for case in cases(runner, "dlx", "list/")? {
         let (file, problem) = case.copy(shuffle)?;
-        let has_bounds =
-            problem.items().any(|item| ![ItemKind::ONCE, ItemKind::Secondary].contains(&problem.kind(item)));
-        let peers = match (has_bounds, problem.has_colours()) {
+        let peers = match (has_bounds(&problem), problem.has_colours()) {
             (true, _) => ["ssmcc", "dlx3"],
             (_, true) => ["ssxcc", "dlx2"],
             _ => ["ssxcc", "dlx1"],
@@ -93,7 +95,7 @@ pub fn list(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
 
 pub fn engines(runner: &Runner) -> anyhow::Result<()> {
     println!("| file | {} |\n|---|{}", Engine::NAMES.join(" | "), "--:|".repeat(Engine::NAMES.len()));
-    for case in cases(runner, "list/")? {
+    for case in cases(runner, "dlx", "list/")? {
         print!("| {} |", case.name);
         for engine in Engine::NAMES {
             print!(" {:.3} |", case.count(runner, &case.path, &["--enumerate", "--engine", engine])?);
@@ -105,7 +107,7 @@ pub fn engines(runner: &Runner) -> anyhow::Result<()> {
 
 pub fn count(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
     println!("| file | `count` s | dlx6 s | ratio |\n|---|--:|--:|--:|");
-    for case in cases(runner, "count/")? {
+    for case in cases(runner, "dlx", "count/")? {
         let (file, _) = case.copy(shuffle)?;
         let seconds = case.count(runner, file.path(), &[])?;
         let run =
@@ -120,96 +122,6 @@ pub fn count(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
             ),
             None => println!("| {} | {seconds:.3} | - | |", case.name),
         }
-    }
-    Ok(())
-}
-
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
-}
-
-/// A peer's seconds to settle one file, or the limit.
-fn peer_seconds(
-    runner: &Runner,
-    name: &str,
-    script: Option<&Path>,
-    file: &Path,
-    answer: &str,
-) -> anyhow::Result<f64> {
-    if name.starts_with("ss") {
-        let Some(mut peer) = runner.peer(name) else { return Ok(f64::INFINITY) };
-        let Some(run) = runner.time(peer.arg("t1"), Some(file))? else { return Ok(runner.limit) };
-        ensure!(
-            reported(&run.stderr) == Some(if answer == "yes" { "1" } else { "0" }),
-            "{name} says {}",
-            run.stderr
-        );
-        return Ok(run.seconds);
-    }
-    let (Some(script), Some(mut python)) = (script, runner.peer("python3")) else { return Ok(f64::INFINITY) };
-    // The script reports the solve alone, so it gets time to start and to read besides.
-    let lenient = Runner { limit: runner.limit + 1.5, ..runner.clone() };
-    let Some(run) = lenient.time(python.arg(script).arg(name).arg(file), None)? else {
-        return Ok(runner.limit);
-    };
-    let seconds = run
-        .stdout
-        .trim()
-        .strip_prefix(answer)
-        .with_context(|| format!("{name} says {}{}", run.stdout, run.stderr))?;
-    Ok(seconds.trim().parse::<f64>()?.clamp(0.001, runner.limit))
-}
-
-pub fn find(runner: &Runner, script: Option<&Path>) -> anyhow::Result<()> {
-    println!(
-        "| file | answer | median s | worst s | fastest peer | its median s | ratio |\n|---|---|--:|--:|---|--:|--:|"
-    );
-    let mut ratios = [("yes", Vec::new()), ("no", Vec::new())];
-    for case in cases(runner, "find/")? {
-        let (copies, mut own) =
-            ((1..=5).map(|seed| case.copy(Some(seed))).collect::<Result<Vec<_>, _>>()?, Vec::new());
-        for (file, problem) in &copies {
-            let run = runner.time(
-                runner.pavane()?.args(["solve", "--numbers", "--threads", "1"]).arg(file.path()),
-                None,
-            )?;
-            let run = run.with_context(|| format!("{} passed the limit", case.name))?;
-            let is_right = match case.answer.as_str() {
-                "yes" => problem.check(&format::parse_solution(problem, &run.stdout)?).is_ok(),
-                _ => run.code == Some(1),
-            };
-            ensure!(is_right, "{}: wrong answer {}{}", case.name, run.stdout, run.stderr);
-            own.push(run.seconds);
-        }
-        let mut fastest = ("none", runner.limit);
-        for name in ["ssxcc-wtd", "cadical", "ssxcc", "cpsat"] {
-            // A peer gets only as long as the best so far, and three such time-outs settle its median.
-            let (runner, mut seconds) = (runner.within(fastest.1), Vec::new());
-            for (file, _) in &copies {
-                let is_beaten = seconds.iter().filter(|&&it| it >= runner.limit).count() >= 3;
-                seconds.push(if is_beaten {
-                    runner.limit
-                } else {
-                    peer_seconds(&runner, name, script, file.path(), &case.answer)?
-                });
-            }
-            let median = median(seconds);
-            fastest = if median < fastest.1 { (name, median) } else { fastest };
-        }
-        let (worst, own) = (own.iter().copied().fold(0.0, f64::max), median(own));
-        println!(
-            "| {} | {} | {own:.4} | {worst:.4} | {} | {:.4} | {:.1} |",
-            case.name,
-            case.answer,
-            fastest.0,
-            fastest.1,
-            fastest.1 / own
-        );
-        ratios[usize::from(case.answer == "no")].1.push(fastest.1 / own);
-    }
-    for (answer, ratios) in ratios {
-        println!("| geometric mean | {answer} | | | | | {:.1} |", geometric_mean(&ratios));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Exact cover: listing, counting, finding one solution, and the fixed costs around them.
 
 mod corpus;
+mod find;
 mod overheads;
 
 use std::path::PathBuf;
@@ -25,9 +26,12 @@ pub enum Table {
     },
     /// dlx/find: `solve` against Knuth's programs and SAT solvers, by the median of five shuffles
     Find {
-        /// A script that takes `cadical|cpsat FILE` and prints `yes|no SECONDS`
+        /// A script that takes `cadical|kissat|cpsat FILE` and prints `yes|no SECONDS`
         #[arg(long)]
         peer_script: Option<PathBuf>,
+        /// Take hard/find in its place
+        #[arg(long)]
+        hard: bool,
     },
     /// Threads, streaming, and tiny, dense and huge inputs; needs no corpus files
     Overheads,
@@ -39,7 +43,9 @@ impl Table {
             Self::List { shuffle } => corpus::list(runner, shuffle),
             Self::Engines => corpus::engines(runner),
             Self::Count { shuffle } => corpus::count(runner, shuffle),
-            Self::Find { peer_script } => corpus::find(runner, peer_script.as_deref()),
+            Self::Find { peer_script, hard } => {
+                find::print(runner, if hard { "hard" } else { "dlx" }, peer_script.as_deref())
+            }
             Self::Overheads => overheads::print(runner),
         }
     }

@@ -8,7 +8,8 @@ use fastrand::Rng;
 
 use super::dives::Guide;
 use super::tuning::{
-    BELIEF_FAILURES, BELIEF_NOISE, BELIEF_ROUNDS, FIRST_BELIEF_NOISE, FIRST_BELIEF_ROUNDS, FIRST_TRUST, TRUST,
+    BELIEF_CHOICES, BELIEF_FAILURES, BELIEF_NOISE, BELIEF_ROUNDS, FIRST_BELIEF_NOISE, FIRST_BELIEF_ROUNDS,
+    FIRST_TRUST, TRUST,
 };
 use crate::core::instance::{Bounds, Instance};
 use crate::search::sparse::Sparse;
@@ -23,6 +24,8 @@ pub(super) struct Beliefs {
     links: Vec<Link>,
     items: Vec<LinkRun>,
     is_fresh: bool,
+    /// Before the odds are brought up to date.
+    choices_left: u32,
     /// At 1 this is belief propagation proper, which hardens its guesses too early; at 0, matrix scaling.
     trust: f64,
     /// How far odds are scattered. Each run draws this and `trust` anew.
@@ -54,6 +57,7 @@ impl Beliefs {
             links: vec![Link::default(); instance.one_count() + 1],
             items: Vec::new(),
             is_fresh: true,
+            choices_left: 0,
             trust: FIRST_TRUST,
             noise: FIRST_BELIEF_NOISE,
         }
@@ -85,6 +89,19 @@ impl Beliefs {
         end
     }
 
+    /// Returns the work.
+    fn update(&mut self, state: &Sparse) -> u64 {
+        let sweeps = if std::mem::take(&mut self.is_fresh) { FIRST_BELIEF_ROUNDS } else { BELIEF_ROUNDS };
+        let links = self.gather(state);
+        for _ in 0..sweeps {
+            self.sweep();
+        }
+        for link in self.links[..links].iter() {
+            self.doubts[link.place as usize] = link.doubt;
+        }
+        (self.links.len() + 2 * links * (1 + sweeps) + 4 * sweeps * self.items.len()) as u64
+    }
+
     /// Item by item, as in matrix scaling: updating all at once would oscillate.
     fn sweep(&mut self) {
         let mut start = 0;
@@ -105,20 +122,19 @@ impl Guide for Beliefs {
     const PATIENCE: u64 = BELIEF_FAILURES;
 
     fn choose(&mut self, state: &mut Sparse, random: &mut Rng, work: &mut u64) -> u32 {
-        let sweeps = if std::mem::take(&mut self.is_fresh) { FIRST_BELIEF_ROUNDS } else { BELIEF_ROUNDS };
-        let links = self.gather(state);
-        for _ in 0..sweeps {
-            self.sweep();
+        if self.choices_left == 0 {
+            self.choices_left = BELIEF_CHOICES;
+            *work += self.update(state);
         }
-        for link in self.links[..links].iter() {
-            self.doubts[link.place as usize] = link.doubt;
-        }
-        *work +=
-            (self.odds.len() + self.links.len() / 2 + links * (1 + sweeps) + 2 * sweeps * self.items.len())
-                as u64;
+        self.choices_left -= 1;
+        *work += self.odds.len() as u64;
         let live = (0..).zip(&self.odds).filter(|pair| state.live[pair.0 as usize]);
         let scores = live.map(|(option, odds)| (odds * (1.0 + self.noise * random.f64()), option));
         scores.max_by(|a, b| a.0.total_cmp(&b.0)).expect("an open item has options").1
+    }
+
+    fn failed(&mut self, _: u32) {
+        self.choices_left = 0;
     }
 
     fn restarted(&mut self, random: &mut Rng) {

@@ -6,12 +6,13 @@
 
 use fastrand::Rng;
 
-use super::tuning::BREAKING_TRIES;
+use super::tuning::{BREAKING_NOISE, BREAKING_TRIES};
 use crate::core::instance::{Bounds, Instance};
+use crate::core::origin::Origin;
 use crate::search::moves::Moves;
 use crate::search::sparse::Sparse;
 use crate::symmetry::sampler::Sampler;
-use crate::{Meter, Stop};
+use crate::{Meter, Stop, Subproblem};
 
 /// If there is a solution, there is one with all of `included` and none of `excluded`.
 #[derive(Default)]
@@ -49,6 +50,12 @@ impl Breaking {
             }
         }
         Ok(best)
+    }
+
+    /// The same in the numbers of the whole.
+    pub fn conditions(&self, origin: &Origin) -> Subproblem {
+        let lifted = |options: &[u32]| options.iter().map(|&option| origin.id(option)).collect();
+        Subproblem { included: lifted(&self.included), excluded: lifted(&self.excluded) }
     }
 
     fn greedy(
@@ -90,7 +97,7 @@ fn best_split(state: &Sparse, group: &Sampler, random: &mut Rng, meter: &mut Met
         }
         let rivals: usize =
             state.instance.items_of(kept[0]).iter().map(|&it| state.columns[it as usize].len()).sum();
-        let rank = rivals as f64 * (1.0 + 0.5 * random.f64());
+        let rank = rivals as f64 * (1.0 + BREAKING_NOISE * random.f64());
         if best.as_ref().is_none_or(|best| (kept.len(), best.rank) < (best.kept.len(), rank)) {
             best = Some(Split { kept, spared, rank });
         }

@@ -1,6 +1,7 @@
 //! Clause learning as a strategy.
 
 use super::seeker::{Quest, Seeker};
+use super::tuning::TABLE_PROMISE;
 use crate::core::scheduler::{Method, Status};
 use crate::learn::{Model, Purpose, Verdict};
 use crate::{Meter, Solution, Stop};
@@ -46,7 +47,13 @@ impl<'a> Learning<'a> {
     }
 }
 
-impl Seeker for Learning<'_> {}
+impl Seeker for Learning<'_> {
+    /// The more options its model does without, the further it is ahead of the strategies that have them all.
+    fn promise(&mut self) -> f64 {
+        let variables = self.model.as_ref().map_or(usize::MAX, |model| model.solver.variable_count());
+        (self.quest.instance.option_count() as f64 / variables.max(1) as f64).clamp(1.0, TABLE_PROMISE)
+    }
+}
 
 impl Method for Learning<'_> {
     type Answer = Solution;

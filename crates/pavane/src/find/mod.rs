@@ -8,6 +8,7 @@ mod ejection;
 mod explain;
 mod learning;
 mod modular;
+mod packing;
 pub(crate) mod portfolio;
 mod quotients;
 mod refutation;

@@ -1,18 +1,20 @@
 //! The policy of finding: how the strategies share the time.
 //!
 //! Plain search runs first and alone, so easy problems pay nothing. Then all take turns, on one thread at first
-//! and later on all. Once plain search looks like finishing within a few times the work so far, it gets every thread.
+//! and later on all. Once plain search looks like finishing within a few times the work so far, it gets every
+//! thread between the rounds.
 
 use std::ops::ControlFlow;
 
 use parking_lot::Mutex;
 
 use super::seeker::{Quest, Seeker};
-use super::strategy::{STRATEGIES, Strategy};
+use super::strategy::{RANDOMISED, STRATEGIES, Strategy};
 use super::systematic::{Lent, Systematic};
 use super::tuning::{
-    DOUBT, ESTIMATE_PART, FIRST_ROUND, LAGGING, LAGS, LEADING, LEADS, LONGEST_ESTIMATE, LONGEST_TURN,
-    OPENING, SOLO_WORK, SPRINT, TURN_PART, UNIQUENESS_LEARNING,
+    ESTIMATE_PART, FIRST_ROUND, LAGGING, LAGS, LEADING, LEADS, LONGEST_ESTIMATE, LONGEST_TURN,
+    MATURE_LEARNING, MATURITY, OPENING, SET_UP_WORK, SOLO_WORK, SPRINT, SPRINT_LENGTH, SPRINT_SHARE,
+    TURN_PART,
 };
 use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
@@ -90,8 +92,7 @@ pub(crate) fn find(
         is_over: false,
     };
     for strategy in STRATEGIES {
-        let is_favoured = wanted > 1 && strategy == Strategy::Learning;
-        portfolio.enter(strategy, if is_favoured { UNIQUENESS_LEARNING } else { 1.0 }, limits);
+        portfolio.enter(strategy, limits);
     }
     race(Mutex::new(portfolio), &systematic, opening, budget, limits)
 }
@@ -111,7 +112,7 @@ fn race<'a>(
 ) -> Result<Option<u64>, Stop> {
     let mut until = FIRST_ROUND * opening;
     let mut threads = 1;
-    let mut doubt = 1.0;
+    let mut is_narrowed = false;
     loop {
         limits.on_threads(threads, || while take_turn(&shared, systematic, until.min(budget), limits) {});
         let portfolio = shared.get_mut();
@@ -124,19 +125,23 @@ fn race<'a>(
         if work >= budget {
             return Ok(None);
         }
+        let quest = portfolio.quest;
+        if let Some(breaking) = quest.breaking.get().filter(|_| !is_narrowed) {
+            is_narrowed = true;
+            systematic.narrow(breaking.conditions(&quest.instance.origin));
+        }
         let estimate = systematic.estimate((work / ESTIMATE_PART).min(LONGEST_ESTIMATE))?;
         // Probes that promise less than is already done have missed most of the tree.
-        if (systematic.work as f64 / 2.0..SPRINT * work as f64 / doubt).contains(&estimate) {
-            let sprint = ((2.0 * estimate) as u64).min(budget);
+        if (systematic.work as f64 / 2.0..SPRINT * work as f64).contains(&estimate) {
+            let length = (SPRINT_SHARE / Strategy::Learning.share(quest)).min(SPRINT_LENGTH);
+            let sprint = ((length * work as f64).min(2.0 * estimate) as u64).min(budget);
             systematic.sprint(sprint, |solution| offer(portfolio.found, portfolio.wanted, solution))?;
             portfolio.is_over = portfolio.found.len() >= portfolio.wanted || systematic.is_over();
-            doubt *= DOUBT;
         }
         if threads == 1 && work >= SOLO_WORK {
             threads = limits.threads();
-            let randomised = STRATEGIES.into_iter().filter(|strategy| strategy.share() >= 1.0);
-            for strategy in randomised.clone().cycle().take(threads.saturating_sub(randomised.count())) {
-                portfolio.enter(strategy, 1.0, limits);
+            for strategy in RANDOMISED.into_iter().cycle().take(threads.saturating_sub(RANDOMISED.len())) {
+                portfolio.enter(strategy, limits);
             }
             limits.update(|progress| progress.threads = threads);
         }
@@ -163,11 +168,12 @@ fn take_turn<'a>(
     drop(portfolio);
 
     let mut seeker = paused.or_else(|| {
+        meter.charge(SET_UP_WORK * quest.instance.size());
         let memory = limits.reserve(strategy.bytes(quest.instance)).ok()?;
         Some((strategy.start(quest, seed).unwrap_or_else(|| Box::new(Lent(systematic))), memory))
     });
-    let status =
-        seeker.as_mut().map_or(Ok(Status::Retired), |(seeker, _)| seeker.advance(&mut meter, turn.slice));
+    let until = meter.work() + turn.slice;
+    let status = seeker.as_mut().map_or(Ok(Status::Retired), |(seeker, _)| seeker.advance(&mut meter, until));
 
     let portfolio = &mut *shared.lock();
     let entrant = &mut portfolio.entrants[turn.method];
@@ -191,10 +197,10 @@ fn take_turn<'a>(
 }
 
 impl Portfolio<'_> {
-    fn enter(&mut self, strategy: Strategy, favour: f64, limits: &Limits) {
+    fn enter(&mut self, strategy: Strategy, limits: &Limits) {
         let mut seeds = limits.random(0);
         let seed = std::iter::repeat_with(|| seeds.u64(..)).nth(self.entrants.len()).unwrap_or(0);
-        let share = favour * strategy.share();
+        let share = strategy.share(self.quest);
         self.entrants.push(Entrant {
             strategy,
             share,
@@ -204,10 +210,9 @@ impl Portfolio<'_> {
             depth: 0.0,
             promise: 1.0,
         });
-        // Setting up is booked at once, so that cheap strategies start first.
+        // Cheap strategies start first.
         let set_up = strategy.set_up(self.quest.instance);
         self.scheduler.add();
-        self.scheduler.spent += set_up;
         self.scheduler.postpone(self.entrants.len() - 1, (set_up as f64 / share) as u64);
     }
 }
@@ -230,7 +235,11 @@ impl Policy for Portfolio<'_> {
             depth if LAGS.contains(&depth) => LAGGING,
             _ => 1.0,
         };
-        own.share * own.promise * standing
+        let maturity = match own.strategy {
+            Strategy::Learning => (self.scheduler.spent as f64 / MATURITY).sqrt().clamp(1.0, MATURE_LEARNING),
+            _ => 1.0,
+        };
+        own.share * own.promise * standing * maturity
     }
 
     fn slice(&self, method: usize, _: f64) -> u64 {

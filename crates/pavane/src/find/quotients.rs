@@ -9,7 +9,10 @@ use fastrand::Rng;
 use super::breaking::Breaking;
 use super::seeker::{Quest, Seeker};
 use super::systematic::Systematic;
-use super::tuning::{LONGEST_QUOTIENT, QUOTIENT_WORK, REFINING_GROWTH, REFINING_ROUNDS};
+use super::tuning::{
+    BARREN_PROMISE, BARREN_WORK, LONGEST_QUOTIENT, MOST_REFINING_ROUNDS, QUOTIENT_PROMISE, QUOTIENT_WORK,
+    REFINING_GROWTH, REFINING_ROUNDS,
+};
 use crate::core::instance::{Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::core::origin::Origin;
@@ -31,6 +34,9 @@ pub(super) struct Quotients<'a> {
     /// The symmetries tried, and the searches that ran out of time.
     tries: u64,
     runs: u64,
+    /// The work of those searches, and of the other tries.
+    searched: u64,
+    wasted: u64,
     random: Rng,
 }
 
@@ -54,18 +60,21 @@ impl<'a> Quotients<'a> {
             order: 1.0,
             tries: 0,
             runs: 0,
+            searched: 0,
+            wasted: 0,
             random: Rng::with_seed(seed),
         }
     }
 
-    /// Returns whether there may be any. The search cannot pause, so it is tried again with ever more work.
+    /// Returns whether there may be any. The search cannot pause, so it is tried again with more work, and in the
+    /// end a subgroup will do.
     fn find_symmetries(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         let Quest { instance, limits, wants_one, .. } = *self.quest;
         let mut own = limits.meter().within(self.budget);
         let (group, ending) = Finder::new(&self.graph, &mut own).find(None);
         meter.charge(own.work());
         limits.check()?;
-        if ending == Err(Stop::Interrupted) {
+        if ending == Err(Stop::Interrupted) && self.budget < MOST_REFINING_ROUNDS * self.graph.round_cost() {
             self.budget = self.budget.saturating_mul(REFINING_GROWTH);
             return Ok(true);
         }
@@ -175,7 +184,13 @@ fn quotient(instance: &Instance, orbits: &Lists<u32>, meter: &mut Meter) -> Opti
     Some(merged.select(&items, &merged.option_numbers().collect::<Vec<_>>()))
 }
 
-impl Seeker for Quotients<'_> {}
+impl Seeker for Quotients<'_> {
+    /// Where every quotient is refuted at once, as in a graph colouring, the next is likely to be too.
+    fn promise(&mut self) -> f64 {
+        let searched = BARREN_WORK + self.searched as f64;
+        (QUOTIENT_PROMISE * searched / (searched + self.wasted as f64)).max(BARREN_PROMISE)
+    }
+}
 
 impl Method for Quotients<'_> {
     type Answer = Solution;
@@ -193,12 +208,16 @@ impl Method for Quotients<'_> {
                 return Ok(Status::Retired);
             }
             self.tries += 1;
+            let start = meter.work();
+            let runs = self.runs;
             let element = group.next(&mut self.random);
             meter.spend(100 + 15 * element.len() as u64)?;
             let Some(orbits) = prime_orbits(element, &mut self.random) else { continue };
             if let Some(chosen) = self.search(&orbits, meter)? {
                 return Ok(Status::Found(self.quest.instance.origin.solution(chosen).collect()));
             }
+            let account = if self.runs > runs { &mut self.searched } else { &mut self.wasted };
+            *account += meter.work() - start;
         }
         Ok(Status::Paused)
     }

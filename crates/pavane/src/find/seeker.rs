@@ -15,13 +15,21 @@ pub(super) struct Quest<'a> {
     pub limits: &'a Limits,
     /// Whether one solution is enough, so that a strategy may lose others.
     pub wants_one: bool,
+    /// The mean number of options of an item that needs any.
+    pub branching: f64,
+    /// The part of the ones that lie in such items.
+    pub exactness: f64,
     /// Set by the strategy that finds the symmetries, if one solution is enough.
     pub breaking: OnceLock<Breaking>,
 }
 
 impl<'a> Quest<'a> {
     pub fn new(instance: &'a Instance, wanted: usize, limits: &'a Limits) -> Self {
-        Self { instance, limits, wants_one: wanted == 1, breaking: OnceLock::new() }
+        let ones =
+            instance.ones().filter(|one| instance.bounds[one.item as usize].min > 0).count().max(1) as f64;
+        let branching = ones / instance.needy_items().count().max(1) as f64;
+        let exactness = ones / instance.one_count().max(1) as f64;
+        Self { instance, limits, wants_one: wanted == 1, branching, exactness, breaking: OnceLock::new() }
     }
 }
 

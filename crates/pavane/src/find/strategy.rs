@@ -1,5 +1,7 @@
 //! The strategies of the portfolio, and what each costs.
 
+use std::ops::Range;
+
 use super::beams::Beams;
 use super::beliefs::Beliefs;
 use super::dives::Dives;
@@ -9,6 +11,9 @@ use super::modular::Modular;
 use super::quotients::Quotients;
 use super::relaxation::Farkas;
 use super::seeker::{Quest, Seeker};
+use super::tuning::{
+    BEAM_SHARE, BELIEF_SHARE, EVEN_BRANCHING, LEARNING_SHARE, LOCAL_SHARE, PLAIN_SHARE, UNIQUENESS_LEARNING,
+};
 use super::weights::Weights;
 use crate::core::instance::Instance;
 
@@ -40,6 +45,9 @@ pub(super) const STRATEGIES: [Strategy; 9] = [
     S::Quotients,
 ];
 
+/// Those of which a spare thread may run another, with its own seed.
+pub(super) const RANDOMISED: [Strategy; 5] = [S::Learning, S::Ejection, S::Restarts, S::Beliefs, S::Beams];
+
 impl Strategy {
     /// Plain search goes by the name of its engine.
     pub fn name(self) -> Option<&'static str> {
@@ -56,18 +64,36 @@ impl Strategy {
         })
     }
 
-    /// Its share of the work, as measured on the finding benchmark.
-    pub fn share(self) -> f64 {
+    /// Its share of the work, as measured on the finding benchmarks.
+    ///
+    /// Where items have few options, learnt clauses are short and beliefs are sharp, the latter only if the items are
+    /// to be covered exactly. Where they have many, a beam has more to choose from. The local search moves best
+    /// where most items may be left uncovered.
+    pub fn share(self, quest: &Quest) -> f64 {
+        let narrowness = EVEN_BRANCHING / quest.branching;
+        let within = |share: f64, range: Range<f64>| share.clamp(range.start, range.end);
         match self {
-            S::Systematic => 0.8,
+            S::Systematic => within(1.0 / narrowness, PLAIN_SHARE),
             S::Modular => 0.3,
             S::Relaxation => 0.15,
-            S::Restarts | S::Beams | S::Beliefs | S::Learning | S::Ejection | S::Quotients => 1.0,
+            S::Restarts => 2.0,
+            S::Quotients => 1.0,
+            S::Ejection => within(LOCAL_SHARE.start / quest.exactness, LOCAL_SHARE),
+            S::Learning if quest.wants_one => within(narrowness, LEARNING_SHARE),
+            S::Learning => UNIQUENESS_LEARNING * within(narrowness, LEARNING_SHARE).powi(2),
+            S::Beliefs => within(narrowness * quest.exactness.powi(2), BELIEF_SHARE),
+            S::Beams => within(1.5 / narrowness, BEAM_SHARE),
         }
     }
 
+    /// The work that it must earn before its first turn.
     pub fn set_up(self, instance: &Instance) -> u64 {
-        instance.size() * if self == S::Beams { 20 } else { 4 }
+        instance.size()
+            * match self {
+                S::Quotients => 100,
+                S::Beams => 20,
+                _ => 0,
+            }
     }
 
     /// About the memory that it takes to set up.

@@ -15,25 +15,36 @@ use crate::{Engine, Limits, Meter, OptionId, Solution, Stop, Subproblem};
 
 pub(super) struct Systematic<'a> {
     walk: Walk<'a>,
-    subproblem: &'a Subproblem,
+    subproblem: Subproblem,
     open: OpenWork,
     /// The latest solutions, and how many of them were handed out.
     batch: Batch,
     taken: usize,
     pub work: u64,
+    /// The sum of the estimates, each times the work of its probes, and the sum of that work.
+    estimates: (f64, f64),
 }
 
 impl<'a> Systematic<'a> {
-    pub fn new(whole: &'a dyn Whole, subproblem: &'a Subproblem, limits: &'a Limits, engine: Engine) -> Self {
+    pub fn new(whole: &'a dyn Whole, subproblem: &Subproblem, limits: &'a Limits, engine: Engine) -> Self {
         let walk = Walk { engine, ..Walk::listing(whole, limits) };
         Self {
             walk,
-            subproblem,
+            subproblem: subproblem.clone(),
             open: OpenWork::whole(subproblem),
             batch: Batch::new(true, 1),
             taken: 0,
             work: 0,
+            estimates: (0.0, 0.0),
         }
+    }
+
+    /// Starts afresh, with these conditions too.
+    pub fn narrow(&mut self, conditions: Subproblem) {
+        self.subproblem.included.extend(conditions.included);
+        self.subproblem.excluded.extend(conditions.excluded);
+        self.open = OpenWork::whole(&self.subproblem);
+        self.estimates = (0.0, 0.0);
     }
 
     pub fn is_over(&self) -> bool {
@@ -56,11 +67,14 @@ impl<'a> Systematic<'a> {
         })
     }
 
-    /// The likely work of the whole search.
-    pub fn estimate(&self, budget: u64) -> Result<f64, Stop> {
+    /// The likely work of the whole search, by these further probes and all earlier ones.
+    pub fn estimate(&mut self, budget: u64) -> Result<f64, Stop> {
         let limits = self.walk.limits;
-        let mut fresh = self.walk.start(Task::whole(self.subproblem));
-        Ok(fresh.walker.probe(budget, &mut limits.random(budget), &mut limits.meter())?.work)
+        let mut fresh = self.walk.start(Task::whole(&self.subproblem));
+        let probe = fresh.walker.probe(budget, &mut limits.random(budget), &mut limits.meter())?;
+        self.estimates.0 += probe.work * budget as f64;
+        self.estimates.1 += budget as f64;
+        Ok(self.estimates.0 / self.estimates.1)
     }
 }
 

@@ -230,6 +230,36 @@ fn a_conflict_names_only_the_items_to_blame() {
 }
 
 #[test]
+fn a_small_conflict_has_no_item_to_spare() {
+    let mut conflicts = 0;
+    let problems = (0..1500).map(|seed| oracle::random_problem(seed, 14));
+    for problem in problems.chain((0..20).map(|seed| oracle::three_sat(seed, 8, 60))) {
+        let Some(Refutation::Conflict(items)) = problem.search().explain().unwrap() else { continue };
+        conflicts += usize::from(items.len() > 1);
+        assert_eq!(problem.search().verify(&Refutation::Conflict(items.clone())), Ok(Ok(())));
+        for place in 0..items.len() {
+            let rest = Refutation::Conflict([&items[..place], &items[place + 1..]].concat());
+            assert_eq!(problem.search().verify(&rest), Ok(Err(Flaw::NoConflict)));
+        }
+    }
+    assert!(conflicts > 20, "{conflicts}");
+}
+
+#[test]
+fn the_race_agrees_with_plain_search_where_it_breaks_symmetries() {
+    let mut verdicts = [0, 0];
+    for seed in 0..12 {
+        let problem = colourings(seed, 56, 350 + 8 * seed as usize, 5);
+        let plain = problem.search().engine(crate::Engine::Bits).include([OptionId::new(0)]).solve();
+        let found = problem.search().threads(1 + seed as usize % 2).solve().complete().unwrap();
+        assert_eq!(found.is_some(), plain.complete().unwrap().is_some(), "seed {seed}");
+        assert!(found.iter().all(|solution| problem.check(solution).is_ok()));
+        verdicts[usize::from(found.is_some())] += 1;
+    }
+    assert!(verdicts[0] > 1 && verdicts[1] > 1, "{verdicts:?}");
+}
+
+#[test]
 fn heavy_tails_are_cut_on_any_number_of_threads() {
     let mut random = fastrand::Rng::with_seed(4);
     let holes: Vec<_> = board(24, 24).into_iter().filter(|_| random.u8(..100) < 42).collect();

@@ -55,10 +55,17 @@ pub(super) struct Clauses {
 
 impl Clauses {
     pub fn add(&mut self, literals: &[Literal], notes: Notes) -> ClauseId {
-        let clause = ClauseId(self.words.len() as u32);
-        self.words.extend([Literal(literals.len() as u32), Literal(2), notes.pack()]);
-        self.words.extend_from_slice(literals);
-        clause
+        let end = self.words.len();
+        self.words.resize(end + HEADER + literals.len(), Literal::default());
+        self.write(end, literals, notes)
+    }
+
+    /// Puts a clause over the words from this place on.
+    pub fn write(&mut self, place: usize, literals: &[Literal], notes: Notes) -> ClauseId {
+        let (header, rest) = self.words[place..].split_at_mut(HEADER);
+        header.copy_from_slice(&[Literal(literals.len() as u32), Literal(2), notes.pack()]);
+        rest[..literals.len()].copy_from_slice(literals);
+        ClauseId(place as u32)
     }
 
     /// Where its literals lie in `words`.

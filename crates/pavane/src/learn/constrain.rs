@@ -64,9 +64,7 @@ impl Solver<'_> {
 
     /// Adds a clause that the model of a proof lacks, but implies by unit propagation.
     pub(super) fn add_implied_clause(&mut self, literals: &[Literal]) -> Result<(), Stop> {
-        if !self.is_refuted {
-            self.log.derive(literals);
-        }
+        self.log.derive(literals);
         self.add_clause(literals)
     }
 
@@ -105,7 +103,7 @@ impl Solver<'_> {
         self.work += 15;
     }
 
-    fn add_binary(&mut self, first: Literal, second: Literal) {
+    pub(super) fn add_binary(&mut self, first: Literal, second: Literal) {
         self.implications[(!first).index()].push(second);
         self.implications[(!second).index()].push(first);
         self.fixed_bytes += 2 * IMPLICATION_BYTES;
@@ -114,6 +112,7 @@ impl Solver<'_> {
 
     pub(super) fn watch(&mut self, clause: ClauseId) {
         let literals = self.clauses.literals(clause);
+        assert!(literals.len() > 2, "the kernel relies on it");
         self.watches[(!literals[0]).index()].push(Watch { blocker: literals[1], clause });
         self.watches[(!literals[1]).index()].push(Watch { blocker: literals[0], clause });
     }
@@ -144,8 +143,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn refute(&mut self) {
-        if !std::mem::replace(&mut self.is_refuted, true) {
-            self.log.derive(&[]);
-        }
+        self.is_refuted = true;
+        self.log.derive(&[]);
     }
 }

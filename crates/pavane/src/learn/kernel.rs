@@ -2,8 +2,8 @@
 //!
 //! Their time goes on branches that cannot be predicted, so both write first and let the outcome move a pointer.
 //! They index without checks. That rests on one invariant: every literal in the solver is of a variable that it has,
-//! and every watch is of a stored clause of three literals or more. [`Solver::attach`] indexes by each literal that
-//! it is given, and each sweep makes the watches afresh.
+//! and every watch is of a stored clause of three literals or more. A literal's value is looked up, with a check,
+//! before it is stored, and each sweep makes the watches afresh.
 
 use std::hint::select_unpredictable;
 

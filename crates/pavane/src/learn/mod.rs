@@ -4,10 +4,10 @@
 //! makes a clause of the last two only when a conflict asks for a reason. [`Model`] states an instance in those terms:
 //!
 //! ```text
-//! A B | x          a1 + a2 = 1     b1 + b2 = 1
-//! A x:red    a1    a1 -> red       b1 -> red
-//! A B        a2    and b2 is a2
-//! B x:red    b1
+//! A B | x             a + b = 1      (A)
+//! A x:red      a      b + c = 1      (B)
+//! A B x        b      b + red <= 1   (x)
+//! B x:red      c      a -> red, c -> red
 //! ```
 //!
 //! Every learnt clause follows from the constraints, whatever was assumed. So variables and constraints may be added
@@ -23,6 +23,7 @@ mod kernel;
 mod literal;
 mod minimise;
 mod model;
+mod palette;
 mod propagate;
 mod reduce;
 mod restart;

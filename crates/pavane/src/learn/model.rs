@@ -5,9 +5,11 @@
 //! options of an item that do nothing but give colours have none: they are the rows of a table.
 
 use super::literal::Literal;
+use super::palette::{Palette, always_coloured};
 use super::sink::{Meaning, Sink};
 use super::solver::Solver;
-use super::tabulate::{Palette, always_coloured};
+use super::tabulate::Rows;
+use super::tuning::SUPPORT_SPARSITY;
 use crate::core::instance::{Bounds, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::{Limits, Meter, Stop};
@@ -65,10 +67,11 @@ impl<'a> Model<'a> {
         let mut is_table = vec![false; instance.item_count()];
         let mut is_row = vec![false; instance.option_count()];
         for item in instance.needy_items().filter(|_| purpose != Purpose::Cores && instance.has_colours()) {
-            let rows = &columns[item as usize];
-            if model.palette.tabulate(instance, item, rows, purpose == Purpose::All, &mut model.solver)? {
+            let options = &columns[item as usize];
+            let rows = Rows { instance, palette: &model.palette, item, options };
+            if rows.tabulate(purpose == Purpose::All, &mut model.solver)? {
                 is_table[item as usize] = true;
-                for &row in model.tables.push(rows.iter().copied()).iter() {
+                for &row in model.tables.push(options.iter().copied()).iter() {
                     is_row[row as usize] = true;
                 }
             }
@@ -123,14 +126,16 @@ impl<'a> Model<'a> {
     /// Where each option of an item that needs one colours another item, a colour needs an option that gives it.
     /// Then propagation on the colours is complete (Bacchus, 2007).
     fn add_supports(&mut self, options: &[u32]) -> Result<(), Stop> {
-        for item in always_coloured(self.instance, options) {
-            let colour_of = |option: u32| self.instance.entries(option).find(|entry| entry.item == item);
-            let mut givers: Vec<(Literal, Literal)> = (options.iter())
-                .filter_map(|&it| {
-                    Some((self.palette.literal(colour_of(it)?.colour), self.options[it as usize]?))
-                })
-                .collect();
-            givers.sort_unstable();
+        let mut items = always_coloured(self.instance, options);
+        items.retain(|&item| self.palette.of_item(item).len() <= SUPPORT_SPARSITY * options.len());
+        let mut givers: Vec<(Literal, Literal)> = Vec::new();
+        for &option in options.iter().filter(|_| !items.is_empty()) {
+            let own = self.options[option as usize].expect("a row has one plain item");
+            givers.extend(self.palette.of_option(self.instance, option).map(|colour| (colour, own)));
+        }
+        givers.sort_unstable();
+        self.solver.work += 40 * givers.len() as u64;
+        for item in items {
             for &colour in self.palette.of_item(item) {
                 let own = givers[givers.partition_point(|it| it.0 < colour)..].iter();
                 let own = own.take_while(|it| it.0 == colour).map(|it| it.1);

@@ -3,13 +3,13 @@
 
 use std::cmp::Reverse;
 
-use super::clauses::{ClauseId, HEADER, Kind, Notes};
+use super::clauses::{ClauseId, Kind, Notes};
 use super::solver::Solver;
 use super::tuning::{CORE_GLUE, DROPPED_PART};
 use crate::Stop;
 
 impl Solver<'_> {
-    /// At the root.
+    /// At the root, where all is propagated.
     pub(super) fn reduce(&mut self) {
         self.statistics.reductions += 1;
         self.schedule.reduced_at = self.statistics.conflicts;
@@ -44,15 +44,13 @@ impl Solver<'_> {
         self.sweep();
     }
 
-    /// Closes the gaps between the clauses that stay, and watches those afresh. Reasons at the root are never read,
+    /// Takes the settled literals out of the clauses that stay, closes the gaps, and watches afresh. Reasons at the root are never read,
     /// so no other reference to a clause is left.
     fn sweep(&mut self) {
         self.work += (2 * self.clauses.words.len() + 4 * self.watches.len()) as u64;
         // A proof must keep what holds at the root, though its reasons go.
         for place in self.schedule.swept..self.trail.literals.len() {
-            if !self.is_refuted {
-                self.log.derive(&self.trail.literals[place..=place]);
-            }
+            self.log.derive(&self.trail.literals[place..=place]);
         }
         for watches in &mut self.watches {
             watches.clear();
@@ -68,20 +66,30 @@ impl Solver<'_> {
         }
         let mut end = 0;
         let mut next = 0;
+        let mut open = Vec::new();
         while let Some(clause) = self.clauses.at(next) {
-            let span = self.clauses.span(clause);
-            let kind = self.clauses.notes(clause).kind;
+            let notes = self.clauses.notes(clause);
             let literals = self.clauses.literals(clause);
-            next = span.end;
-            if matches!(kind, Kind::Passing | Kind::Dropped) || literals.iter().any(|&it| self.holds(it)) {
-                if kind != Kind::Given && !self.is_refuted {
-                    self.log.delete(literals);
-                }
-                continue;
+            next = self.clauses.span(clause).end;
+            let stays = matches!(notes.kind, Kind::Given | Kind::Learnt)
+                && !literals.iter().any(|&it| self.holds(it));
+            open.clear();
+            open.extend(literals.iter().filter(|&&literal| stays && self.trail.value(literal) == 0));
+            if stays && open.len() < literals.len() {
+                self.log.derive(&open);
             }
-            self.clauses.words.copy_within(span.start - HEADER..span.end, end);
-            self.watch(ClauseId(end as u32));
-            end += HEADER + span.len();
+            if notes.kind != Kind::Given && open.len() < literals.len() {
+                self.log.delete(literals);
+            }
+            match open[..] {
+                [] => {}
+                [first, second] => self.add_binary(first, second),
+                _ => {
+                    let moved = self.clauses.write(end, &open, notes);
+                    self.watch(moved);
+                    end = self.clauses.span(moved).end;
+                }
+            }
         }
         self.clauses.words.truncate(end);
     }

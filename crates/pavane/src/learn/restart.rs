@@ -4,7 +4,10 @@
 //! refutations. The stable one restarts seldom and keeps to its target, which suits problems with solutions.
 
 use super::solver::Solver;
-use super::tuning::*;
+use super::tuning::{
+    FOCUSED_DECAY, FOCUSED_RUN, FOCUSED_TURNS, MODE_LENGTH, RECENT_WEIGHT, REDUCTION_GAP, REPHASING_GAP,
+    RESTART_MARGIN, STABLE_DECAY, STABLE_RUN, USUAL_WEIGHT,
+};
 use crate::{Meter, Stop};
 
 /// 1, 1, 2, 1, 1, 2, 4, ... from `index` 1.
@@ -33,7 +36,7 @@ pub(super) struct Schedule {
     pub swept: usize,
     /// Moving means of the glue.
     recent_glue: f64,
-    pub usual_glue: f64,
+    usual_glue: f64,
 }
 
 impl Solver<'_> {
@@ -55,11 +58,14 @@ impl Solver<'_> {
             return Ok(false);
         }
         let reduction_gap = REDUCTION_GAP * ((self.statistics.reductions + 1) as f64).sqrt();
-        let mode_length = MODE_LENGTH * (schedule.switches / 2 + 1);
+        let turns = if schedule.is_stable { 1 } else { FOCUSED_TURNS };
+        let mode_length = MODE_LENGTH * turns * (schedule.switches / 2 + 1);
         if conflicts - schedule.reduced_at >= reduction_gap as u64 {
             self.retreat(0);
             self.vivify(meter)?;
-            self.reduce();
+            if !self.is_refuted {
+                self.reduce();
+            }
         } else if conflicts - schedule.switched_at >= mode_length {
             schedule.is_stable = !schedule.is_stable;
             schedule.switches += 1;

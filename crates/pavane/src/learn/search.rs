@@ -44,7 +44,6 @@ impl Solver<'_> {
                 }
             } else if let Some(decision) = self.next_decision() {
                 self.work += 40;
-                meter.nodes += 1;
                 self.trail.decide(decision);
             } else {
                 return Ok(Verdict::Satisfied);

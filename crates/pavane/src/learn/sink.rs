@@ -37,6 +37,9 @@ impl Log<'_> {
         if let Some(sink) = &mut self.sink {
             sink.derive(clause, &self.meanings);
         }
+        if clause.is_empty() {
+            self.sink = None;
+        }
     }
 
     /// Derives that a positive literal holds or else `other`, which has no variable because it is the negation.

@@ -149,9 +149,7 @@ impl Solver<'_> {
         if live.is_empty() {
             self.analysis.set_conflict([]);
             self.work += self.tables.explain(number, None, &self.trail, &mut self.analysis.conflict);
-            if !self.analysis.conflict.is_empty() {
-                self.log.derive(&self.analysis.conflict);
-            }
+            self.log.derive(&self.analysis.conflict);
             return Some(false);
         }
         self.work += 20 + (table.probes.len() * (6 + live.len() / 4)) as u64;

@@ -1,125 +1,90 @@
-//! The literals of colours, and the items that are constraints on those alone.
+//! States an item whose options do nothing but give colours as a constraint on those colours alone.
+//!
+//! A small one is multiplied out into clauses, so 3-SAT that was written with colours is 3-SAT again. A large one,
+//! such as a line of a nonogram, is a table.
+
+use foldhash::{HashMap, HashSet};
 
 use super::literal::Literal;
-use super::sink::Meaning;
+use super::palette::{Palette, always_coloured};
 use super::solver::Solver;
 use super::table::Probe;
 use super::tuning::{SMALL_TABLE, TABLE_CLAUSES, TABLE_SPARSITY};
 use crate::Stop;
 use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
-use crate::core::lists::Lists;
 
-pub(super) struct Palette {
-    /// By colour.
-    literals: Vec<Literal>,
-    /// The literals of each item's colours.
-    items: Lists<Literal>,
+/// An item with its options, the rows.
+pub(super) struct Rows<'a> {
+    pub instance: &'a Instance,
+    pub palette: &'a Palette,
+    pub item: u32,
+    pub options: &'a [u32],
 }
 
-impl Palette {
-    pub fn new(instance: &Instance, columns: &Lists<u32>, solver: &mut Solver) -> Result<Self, Stop> {
-        let mut owners = vec![None; instance.colour_count as usize + 1];
-        let mut has_plain = vec![false; instance.item_count()];
-        for Entry { item, colour } in instance.ones() {
-            owners[colour as usize] = Some(item);
-            has_plain[item as usize] |= colour == PLAIN;
-        }
-        let owned = (0..).zip(&owners).skip(1).filter_map(|(colour, &item)| Some((item?, colour)));
-        let colours = Lists::grouped(instance.item_count(), PLAIN, owned);
-        // An item that no option colours may as well have any colour, but a proof cannot assume so.
-        let mut is_total: Vec<bool> = has_plain.iter().map(|&it| !it && solver.log.sink.is_none()).collect();
-        for item in instance.needy_items().filter(|_| solver.log.sink.is_some()) {
-            for coloured in always_coloured(instance, &columns[item as usize]) {
-                is_total[coloured as usize] = !has_plain[coloured as usize];
-            }
-        }
-        let mut palette = Self { literals: vec![Literal::default(); owners.len()], items: Lists::default() };
-        for (item, colours) in (0..).zip(colours.iter()) {
-            let mut literals: Vec<Literal> = Vec::new();
-            let is_total = is_total[item as usize] && !colours.is_empty();
-            for &colour in colours {
-                let literal = match literals[..] {
-                    [first] if is_total && colours.len() == 2 => !first,
-                    _ => solver.add_variable(Meaning::Colour { item, colour })?,
-                };
-                palette.literals[colour as usize] = literal;
-                literals.push(literal);
-            }
-            if is_total && colours.len() == 2 {
-                solver.log.derive_either(literals[0], Meaning::Colour { item, colour: colours[1] });
-            } else if is_total {
-                solver.add_implied_clause(&literals)?;
-            }
-            palette.items.push(literals);
-        }
-        Ok(palette)
-    }
-
-    pub fn literal(&self, colour: u32) -> Literal {
-        self.literals[colour as usize]
-    }
-
-    pub fn of_item(&self, item: u32) -> &[Literal] {
-        &self.items[item as usize]
-    }
-
-    /// An item's colours, unless they are the two values of one variable.
-    pub fn rivals(&self, item: u32) -> &[Literal] {
-        match self.of_item(item) {
-            &[first, second] if first == !second => &[],
-            literals => literals,
-        }
-    }
-
-    pub fn of_option(&self, instance: &Instance, option: u32) -> impl Iterator<Item = Literal> {
-        instance.entries(option).filter(|entry| entry.colour != PLAIN).map(|entry| self.literal(entry.colour))
-    }
-
-    /// States an item as a table or as clauses on colours, if it is fit for that. Returns whether it was.
-    /// With `is_exact`, no two of its options may be possible under the same colours.
-    pub fn tabulate(
-        &self,
-        instance: &Instance,
-        item: u32,
-        rows: &[u32],
-        is_exact: bool,
-        solver: &mut Solver,
-    ) -> Result<bool, Stop> {
-        let Bounds { min, max } = instance.bounds[item as usize];
-        let only_colours = |&row: &u32| instance.entries(row).all(|it| it.colour != PLAIN || it.item == item);
-        if min != 1 || (is_exact && max != 1) || rows.is_empty() || !rows.iter().all(only_colours) {
+impl Rows<'_> {
+    /// Returns whether the item was fit for it. With `is_exact`, the colours must tell which option is chosen.
+    pub fn tabulate(&self, is_exact: bool, solver: &mut Solver) -> Result<bool, Stop> {
+        let Bounds { min, max } = self.instance.bounds[self.item as usize];
+        let only_colours =
+            |&row: &u32| self.instance.entries(row).all(|it| it.colour != PLAIN || it.item == self.item);
+        if min != 1 || (is_exact && max != 1) || !self.options.iter().all(only_colours) {
             return Ok(false);
         }
-        let ones: usize = rows.iter().map(|&row| instance.items_of(row).len()).sum();
-        solver.work += 12 * ones as u64;
-        let clauses = if rows.len() <= SMALL_TABLE { self.clauses(instance, rows, solver) } else { None };
-        if is_exact || clauses.is_none() {
-            let Some(probes) = self.probes(instance, rows, ones) else { return Ok(false) };
-            if is_exact && !self.are_exclusive(instance, rows, &probes, solver) {
-                return Ok(false);
-            }
-            if clauses.is_none() {
-                solver.add_table(rows.len(), probes)?;
-            }
+        let ones: usize = self.options.iter().map(|&row| self.instance.items_of(row).len()).sum();
+        solver.work += if is_exact { 60 } else { 20 } * ones as u64;
+        if is_exact && !self.are_exclusive() {
+            return Ok(false);
         }
-        for clause in clauses.iter().flatten() {
-            solver.add_implied_clause(clause)?;
+        if let Some(clauses) = self.clauses(&mut solver.work) {
+            for clause in clauses {
+                solver.add_implied_clause(&clause)?;
+            }
+        } else if let Some(probes) = self.probes(ones) {
+            solver.add_table(self.options.len(), probes)?;
+        } else {
+            return Ok(false);
         }
         Ok(true)
     }
 
+    fn coloured(&self, row: u32) -> impl Iterator<Item = Entry> {
+        self.instance.entries(row).filter(|entry| entry.colour != PLAIN)
+    }
+
+    /// Whether every two rows are seen to give some item different colours.
+    fn are_exclusive(&self) -> bool {
+        if self.options.len() <= SMALL_TABLE {
+            let clash = |a: u32, b: u32| {
+                self.coloured(a).any(|x| self.coloured(b).any(|y| x.item == y.item && x.colour != y.colour))
+            };
+            let mut rows = self.options.iter().enumerate();
+            return rows.all(|(place, &row)| self.options[..place].iter().all(|&other| clash(row, other)));
+        }
+        let shared = always_coloured(self.instance, self.options);
+        let mut seen = HashSet::default();
+        self.options.iter().all(|&row| {
+            let entries = self.coloured(row).filter(|entry| shared.binary_search(&entry.item).is_ok());
+            let mut colours: Vec<u32> = entries.map(|entry| entry.colour).collect();
+            colours.sort_unstable();
+            seen.insert(colours)
+        })
+    }
+
     /// Multiplies the rows out, which is to eliminate their variables by resolution. `None` if that grows too large.
-    fn clauses(&self, instance: &Instance, rows: &[u32], solver: &mut Solver) -> Option<Vec<Vec<Literal>>> {
+    fn clauses(&self, work: &mut u64) -> Option<Vec<Vec<Literal>>> {
+        if self.options.len() > SMALL_TABLE {
+            return None;
+        }
         let mut clauses = vec![Vec::new()];
-        for &row in rows {
-            let literals: Vec<Literal> = self.of_option(instance, row).collect();
+        for &row in self.options {
+            let literals: Vec<Literal> = self.palette.of_option(self.instance, row).collect();
             let (mut next, unmet): (Vec<Vec<Literal>>, Vec<_>) =
                 clauses.into_iter().partition(|clause| literals.iter().any(|it| clause.contains(it)));
             let met = next.len();
             for clause in unmet {
                 for &literal in literals.iter().filter(|&&literal| !clause.contains(&!literal)) {
                     let longer = [&clause[..], &[literal]].concat();
-                    solver.work += 50 + 10 * met as u64;
+                    *work += 50 + 10 * met as u64;
                     if !next[..met].iter().any(|shorter| shorter.iter().all(|it| longer.contains(it))) {
                         next.push(longer);
                     }
@@ -133,78 +98,44 @@ impl Palette {
         Some(clauses)
     }
 
-    /// Both literals of each colour of the rows' items, ascending. `None` if the bit sets would be mostly waste.
-    fn probes(&self, instance: &Instance, rows: &[u32], ones: usize) -> Option<Vec<Probe>> {
-        let mut scope: foldhash::HashMap<u32, usize> = Default::default();
-        let mut colours: Vec<Literal> = Vec::new();
-        let mut items = Vec::new();
-        let coloured = |row: u32| instance.entries(row).filter(|entry| entry.colour != PLAIN);
-        for entry in rows.iter().flat_map(|&row| coloured(row)) {
-            scope.entry(entry.item).or_insert_with(|| {
-                let start = colours.len();
-                colours.extend(self.of_item(entry.item));
-                items.push(start..colours.len());
-                start
+    /// Both literals of each colour of the rows' items. `None` if the bit sets would be mostly waste.
+    fn probes(&self, ones: usize) -> Option<Vec<Probe>> {
+        // The items, and for each the place of its first colour among those of all.
+        let mut scope = Vec::new();
+        let mut starts = HashMap::default();
+        let mut colours = 0;
+        for Entry { item, .. } in self.options.iter().flat_map(|&row| self.coloured(row)) {
+            starts.entry(item).or_insert_with(|| {
+                scope.push(item);
+                colours += self.palette.of_item(item).len();
+                colours - self.palette.of_item(item).len()
             });
         }
-        let words = rows.len().div_ceil(64);
-        if colours.is_empty() || colours.len() * words > TABLE_SPARSITY * ones {
+        let words = self.options.len().div_ceil(64);
+        if colours == 0 || colours * words > TABLE_SPARSITY * ones {
             return None;
         }
-        let mut givers = vec![vec![0u64; words]; colours.len()];
-        for (place, &row) in rows.iter().enumerate() {
-            for Entry { item, colour } in coloured(row) {
-                // The variables of an item's colours follow each other.
-                let own = self.literal(colour).index() - self.of_item(item)[0].index();
-                givers[scope[&item] + own.div_ceil(2)][place / 64] |= 1 << (place % 64);
+        let mut givers = vec![vec![0u64; words]; colours];
+        for (place, &row) in self.options.iter().enumerate() {
+            for Entry { item, colour } in self.coloured(row) {
+                let own = self.palette.of_item(item).partition_point(|&it| it < self.palette.literal(colour));
+                givers[starts[&item] + own][place / 64] |= 1 << (place % 64);
             }
         }
         let mut probes = Vec::new();
-        for item in items {
+        for item in scope {
+            let literals = self.palette.of_item(item);
+            let givers = &givers[starts[&item]..][..literals.len()];
             let any: Vec<u64> =
-                (0..words).map(|at| givers[item.clone()].iter().fold(0, |any, it| any | it[at])).collect();
-            for (&colour, givers) in colours[item.clone()].iter().zip(&givers[item]) {
-                probes.push((colour, givers.iter().zip(&any).map(|(own, any)| own | !any).collect()));
-                probes.push((!colour, givers.iter().map(|own| !own).collect()));
-            }
-        }
-        // With one variable for two colours, each probe was made twice.
-        probes.sort_by_key(|probe: &Probe| probe.0);
-        probes.dedup_by_key(|probe| probe.0);
-        Some(probes)
-    }
-
-    /// Whether every two rows give some item different colours.
-    fn are_exclusive(
-        &self,
-        instance: &Instance,
-        rows: &[u32],
-        probes: &[Probe],
-        solver: &mut Solver,
-    ) -> bool {
-        rows.iter().enumerate().all(|(place, &row)| {
-            // The earlier rows that agree with this one.
-            let mut agreeing = vec![u64::MAX; place / 64];
-            agreeing.push((1 << (place % 64)) - 1);
-            for literal in self.of_option(instance, row) {
-                let (_, kept) = &probes[probes.partition_point(|probe| probe.0 < literal)];
-                solver.work += 15 + agreeing.len() as u64 / 2;
-                for (word, kept) in agreeing.iter_mut().zip(kept) {
-                    *word &= kept;
+                (0..words).map(|at| givers.iter().fold(0, |any, own| any | own[at])).collect();
+            for (&colour, own) in literals.iter().zip(givers) {
+                probes.push((!colour, own.iter().map(|own| !own).collect()));
+                // With one variable for two colours, this is the other's negation.
+                if !self.palette.rivals(item).is_empty() {
+                    probes.push((colour, own.iter().zip(&any).map(|(own, any)| own | !any).collect()));
                 }
             }
-            agreeing.iter().all(|&word| word == 0)
-        })
+        }
+        Some(probes)
     }
-}
-
-/// The items to which each of these options gives a colour.
-pub(super) fn always_coloured(instance: &Instance, options: &[u32]) -> Vec<u32> {
-    let coloured = |option: u32| instance.entries(option).filter(|it| it.colour != PLAIN).map(|it| it.item);
-    if options.iter().any(|&option| coloured(option).next().is_none()) {
-        return Vec::new();
-    }
-    let mut items: Vec<u32> = options.iter().flat_map(|&option| coloured(option)).collect();
-    items.sort_unstable();
-    items.chunk_by(u32::eq).filter(|run| run.len() == options.len()).map(|run| run[0]).collect()
 }

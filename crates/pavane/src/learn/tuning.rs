@@ -6,6 +6,10 @@ pub(super) const PAIRWISE: usize = 8;
 /// A table is stated as clauses if it has at most this many rows, and no step to those takes more clauses than the second.
 pub(super) const SMALL_TABLE: usize = 16;
 pub(super) const TABLE_CLAUSES: usize = 32;
+/// An item is no table if its bit sets would have more than this many words for each of its ones.
+pub(super) const TABLE_SPARSITY: usize = 4;
+/// Colours get clauses of support only from an item that has at least one option for this many of them.
+pub(super) const SUPPORT_SPARSITY: usize = 2;
 
 /// Activities fade by these factors with each conflict.
 pub(super) const FOCUSED_DECAY: f32 = 0.97;
@@ -15,6 +19,8 @@ pub(super) const MINIMISING_DEPTH: u32 = 100;
 
 /// The conflicts in the first turn of each mode. The nth is n times as long.
 pub(super) const MODE_LENGTH: u64 = 1000;
+/// The focused mode's turns are this many times longer.
+pub(super) const FOCUSED_TURNS: u64 = 2;
 /// A stable run has this many conflicts times Luby's sequence.
 pub(super) const STABLE_RUN: u64 = 512;
 /// A focused run has at least this many, and ends when the recent glue is so many times the usual.
@@ -40,10 +46,10 @@ pub(super) const VIVIFIED_GLUE: u32 = 6;
 /// Walking takes this part of the other work, and at most the second at a time. Set on random 3-SAT.
 pub(super) const WALKING_PART: f64 = 0.2;
 pub(super) const LONGEST_WALK: u64 = 50_000_000;
+/// It takes this part where most clauses have two literals. Set on graph colourings.
+pub(super) const SHORT_WALKING_PART: f64 = 0.04;
 /// Each clause that a flip would break makes it this many times less likely, by the length of the longest clause.
 pub(super) const BREAK_BASES: [f32; 8] = [2.0, 2.0, 2.0, 2.5, 2.85, 3.7, 5.1, 5.4];
-/// An item is no table if its bit sets would have more than this many words for each of its ones.
-pub(super) const TABLE_SPARSITY: usize = 4;
 
 /// Watches are sifted by their blockers until this many are left whose clauses must be fetched.
-pub(super) const WATCH_BATCH: usize = 64;
+pub(super) const WATCH_BATCH: usize = 32;

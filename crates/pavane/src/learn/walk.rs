@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::clauses::Kind;
 use super::literal::Literal;
 use super::solver::Solver;
-use super::tuning::{BREAK_BASES, LONGEST_WALK, WALKING_PART};
+use super::tuning::{BREAK_BASES, LONGEST_WALK, SHORT_WALKING_PART, WALKING_PART};
 use crate::core::lists::Lists;
 use crate::core::sparse_set::SparseSet;
 use crate::{Meter, Stop};
@@ -115,17 +115,17 @@ impl Solver<'_> {
     }
 
     /// At the root: leaves the best values that it meets as the saved phases. It walks
-    /// only where all constraints are clauses, and most of those are not exclusions between two options.
+    /// only where all constraints are clauses.
     pub(super) fn walk(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let budget =
-            (((self.work - self.schedule.walked_work) as f64 * WALKING_PART) as u64).min(LONGEST_WALK);
-        let implications: usize = self.implications.iter().map(Vec::len).sum();
-        let given: usize = self.clauses.of_kind(Kind::Given).map(|it| self.clauses.span(it).len()).sum();
         let is_clausal = self.groups.is_empty() && self.bounds.is_empty() && self.tables.is_empty();
-        if !is_clausal || implications > given {
+        if !is_clausal {
             return Ok(());
         }
+        let implications: usize = self.implications.iter().map(Vec::len).sum();
+        let given: usize = self.clauses.of_kind(Kind::Given).map(|it| self.clauses.span(it).len()).sum();
         let Ok(_memory) = meter.limits().reserve(WALK_BYTES * (implications + given)) else { return Ok(()) };
+        let part = if implications > given { SHORT_WALKING_PART } else { WALKING_PART };
+        let budget = (((self.work - self.schedule.walked_work) as f64 * part) as u64).min(LONGEST_WALK);
         let mut walk = Walk::new(self.open_clauses(), &self.phases.saved);
         self.work += 20 * (implications + given) as u64;
         let until = self.work + budget;

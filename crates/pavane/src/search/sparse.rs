@@ -107,11 +107,6 @@ impl Sparse {
         self.slack[item as usize] < CLOSED
     }
 
-    /// The options that are chosen or dead, in that order of events.
-    pub fn killed(&self) -> &[u32] {
-        &self.trail[..self.killed]
-    }
-
     /// A live option, if any is left. The search goes on from the last move's, where it last ended.
     pub fn spare_option(&self, work: &mut u64) -> Option<u32> {
         let last = self.marks.last().map_or(0, |mark| self.trail[mark.0 as usize]);
