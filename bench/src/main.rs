@@ -1,5 +1,6 @@
 //! The benchmark runner: a table for each feature. See `docs/benchmarks.md`.
 
+mod budget;
 mod cover;
 mod exact;
 mod puzzles;
@@ -23,6 +24,8 @@ enum Table {
     Exact(exact::Table),
     #[command(flatten)]
     Cover(cover::Table),
+    /// Seconds to a proof for `cover --budget` and `--reach`
+    Budget(budget::Table),
     #[command(flatten)]
     Puzzle(puzzles::Table),
 }
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
     match table {
         Table::Exact(table) => table.print(&runner),
         Table::Cover(table) => table.print(&runner),
+        Table::Budget(table) => table.print(&runner),
         Table::Puzzle(table) => table.print(&runner),
     }
 }

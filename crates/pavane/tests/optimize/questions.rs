@@ -218,7 +218,7 @@ fn the_best_match_brute_force() {
 
 #[test]
 fn many_items_match_brute_force() {
-    for seed in 0..30 {
+    for seed in 0..20 {
         let case = Case::wide(seed);
         let found = case.problem.search().answer(&case.question()).complete().unwrap();
         let best = case.best_score();

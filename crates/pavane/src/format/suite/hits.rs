@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 
+use crate::core::bitset::set_bits;
 use crate::format::name_table::NameTable;
 use crate::input::ReadError;
 use crate::problem::{MAX_COUNT, MAX_ONES, within_limit};
@@ -147,7 +148,7 @@ impl Hits {
         let common = |mask: &Mask| mask.bits & wanted[mask.block as usize];
         let mask = self.masks_of(recording).iter().find(|mask| common(mask) != 0)?;
         let mut name = String::new();
-        self.write_name(mask.block as usize, common(mask).trailing_zeros(), &mut name);
+        self.write_name(mask.block as usize, common(mask).trailing_zeros() as usize, &mut name);
         Some(name)
     }
 
@@ -156,9 +157,9 @@ impl Hits {
         self.blocks.iter().zip(wanted).filter(|pair| *pair.1 != 0).map(|pair| pair.0.file)
     }
 
-    fn write_name(&self, block: usize, bit: u32, name: &mut String) {
+    fn write_name(&self, block: usize, bit: usize, name: &mut String) {
         let Block { file, word, kind } = self.blocks[block];
-        let line = 64 * word + i64::from(bit);
+        let line = 64 * word + bit as i64;
         name.clone_from(&self.files.names[file as usize]);
         _ = match kind {
             Kind::Line => write!(name, ":{line}"),
@@ -231,8 +232,3 @@ impl Hits {
 
 /// What a problem keeps for an item, beside its file's name.
 const ITEM_BYTES: usize = 40;
-
-fn set_bits(bits: u64) -> impl Iterator<Item = u32> {
-    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(u64::trailing_zeros)
-}
