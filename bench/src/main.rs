@@ -3,6 +3,7 @@
 mod budget;
 mod cover;
 mod exact;
+mod proofs;
 mod puzzles;
 mod runner;
 
@@ -27,6 +28,8 @@ enum Table {
     /// Seconds to a proof for `cover --budget` and `--reach`
     Budget(budget::Table),
     #[command(flatten)]
+    Proofs(proofs::Table),
+    #[command(flatten)]
     Puzzle(puzzles::Table),
 }
 
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
         Table::Exact(table) => table.print(&runner),
         Table::Cover(table) => table.print(&runner),
         Table::Budget(table) => table.print(&runner),
+        Table::Proofs(table) => table.print(&runner),
         Table::Puzzle(table) => table.print(&runner),
     }
 }

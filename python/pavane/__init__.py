@@ -10,6 +10,7 @@ covers every item as often as it should.
 
 import os as _os
 
+from ._explanation import Explanation
 from ._native import VERSION as __version__
 from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
@@ -23,6 +24,7 @@ __all__ = [
     "Cheapest",
     "Curve",
     "Estimate",
+    "Explanation",
     "LimitError",
     "Packing",
     "PartialCover",

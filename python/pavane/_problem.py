@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
+from ._explanation import Explanation
 from ._graphs import Question, is_graph, pose
 from ._matrix import compress, is_matrix
 from ._results import Cheapest, Curve, Estimate, LimitError, PartialCover, Priced, SaveError, Step, Trace
@@ -203,9 +204,26 @@ class Problem:
         included = self._number(search.pop("include", ()))
         return included, self._number(search.pop("exclude", ()), takes_namesakes=True)
 
-    def solve(self, **search: Unpack[Search]) -> list[Any] | None:
-        """One solution, or `None` if there is none. A limit raises `LimitError`."""
-        return self._core.solve(self._names, self._forced(search) if search else None, search)
+    def solve(self, *, proof: StrPath | None = None, **search: Unpack[Search]) -> list[Any] | None:
+        """One solution, or `None` if there is none. A limit raises `LimitError`.
+
+        Args:
+            proof: A file for a proof of the verdict, which VeriPB checks against `dumps("opb")`.
+        """
+        return self._core.solve(self._names, self._forced(search) if search else None, search, proof)
+
+    def explain(self, **search: Unpack[Search]) -> Explanation | None:
+        """Why there is no solution, or `None` if there is one. A limit raises `LimitError`."""
+        core = self._labelled()
+        found = core.explain(self._forced(search), search)
+        if found is None:
+            return None
+        (kind, modulus, numbers, weights), text = found
+        # A part has more items than its whole, which confine it to its share.
+        names = self.items + core.item_names()[len(self.items) :]
+        items = [names[number] for number in numbers]
+        weighed = None if weights is None else dict(zip(items, weights, strict=True))
+        return Explanation(kind, items, weighed, modulus, text)
 
     def solutions(self, **search: Unpack[Search]) -> Iterator[list[Any]]:
         """Every solution, found as it is asked for.
@@ -282,6 +300,7 @@ class Problem:
         packing: bool = False,
         best: int | None = None,
         at_most: Cost | str | None = None,
+        proof: StrPath | None = None,
         checkpoint: StrPath | None = None,
         checkpoint_every: float = 60,
         **search: Unpack[Search],
@@ -293,10 +312,11 @@ class Problem:
             packing: With `maximize`, let items stay uncovered.
             best: Find this many of the best.
             at_most: Leave out whatever costs more. Without `best`, end at the first solution.
+            proof: As for `solve`. With it, a limit raises `LimitError`, whose `partial` is what was found.
             checkpoint: As for `count`.
         """
         question = wanted(None, best, at_most, maximize=maximize, packing=packing)
-        return self._cheapest(question, (checkpoint, checkpoint_every), search)
+        return self._cheapest(question, proof, (checkpoint, checkpoint_every), search)
 
     def cover(
         self,
@@ -307,6 +327,7 @@ class Problem:
         demand: int = 1,
         best: int | None = None,
         at_most: Cost | str | None = None,
+        proof: StrPath | None = None,
         checkpoint: StrPath | None = None,
         checkpoint_every: float = 60,
         **search: Unpack[Search],
@@ -319,7 +340,7 @@ class Problem:
             weights: A dict from items to their weights, or a CSV file of `item,weight`. Others weigh 1.
         """
         question = wanted(demand, best, at_most, budget=budget, reach=reach, weights=self._weights(weights))
-        return self._cheapest(question, (checkpoint, checkpoint_every), search)
+        return self._cheapest(question, proof, (checkpoint, checkpoint_every), search)
 
     def curve(
         self,
@@ -394,9 +415,16 @@ class Problem:
         return [*known, *unknown.values()]
 
     def _cheapest(
-        self, question: _native.Wanted, saving: tuple[StrPath | None, float], search: Search
+        self, question: _native.Wanted, proof: StrPath | None, saving: tuple[StrPath | None, float], search: Search
     ) -> Cheapest:
         path, every = saving
+        if proof is not None:
+            if path is not None or question["best"] is not None:
+                raise ValueError("proof goes with neither best nor checkpoint")
+            found, stop = self._core.cheapest_with_proof(self._names, question, proof, self._forced(search), search)
+            if stop is not None:
+                raise LimitError(f"{stop}: no proof was written", self._report(found, question))
+            return self._report(found, question)
         found, failure = self._core.cheapest(
             self._names, question, None if path is None else (path, every), self._forced(search), search
         )
@@ -460,9 +488,36 @@ class Problem:
         )
 
     def dumps(
-        self, format: Literal["dlx", "matrix", "json", "cnf", "lp"] = "dlx", *, cover: bool = False
+        self,
+        format: Literal["dlx", "matrix", "json", "cnf", "lp", "opb"] = "dlx",
+        *,
+        cover: bool = False,
+        demand: int | None = None,
+        maximize: bool = False,
+        packing: bool = False,
+        budget: Cost | str | None = None,
+        reach: Cost | str | None = None,
+        weights: Weights | None = None,
+        include: Iterable[Any] = (),
+        exclude: Iterable[Any] = (),
     ) -> str:
-        """The problem as the text of a file; with `cover`, the question that `cover` asks."""
+        """The problem as the text of a file; with `cover`, the question that `cover` asks.
+
+        The other keywords are those of `optimize` and `cover`, and go with `opb`, the model that proofs speak of.
+        """
+        listed, forced = self._weights(weights), self._forced({"include": include, "exclude": exclude})
+        if demand is not None and not cover and budget is None and reach is None:
+            raise ValueError("demand goes with cover")
+        if cover and maximize:
+            raise ValueError("give only one of cover and maximize")
+        plain = 1 if cover else None
+        question = wanted(
+            plain if demand is None else demand, maximize=maximize, packing=packing, budget=budget, reach=reach, weights=listed
+        )
+        if format.lower() == "opb":
+            return self._core.write_model(question, forced)
+        if question != wanted(plain) or forced != ([], []):
+            raise ValueError(f"{format} takes no keyword but cover; opb takes them all")
         return self._labelled().write(format, cover)
 
     def trace(self, *, cover: bool = False, steps: int = 2000, title: str = "a problem") -> Trace:

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use pavane::optimize::Goal;
+use pavane::optimize::Question;
 use pavane::proof::{Claim, ProofError};
 use pavane::{Search, Settings, Stop};
 
@@ -39,7 +39,7 @@ impl Proof {
         self,
         search: &Search,
         settings: &Settings,
-        goal: &Goal,
+        question: &Question,
         claim: Claim,
         stop: Option<Stop>,
     ) -> Unwritten {
@@ -49,7 +49,7 @@ impl Proof {
         }
         stopping::keep_results();
         let rest = Settings { time_limit: stopping::time_left(), progress: None, ..settings.clone() };
-        let proved = search.clone().settings(&rest).prove(goal, claim, &mut out);
+        let proved = search.clone().settings(&rest).prove(question, claim, &mut out);
         Unwritten(proved.and_then(|()| Ok(out.finish()?)).err())
     }
 }

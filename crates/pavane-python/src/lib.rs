@@ -5,6 +5,7 @@ mod call;
 mod feed;
 mod packing;
 mod problem;
+mod proof;
 mod read;
 mod solutions;
 mod sudoku;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use pavane::format;
 use pavane::jobs::{self, Balance, Checkpoint, JobError, Part};
-use pavane::optimize::Goal;
+use pavane::optimize::{Goal, Question};
+use pavane::proof::Claim;
 use pavane::trace::{Mode, Trace};
 use pavane::{BigUint, Colour, Estimate, ItemId, OptionId, Outcome, Problem, Search, Settings, Subproblem};
 use pavane_puzzles::plot::plot;
@@ -14,6 +15,7 @@ use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::call::{Call, complete, seconds, value_error, whole};
 use crate::feed::Feed;
+use crate::proof::{Explained, Proof, explained};
 use crate::solutions::{Solutions, Source, named};
 use crate::wanted::{self, Drawn, Found, Wanted};
 
@@ -75,6 +77,19 @@ impl Core {
         self.run(py, Some(keywords), move |problem, settings| {
             job(&problem.search().settings(settings).within(&forced))
         })
+    }
+
+    fn search_and_prove<T: Send + 'static>(
+        &self,
+        proof: Proof,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+        find: fn(&Search, &Question) -> Outcome<T>,
+        claim: fn(&T) -> Claim,
+    ) -> PyResult<Outcome<T>> {
+        self.run(keywords.py(), Some(keywords), move |problem, settings| {
+            proof.after(&problem.search().within(&subproblem(forced)), settings, find, claim)
+        })?
     }
 
     /// Stays on this thread, so that the last save is made before Ctrl-C is raised.
@@ -139,6 +154,23 @@ impl Core {
         String::from_utf8(written.map_err(value_error)?).map_err(value_error)
     }
 
+    /// The model that proofs speak of.
+    fn write_model(&self, py: Python, wanted: Wanted, forced: Forced) -> PyResult<String> {
+        let question = wanted.question(&self.0)?;
+        let written = self.run(py, None, move |problem, _| {
+            let mut text = Vec::new();
+            problem.search().within(&subproblem(forced)).write_model(&question, &mut text).map(|()| text)
+        })?;
+        String::from_utf8(written?).map_err(value_error)
+    }
+
+    /// Why there is no solution, in numbers and as the text that the command prints.
+    fn explain(&self, forced: Forced, keywords: &Bound<PyDict>) -> PyResult<Option<(Explained, String)>> {
+        let py = keywords.py();
+        let refutation = whole(py, self.search(py, forced, keywords, |search| search.explain())?)?;
+        Ok(refutation.map(|it| (explained(&it), format::write_refutation(&self.0, &it))))
+    }
+
     fn trace(&self, py: Python, is_cover: bool, steps: usize, title: String) -> PyResult<String> {
         let mode = if is_cover { Mode::Cover } else { Mode::Exact };
         self.run(py, None, move |problem, _| Trace::record(problem, mode, steps).to_html(&title))
@@ -156,14 +188,26 @@ impl Core {
         relaxed.as_ref().unwrap_or(&self.0).starved_item().map(ItemId::index)
     }
 
+    #[pyo3(signature = (names, forced, keywords, proof = None))]
     fn solve<'py>(
         &self,
         py: Python<'py>,
         names: Names<'_, 'py>,
         forced: Forced,
         keywords: &Bound<PyDict>,
+        proof: Option<PathBuf>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (found, stop) = self.search(py, forced, keywords, |search| search.solve())?.into_parts();
+        let outcome = match proof {
+            Some(path) => self.search_and_prove(
+                Proof::new(path, Goal::default().into())?,
+                forced,
+                keywords,
+                |search, _| search.solve(),
+                |found| Claim::of_solution(found.as_deref()),
+            ),
+            None => self.search(py, forced, keywords, |search| search.solve()),
+        };
+        let (found, stop) = outcome?.into_parts();
         complete(py, Outcome::from_parts(found.map(|options| named(py, names, &options)).transpose()?, stop))
     }
 
@@ -293,6 +337,22 @@ impl Core {
         };
         let (answer, stop) = outcome.into_parts();
         Ok((wanted::found(py, names, &answer, stop)?, failure.as_ref().map(JobError::to_string)))
+    }
+
+    /// What [`Self::cheapest`] finds, and what kept its proof from being written.
+    fn cheapest_with_proof<'py>(
+        &self,
+        names: Names<'_, 'py>,
+        wanted: Wanted,
+        path: PathBuf,
+        forced: Forced,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<(Found<'py>, Option<String>)> {
+        let proof = Proof::new(path, wanted.question(&self.0)?)?;
+        let find = |search: &Search, question: &Question| search.answer(question);
+        let outcome = self.search_and_prove(proof, forced, keywords, find, |answer| Claim::of_answer(answer));
+        let (answer, stop) = outcome?.into_parts();
+        Ok((wanted::found(keywords.py(), names, &answer, stop)?, stop.map(|stop| stop.to_string())))
     }
 
     /// A curve, its plot, and why it could not be saved.

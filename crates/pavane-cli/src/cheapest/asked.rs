@@ -1,4 +1,4 @@
-//! The flags that say what the optimiser is asked, for the commands that answer it and for `check`.
+//! The flags that say what the optimiser is asked, for the commands that answer it and for `check` and `convert`.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use pavane::optimize::{Question, Share};
 use pavane::{Cost, Problem, Weights, format};
 
-use crate::flags::LimitArgs;
+use crate::flags::{CoverArgs, LimitArgs};
 use crate::output::{Files, is_dash, note};
 use crate::source::{Source, read_text};
 
@@ -56,5 +56,34 @@ impl Partial {
             note(format_args!("warning: {}: {who} as never covered", path.display()));
         }
         table.weights(problem).with_context(|| path.display().to_string())
+    }
+}
+
+/// Any question, for a command that does not answer it.
+#[derive(clap::Args)]
+pub struct Asked {
+    #[command(flatten)]
+    pub cover: CoverArgs,
+    #[command(flatten)]
+    pub partial: Partial,
+    /// Take the question that `pavane optimize --maximize` asks
+    #[arg(long, conflicts_with_all = ["cover", "demand", "budget", "reach"])]
+    pub maximize: bool,
+    /// With it, let items stay uncovered
+    #[arg(long, requires = "maximize")]
+    packing: bool,
+}
+
+impl Asked {
+    /// The question, unless it is for the cheapest solution or cover, which the problem itself can state.
+    pub fn special(&self, problem: &Problem, limits: &LimitArgs) -> anyhow::Result<Option<Question>> {
+        Ok(match self.partial.question()? {
+            Some(question) => {
+                let weights = self.partial.read_weights(problem, limits)?;
+                Some(question.demand(self.cover.demand.goal().demand).weights(weights))
+            }
+            None if self.packing => Some(Question::packing()),
+            None => self.maximize.then(Question::maximize),
+        })
     }
 }

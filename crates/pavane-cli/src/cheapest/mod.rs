@@ -21,7 +21,7 @@ Examples:
   pavane optimize sppnw41.txt --time-limit 60 --json")]
     Optimize {
         /// Read costs as values, and find the most
-        #[arg(long, conflicts_with_all = ["at_most", "proof"])]
+        #[arg(long, conflicts_with = "at_most")]
         maximize: bool,
         /// Let items stay uncovered: "exactly u times" becomes "at most u"
         #[arg(long, requires = "maximize")]
@@ -39,14 +39,13 @@ Examples:
   pavane cover sites.sets --reach 95%
   pavane cover sites.sets --curve -o curve.svg")]
     #[command(mut_arg("at_most", |arg| arg.conflicts_with_all(["budget", "reach"])))]
-    #[command(mut_arg("proof", |arg| arg.conflicts_with_all(["budget", "reach", "curve"])))]
     Cover {
         #[command(flatten)]
         demand: Demand,
         #[command(flatten)]
         partial: Partial,
         /// Print the weight that each budget buys, up to --budget; -o PLOT.svg draws it too
-        #[arg(long, conflicts_with_all = ["reach", "best", "all", "at_most", "numbers", "names", "pace"])]
+        #[arg(long, conflicts_with_all = ["reach", "best", "all", "at_most", "numbers", "names", "pace", "proof"])]
         curve: bool,
         /// A curve with more steps is taken at round budgets
         #[arg(long, value_name = "N", default_value = "100", requires = "curve")]

@@ -88,8 +88,7 @@ impl Args {
             saved.unwrap_or_else(|| search.answer(&question))
         };
         let (found, stop) = outcome.into_parts();
-        let unwritten =
-            proof.write(&search, &session.settings, question.goal(), Claim::of_answer(&found), stop);
+        let unwritten = proof.write(&search, &session.settings, &question, Claim::of_answer(&found), stop);
         session.finish();
         written?;
         let report = Stamped { report: Report::answer(problem, &found, stop), stamp };

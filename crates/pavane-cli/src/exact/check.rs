@@ -5,12 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use pavane::format::{self, Notation, Parsed, SolutionReader};
-use pavane::optimize::Question;
 use pavane::{OptionId, Problem, Subproblem, report};
 
-use crate::cheapest::asked::Partial;
+use crate::cheapest::asked::Asked;
 use crate::exit::Exit;
-use crate::flags::{CoverArgs, Forced, Json, LimitArgs};
+use crate::flags::{Forced, Json, LimitArgs};
 use crate::output::{Files, is_dash, shown};
 use crate::source::{Source, read_text};
 use crate::verdict::figures;
@@ -28,15 +27,7 @@ pub struct Args {
     #[arg(default_value = "-")]
     solution: PathBuf,
     #[command(flatten)]
-    cover: CoverArgs,
-    #[command(flatten)]
-    partial: Partial,
-    /// Take the question that `pavane optimize --maximize` asks
-    #[arg(long, conflicts_with_all = ["cover", "demand", "budget", "reach"])]
-    maximize: bool,
-    /// With it, let items stay uncovered
-    #[arg(long, requires = "maximize")]
-    packing: bool,
+    asked: Asked,
     /// Bare numbers are options' numbers
     #[arg(long, group = "notation")]
     numbers: bool,
@@ -62,18 +53,18 @@ struct Verdict<'a> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let inputs = || self.source.inputs().chain([&self.solution]).chain(&self.partial.weights);
+        let inputs = || self.source.inputs().chain([&self.solution]).chain(&self.asked.partial.weights);
         let piped = inputs().filter(|path| is_dash(path)).count();
         ensure!(piped < 2, "name the problem or the solution: only one can be standard input");
         let mut out = Files::reading(inputs()).stdout()?;
-        let parsed = self.source.read_for(self.maximize, &self.limits)?;
+        let parsed = self.source.read_for(self.asked.maximize, &self.limits)?;
         let text = read_text(&self.solution, &self.limits)?;
         let refutation = format::parse_refutation(&parsed.problem, &text)
             .map_err(|error| error.in_file(&self.solution))?;
         let verdict = match refutation {
             Some(refutation) => {
-                ensure!(!self.cover.is_on, "an explanation speaks of exact covers; leave out --cover");
-                let is_plain = !self.maximize && self.partial.question()?.is_none();
+                ensure!(!self.asked.cover.is_on, "an explanation speaks of exact covers; leave out --cover");
+                let is_plain = !self.asked.maximize && self.asked.partial.question()?.is_none();
                 ensure!(is_plain, "an explanation speaks of exact covers; leave out the other question");
                 let search = self.forced.search(&parsed.problem, &self.limits.settings())?;
                 let verdict = search.verify(&refutation)?;
@@ -95,15 +86,9 @@ impl Args {
 
     /// What to say after "valid", or else the first fault.
     fn check_solutions(&self, parsed: Parsed, text: &str) -> anyhow::Result<Result<String, String>> {
-        let question = match self.partial.question()? {
-            Some(question) => {
-                let weights = self.partial.read_weights(&parsed.problem, &self.limits)?;
-                Some(question.demand(self.cover.demand.goal().demand).weights(weights))
-            }
-            None if self.packing => Some(Question::packing()),
-            None => self.maximize.then(Question::maximize),
-        };
-        let problem = &if question.is_some() { parsed.problem } else { self.cover.apply(parsed.problem)? };
+        let question = self.asked.special(&parsed.problem, &self.limits)?;
+        let problem =
+            &if question.is_some() { parsed.problem } else { self.asked.cover.apply(parsed.problem)? };
         let forced = self.forced.subproblem(problem)?;
         let check = |options: &[OptionId]| {
             let figures = match &question {

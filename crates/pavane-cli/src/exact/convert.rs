@@ -3,8 +3,9 @@
 use pavane::format::{self, Format, Target};
 use pavane::optimize::Goal;
 
+use crate::cheapest::asked::Asked;
 use crate::exit::Exit;
-use crate::flags::{CoverArgs, Destination, Forced, LimitArgs, one_of};
+use crate::flags::{Destination, Forced, LimitArgs, one_of};
 use crate::output::{extension_of, note};
 use crate::source::Source;
 
@@ -13,7 +14,8 @@ use crate::source::Source;
 Examples:
   pavane convert matrix.csv --to dlx
   pavane convert problem.dlx --to cnf -o problem.cnf
-  pavane convert graph.gr --cover --to lp")]
+  pavane convert graph.gr --cover --to lp
+  pavane convert sites.sets --budget 12 --to opb")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
@@ -21,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of::<Target>(Target::NAMES))]
     to: Target,
     #[command(flatten)]
-    cover: CoverArgs,
+    asked: Asked,
     #[command(flatten)]
     forced: Forced,
     /// Drop all names, so that items and colours get short ones, as Knuth's programs need
@@ -36,18 +38,24 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         self.check_extension()?;
-        let mut out = self.output.create(&mut self.source.files(), self.to == Target::Json)?;
-        let mut problem = self.cover.apply(self.source.read(&self.limits)?.problem)?;
+        let Asked { cover, partial, maximize, .. } = &self.asked;
+        let mut out = self.output.create(&mut partial.files(&self.source)?, self.to == Target::Json)?;
+        let written = self.source.read_for(*maximize, &self.limits)?.problem;
+        let question = self.asked.special(&written, &self.limits)?;
+        let mut problem = if question.is_some() { written } else { cover.apply(written)? };
         let forced = self.forced.subproblem(&problem)?;
         anyhow::ensure!(
-            self.to == Target::Opb || forced == Default::default(),
-            "--include and --exclude go with --to opb"
+            self.to == Target::Opb || (question.is_none() && forced == Default::default()),
+            "--include, --exclude, --maximize, --budget and --reach go with --to opb"
         );
         if self.short_names {
             problem.clear_names();
         }
         match self.to {
-            Target::Opb => problem.search().within(&forced).write_model(&Goal::default(), &mut out),
+            Target::Opb => {
+                let question = question.unwrap_or_else(|| Goal::default().into());
+                problem.search().within(&forced).write_model(&question, &mut out)
+            }
             target => format::write(&problem, target, &mut out),
         }?;
         out.finish()?;

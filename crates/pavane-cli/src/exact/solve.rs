@@ -108,7 +108,7 @@ impl Args {
             report.explanation = explanation(problem, &search);
         }
         let claim = Claim::of_solution(solution.as_deref());
-        let unwritten = proof.write(&search, &session.settings, &Goal::default(), claim, stop);
+        let unwritten = proof.write(&search, &session.settings, &Goal::default().into(), claim, stop);
         session.finish();
         match &solution {
             _ if self.layout.json.is_on => report::write_line(&mut out, &report),

@@ -161,7 +161,7 @@ pub fn write(problem: &Problem, target: Target, out: &mut dyn Write) -> io::Resu
         Target::Json => json::write(problem, out),
         Target::Cnf => cnf::write(problem, out),
         Target::Lp => lp::write(problem, out),
-        Target::Opb => problem.search().write_model(&Goal::default(), out),
+        Target::Opb => problem.search().write_model(&Goal::default().into(), out),
     }
 }
 

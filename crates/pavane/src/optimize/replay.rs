@@ -8,24 +8,49 @@ pub(crate) use super::matrix::Matrix;
 use super::partial::Partial;
 use super::plan::{Keep, Plan};
 pub(crate) use super::presolve::scale::common_divisor;
-use super::presolve::translate;
+use super::presolve::{translate, waivers};
 use super::question::Question;
 use super::tree::branching::{Branching, Pseudocost};
 use super::tree::dive::{Branched, Brancher};
 use super::tree::linear::{Aim, Linear, LinearSibling};
 use super::tree::plain::{Plain, PlainSibling};
-use crate::core::instance::{Bounds, Instance};
+use crate::core::instance::{Bounds, Entry, Instance};
 use crate::{Limits, Meter, Problem, Stop, Subproblem};
 
-/// The question as it is written, without the options that no solution may hold.
-pub(crate) fn allowed(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Instance {
+/// The question with nothing reduced or merged, less the options that no solution may hold. Its costs are still values
+/// where the most of those is sought.
+pub(crate) fn restated(problem: &Problem, subproblem: &Subproblem, question: &Question) -> Instance {
     let mut whole = translate::written(problem, subproblem, question);
     // These have one option each. A parity argument can use them only as equations.
     whole.bounds[problem.item_count()..].fill(Bounds::ONCE);
+    let mut is_allowed = translate::allowed(problem, subproblem, question);
+    if question.objective.is_partial() {
+        whole = waivers::restate_apart(whole, &is_allowed, problem, question).instance;
+        is_allowed.resize(whole.option_count(), true);
+    }
     whole.detach();
-    let is_allowed = translate::allowed(problem, subproblem, question);
     let options: Vec<u32> = whole.option_numbers().filter(|&option| is_allowed[option as usize]).collect();
     whole.select(&whole.origin.items, &options)
+}
+
+/// The most value as the least cost. Each option gets an item of its own, and a complement that takes that item at the
+/// cost of the option's value.
+pub(crate) fn with_complements(valued: &Instance) -> Instance {
+    let (first, count) = (valued.item_count() as u32, valued.option_count());
+    let mut instance = Instance {
+        bounds: [&valued.bounds[..], &vec![Bounds::ONCE; count]].concat(),
+        costs: [&vec![0; count][..], &valued.costs].concat(),
+        colour_count: valued.colour_count,
+        ..Instance::default()
+    };
+    for option in valued.option_numbers() {
+        instance.push_option(valued.entries(option).chain([Entry::plain(first + option)]));
+    }
+    for option in valued.option_numbers() {
+        instance.push_option([Entry::plain(first + option)]);
+    }
+    instance.detach();
+    instance
 }
 
 /// The items' prices in the linear relaxation.
@@ -46,12 +71,12 @@ pub(crate) enum Visit {
 }
 
 enum Branches<'a> {
-    Plain(Plain<'a>, Vec<PlainSibling>),
-    Linear(Linear<'a>, Vec<LinearSibling>),
+    Plain(Box<Plain<'a>>, Vec<PlainSibling>),
+    Linear(Box<Linear<'a>>, Vec<LinearSibling>),
 }
 
 /// A depth-first search. Apart from its splits, each decision follows by unit propagation from the items' bounds and
-/// colours, the cutoff, and the combinations that were given at the node and above it.
+/// colours, the knapsack, the cutoff, and the combinations that were given at the node and above it.
 pub(crate) struct Replay<'a> {
     matrix: &'a Matrix,
     incumbents: Incumbents<'a>,
@@ -62,16 +87,19 @@ impl<'a> Replay<'a> {
     /// Backtracking, with no bound but the cost so far.
     pub fn plain(matrix: &'a Matrix, cutoff: u128, limits: &'a Limits) -> Self {
         let plain = Plain::new(matrix, &vec![0.0; matrix.item_count()]);
-        Self::new(matrix, cutoff, Branches::Plain(plain, Vec::new()), limits)
+        Self::new(matrix, cutoff, Branches::Plain(Box::new(plain), Vec::new()), limits)
     }
 
-    /// Branch and bound on the linear relaxation.
-    pub fn linear(matrix: &'a Matrix, cutoff: u128, meter: &mut Meter<'a>) -> Result<Self, Stop> {
+    /// Branch and bound on the linear relaxation. `None` if its bounds would round the loads.
+    pub fn linear(matrix: &'a Matrix, cutoff: u128, meter: &mut Meter<'a>) -> Result<Option<Self>, Stop> {
         let relaxation = Program::new(matrix, None, None, meter)?.relaxation;
+        if relaxation.exact.rounds_loads() {
+            return Ok(None);
+        }
         let branching = Branching::new(vec![Pseudocost::default(); matrix.option_count()]);
         let mut linear = Linear::new(Partial::new(matrix), relaxation, branching, Aim::Prove);
         linear.combinations = Some(Vec::new());
-        Ok(Self::new(matrix, cutoff, Branches::Linear(linear, Vec::new()), meter.limits()))
+        Ok(Some(Self::new(matrix, cutoff, Branches::Linear(Box::new(linear), Vec::new()), meter.limits())))
     }
 
     fn new(matrix: &'a Matrix, ceiling: u128, branches: Branches<'a>, limits: &'a Limits) -> Self {
@@ -91,9 +119,11 @@ impl<'a> Replay<'a> {
     pub fn step(&mut self, meter: &mut Meter) -> Result<(Vec<Combination>, Visit), Stop> {
         let context = &mut Context::new(self.matrix, self.matrix, &self.incumbents, meter);
         let (combinations, visit) = match &mut self.branches {
-            Branches::Plain(plain, open) => (None, visit(plain, open, PlainSibling::option, context)?),
+            Branches::Plain(plain, open) => {
+                (None, visit(plain.as_mut(), open, PlainSibling::option, context)?)
+            }
             Branches::Linear(linear, open) => {
-                let visit = visit(&mut &mut *linear, open, LinearSibling::option, context)?;
+                let visit = visit(&mut linear.as_mut(), open, LinearSibling::option, context)?;
                 (linear.combinations.replace(Vec::new()), visit)
             }
         };

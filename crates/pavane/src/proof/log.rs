@@ -119,9 +119,9 @@ impl<'a> Log<'a> {
         }
     }
 
-    /// Derives that only what costs less than `cost` is left to rule out. `solution` costs that much.
-    pub fn exclude_from(&mut self, cost: u128, solution: Option<&[Term]>) -> ConstraintId {
-        let Some(solution) = solution else { return self.derive(format_args!("obji {cost}")) };
+    /// Derives that only an objective below this one is left to rule out. `solution` has this one.
+    pub fn exclude_from(&mut self, objective: i128, solution: Option<&[Term]>) -> ConstraintId {
+        let Some(solution) = solution else { return self.derive(format_args!("obji {objective}")) };
         self.put(format_args!("soli"));
         self.put_assignment(solution);
         self.derive(format_args!(""))
@@ -133,10 +133,10 @@ impl<'a> Log<'a> {
         }
     }
 
-    /// Ends the proof, whose last constraint shows that nothing costs less than `least`. `None` is infinite.
-    pub fn conclude(&mut self, least: Option<u128>, solution: Option<(u128, &[Term])>) {
-        let shown = |cost: Option<u128>| cost.map_or("INF".into(), |cost| cost.to_string());
-        let (least, most, id) = (shown(least), shown(solution.map(|(cost, _)| cost)), self.last_id);
+    /// Ends the proof, whose last constraint shows that no objective is below `least`. `None` is infinite.
+    pub fn conclude(&mut self, least: Option<i128>, solution: Option<(i128, &[Term])>) {
+        let shown = |bound: Option<i128>| bound.map_or("INF".into(), |bound| bound.to_string());
+        let (least, most, id) = (shown(least), shown(solution.map(|(objective, _)| objective)), self.last_id);
         self.put(format_args!("output NONE;\nconclusion BOUNDS {least} : {id} {most}"));
         if let Some((_, assignment)) = solution {
             self.put(format_args!(" :"));

@@ -1,15 +1,15 @@
 //! Proofs that VeriPB checks. `docs/proofs.md` describes them.
 //!
 //! ```
-//! use pavane::optimize::Goal;
+//! use pavane::optimize::{Goal, Question};
 //! use pavane::{format, proof::Claim};
 //!
 //! let problem = format::parse("A: x y\nB: y z\nC: z x\n", None)?.problem;
-//! let (search, goal) = (problem.search(), Goal::cover());
-//! let best = search.cheapest(&goal).complete()?.solutions.remove(0);
+//! let (search, question) = (problem.search(), Question::from(Goal::cover()));
+//! let answer = search.answer(&question).complete()?;
 //! let (mut model, mut proof) = (Vec::new(), Vec::new());
-//! search.write_model(&goal, &mut model)?;
-//! search.prove(&goal, Claim::Optimum(&best.options), &mut proof)?;
+//! search.write_model(&question, &mut model)?;
+//! search.prove(&question, Claim::of_answer(&answer), &mut proof)?;
 //! assert!(String::from_utf8(proof)?.contains("conclusion BOUNDS 2"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -33,18 +33,18 @@ use std::io::{self, Write};
 use self::log::Log;
 use self::race::{Cutoff, Premises, Technique};
 use crate::format::opb::Formula;
-use crate::optimize::{Answer, Goal};
+use crate::optimize::{Answer, Question};
 use crate::{Limits, OptionId, Search, Stop};
 
-/// What is to be proved about a [`Goal`].
+/// What is to be proved about a [`Question`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Claim<'a> {
-    /// There is no solution, or none within [`Goal::at_most`].
+    /// There is no solution, or none within [`Goal::at_most`](crate::optimize::Goal::at_most).
     NoSolution,
     /// These options are a solution.
     Solution(&'a [OptionId]),
-    /// These options are a solution, and none costs less.
+    /// These options are a solution, and none is better.
     Optimum(&'a [OptionId]),
 }
 
@@ -54,7 +54,7 @@ impl<'a> Claim<'a> {
         solution.map_or(Self::NoSolution, Self::Solution)
     }
 
-    /// What a complete search for the cheapest has found.
+    /// What a complete search for the best has found.
     pub fn of_answer(answer: &'a Answer) -> Self {
         match answer.best() {
             Some(best) if answer.is_optimal() => Self::Optimum(&best.options),
@@ -80,24 +80,29 @@ pub enum ProofError {
 }
 
 impl Search<'_> {
-    /// Writes a proof of `claim` in VeriPB's format 3.0, against what [`Self::write_model`] writes for `goal`.
+    /// Writes a proof of `claim` in VeriPB's format 3.0, against what [`Self::write_model`] writes for `question`.
     /// It works on one thread.
-    pub fn prove(&self, goal: &Goal, claim: Claim, out: &mut (dyn Write + Send)) -> Result<(), ProofError> {
-        prove(self, goal, claim, &Technique::ALL, out).map(drop)
+    pub fn prove(
+        &self,
+        question: &Question,
+        claim: Claim,
+        out: &mut (dyn Write + Send),
+    ) -> Result<(), ProofError> {
+        prove(self, question, claim, &Technique::ALL, out).map(drop)
     }
 }
 
 /// Gives the one of `techniques` that it took, if it took any.
 fn prove(
     search: &Search,
-    goal: &Goal,
+    question: &Question,
     claim: Claim,
     techniques: &[Technique],
     out: &mut (dyn Write + Send),
 ) -> Result<Option<Technique>, ProofError> {
     let limits = Limits::start(&search.settings);
-    let formula = Formula::new(search.problem, &search.subproblem, goal);
-    let limit = goal.at_most.and_then(|limit| limit.floor_units(search.problem.cost_decimals()));
+    let formula = Formula::new(search.problem, &search.subproblem, question);
+    let limit = question.goal().at_most.and_then(|limit| limit.floor_units(search.problem.cost_decimals()));
     let solution = match claim {
         Claim::NoSolution => None,
         Claim::Solution(options) | Claim::Optimum(options) => Some(checked(&formula, options, limit)?),
@@ -105,23 +110,28 @@ fn prove(
     let cost = solution.as_ref().map(|solution| formula.instance.cost_of(solution));
     let assignment = solution.map(|solution| formula.assignment(&solution));
     let least = match claim {
-        Claim::NoSolution => limit.and_then(|limit| limit.checked_add(1)),
+        Claim::NoSolution => {
+            limit.filter(|&limit| limit < formula.instance.costs.iter().sum()).map(|limit| limit + 1)
+        }
         Claim::Solution(_) => Some(0),
         Claim::Optimum(_) => cost,
     };
+    let offset = formula.least_objective();
+    let objective = |cost: u128| offset + cost as i128;
     let mut log = Log::begin(out, formula.last_id, &limits);
     let technique = if least == Some(0) {
         log.derive(format_args!("rup >= 0"));
         Ok(None)
     } else {
-        let cutoff = least.map(|cost| Cutoff { cost, id: log.exclude_from(cost, assignment.as_deref()) });
+        let cutoff =
+            least.map(|cost| Cutoff { cost, id: log.exclude_from(objective(cost), assignment.as_deref()) });
         let premises = Premises::new(&formula, cutoff, &mut log, &limits);
         race::refute(&premises, techniques, cost.is_some(), &mut log).map(Some)
     };
     // A failure to write stops the search as an interrupt does, so it is the first to be told.
     log.flush()?;
     let technique = technique?;
-    log.conclude(least, cost.zip(assignment.as_deref()));
+    log.conclude(least.map(objective), cost.map(objective).zip(assignment.as_deref()));
     log.flush()?;
     Ok(technique)
 }
@@ -132,6 +142,7 @@ fn checked(formula: &Formula, options: &[OptionId], limit: Option<u128>) -> Resu
     let mut places = places.ok_or(ProofError::False)?;
     places.sort_unstable();
     places.dedup();
+    formula.complete(&mut places);
     let is_within = limit.is_none_or(|limit| formula.instance.cost_of(&places) <= limit);
     if is_within && formula.instance.is_solution(&places) { Ok(places) } else { Err(ProofError::False) }
 }

@@ -85,26 +85,28 @@ impl Technique {
         meter: &mut Meter<'a>,
     ) -> Result<Option<Prover<'a>>, Stop> {
         let limits = premises.limits;
+        let ceiling = premises.cutoff.map_or(u128::MAX, |cutoff| cutoff.cost);
+        let has_knapsack = premises.formula.knapsack.is_some();
         Ok(Some(match (self, premises.cutoff) {
-            (Self::Backtracking, cutoff) => {
-                let cutoff = cutoff.map_or(u128::MAX, |cutoff| cutoff.cost);
-                Box::new(Tree::new(premises, Replay::plain(premises.matrix(), cutoff, limits), scribe.log))
+            (Self::Backtracking, _) => {
+                Box::new(Tree::new(premises, Replay::plain(premises.matrix(), ceiling, limits), scribe.log))
             }
+            (Self::Learning, _) if has_knapsack => return Ok(None),
+            (Self::LinearTree, None) if !has_knapsack => return Ok(None),
             // These three know nothing of costs.
             (Self::Shortage | Self::Residues | Self::Learning, _) if has_solution => return Ok(None),
             (Self::Shortage, _) => Box::new(Counting::shortage(premises, scribe.log)),
             (Self::Residues, _) => Box::new(Counting::residues(premises, scribe.log)?),
             (Self::Learning, _) => Box::new(Learning::new(premises, scribe, meter)?),
-            (Self::LinearTree, Some(cutoff)) => Box::new(Tree::new(
-                premises,
-                Replay::linear(premises.matrix(), cutoff.cost, meter)?,
-                scribe.log,
-            )),
+            (Self::LinearTree, _) => match Replay::linear(premises.matrix(), ceiling, meter)? {
+                Some(replay) => Box::new(Tree::new(premises, replay, scribe.log)),
+                None => return Ok(None),
+            },
             (Self::Sweep, Some(cutoff)) => match Sweep::new(premises, cutoff, scribe.log, meter)? {
                 Some(sweep) => Box::new(sweep),
                 None => return Ok(None),
             },
-            (Self::LinearTree | Self::Sweep, None) => return Ok(None),
+            (Self::Sweep, None) => return Ok(None),
         }))
     }
 }

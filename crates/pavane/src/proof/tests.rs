@@ -7,13 +7,23 @@ use fastrand::Rng;
 
 use super::race::Technique::{Backtracking, Learning, LinearTree, Residues, Shortage, Sweep};
 use super::*;
-use crate::{Cost, ItemKind, Problem, oracle};
+use crate::optimize::{Goal, Objective};
+use crate::{Cost, ItemKind, Problem, Weights, oracle};
 
+const SEEDS: u64 = 800;
 const NEVER: &str = "INF <= obj <= INF";
 
-fn model(search: &Search, goal: &Goal) -> Vec<u8> {
+fn exact() -> Question {
+    Goal::default().into()
+}
+
+fn cover() -> Question {
+    Goal::cover().into()
+}
+
+fn model(search: &Search, question: &Question) -> Vec<u8> {
     let mut model = Vec::new();
-    search.write_model(goal, &mut model).unwrap();
+    search.write_model(question, &mut model).unwrap();
     model
 }
 
@@ -31,13 +41,13 @@ fn veripb(model: &[u8], proof: &[u8]) -> Result<String, String> {
 }
 
 /// What VeriPB accepts of a proof by one technique. `None` if that has none.
-fn verified(search: &Search, goal: &Goal, claim: Claim, technique: Technique) -> Option<String> {
+fn verified(search: &Search, question: &Question, claim: Claim, technique: Technique) -> Option<String> {
     let mut proof = Vec::new();
-    match prove(search, goal, claim, &[technique], &mut proof) {
+    match prove(search, question, claim, &[technique], &mut proof) {
         Err(ProofError::Stopped(Stop::MemoryLimit)) => return None,
         proved => proved.unwrap(),
     };
-    let model = model(search, goal);
+    let model = model(search, question);
     let shown = |text: &[u8]| String::from_utf8_lossy(&text[..text.len().min(4000)]).into_owned();
     let rejected = |said| panic!("{technique:?}: {said}\n{}\n{}", shown(&model), shown(&proof));
     Some(veripb(&model, &proof).unwrap_or_else(rejected))
@@ -57,10 +67,6 @@ fn with_costs(mut problem: Problem, seed: u64) -> Problem {
         problem.set_costs(&costs).unwrap();
     }
     problem
-}
-
-fn units(problem: &Problem, options: &[OptionId]) -> u128 {
-    options.iter().map(|&option| problem.cost_units(option)).sum()
 }
 
 fn pigeons(birds: usize, holes: usize) -> Problem {
@@ -83,34 +89,60 @@ fn domination(width: usize, height: usize) -> Problem {
     oracle::from_options(cells.len(), cells.iter().map(reach))
 }
 
+fn random_question(problem: &Problem, random: &mut Rng) -> Question {
+    let weight = |item| Cost::new(if problem.has_weight(item) { random.u128(..30) } else { 0 }, 1);
+    let weights = Weights::new(problem, problem.items().map(weight).collect::<Vec<_>>()).unwrap();
+    let some: Vec<OptionId> = problem.options().filter(|_| random.u8(..8) == 0).collect();
+    let demand = random.u32(2..5) / 2;
+    match random.u8(..10) {
+        0 => Question::maximize(),
+        1 => Question::packing(),
+        2 => Question::budget(problem.total_cost(&some)).weights(weights).demand(demand),
+        3 => Question::reach(format!("{}%", random.u8(30..=100)).parse().unwrap())
+            .weights(weights)
+            .demand(demand),
+        4..7 => cover().demand(demand),
+        _ => exact(),
+    }
+}
+
+/// The optimum as the model has it.
+fn objective(problem: &Problem, question: &Question, answer: &Answer) -> Option<i128> {
+    let decimals = match question.objective() {
+        Objective::Budget(_) => question.weights.decimals(),
+        _ => problem.cost_decimals(),
+    };
+    let units = answer.score()?.floor_units(decimals).unwrap() as i128;
+    Some(if question.objective().wants_most() { -units } else { units })
+}
+
 #[test]
 #[ignore = "needs veripb"]
 fn every_technique_proves_random_problems() {
     let mut proofs = [0; Technique::ALL.len()];
-    for seed in 0..400 {
+    for seed in 0..SEEDS {
         let mut random = Rng::with_seed(seed);
-        let problem = with_costs(oracle::random_problem(seed, 10 + seed as usize % 30), seed);
+        let problem = with_costs(oracle::random_problem(seed, 10 + random.usize(..30)), seed);
         let mut pick = || random.choice(problem.options()).filter(|_| random.u8(..4) == 0);
         let search = problem.search().threads(1).include(pick()).exclude(pick());
-        let mut goal = Goal { overlaps: random.bool(), demand: random.u32(2..5) / 2, ..Goal::default() };
-        let answer = search.answer(&goal.clone().into()).complete().unwrap();
-        let least = answer.best().map(|best| units(&problem, &best.options));
-        let (claim, expected) = match least {
+        let mut question = random_question(&problem, &mut random);
+        let answer = search.answer(&question).complete().unwrap();
+        let (claim, expected) = match objective(&problem, &question, &answer) {
             None => (Claim::NoSolution, NEVER.into()),
-            Some(least @ 1..) if random.u8(..4) == 0 => {
-                goal.at_most = Some(problem.cost_from_units(least - 1));
+            Some(least @ 1..) if question.objective() == Objective::Cheapest && random.u8(..4) == 0 => {
+                question.goal.at_most = Some(problem.cost_from_units(least as u128 - 1));
                 (Claim::NoSolution, format!("{least} <= obj <= INF"))
             }
             Some(least) => (Claim::of_answer(&answer), format!("{least} <= obj <= {least}")),
         };
-        let matrix =
-            crate::optimize::replay::Matrix::new(Formula::new(&problem, &search.subproblem, &goal).instance);
-        let is_plainly_settled =
-            least == Some(0) || matrix.needy_items().any(|it| matrix.options_of(it).is_empty());
-        for (&technique, count) in Technique::ALL.iter().zip(&mut proofs) {
-            if let Some(bounds) = verified(&search, &goal, claim, technique) {
-                assert_eq!(bounds, expected, "seed {seed}, {technique:?}");
-                *count += usize::from(!is_plainly_settled);
+        let mut bounds = Technique::ALL.map(|technique| verified(&search, &question, claim, technique));
+        assert!(bounds[0].is_some(), "backtracking always applies");
+        // Any technique will do where no step is needed.
+        let takes_steps = bounds.contains(&None);
+        for (bounds, count) in bounds.iter_mut().zip(&mut proofs) {
+            if let Some(bounds) = bounds.take() {
+                assert_eq!(bounds, expected, "seed {seed}");
+                *count += usize::from(takes_steps);
             }
         }
     }
@@ -130,7 +162,7 @@ fn learnt_clauses_follow_from_the_model() {
         let impossible: Vec<Problem> = (0..10).map(family).filter(|it| it.solve().is_none()).collect();
         assert!(!impossible.is_empty(), "family {number}");
         for problem in impossible {
-            let bounds = verified(&problem.search(), &Goal::default(), Claim::NoSolution, Learning);
+            let bounds = verified(&problem.search(), &exact(), Claim::NoSolution, Learning);
             assert_eq!(bounds.as_deref(), Some(NEVER));
         }
     }
@@ -141,18 +173,23 @@ fn learnt_clauses_follow_from_the_model() {
 fn trees_and_sweeps_prove_optima_that_take_a_search() {
     for seed in 0..15 {
         let cases = [
-            (domination(4 + seed as usize % 3, 9), Goal::cover(), &[LinearTree, Sweep][..]),
-            (domination(5, 6), Goal { demand: 2, ..Goal::cover() }, &[LinearTree]),
-            (oracle::queens(8), Goal::default(), &[LinearTree, Backtracking]),
-            (oracle::langford(7), Goal::default(), &[LinearTree, Backtracking]),
+            (domination(4 + seed as usize % 3, 9), cover(), &[LinearTree, Sweep][..]),
+            (domination(5, 6), cover().demand(2), &[LinearTree]),
+            (oracle::queens(8), exact(), &[LinearTree, Backtracking]),
+            (oracle::langford(7), Question::maximize(), &[LinearTree, Backtracking]),
+            (domination(5, 6), Question::packing(), &[LinearTree]),
+            (domination(6, 6), Question::reach("90%".parse().unwrap()), &[LinearTree]),
+            (domination(6, 6), Question::budget([7, 5, 15, 120, 0][seed as usize % 5].into()), &[LinearTree]),
         ];
-        for (problem, goal, techniques) in cases {
+        for (problem, question, techniques) in cases {
             let problem = with_costs(problem, seed);
-            let best = problem.search().cheapest(&goal).complete().unwrap().solutions.remove(0).options;
-            let least = units(&problem, &best);
-            for &technique in techniques.iter().filter(|&&it| it != Sweep || least < 1 << 63) {
-                let bounds = verified(&problem.search(), &goal, Claim::Optimum(&best), technique);
-                assert_eq!(bounds, Some(format!("{least} <= obj <= {least}")), "seed {seed}");
+            let answer = problem.search().answer(&question).complete().unwrap();
+            let least = objective(&problem, &question, &answer).unwrap();
+            let is_huge = problem.options().any(|option| problem.cost_units(option) >> 64 > 0);
+            let is_budget = matches!(question.objective(), Objective::Budget(_));
+            for &technique in techniques.iter().filter(|&&it| !(is_huge && (it == Sweep || is_budget))) {
+                let bounds = verified(&problem.search(), &question, Claim::of_answer(&answer), technique);
+                assert_eq!(bounds, Some(format!("{least} <= obj <= {least}")), "seed {seed}, {question}");
             }
         }
     }
@@ -168,15 +205,15 @@ fn a_proof_fails_against_a_changed_problem() {
     let mut cheaper = domination(5, 5);
     cheaper.set_costs(&(0..25).map(|option| u64::from(option != 12).into()).collect::<Vec<_>>()).unwrap();
     let cases = [
-        (pigeons(8, 7), Goal::default(), model(&pigeons(7, 8).search(), &Goal::default())),
-        (shifted([0, 35]), Goal::default(), model(&shifted([0, 5]).search(), &Goal::default())),
-        (domination(5, 5), Goal::cover(), model(&cheaper.search(), &Goal::cover())),
+        (pigeons(8, 7), exact(), model(&pigeons(7, 8).search(), &exact())),
+        (shifted([0, 35]), exact(), model(&shifted([0, 5]).search(), &exact())),
+        (domination(5, 5), cover(), model(&cheaper.search(), &cover())),
     ];
-    for (problem, goal, changed) in cases {
-        let answer = problem.search().answer(&goal.clone().into()).complete().unwrap();
+    for (problem, question, changed) in cases {
+        let answer = problem.search().answer(&question).complete().unwrap();
         let mut proof = Vec::new();
-        problem.search().prove(&goal, Claim::of_answer(&answer), &mut proof).unwrap();
-        assert!(veripb(&model(&problem.search(), &goal), &proof).is_ok());
+        problem.search().prove(&question, Claim::of_answer(&answer), &mut proof).unwrap();
+        assert!(veripb(&model(&problem.search(), &question), &proof).is_ok());
         assert!(veripb(&changed, &proof).is_err());
     }
 }
@@ -184,8 +221,9 @@ fn a_proof_fails_against_a_changed_problem() {
 #[test]
 #[ignore = "needs veripb"]
 fn empty_problems_have_proofs() {
-    let goal = Goal::default();
-    let bounds = |problem: Problem, claim| verified(&problem.search(), &goal, claim, Backtracking).unwrap();
+    let question = exact();
+    let bounds =
+        |problem: Problem, claim| verified(&problem.search(), &question, claim, Backtracking).unwrap();
     assert_eq!(bounds(Problem::new(), Claim::Optimum(&[])), "0 <= obj <= 0");
     assert_eq!(bounds(Problem::with_items(2).unwrap(), Claim::NoSolution), NEVER);
 }
@@ -194,8 +232,7 @@ fn empty_problems_have_proofs() {
 fn counting_and_parity_take_one_step() {
     for (problem, expected) in [(pigeons(30, 29), Shortage), (oracle::langford(21), Residues)] {
         let mut proof = Vec::new();
-        let technique =
-            prove(&problem.search(), &Goal::default(), Claim::NoSolution, &Technique::ALL, &mut proof);
+        let technique = prove(&problem.search(), &exact(), Claim::NoSolution, &Technique::ALL, &mut proof);
         assert_eq!(technique.unwrap(), Some(expected));
         assert_eq!(String::from_utf8(proof).unwrap().lines().count(), 7);
     }
@@ -205,26 +242,25 @@ fn counting_and_parity_take_one_step() {
 fn false_claims_get_no_conclusion() {
     let problem = domination(4, 6);
     let all: Vec<OptionId> = problem.options().collect();
-    let within = Goal { at_most: Some(10.into()), ..Goal::cover() };
+    let within = Question::from(Goal { at_most: Some(10.into()), ..Goal::cover() });
     let claims = [
-        (Goal::cover(), Claim::NoSolution),
-        (Goal::cover(), Claim::Optimum(&all)),
-        (Goal::cover(), Claim::Solution(&all[..2])),
-        (Goal::cover(), Claim::Solution(&[OptionId::new(99)])),
+        (cover(), Claim::NoSolution),
+        (cover(), Claim::Optimum(&all)),
+        (cover(), Claim::Solution(&all[..2])),
+        (cover(), Claim::Solution(&[OptionId::new(99)])),
         (within.clone(), Claim::NoSolution),
         (within, Claim::Solution(&all)),
     ];
-    for (goal, claim) in claims {
+    for (question, claim) in claims {
         let mut proof = Vec::new();
         assert!(
-            matches!(problem.search().prove(&goal, claim, &mut proof), Err(ProofError::False)),
+            matches!(problem.search().prove(&question, claim, &mut proof), Err(ProofError::False)),
             "{claim:?}"
         );
         assert!(!String::from_utf8(proof).unwrap().contains("conclusion"));
     }
     for technique in [Backtracking, LinearTree, Sweep] {
-        let proved =
-            prove(&problem.search(), &Goal::cover(), Claim::Optimum(&all), &[technique], &mut io::sink());
+        let proved = prove(&problem.search(), &cover(), Claim::Optimum(&all), &[technique], &mut io::sink());
         assert!(matches!(proved, Err(ProofError::False)), "{technique:?}");
     }
 }
@@ -233,12 +269,10 @@ fn false_claims_get_no_conclusion() {
 fn a_stop_or_a_full_disk_leaves_no_conclusion() {
     let problem = pigeons(9, 8);
     let mut proof = Vec::new();
-    let stopped =
-        problem.search().time_limit(Duration::ZERO).prove(&Goal::default(), Claim::NoSolution, &mut proof);
+    let stopped = problem.search().time_limit(Duration::ZERO).prove(&exact(), Claim::NoSolution, &mut proof);
     assert!(matches!(stopped, Err(ProofError::Stopped(Stop::TimeLimit))));
     assert!(!String::from_utf8(proof).unwrap().contains("conclusion"));
     let mut disk = [0; 1000];
-    let failed =
-        prove(&problem.search(), &Goal::default(), Claim::NoSolution, &[Backtracking], &mut &mut disk[..]);
+    let failed = prove(&problem.search(), &exact(), Claim::NoSolution, &[Backtracking], &mut &mut disk[..]);
     assert!(matches!(failed, Err(ProofError::Io(_))));
 }

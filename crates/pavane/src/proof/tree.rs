@@ -26,14 +26,21 @@ impl<'a, 'l> Tree<'a, 'l> {
         Self { premises, replay, log, path: Vec::new(), derived: Vec::new() }
     }
 
-    fn add_up(&mut self, Combination { prices, price_factor, cost_factor }: &Combination) {
+    fn add_up(&mut self, combination: &Combination) {
+        let Premises { formula, cutoff, .. } = self.premises;
+        let prices = combination.prices.iter();
         self.log.put(format_args!("pol"));
-        self.log.put_sum(prices.iter().filter_map(|&(item, price)| self.premises.pressed(item, price)));
-        if *price_factor > 1 {
-            self.log.put(format_args!(" {price_factor} *"));
-        }
-        if let Some(cutoff) = self.premises.cutoff.filter(|_| *cost_factor > 0) {
-            self.log.put(format_args!(" {} {cost_factor} * +", cutoff.id));
+        self.log.put_sum(prices.filter_map(|&(item, price)| self.premises.pressed(item, price)));
+        for (scale, added, factor) in [
+            (combination.item_factor, formula.knapsack, combination.load_price),
+            (combination.price_factor, cutoff.map(|cutoff| cutoff.id), combination.cost_factor),
+        ] {
+            if scale > 1 {
+                self.log.put(format_args!(" {scale} *"));
+            }
+            if let Some(id) = added.filter(|_| factor > 0) {
+                self.log.put(format_args!(" {id} {factor} * +"));
+            }
         }
         self.derived.push(self.log.derive(format_args!("")));
     }

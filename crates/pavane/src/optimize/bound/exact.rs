@@ -38,12 +38,16 @@ pub(crate) struct ExactBound {
     paid: u128,
     /// Whether the last sum was a bound, and not a refutation.
     has_costs: bool,
+    /// The price of a load in the last sum.
+    rate: u128,
 }
 
-/// A sum of inequalities: the items' bounds, each times its price and `price_factor`, and the cutoff times
-/// `cost_factor`. A negative price is on the upper bound.
+/// A sum of inequalities, as `(items · item_factor + knapsack · load_price) · price_factor + cutoff · cost_factor`.
 pub(crate) struct Combination {
+    /// The multiple of each item's bound. A negative one is of its upper bound.
     pub prices: Vec<(u32, i64)>,
+    pub item_factor: u128,
+    pub load_price: u128,
     pub price_factor: u128,
     pub cost_factor: u128,
 }
@@ -70,6 +74,7 @@ impl ExactBound {
             total: 0,
             paid: 0,
             has_costs: true,
+            rate: 0,
         }
     }
 
@@ -117,6 +122,7 @@ impl ExactBound {
         self.total = total;
         self.paid = partial.cost();
         self.has_costs = COSTS;
+        self.rate = 0;
         if let Some(capacity) = partial.capacity() {
             work += self.charge_loads(partial, capacity >> self.load_shift);
         }
@@ -137,6 +143,7 @@ impl ExactBound {
         let rate = (fractional::price(&mut self.lots, capacity as f64) * f64::from(1 << RATE_BITS)) as u128;
         // Charges are whole, so what a solution pays in all is at most this, rounded down.
         let Some(refund) = rate.checked_mul(capacity) else { return 0 };
+        self.rate = rate;
         self.total -= (refund >> RATE_BITS) as i128;
         for &option in partial.free() {
             let charge = ((rate * u128::from(load(option))) >> RATE_BITS).min(GREATEST_CHARGE);
@@ -148,11 +155,20 @@ impl ExactBound {
         8 * partial.free().len() + 15 * self.lots.len()
     }
 
-    /// What the last bound or refutation added up, if there is no knapsack.
+    pub fn rounds_loads(&self) -> bool {
+        self.load_shift > 0
+    }
+
+    /// What the last bound or refutation added up, unless it [rounds loads](Self::rounds_loads).
     pub fn combination(&self) -> Combination {
-        let prices = (0..).zip(self.prices.iter().copied()).filter(|&(_, price)| price != 0).collect();
-        let cost_factor = u128::from(self.has_costs) << self.shift.max(0);
-        Combination { prices, price_factor: 1 << (-self.shift).max(0), cost_factor }
+        let item_factor = if self.rate > 0 { 1 << RATE_BITS } else { 1 };
+        Combination {
+            prices: (0..).zip(self.prices.iter().copied()).filter(|&(_, price)| price != 0).collect(),
+            item_factor,
+            load_price: self.rate,
+            price_factor: 1 << (-self.shift).max(0),
+            cost_factor: if self.has_costs { item_factor << self.shift.max(0) } else { 0 },
+        }
     }
 
     /// No completion costs less.

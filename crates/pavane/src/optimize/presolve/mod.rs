@@ -7,4 +7,4 @@ mod tiers;
 pub(super) mod translate;
 mod tuning;
 mod values;
-mod waivers;
+pub(super) mod waivers;

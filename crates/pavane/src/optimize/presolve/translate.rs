@@ -22,7 +22,7 @@ pub(crate) struct Translation {
 }
 
 /// A question as one about the least cost. The instance's costs are in units of their last decimal place.
-pub(super) struct Restated {
+pub(crate) struct Restated {
     pub instance: Instance,
     pub decimals: u8,
     /// Where the most is sought, a cost is what a solution lacks of this.

@@ -58,7 +58,13 @@ fn signatures(written: &Instance, is_allowed: &[bool], needs: &[u32]) -> (Vec<u3
 }
 
 /// The classes of the items that have a weight and can be covered, by their first items.
-fn classes(written: &Instance, is_allowed: &[bool], problem: &Problem, question: &Question) -> Vec<Class> {
+fn classes(
+    written: &Instance,
+    is_allowed: &[bool],
+    problem: &Problem,
+    question: &Question,
+    merges: bool,
+) -> Vec<Class> {
     let mut holders = vec![0; written.item_count()];
     for option in written.option_numbers().filter(|&option| is_allowed[option as usize]) {
         for &item in written.items_of(option) {
@@ -67,7 +73,11 @@ fn classes(written: &Instance, is_allowed: &[bool], problem: &Problem, question:
     }
     let mut needs: Vec<u32> = problem.items().map(|item| question.goal.bounds(problem, item).0).collect();
     needs.resize(written.item_count(), 0);
-    let (signatures, count) = signatures(written, is_allowed, &needs);
+    let (signatures, count) = if merges {
+        signatures(written, is_allowed, &needs)
+    } else {
+        (written.item_numbers().collect(), needs.len())
+    };
     let mut places = vec![NONE; count];
     let mut classes = Vec::new();
     for item in written.item_numbers().filter(|&item| holders[item as usize] >= needs[item as usize]) {
@@ -119,12 +129,27 @@ pub(super) fn restate(
     problem: &Problem,
     question: &Question,
 ) -> Restated {
+    let classes = classes(&written, is_allowed, problem, question, true);
+    with_waivers(written, &classes, problem, question)
+}
+
+/// The same with no items merged, so that a reader can match them with the problem's.
+pub(crate) fn restate_apart(
+    written: Instance,
+    is_allowed: &[bool],
+    problem: &Problem,
+    question: &Question,
+) -> Restated {
+    let classes = classes(&written, is_allowed, problem, question, false);
+    with_waivers(written, &classes, problem, question)
+}
+
+fn with_waivers(written: Instance, classes: &[Class], problem: &Problem, question: &Question) -> Restated {
     let weights = &question.weights;
-    let classes = classes(&written, is_allowed, problem, question);
-    let mut instance = covering(&written, &classes);
+    let mut instance = covering(&written, classes);
     let mut spent = written.costs;
     let mut waived = vec![0; spent.len()];
-    for (item, class) in (0..).zip(&classes) {
+    for (item, class) in (0..).zip(classes) {
         instance.options.push(std::iter::repeat_n(item, class.need as usize));
         spent.push(0);
         waived.push(class.weight);

@@ -121,7 +121,10 @@ impl Brancher for Plain<'_> {
             };
             let slack = (self.exact.slack(cutoff) - penalty).max(0);
             for &dear in options.iter().filter(|&&option| i128::from(reduced(option)) > slack) {
-                self.partial.decide(dear, Fate::Dropped);
+                // A waiver may be listed several times.
+                if self.partial.is_free(dear) {
+                    self.partial.decide(dear, Fate::Dropped);
+                }
             }
             if self.partial.mark() == self.counted {
                 let other = PlainSibling { mark: self.counted, option, extra: self.extra };
