@@ -36,7 +36,9 @@ impl<'a, 'l> Counting<'a, 'l> {
     fn write(&mut self) {
         let Self { premises, argument, log } = self;
         let put_sum = |log: &mut Log, weights: &[(u32, i64)], sign: i64| {
-            log.put_sum(weights.iter().filter_map(|&(item, weight)| premises.pressed(item, sign * weight)));
+            log.put_sum(
+                weights.iter().filter_map(|&(item, weight)| premises.pressed(item, sign * weight, &[])),
+            );
         };
         log.put(format_args!("pol"));
         match argument {

@@ -19,6 +19,7 @@
 //! winner runs again and writes them down, so the proof holds nothing of the others.
 
 mod counting;
+mod cuts;
 mod learning;
 mod log;
 mod race;

@@ -12,7 +12,7 @@ use super::tuning::{MATRIX_BYTES, TURN};
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::format::opb::{ConstraintId, Formula};
-use crate::optimize::replay::{Matrix, Replay, common_divisor};
+use crate::optimize::replay::{Matrix, Replay, Root, common_divisor};
 use crate::{Limits, Meter, Stop};
 
 /// A constraint that says that a solution costs less than `cost`.
@@ -30,6 +30,7 @@ pub(super) struct Premises<'a> {
     pub limits: &'a Limits,
     divisor: u128,
     matrix: OnceCell<Matrix>,
+    root: OnceCell<Root>,
 }
 
 impl<'a> Premises<'a> {
@@ -40,7 +41,7 @@ impl<'a> Premises<'a> {
             cost: cost.div_ceil(divisor),
             id: if divisor > 1 { log.derive(format_args!("pol {id} {divisor} d")) } else { id },
         });
-        Self { formula, cutoff, limits, divisor, matrix: OnceCell::new() }
+        Self { formula, cutoff, limits, divisor, matrix: OnceCell::new(), root: OnceCell::new() }
     }
 
     pub fn matrix(&self) -> &Matrix {
@@ -51,10 +52,25 @@ impl<'a> Premises<'a> {
         })
     }
 
-    /// The constraint that an item's price presses on, and how many times it is taken.
-    pub fn pressed(&self, item: u32, price: i64) -> Option<(ConstraintId, u128)> {
-        let row = self.formula.rows[item as usize];
-        Some((if price > 0 { row.at_least } else { row.at_most }?, price.unsigned_abs().into()))
+    pub fn root(&self, meter: &mut Meter) -> Result<&Root, Stop> {
+        if let Some(root) = self.root.get() {
+            return Ok(root);
+        }
+        // A rounding takes an option and its complement for two variables, where the checker has one.
+        let takes_cuts = self.formula.knapsack.is_none() && self.formula.least_objective() == 0;
+        let root = Root::new(self.matrix(), self.cutoff.filter(|_| takes_cuts).map(|it| it.cost), meter)?;
+        Ok(self.root.get_or_init(|| root))
+    }
+
+    /// The constraint that a price presses on, and how many times it is taken. After the items come the `cuts`.
+    pub fn pressed(&self, item: u32, price: i64, cuts: &[ConstraintId]) -> Option<(ConstraintId, u128)> {
+        let rows = &self.formula.rows;
+        let id = match rows.get(item as usize) {
+            Some(row) if price > 0 => row.at_least?,
+            Some(row) => row.at_most?,
+            None => cuts[item as usize - rows.len()],
+        };
+        Some((id, price.unsigned_abs().into()))
     }
 }
 
@@ -88,9 +104,12 @@ impl Technique {
         let ceiling = premises.cutoff.map_or(u128::MAX, |cutoff| cutoff.cost);
         let has_knapsack = premises.formula.knapsack.is_some();
         Ok(Some(match (self, premises.cutoff) {
-            (Self::Backtracking, _) => {
-                Box::new(Tree::new(premises, Replay::plain(premises.matrix(), ceiling, limits), scribe.log))
-            }
+            (Self::Backtracking, _) => Box::new(Tree::new(
+                premises,
+                Replay::plain(premises.matrix(), ceiling, limits),
+                &[],
+                scribe.log,
+            )),
             (Self::Learning, _) if has_knapsack => return Ok(None),
             (Self::LinearTree, None) if !has_knapsack => return Ok(None),
             // These three know nothing of costs.
@@ -98,10 +117,13 @@ impl Technique {
             (Self::Shortage, _) => Box::new(Counting::shortage(premises, scribe.log)),
             (Self::Residues, _) => Box::new(Counting::residues(premises, scribe.log)?),
             (Self::Learning, _) => Box::new(Learning::new(premises, scribe, meter)?),
-            (Self::LinearTree, _) => match Replay::linear(premises.matrix(), ceiling, meter)? {
-                Some(replay) => Box::new(Tree::new(premises, replay, scribe.log)),
-                None => return Ok(None),
-            },
+            (Self::LinearTree, _) => {
+                let root = premises.root(meter)?;
+                let Some(replay) = Replay::linear(premises.matrix(), root, ceiling, meter) else {
+                    return Ok(None);
+                };
+                Box::new(Tree::new(premises, replay, &root.cuts, scribe.log))
+            }
             (Self::Sweep, Some(cutoff)) => match Sweep::new(premises, cutoff, scribe.log, meter)? {
                 Some(sweep) => Box::new(sweep),
                 None => return Ok(None),

@@ -197,6 +197,34 @@ fn trees_and_sweeps_prove_optima_that_take_a_search() {
 
 #[test]
 #[ignore = "needs veripb"]
+fn cuts_follow_from_the_model() {
+    // The steps that round a sum of items, and those that join a clique.
+    let mut counts = [(" d s;", 0), (" + 2 d", 0)];
+    for seed in 0..60 {
+        let mut random = Rng::with_seed(seed);
+        let mut options = vec![Vec::new(); 30];
+        let items = random.usize(50..160);
+        for item in 0..items {
+            for option in random.choose_multiple(0..options.len(), 2 + seed as usize % 3 / 2) {
+                options[option].push(item);
+            }
+        }
+        let problem = with_costs(oracle::from_options(items, options), seed);
+        let answer = problem.search().answer(&cover()).complete().unwrap();
+        let mut proof = Vec::new();
+        prove(&problem.search(), &cover(), Claim::of_answer(&answer), &[LinearTree], &mut proof).unwrap();
+        let least = objective(&problem, &cover(), &answer).unwrap();
+        let bounds = veripb(&model(&problem.search(), &cover()), &proof);
+        assert_eq!(bounds, Ok(format!("{least} <= obj <= {least}")), "seed {seed}");
+        for (step, count) in &mut counts {
+            *count += String::from_utf8_lossy(&proof).matches(*step).count();
+        }
+    }
+    assert!(counts.iter().all(|&(_, count)| count > 20), "{counts:?}");
+}
+
+#[test]
+#[ignore = "needs veripb"]
 fn a_proof_fails_against_a_changed_problem() {
     let shifted = |holes: [usize; 2]| {
         let cells = oracle::board(6, 6).into_iter().enumerate().filter(|(place, _)| !holes.contains(place));

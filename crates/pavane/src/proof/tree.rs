@@ -4,17 +4,19 @@
 //! on that sum closes the node, or decides the same options as their reduced costs did. Once a node is closed, all that
 //! was derived under it is deleted, so the checker holds only what belongs to one path.
 
+use super::cuts;
 use super::log::Log;
 use super::race::Premises;
 use super::tuning::{STEP_WORK, TERM_WORK};
 use crate::core::scheduler::{Method, Status};
 use crate::format::opb::ConstraintId;
-use crate::optimize::replay::{Combination, Replay, Visit};
+use crate::optimize::replay::{Combination, Cut, Replay, Visit};
 use crate::{Meter, Stop};
 
 pub(super) struct Tree<'a, 'l> {
     premises: &'a Premises<'a>,
     replay: Replay<'a>,
+    cuts: Vec<ConstraintId>,
     log: &'a mut Log<'l>,
     /// The options that were taken, each with the length of `derived` at that time.
     path: Vec<(u32, usize)>,
@@ -22,15 +24,16 @@ pub(super) struct Tree<'a, 'l> {
 }
 
 impl<'a, 'l> Tree<'a, 'l> {
-    pub fn new(premises: &'a Premises, replay: Replay<'a>, log: &'a mut Log<'l>) -> Self {
-        Self { premises, replay, log, path: Vec::new(), derived: Vec::new() }
+    pub fn new(premises: &'a Premises, replay: Replay<'a>, cuts: &[Cut], log: &'a mut Log<'l>) -> Self {
+        let cuts = cuts::derive(premises, cuts, log);
+        Self { premises, replay, cuts, log, path: Vec::new(), derived: Vec::new() }
     }
 
     fn add_up(&mut self, combination: &Combination) {
         let Premises { formula, cutoff, .. } = self.premises;
         let prices = combination.prices.iter();
         self.log.put(format_args!("pol"));
-        self.log.put_sum(prices.filter_map(|&(item, price)| self.premises.pressed(item, price)));
+        self.log.put_sum(prices.filter_map(|&(item, price)| self.premises.pressed(item, price, &self.cuts)));
         for (scale, added, factor) in [
             (combination.item_factor, formula.knapsack, combination.load_price),
             (combination.price_factor, cutoff.map(|cutoff| cutoff.id), combination.cost_factor),
@@ -56,7 +59,8 @@ impl Method for Tree<'_, '_> {
             for combination in &combinations {
                 self.add_up(combination);
             }
-            meter.spend(STEP_WORK + TERM_WORK * formula.instance.size() * combinations.len() as u64)?;
+            let terms = formula.instance.size() * combinations.len() as u64 + self.path.len() as u64;
+            meter.spend(STEP_WORK + TERM_WORK * terms)?;
             match visit {
                 Visit::Solved => return Ok(Status::Found(())),
                 Visit::Split(option) => self.path.push((option, self.derived.len())),

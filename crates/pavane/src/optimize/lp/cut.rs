@@ -13,6 +13,17 @@ use crate::optimize::matrix::Matrix;
 pub(crate) struct Cut {
     pub options: Vec<u32>,
     pub low: u32,
+    /// For a proof. A clique has none, nor has a cut that was inherited.
+    pub rounding: Option<Box<Rounding>>,
+}
+
+/// How a cut follows from the items of the matrix that it was found on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rounding {
+    pub weights: Vec<(u32, u32)>,
+    pub denominator: u64,
+    /// The options whose coefficients were rounded down, and by how much.
+    pub lowered: Vec<(u32, u64)>,
 }
 
 impl Cut {
@@ -29,7 +40,9 @@ impl Cut {
         let mut entries = Vec::new();
         let mut low = 0;
         let denominator = u64::from(denominator);
-        for (item, weight) in weights.filter(|&(_, weight)| weight > 0) {
+        let weights = weights.filter(|&(_, weight)| weight > 0).collect();
+        let mut rounding = Rounding { weights, denominator, lowered: Vec::new() };
+        for &(item, weight) in &rounding.weights {
             entries.extend(matrix.options_of(item).iter().map(|&option| (option, weight)));
             low += u64::from(weight) * u64::from(matrix.low[item as usize]);
         }
@@ -44,6 +57,7 @@ impl Cut {
                 < (denominator - excess) as f64 * values[option as usize]
             {
                 low = low.saturating_sub(excess);
+                rounding.lowered.extend((excess > 0).then_some((option, excess)));
                 coefficients.push((option, sum / denominator));
             } else {
                 coefficients.push((option, sum.div_ceil(denominator)));
@@ -51,7 +65,11 @@ impl Cut {
         }
         let low = low.div_ceil(denominator).min(u32::MAX.into());
         let repeated = |(option, times): (u32, u64)| std::iter::repeat_n(option, times.min(low) as usize);
-        Self { options: coefficients.into_iter().flat_map(repeated).collect(), low: low as u32 }
+        Self {
+            options: coefficients.into_iter().flat_map(repeated).collect(),
+            low: low as u32,
+            rounding: Some(Box::new(rounding)),
+        }
     }
 }
 
@@ -65,7 +83,7 @@ pub(crate) fn deepest(cuts: impl IntoIterator<Item = Cut>, values: &[f64]) -> Ve
     };
     let mut cuts: Vec<_> = cuts.into_iter().filter_map(depth).collect();
     cuts.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-    cuts.dedup_by(|a, b| a.1 == b.1);
+    cuts.dedup_by(|a, b| (&a.1.options, a.1.low) == (&b.1.options, b.1.low));
     cuts.into_iter().map(|(_, cut)| cut).collect()
 }
 

@@ -58,7 +58,11 @@ impl<'a> Program<'a> {
         chosen.sort_unstable();
         let restate = |cut: &Cut| {
             let low = cut.low.saturating_sub(renumber(&cut.options, &chosen).len() as u32);
-            (low > 0).then(|| Cut { options: renumber(&cut.options, &own.origin.options), low })
+            (low > 0).then(|| Cut {
+                options: renumber(&cut.options, &own.origin.options),
+                low,
+                rounding: None,
+            })
         };
         let cuts: Vec<Cut> = warm_start.cuts.iter().filter_map(restate).collect();
         let matrix = if cuts.is_empty() { Cow::Borrowed(own) } else { Cow::Owned(with_cuts(own, &cuts)) };
@@ -108,7 +112,7 @@ impl<'a> Program<'a> {
         WarmStart {
             cuts: cuts
                 .into_iter()
-                .map(|cut| Cut { options: lift(cut.options, &own.origin.options), ..cut })
+                .map(|cut| Cut { options: lift(cut.options, &own.origin.options), rounding: None, ..cut })
                 .collect(),
             tight: lift(tight, &own.origin.items),
             basic: lift(basic, &own.origin.options),

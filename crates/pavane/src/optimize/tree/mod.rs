@@ -9,4 +9,4 @@ pub(super) mod linear;
 pub(super) mod node;
 pub(super) mod plain;
 pub(super) mod queue;
-mod tuning;
+pub(super) mod tuning;

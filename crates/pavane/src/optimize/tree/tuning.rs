@@ -22,9 +22,9 @@ pub(super) const BLUR: f64 = 0.25;
 /// A guess at the share of a node's work in which the option is taken.
 pub(super) const TAKING_SHARE: f64 = 0.4;
 /// A linear program that needs more work than this is put back half solved, so that other methods get a turn.
-pub(super) const LONGEST_SOLVE: u64 = 250_000_000;
+pub(crate) const LONGEST_SOLVE: u64 = 250_000_000;
 /// However large it is, it gets this many times the work of setting it up.
-pub(super) const SOLVE_PER_SET_UP: u64 = 10;
+pub(crate) const SOLVE_PER_SET_UP: u64 = 10;
 /// The other tree may be near its end, so cuts get no more than this many times the effort so far.
 pub(super) const CUTS_PER_EFFORT: u64 = 2;
 /// The steps of the volume algorithm before a plain dive, on a matrix of at least this size.

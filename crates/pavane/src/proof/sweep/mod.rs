@@ -15,7 +15,7 @@ use super::race::{Cutoff, Premises};
 use super::tuning::{MAKING_BYTES, PRICE_PARTS, STEP_WORK, TERM_WORK};
 use crate::core::bitset::set_bits;
 use crate::core::scheduler::{Method, Status};
-use crate::optimize::replay::{self, Matrix};
+use crate::optimize::replay::Matrix;
 use crate::{Meter, Reservation, Stop};
 
 /// In place of a successor: the prices rule it out, or it leaves an item uncovered for good.
@@ -63,11 +63,10 @@ impl<'a, 'l> Sweep<'a, 'l> {
                 .all(|item| matrix.low[item as usize] == 1 && !matrix.options_of(item).is_empty())
             && matrix.costs.iter().sum::<u128>().max(cutoff.cost) < 1 << 63;
         let Some(course) = (if suits { Course::new(matrix, meter)? } else { None }) else { return Ok(None) };
-        let rounded = |(price, &low): (f64, &u32)| {
+        let rounded = |(price, &low): (&f64, &u32)| {
             i128::from(low) * (price.clamp(0.0, cutoff.cost as f64) * PRICE_PARTS as f64) as i128
         };
-        let prices: Vec<i128> =
-            replay::prices(matrix, meter)?.into_iter().zip(&matrix.low).map(rounded).collect();
+        let prices: Vec<i128> = premises.root(meter)?.prices.iter().zip(&matrix.low).map(rounded).collect();
         let mut sweep = Self {
             premises,
             matrix,

@@ -46,5 +46,9 @@ pub(crate) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Re
             cliques.insert((clique.len(), clique));
         }
     }
-    Ok(cliques.into_iter().rev().map(|(size, options)| Cut { options, low: size as u32 - 1 }).collect())
+    Ok(cliques
+        .into_iter()
+        .rev()
+        .map(|(size, options)| Cut { options, low: size as u32 - 1, rounding: None })
+        .collect())
 }

@@ -65,7 +65,18 @@ pub(crate) fn strengthen<'a>(
     program: &mut Program<'a>,
     cutoff: u128,
     deadline: u64,
+    meter: &mut Meter,
+) -> Result<Gain, Stop> {
+    strengthen_in_view(own, program, cutoff, deadline, |_| (), meter)
+}
 
+/// The same, and it shows the cuts of each round. Those that are new were found on the program of the round before.
+pub(crate) fn strengthen_in_view<'a>(
+    own: &'a Matrix,
+    program: &mut Program<'a>,
+    cutoff: u128,
+    deadline: u64,
+    mut show: impl FnMut(&[Cut]),
     meter: &mut Meter,
 ) -> Result<Gain, Stop> {
     let first = program.relaxation.exact.estimate();
@@ -92,6 +103,7 @@ pub(crate) fn strengthen<'a>(
         let fits = |cut: &Cut| room.checked_sub(cut.options.len()).inspect(|&left| room = left).is_some();
         let mut next =
             current.with(own, found.into_iter().filter(fits).take(own.item_count() / 4 + 10), meter);
+        show(&next.cuts);
         let is_open =
             next.relaxation.solve(&Partial::new(&next.matrix), cutoff, deadline.saturating_mul(2), meter)?;
         let bound = next.relaxation.exact.estimate();

@@ -1,9 +1,13 @@
 //! What a proof needs of the optimiser: a tree on a matrix that is not reduced, which tells how each node was closed.
 
+mod root;
+
+pub(crate) use self::root::Root;
 pub(crate) use super::bound::exact::Combination;
 use super::context::Context;
 use super::incumbents::Incumbents;
-use super::lp::program::Program;
+pub(crate) use super::lp::cut::{Cut, Rounding};
+use super::lp::relaxation::LpRelaxation;
 pub(crate) use super::matrix::Matrix;
 use super::partial::Partial;
 use super::plan::{Keep, Plan};
@@ -53,13 +57,6 @@ pub(crate) fn with_complements(valued: &Instance) -> Instance {
     instance
 }
 
-/// The items' prices in the linear relaxation.
-pub(crate) fn prices(matrix: &Matrix, meter: &mut Meter) -> Result<Vec<f64>, Stop> {
-    let mut relaxation = Program::new(matrix, None, None, meter)?.relaxation;
-    relaxation.solve(&Partial::new(matrix), u128::MAX, u64::MAX, meter)?;
-    Ok(relaxation.prices().collect())
-}
-
 /// What became of a node.
 pub(crate) enum Visit {
     /// The search goes on with this option taken, and later with it dropped.
@@ -72,11 +69,11 @@ pub(crate) enum Visit {
 
 enum Branches<'a> {
     Plain(Box<Plain<'a>>, Vec<PlainSibling>),
-    Linear(Box<Linear<'a>>, Vec<LinearSibling>),
+    Linear(Box<Linear<'a>>, Vec<LinearSibling>, &'a Root),
 }
 
 /// A depth-first search. Apart from its splits, each decision follows by unit propagation from the items' bounds and
-/// colours, the knapsack, the cutoff, and the combinations that were given at the node and above it.
+/// colours, the knapsack, the cutoff, the cuts, and the combinations that were given at the node and above it.
 pub(crate) struct Replay<'a> {
     matrix: &'a Matrix,
     incumbents: Incumbents<'a>,
@@ -91,15 +88,18 @@ impl<'a> Replay<'a> {
     }
 
     /// Branch and bound on the linear relaxation. `None` if its bounds would round the loads.
-    pub fn linear(matrix: &'a Matrix, cutoff: u128, meter: &mut Meter<'a>) -> Result<Option<Self>, Stop> {
-        let relaxation = Program::new(matrix, None, None, meter)?.relaxation;
+    pub fn linear(matrix: &'a Matrix, root: &'a Root, cutoff: u128, meter: &mut Meter<'a>) -> Option<Self> {
+        let strengthened = root.strengthened.as_ref().unwrap_or(matrix);
+        let mut prices = root.prices.clone();
+        prices.resize(strengthened.item_count(), 0.0);
+        let relaxation = LpRelaxation::new(strengthened, &prices, meter);
         if relaxation.exact.rounds_loads() {
-            return Ok(None);
+            return None;
         }
         let branching = Branching::new(vec![Pseudocost::default(); matrix.option_count()]);
-        let mut linear = Linear::new(Partial::new(matrix), relaxation, branching, Aim::Prove);
+        let mut linear = Linear::new(Partial::new(strengthened), relaxation, branching, Aim::Prove);
         linear.combinations = Some(Vec::new());
-        Ok(Some(Self::new(matrix, cutoff, Branches::Linear(Box::new(linear), Vec::new()), meter.limits())))
+        Some(Self::new(matrix, cutoff, Branches::Linear(Box::new(linear), Vec::new(), root), meter.limits()))
     }
 
     fn new(matrix: &'a Matrix, ceiling: u128, branches: Branches<'a>, limits: &'a Limits) -> Self {
@@ -122,9 +122,13 @@ impl<'a> Replay<'a> {
             Branches::Plain(plain, open) => {
                 (None, visit(plain.as_mut(), open, PlainSibling::option, context)?)
             }
-            Branches::Linear(linear, open) => {
+            Branches::Linear(linear, open, root) => {
                 let visit = visit(&mut linear.as_mut(), open, LinearSibling::option, context)?;
-                (linear.combinations.replace(Vec::new()), visit)
+                let mut combinations = linear.combinations.replace(Vec::new());
+                for (item, _) in combinations.iter_mut().flatten().flat_map(|sum| &mut sum.prices) {
+                    *item = root.items[*item as usize];
+                }
+                (combinations, visit)
             }
         };
         let is_solved = self.incumbents.cost().is_some();
