@@ -23,6 +23,8 @@ pub(super) struct Beliefs {
     /// The live ones of the items that take part, item by item.
     links: Vec<Link>,
     items: Vec<LinkRun>,
+    /// The options that were live when the odds were last brought up to date.
+    candidates: Vec<u32>,
     is_fresh: bool,
     /// Before the odds are brought up to date.
     choices_left: u32,
@@ -56,6 +58,7 @@ impl Beliefs {
             is_coloured: instance.coloured_items(),
             links: vec![Link::default(); instance.one_count() + 1],
             items: Vec::new(),
+            candidates: Vec::new(),
             is_fresh: true,
             choices_left: 0,
             trust: FIRST_TRUST,
@@ -93,6 +96,13 @@ impl Beliefs {
     fn update(&mut self, state: &Sparse) -> u64 {
         let sweeps = if std::mem::take(&mut self.is_fresh) { FIRST_BELIEF_ROUNDS } else { BELIEF_ROUNDS };
         let links = self.gather(state);
+        self.candidates.resize(self.odds.len(), 0);
+        let mut live = 0;
+        for (option, &is_live) in (0..).zip(&state.live) {
+            self.candidates[live] = option;
+            live += usize::from(is_live);
+        }
+        self.candidates.truncate(live);
         for _ in 0..sweeps {
             self.sweep();
         }
@@ -127,10 +137,21 @@ impl Guide for Beliefs {
             *work += self.update(state);
         }
         self.choices_left -= 1;
-        *work += self.odds.len() as u64;
-        let live = (0..).zip(&self.odds).filter(|pair| state.live[pair.0 as usize]);
-        let scores = live.map(|(option, odds)| (odds * (1.0 + self.noise * random.f64()), option));
-        scores.max_by(|a, b| a.0.total_cmp(&b.0)).expect("an open item has options").1
+        *work += self.candidates.len() as u64;
+        let mut best = (f64::NEG_INFINITY, 0);
+        for &option in &self.candidates {
+            let odds = self.odds[option as usize];
+            // Few come near enough to the best for their noise to matter.
+            if odds * (1.0 + self.noise) > best.0 && state.live[option as usize] {
+                let score = odds * (1.0 + self.noise * random.f64());
+                if score > best.0 {
+                    best = (score, option);
+                }
+            }
+        }
+        // Odds that have left the range of numbers leave no best.
+        let any = || state.live_options(state.open_items()[0]).next().expect("an open item has options");
+        if best.0 >= 0.0 { best.1 } else { any() }
     }
 
     fn failed(&mut self, _: u32) {
@@ -142,5 +163,6 @@ impl Guide for Beliefs {
         self.noise = BELIEF_NOISE.start + (BELIEF_NOISE.end - BELIEF_NOISE.start) * random.f64().powi(2);
         self.doubts.fill(1.0);
         self.is_fresh = true;
+        self.choices_left = 0;
     }
 }

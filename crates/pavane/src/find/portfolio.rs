@@ -12,7 +12,7 @@ use super::seeker::{Quest, Seeker};
 use super::strategy::{RANDOMISED, STRATEGIES, Strategy};
 use super::systematic::{Lent, Systematic};
 use super::tuning::{
-    ESTIMATE_PART, FIRST_ROUND, LAGGING, LAGS, LEADING, LEADS, LONGEST_ESTIMATE, LONGEST_TURN,
+    CHECKING_PART, ESTIMATE_PART, FIRST_ROUND, LAGGING, LAGS, LEADING, LEADS, LONGEST_ESTIMATE, LONGEST_TURN,
     MATURE_LEARNING, MATURITY, OPENING, SET_UP_WORK, SOLO_WORK, SPRINT, SPRINT_LENGTH, SPRINT_SHARE,
     TURN_PART,
 };
@@ -130,9 +130,13 @@ fn race<'a>(
             is_narrowed = true;
             systematic.narrow(breaking.conditions(&quest.instance.origin));
         }
-        let estimate = systematic.estimate((work / ESTIMATE_PART).min(LONGEST_ESTIMATE))?;
         // Probes that promise less than is already done have missed most of the tree.
-        if (systematic.work as f64 / 2.0..SPRINT * work as f64).contains(&estimate) {
+        let short = systematic.work as f64 / 2.0..SPRINT * work as f64;
+        let mut estimate = systematic.estimate((work / ESTIMATE_PART).min(LONGEST_ESTIMATE))?;
+        if short.contains(&estimate) {
+            estimate = systematic.estimate((work / CHECKING_PART).min(LONGEST_ESTIMATE))?;
+        }
+        if short.contains(&estimate) {
             let length = (SPRINT_SHARE / Strategy::Learning.share(quest)).min(SPRINT_LENGTH);
             let sprint = ((length * work as f64).min(2.0 * estimate) as u64).min(budget);
             systematic.sprint(sprint, |solution| offer(portfolio.found, portfolio.wanted, solution))?;
@@ -229,17 +233,19 @@ impl Policy for Portfolio<'_> {
     /// Favours the strategy that has come closest to a solution.
     fn share(&self, method: usize) -> f64 {
         let own = &self.entrants[method];
-        let others = self.entrants.iter().enumerate().filter(|&(other, _)| other != method);
-        let standing = match own.depth / others.map(|(_, other)| other.depth).fold(0.0, f64::max) {
-            depth if LEADS.contains(&depth) => LEADING,
-            depth if LAGS.contains(&depth) => LAGGING,
-            _ => 1.0,
-        };
+        let age = (self.scheduler.spent as f64 / MATURITY).sqrt().clamp(1.0, MATURE_LEARNING);
         let maturity = match own.strategy {
-            Strategy::Learning => (self.scheduler.spent as f64 / MATURITY).sqrt().clamp(1.0, MATURE_LEARNING),
+            Strategy::Learning => age,
+            Strategy::Beliefs => age.powi(-2),
             _ => 1.0,
         };
-        own.share * own.promise * standing * maturity
+        let share = own.share * own.promise * maturity;
+        let others = self.entrants.iter().enumerate().filter(|&(other, _)| other != method);
+        match own.depth / others.map(|(_, other)| other.depth).fold(0.0, f64::max) {
+            depth if LEADS.contains(&depth) => share.max(LEADING * share.min(1.0)),
+            depth if LAGS.contains(&depth) => LAGGING * share,
+            _ => share,
+        }
     }
 
     fn slice(&self, method: usize, _: f64) -> u64 {

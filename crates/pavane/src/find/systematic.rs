@@ -71,7 +71,11 @@ impl<'a> Systematic<'a> {
     pub fn estimate(&mut self, budget: u64) -> Result<f64, Stop> {
         let limits = self.walk.limits;
         let mut fresh = self.walk.start(Task::whole(&self.subproblem));
-        let probe = fresh.walker.probe(budget, &mut limits.random(budget), &mut limits.meter())?;
+        let probe = fresh.walker.probe(
+            budget,
+            &mut limits.random(budget + self.estimates.1 as u64),
+            &mut limits.meter(),
+        )?;
         self.estimates.0 += probe.work * budget as f64;
         self.estimates.1 += budget as f64;
         Ok(self.estimates.0 / self.estimates.1)

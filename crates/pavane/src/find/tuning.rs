@@ -18,13 +18,16 @@ pub(super) const LONGEST_TURN: u64 = 1_500_000;
 /// After each round, probes of plain search take this part of the work so far, up to the second.
 pub(super) const ESTIMATE_PART: u64 = 100;
 pub(super) const LONGEST_ESTIMATE: u64 = 20_000_000;
+/// Probes that look good are checked by more, with this part of the work.
+pub(super) const CHECKING_PART: u64 = 16;
 /// Once plain search seems to need no more than this many times the work of the race so far, it gets every thread after
 /// each round, for the second times that work. Probes often guess far too low, so the race goes on.
 pub(super) const SPRINT: f64 = 20.0;
 pub(super) const SPRINT_LENGTH: f64 = 3.0;
 /// Nor is it longer than this over learning's share, times that work.
 pub(super) const SPRINT_SHARE: f64 = 12.0;
-/// What a share is multiplied by when the strategy has come closest to a solution, and when it lags.
+/// What a share is multiplied by when the strategy has come closest to a solution, and when it lags. The first
+/// raises no share beyond itself, or learning would starve on large Sudoku.
 pub(super) const LEADING: f64 = 6.0;
 pub(super) const LAGGING: f64 = 0.4;
 /// It does so when its depth is this many times the best of the others'.
@@ -59,19 +62,20 @@ pub(super) const BEAM_WIDTHS: Range<usize> = 40..2048;
 pub(super) const FIRST_BEAM_NOISE: f32 = 8.0;
 pub(super) const BEAM_NOISE: Range<f32> = 3.0..15.0;
 
-/// Where an item has this many options on average, these four get about one share each. With fewer,
-/// the first two get more and the others less, in proportion and within these ranges.
+/// With fewer options to an item than this, learning and beliefs get more and the others less, within these ranges.
 pub(super) const EVEN_BRANCHING: f64 = 30.0;
 pub(super) const LEARNING_SHARE: Range<f64> = 0.4..10.0;
-pub(super) const BELIEF_SHARE: Range<f64> = 0.2..8.0;
+pub(super) const BELIEF_SHARE: Range<f64> = 0.3..12.0;
 pub(super) const BEAM_SHARE: Range<f64> = 0.15..2.0;
 pub(super) const PLAIN_SHARE: Range<f64> = 0.3..1.5;
+pub(super) const RESTART_SHARE: Range<f64> = 0.7..2.0;
 /// Tables multiply learning's share by up to this. Set on nonograms and 3-SAT.
 pub(super) const TABLE_PROMISE: f64 = 30.0;
 /// The longer no solution turns up, the likelier that one is hard to find or that there is none. So beyond this work,
-/// learning's share grows with the root of the work, up to the second.
-pub(super) const MATURITY: f64 = 3e7;
-pub(super) const MATURE_LEARNING: f64 = 2.0;
+/// learning's share grows with the root of the work, up to the second. That of beliefs, which succeed early if at all,
+/// falls with the square of that.
+pub(super) const MATURITY: f64 = 1.5e7;
+pub(super) const MATURE_LEARNING: f64 = 3.0;
 
 /// The local search, as set on graph colourings, timetables and Latin squares with holes. Losses, temperatures and swings
 /// are in mean weights of an option. An ejected option loses this much more, for up to so many moves. Both grow with
