@@ -11,7 +11,9 @@ Found: TypeAlias = tuple[list[tuple[str, str | None, list[Any]]], str | None, St
 Drawn: TypeAlias = tuple[list[tuple[str, str, str, list[Any]]], Status, str, bool]
 Layout: TypeAlias = list[tuple[int, list[int]]]
 _Choices: TypeAlias = tuple[str | None, bool, StrPath | None]
-_Explained: TypeAlias = tuple[Literal["modulo", "shortage", "conflict"], int | None, list[int], list[int] | None]
+_Explained: TypeAlias = tuple[
+    Literal["modulo", "shortage", "conflict"], int | None, list[int], list[int] | None
+]
 _Names: TypeAlias = tuple[Any, ...] | None
 _Saving: TypeAlias = tuple[StrPath, float] | None
 _Keywords: TypeAlias = Mapping[str, object]
@@ -50,7 +52,9 @@ class Core:
     def trace(self, is_cover: bool, steps: int, title: str) -> str: ...
     def check(self, options: list[int], wanted: Wanted) -> str | None: ...
     def starved_item(self, demand: int | None) -> int | None: ...
-    def solve(self, names: _Names, forced: Forced, keywords: _Keywords, proof: StrPath | None = None) -> list[Any] | None: ...
+    def solve(
+        self, names: _Names, forced: Forced, keywords: _Keywords, proof: StrPath | None = None
+    ) -> list[Any] | None: ...
     def solutions(
         self, names: tuple[Any, ...], wanted: Wanted | None, forced: Forced, keywords: _Keywords
     ) -> Iterator[list[Any]]: ...

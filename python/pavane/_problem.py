@@ -415,13 +415,19 @@ class Problem:
         return [*known, *unknown.values()]
 
     def _cheapest(
-        self, question: _native.Wanted, proof: StrPath | None, saving: tuple[StrPath | None, float], search: Search
+        self,
+        question: _native.Wanted,
+        proof: StrPath | None,
+        saving: tuple[StrPath | None, float],
+        search: Search,
     ) -> Cheapest:
         path, every = saving
         if proof is not None:
             if path is not None or question["best"] is not None:
                 raise ValueError("proof goes with neither best nor checkpoint")
-            found, stop = self._core.cheapest_with_proof(self._names, question, proof, self._forced(search), search)
+            found, stop = self._core.cheapest_with_proof(
+                self._names, question, proof, self._forced(search), search
+            )
             if stop is not None:
                 raise LimitError(f"{stop}: no proof was written", self._report(found, question))
             return self._report(found, question)
@@ -475,7 +481,12 @@ class Problem:
         """
         numbers, listed = self._number(solution), self._weights(weights)
         question = wanted(
-            1 if cover else None, maximize=maximize, packing=packing, budget=budget, reach=reach, weights=listed
+            1 if cover else None,
+            maximize=maximize,
+            packing=packing,
+            budget=budget,
+            reach=reach,
+            weights=listed,
         )
         if self._core.check(numbers, question) is not None:
             raise ValueError(self._labelled(numbered=True).check(numbers, question))
@@ -503,7 +514,7 @@ class Problem:
     ) -> str:
         """The problem as the text of a file; with `cover`, the question that `cover` asks.
 
-        The other keywords are those of `optimize` and `cover`, and go with `opb`, the model that proofs speak of.
+        The other keywords are those of `optimize` and `cover`. They go with `opb`, the model of a proof.
         """
         listed, forced = self._weights(weights), self._forced({"include": include, "exclude": exclude})
         if demand is not None and not cover and budget is None and reach is None:
@@ -512,7 +523,12 @@ class Problem:
             raise ValueError("give only one of cover and maximize")
         plain = 1 if cover else None
         question = wanted(
-            plain if demand is None else demand, maximize=maximize, packing=packing, budget=budget, reach=reach, weights=listed
+            plain if demand is None else demand,
+            maximize=maximize,
+            packing=packing,
+            budget=budget,
+            reach=reach,
+            weights=listed,
         )
         if format.lower() == "opb":
             return self._core.write_model(question, forced)

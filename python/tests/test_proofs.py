@@ -67,7 +67,10 @@ def test_explanations_use_the_callers_items() -> None:
     holes = [("hole", number) for number in range(3)]
     crowded = pavane.Problem([[bird, hole] for bird in range(4) for hole in holes], secondary=holes).explain()
     assert crowded is not None
-    assert (crowded.kind, crowded.weights) == ("shortage", dict.fromkeys(range(4), 1) | dict.fromkeys(holes, -1))
+    assert (crowded.kind, crowded.weights) == (
+        "shortage",
+        dict.fromkeys(range(4), 1) | dict.fromkeys(holes, -1),
+    )
     starved = pavane.Problem({"A": [1]}, primary=[1, 2]).explain()
     assert starved is not None
     assert (starved.kind, starved.items, starved.weights) == ("conflict", [2], None)
