@@ -11,6 +11,7 @@ use super::tuning::{
     BELIEF_CHOICES, BELIEF_FAILURES, BELIEF_NOISE, BELIEF_ROUNDS, FIRST_BELIEF_NOISE, FIRST_BELIEF_ROUNDS,
     FIRST_TRUST, TRUST,
 };
+use crate::Meter;
 use crate::core::instance::{Bounds, Instance};
 use crate::search::sparse::Sparse;
 
@@ -64,6 +65,13 @@ impl Beliefs {
             trust: FIRST_TRUST,
             noise: FIRST_BELIEF_NOISE,
         }
+    }
+
+    /// For each option, the chance that it is in a solution, as believed before any choice.
+    pub fn chances(instance: &Instance, meter: &mut Meter) -> Vec<f32> {
+        let mut beliefs = Self::new(instance);
+        meter.charge(beliefs.update(&Sparse::new(instance.clone())));
+        beliefs.odds.iter().map(|odds| (1.0 - 1.0 / (1.0 + odds)) as f32).collect()
     }
 
     /// Returns the number of links. Colours and loose upper bounds are left to propagation.

@@ -1,6 +1,8 @@
 //! Clause learning as a strategy.
 
+use super::beliefs::Beliefs;
 use super::seeker::{Quest, Seeker};
+use super::strategy::Strategy;
 use super::tuning::TABLE_PROMISE;
 use crate::core::scheduler::{Method, Status};
 use crate::learn::{Model, Purpose, Verdict};
@@ -26,7 +28,15 @@ impl<'a> Learning<'a> {
         let purpose = if wants_one { Purpose::One } else { Purpose::All };
         let model = match &mut self.model {
             Some(model) => model,
-            none => none.insert(Model::new(instance, purpose, self.seed, None, limits, meter)?),
+            none => {
+                let model = none.insert(Model::new(instance, purpose, self.seed, None, limits, meter)?);
+                // Beliefs know nothing of colours, and are no help to a proof that a solution is the only one.
+                let is_guided = wants_one && !instance.has_colours();
+                if is_guided && let Ok(_memory) = limits.reserve(Strategy::Beliefs.bytes(instance)) {
+                    model.favour(&Beliefs::chances(instance, meter));
+                }
+                model
+            }
         };
         if let Some(breaking) = self.quest.breaking.get().filter(|_| !self.has_broken_symmetry) {
             self.has_broken_symmetry = true;

@@ -12,8 +12,8 @@ use super::quotients::Quotients;
 use super::relaxation::Farkas;
 use super::seeker::{Quest, Seeker};
 use super::tuning::{
-    BEAM_SHARE, BELIEF_SHARE, EVEN_BRANCHING, LEARNING_SHARE, LOCAL_SHARE, PLAIN_SHARE, RESTART_SHARE,
-    UNIQUENESS_LEARNING,
+    BEAM_SHARE, BELIEF_SHARE, EVEN_BRANCHING, LEARNING_POWER, LEARNING_SHARE, LOCAL_SHARE, PLAIN_SHARE,
+    RESTART_SHARE, UNIQUENESS_LEARNING,
 };
 use super::weights::Weights;
 use crate::core::instance::Instance;
@@ -74,13 +74,13 @@ impl Strategy {
         let narrowness = EVEN_BRANCHING / quest.branching;
         let within = |share: f64, range: Range<f64>| share.clamp(range.start, range.end);
         match self {
-            S::Systematic => within(1.0 / narrowness, PLAIN_SHARE),
+            S::Systematic => within(PLAIN_SHARE.end / narrowness, PLAIN_SHARE),
             S::Modular => 0.3,
             S::Relaxation => 0.15,
             S::Restarts => within(RESTART_SHARE.end * 2.0 / narrowness, RESTART_SHARE),
             S::Quotients => 1.0,
             S::Ejection => within(LOCAL_SHARE.start / quest.exactness, LOCAL_SHARE),
-            S::Learning if quest.wants_one => within(narrowness, LEARNING_SHARE),
+            S::Learning if quest.wants_one => within(narrowness.powf(LEARNING_POWER), LEARNING_SHARE),
             S::Learning => UNIQUENESS_LEARNING * within(narrowness, LEARNING_SHARE).powi(2),
             S::Beliefs => within(BELIEF_SHARE.start * (narrowness * quest.exactness).powi(2), BELIEF_SHARE),
             S::Beams => within(1.5 / narrowness, BEAM_SHARE),
@@ -92,7 +92,8 @@ impl Strategy {
         instance.size()
             * match self {
                 S::Quotients => 100,
-                S::Beams => 20,
+                S::Beams => 50,
+                S::Learning => 30,
                 S::Modular | S::Relaxation | S::Ejection => 4,
                 _ => 0,
             }

@@ -25,7 +25,7 @@ pub(super) const CHECKING_PART: u64 = 16;
 pub(super) const SPRINT: f64 = 20.0;
 pub(super) const SPRINT_LENGTH: f64 = 3.0;
 /// Nor is it longer than this over learning's share, times that work.
-pub(super) const SPRINT_SHARE: f64 = 12.0;
+pub(super) const SPRINT_SHARE: f64 = 16.0;
 /// What a share is multiplied by when the strategy has come closest to a solution, and when it lags. The first
 /// raises no share beyond itself, or learning would starve on large Sudoku.
 pub(super) const LEADING: f64 = 6.0;
@@ -65,10 +65,12 @@ pub(super) const BEAM_NOISE: Range<f32> = 3.0..15.0;
 /// With fewer options to an item than this, learning and beliefs get more and the others less, within these ranges.
 pub(super) const EVEN_BRANCHING: f64 = 30.0;
 pub(super) const LEARNING_SHARE: Range<f64> = 0.4..10.0;
-pub(super) const BELIEF_SHARE: Range<f64> = 0.3..12.0;
+pub(super) const BELIEF_SHARE: Range<f64> = 0.3..4.0;
 pub(super) const BEAM_SHARE: Range<f64> = 0.15..2.0;
-pub(super) const PLAIN_SHARE: Range<f64> = 0.3..1.5;
+pub(super) const PLAIN_SHARE: Range<f64> = 0.3..2.5;
 pub(super) const RESTART_SHARE: Range<f64> = 0.7..2.0;
+/// Learning's share grows with this power of the ratio.
+pub(super) const LEARNING_POWER: f64 = 1.3;
 /// Tables multiply learning's share by up to this. Set on nonograms and 3-SAT.
 pub(super) const TABLE_PROMISE: f64 = 30.0;
 /// The longer no solution turns up, the likelier that one is hard to find or that there is none. So beyond this work,

@@ -187,7 +187,7 @@ impl Solver<'_> {
             }
         };
         for literal in &self.analysis.marked {
-            self.heap.bump(literal.variable());
+            self.heap.bump(literal.variable(), 1.0);
         }
         self.work += 200 + 35 * self.analysis.marked.len() as u64;
         let glue = self.minimise();

@@ -43,9 +43,10 @@ impl Heap {
         }
     }
 
+    /// As if it had taken part in so many conflicts.
     #[inline]
-    pub fn bump(&mut self, variable: usize) {
-        self.activities[variable] += self.bump;
+    pub fn bump(&mut self, variable: usize, conflicts: f32) {
+        self.activities[variable] += conflicts * self.bump;
         if self.places[variable] != ABSENT {
             self.rise(self.places[variable] as usize, (self.activities[variable], variable as u32));
         }

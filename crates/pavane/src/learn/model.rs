@@ -9,7 +9,7 @@ use super::palette::{Palette, always_coloured};
 use super::sink::{Meaning, Sink};
 use super::solver::Solver;
 use super::tabulate::Rows;
-use super::tuning::SUPPORT_SPARSITY;
+use super::tuning::{FAVOUR, SUPPORT_SPARSITY};
 use crate::core::instance::{Bounds, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::{Limits, Meter, Stop};
@@ -143,6 +143,15 @@ impl<'a> Model<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Has the search start with the options that have the best chances, from 0 to 1, of being in a solution.
+    pub fn favour(&mut self, chances: &[f32]) {
+        for (literal, &chance) in self.options.iter().zip(chances) {
+            if let Some(literal) = literal.filter(|_| chance > 0.0) {
+                self.solver.heap.bump(literal.variable(), FAVOUR * chance);
+            }
+        }
     }
 
     /// Literals that all hold where the option is chosen.

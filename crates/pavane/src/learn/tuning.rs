@@ -14,6 +14,8 @@ pub(super) const SUPPORT_SPARSITY: usize = 2;
 /// Activities fade by these factors with each conflict.
 pub(super) const FOCUSED_DECAY: f32 = 0.97;
 pub(super) const STABLE_DECAY: f32 = 0.95;
+/// An option that is sure to be in a solution starts with the activity of this many conflicts. Set on 25 x 25 Sudoku.
+pub(super) const FAVOUR: f32 = 20.0;
 /// The depth to which a literal is traced to see whether its clause needs it.
 pub(super) const MINIMISING_DEPTH: u32 = 100;
 
