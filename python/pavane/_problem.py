@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _FEW_DRAWS = 10_000
 # The bytes that a list takes beyond its own size: its place in the outer list, and the allocator's rounding.
 _LIST_OVERHEAD = 32
-_MOST_STEPS = 1_000_000
+_MOST_STEPS = 10_000
 
 
 class Problem:
@@ -379,12 +379,13 @@ class Problem:
             return None
         known: list[object]
         unknown: dict[Any, object]
+        items = self.items[: self._core.own_items]
         if isinstance(weights, (str, os.PathLike)):
             texts, others = self._labelled().read_weights(_readable(weights))
-            known, unknown = list(texts[: len(self.items)]), dict(others)
+            known, unknown = list(texts[: len(items)]), dict(others)
         elif hasattr(weights, "keys"):
             unknown = dict(weights)
-            known = [unknown.pop(item, 1) for item in self.items]
+            known = [unknown.pop(item, 1) for item in items]
         else:
             raise TypeError("weights are a dict from items to numbers, or the path of a CSV file")
         if unknown:

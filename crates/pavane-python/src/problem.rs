@@ -100,6 +100,12 @@ impl Core {
         (self.0.option_count(), self.0.item_count(), self.0.one_count())
     }
 
+    /// The number of items, less those that only confine a part.
+    #[getter]
+    fn own_items(&self) -> usize {
+        self.0.place().map_or(self.0.item_count(), |place| place.items)
+    }
+
     fn option_names<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
         let names = self.0.options().map(|option| self.0.option_name(option));
         self.0.has_option_names().then(|| PyTuple::new(py, names)).transpose()

@@ -4,7 +4,7 @@ pub mod asked;
 mod curve;
 mod optimize;
 
-use pavane::optimize::{Goal, Question};
+use pavane::optimize::{Budgets, Goal, Question};
 
 use self::asked::Partial;
 use crate::exit::Exit;
@@ -49,7 +49,7 @@ Examples:
         curve: bool,
         /// A curve with more steps is taken at round budgets
         #[arg(long, value_name = "N", default_value = "100", requires = "curve")]
-        #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=Budgets::MOST_STEPS as i64))]
         steps: u32,
         #[command(flatten)]
         args: optimize::Args,

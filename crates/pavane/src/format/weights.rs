@@ -42,8 +42,11 @@ pub fn parse_weights(text: &str, problem: &Problem) -> Result<WeightTable, ReadE
     let mut of_items = vec![Cost::from(1); problem.item_count()];
     for (item, name) in names() {
         let Some(figure) = figures.take(&name) else { continue };
-        if !problem.kind(item).is_primary() {
-            let cause = format!("item `{name}` is secondary, and only primary items have a weight");
+        if !problem.has_weight(item) {
+            let cause = match problem.kind(item).is_primary() {
+                true => ProblemError::Weightless(name.into()).to_string(),
+                false => format!("item `{name}` is secondary, and only primary items have a weight"),
+            };
             return Err(ReadError::at(figure.line, cause));
         }
         of_items[item.index()] = figure.number;

@@ -33,6 +33,9 @@ impl Default for Budgets {
 }
 
 impl Budgets {
+    /// No more round budgets are taken, however many steps are allowed.
+    pub const MOST_STEPS: usize = 10_000;
+
     /// The question for the greatest budget.
     fn question(&self) -> Question {
         let most = self.most.unwrap_or(Cost::new(u128::MAX, 0));

@@ -33,7 +33,7 @@ pub(crate) struct Knowledge {
     top: Option<u128>,
     /// By cost, with the weight that each covers. That rises too.
     solutions: BTreeMap<u128, (u128, Solution)>,
-    /// What some budgets buy at most. `None` is for one that has no solution.
+    /// What some budgets buy at most, which rises too. `None` is for one that has no solution.
     bounds: BTreeMap<u128, Option<u128>>,
     /// The searches that have begun and not ended, by budget, each with its number of turns.
     open: BTreeMap<u128, (u32, Snapshot)>,
@@ -49,11 +49,18 @@ impl Knowledge {
     }
 
     fn bound(&self, budget: u128) -> Option<u128> {
-        self.bounds.range(budget..).map(|(_, &bound)| bound).min().unwrap_or(Some(u128::MAX))
+        self.bounds.range(budget..).next().map_or(Some(u128::MAX), |(_, &bound)| bound)
     }
 
     fn is_settled(&self, budget: u128) -> bool {
         self.covered(budget) >= self.bound(budget)
+    }
+
+    fn add_bound(&mut self, budget: u128, bound: Option<u128>) {
+        if bound < self.bound(budget) {
+            self.bounds.retain(|&other, known| other > budget || *known < bound);
+            self.bounds.insert(budget, bound);
+        }
     }
 
     fn add(&mut self, cost: u128, covered: u128, options: Solution) {
@@ -154,7 +161,7 @@ impl Survey<'_> {
         let (run, translation) = CheapestRun::new(self.search, &question, self.limits);
         let matrix = &translation.matrix;
         let coverable = run.scale.score(0).floor_units(question.weights.decimals());
-        self.known.lock().bounds.insert(most, coverable);
+        self.known.lock().add_bound(most, coverable);
         let mut bought = bargains(translation.start(), &[], &mut self.limits.meter()).unwrap_or_default();
         bought.retain(|&option| (option as usize) < problem.option_count());
         let note_purchase = |options: &[u32]| {
@@ -174,8 +181,11 @@ impl Survey<'_> {
             Some(*spent)
         });
         let spent: Vec<u128> = spent.collect();
-        for place in coarse_to_fine(grid.len()).into_iter().take_while(|_| self.limits.check().is_ok()) {
-            note_purchase(&bought[..spent.partition_point(|&spent| spent <= grid[place])]);
+        let mut counts =
+            Vec::from_iter(grid.iter().map(|budget| spent.partition_point(|spent| spent <= budget)));
+        counts.dedup();
+        for place in coarse_to_fine(counts.len()).into_iter().take_while(|_| self.limits.check().is_ok()) {
+            note_purchase(&bought[..counts[place]]);
         }
         // A pass that was cut short is better made again.
         self.known.lock().top = self.limits.check().ok().map(|()| top);
@@ -222,8 +232,7 @@ impl Survey<'_> {
         }
         let known = &mut *self.known.lock();
         known
-            .bounds
-            .insert(budget, answer.bound.and_then(|bound| bound.floor_units(question.weights.decimals())));
+            .add_bound(budget, answer.bound.and_then(|bound| bound.floor_units(question.weights.decimals())));
         if let Some(open) = known.open.get_mut(&budget).filter(|_| self.limits.check().is_ok()) {
             open.0 += 1;
         }
