@@ -152,7 +152,10 @@ impl Instance {
     /// The parts that share no item, by their first items. None of them holds the fixed options. An option
     /// with no item is a part of its own, and an item that has no option and needs none is in no part. A knapsack
     /// ties all together.
-    pub fn components(mut self) -> Vec<Self> {
+    pub fn components(self) -> Vec<Self> {
+        if self.knapsack.is_some() {
+            return vec![self.without_fixed()];
+        }
         let mut linked = Partition::new(self.item_count() + self.option_count());
         let first_option = self.item_count() as u32;
         for (option, items) in (first_option..).zip(self.options.iter()) {
@@ -161,11 +164,8 @@ impl Instance {
             }
         }
         let classes = linked.classes();
-        if self.knapsack.is_some() || classes.iter().next().is_some_and(|first| first.len() == classes.len())
-        {
-            self.origin.fixed.clear();
-            self.origin.paid = 0;
-            return vec![self];
+        if classes.iter().next().is_some_and(|first| first.len() == classes.len()) {
+            return vec![self.without_fixed()];
         }
         let mut renumbering = Renumbering::new(&self);
         let mut parts = Vec::new();
@@ -177,6 +177,12 @@ impl Instance {
             }
         }
         parts
+    }
+
+    fn without_fixed(mut self) -> Self {
+        self.origin.fixed.clear();
+        self.origin.paid = 0;
+        self
     }
 }
 

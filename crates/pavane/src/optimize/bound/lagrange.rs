@@ -130,7 +130,12 @@ impl Volume {
             vec![hint.unwrap_or(zeros), fair_shares(matrix)]
         };
         for mut prices in starts {
-            meter.spend(5 * matrix.size())?;
+            let ending = meter.spend(5 * matrix.size());
+            // A run that is stopped here still gets a bound.
+            if ending.is_err() && volume.value > 0.0 {
+                break;
+            }
+            ending?;
             if matrix.knapsack.is_none() {
                 ascend(matrix, &mut prices);
             }

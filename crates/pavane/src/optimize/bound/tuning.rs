@@ -17,4 +17,4 @@ pub(super) const NARROWEST_GAP: f64 = 0.01;
 pub(super) const WIDEST_GAP: f64 = 0.1;
 /// With a knapsack, the first prices are the best of these shares of a typical weight. Measured on sites, test suites
 /// and random sets.
-pub(super) const STARTING_LEVELS: [f64; 5] = [1.0 / 256.0, 1.0 / 32.0, 0.125, 0.5, 2.0];
+pub(super) const STARTING_LEVELS: [f64; 5] = [0.125, 0.5, 2.0, 1.0 / 32.0, 1.0 / 256.0];

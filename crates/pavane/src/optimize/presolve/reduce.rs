@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::tuning::{EFFORT, LEAST_EFFORT, MOST_EFFORT};
+use super::tuning::{EFFORT, LEAST_EFFORT, MOST_EFFORT, MOST_KNAPSACK_EFFORT};
 use crate::Meter;
 use crate::core::instance::{Instance, UNBOUNDED};
 use crate::core::sparse_set::SparseSet;
@@ -17,7 +17,8 @@ pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
     // Colours buy no effort: they take no part in the search for dominance.
     let ones: usize = matrix.option_numbers().map(|option| matrix.plain_count(option)).sum();
     let size = (ones + matrix.item_count() + matrix.option_count()) as u64;
-    let deadline = meter.work() + (EFFORT * size).clamp(LEAST_EFFORT, MOST_EFFORT);
+    let most = if matrix.knapsack.is_some() { MOST_KNAPSACK_EFFORT } else { MOST_EFFORT };
+    let deadline = meter.work() + (EFFORT * size).clamp(LEAST_EFFORT, most);
     let mut reducer = Reducer::new(partial, keep)?;
     meter.charge(4 * size);
     loop {

@@ -4,6 +4,8 @@
 /// Steps of the search for dominance that each entry of the matrix pays for.
 pub(super) const EFFORT: u64 = 60;
 pub(super) const MOST_EFFORT: u64 = 400_000_000;
+/// Waivers keep items from implying each other, so there is less to find. Measured on test suites.
+pub(super) const MOST_KNAPSACK_EFFORT: u64 = 100_000_000;
 pub(super) const LEAST_EFFORT: u64 = 100_000;
 
 /// Costs fall into tiers if they lie within a part in so many of the multiples of one step. Below that contrast,

@@ -20,65 +20,75 @@ struct Class {
     weight: u128,
 }
 
-/// For each item a number, which is the same for those that have the same need and the same allowed options.
-fn signatures(written: &Instance, is_allowed: &[bool], needs: &[u32]) -> (Vec<u32>, usize) {
+/// The items that the options so far have not told apart.
+#[derive(Clone, Copy)]
+struct Cell {
+    size: u32,
+    /// How many of those options hold them.
+    holders: u32,
+    /// The latest option to split it, and the cell that it took its items to.
+    splitter: u32,
+    split: u32,
+}
+
+/// Each item's cell, and the cells. Items share one if they have the same need and the same allowed options.
+fn refine(written: &Instance, is_allowed: &[bool], needs: &[u32]) -> (Vec<u32>, Vec<Cell>) {
+    const EMPTY: Cell = Cell { size: 0, holders: 0, splitter: NONE, split: NONE };
     let mut distinct = needs.to_vec();
     distinct.sort_unstable();
     distinct.dedup();
-    let mut signatures: Vec<u32> =
+    let mut homes: Vec<u32> =
         needs.iter().map(|need| distinct.partition_point(|it| it < need) as u32).collect();
-    let mut sizes = vec![0_u32; distinct.len()];
-    for &signature in &signatures {
-        sizes[signature as usize] += 1;
+    let mut cells = vec![EMPTY; distinct.len()];
+    for &home in &homes {
+        cells[home as usize].size += 1;
     }
-    // Each option splits the classes that it meets. This has the latest to split each, and the part that it took.
-    let mut splits = vec![(NONE, NONE); sizes.len()];
     let mut emptied = Vec::new();
     for option in written.option_numbers().filter(|&option| is_allowed[option as usize]) {
         for &item in written.items_of(option) {
-            let old = signatures[item as usize] as usize;
-            if splits[old].0 != option {
+            let old = homes[item as usize] as usize;
+            let Cell { size, holders, splitter, .. } = cells[old];
+            if splitter != option && size == 1 {
+                cells[old].holders += 1;
+                continue;
+            }
+            if splitter != option {
                 let new = emptied.pop().unwrap_or_else(|| {
-                    sizes.push(0);
-                    splits.push((NONE, NONE));
-                    sizes.len() as u32 - 1
+                    cells.push(EMPTY);
+                    cells.len() as u32 - 1
                 });
-                splits[old] = (option, new);
+                cells[new as usize] = Cell { holders: holders + 1, ..EMPTY };
+                cells[old].splitter = option;
+                cells[old].split = new;
             }
-            let new = splits[old].1;
-            signatures[item as usize] = new;
-            sizes[new as usize] += 1;
-            sizes[old] -= 1;
-            if sizes[old] == 0 {
-                emptied.push(old as u32);
-            }
+            let new = cells[old].split;
+            homes[item as usize] = new;
+            cells[new as usize].size += 1;
+            cells[old].size -= 1;
+            emptied.extend((size == 1).then_some(old as u32));
         }
     }
-    (signatures, sizes.len())
+    (homes, cells)
 }
 
 /// The classes of the items that have a weight and can be covered, by their first items.
 fn classes(written: &Instance, is_allowed: &[bool], problem: &Problem, question: &Question) -> Vec<Class> {
-    let mut holders = vec![0; written.item_count()];
-    for option in written.option_numbers().filter(|&option| is_allowed[option as usize]) {
-        for &item in written.items_of(option) {
-            holders[item as usize] += 1;
-        }
-    }
     let mut needs: Vec<u32> = problem.items().map(|item| question.goal.bounds(problem, item).0).collect();
     needs.resize(written.item_count(), 0);
-    let (signatures, count) = signatures(written, is_allowed, &needs);
-    let mut places = vec![NONE; count];
+    let (homes, cells) = refine(written, is_allowed, &needs);
+    let mut places = vec![NONE; cells.len()];
     let mut classes = Vec::new();
-    for item in written.item_numbers().filter(|&item| holders[item as usize] >= needs[item as usize]) {
+    for (item, (&home, &need)) in (0..).zip(homes.iter().zip(&needs)) {
         let weight = question.weights.units(problem, ItemId::new(item as usize));
-        let place = &mut places[signatures[item as usize] as usize];
-        if weight > 0 && *place == NONE {
-            *place = classes.len() as u32;
-            classes.push(Class { first: item, need: needs[item as usize], weight });
-        } else if weight > 0 {
-            classes[*place as usize].weight += weight;
+        let place = &mut places[home as usize];
+        if weight == 0 || cells[home as usize].holders < need {
+            continue;
         }
+        if *place == NONE {
+            *place = classes.len() as u32;
+            classes.push(Class { first: item, need, weight: 0 });
+        }
+        classes[*place as usize].weight += weight;
     }
     classes
 }
