@@ -93,7 +93,8 @@ impl Strategy {
             * match self {
                 S::Quotients => 100,
                 S::Beams => 50,
-                S::Learning => 30,
+                // With colours its model may turn out small, and its share rests on knowing that.
+                S::Learning if !instance.has_colours() => 30,
                 S::Modular | S::Relaxation | S::Ejection => 4,
                 _ => 0,
             }
