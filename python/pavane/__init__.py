@@ -15,7 +15,18 @@ from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
 from ._problem import Problem
 from ._reading import parse, read
-from ._results import Cheapest, Curve, Estimate, LimitError, PartialCover, Priced, Progress, SaveError, Step, Trace
+from ._results import (
+    Cheapest,
+    Curve,
+    Estimate,
+    LimitError,
+    PartialCover,
+    Priced,
+    Progress,
+    SaveError,
+    Step,
+    Trace,
+)
 from ._settings import Search, Settings
 from ._sudoku import Sudoku
 

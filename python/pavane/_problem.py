@@ -448,7 +448,12 @@ class Problem:
         """
         numbers, listed = self._number(solution), self._weights(weights)
         question = wanted(
-            1 if cover else None, maximize=maximize, packing=packing, budget=budget, reach=reach, weights=listed
+            1 if cover else None,
+            maximize=maximize,
+            packing=packing,
+            budget=budget,
+            reach=reach,
+            weights=listed,
         )
         if self._core.check(numbers, question) is not None:
             raise ValueError(self._labelled(numbered=True).check(numbers, question))
