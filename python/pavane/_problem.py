@@ -332,7 +332,7 @@ class Problem:
         checkpoint_every: float = 60,
         **search: Unpack[Search],
     ) -> Curve:
-        """The weight that each budget buys, up to `budget`. With more `steps`, it is taken at round budgets."""
+        """The weight that each budget buys, up to `budget`; at round budgets if it has more `steps`."""
         if not 1 <= steps <= _MOST_STEPS:
             raise ValueError(f"steps must be from 1 to {_MOST_STEPS}, not {steps}")
         listed = self._weights(weights)

@@ -81,7 +81,7 @@ class Cheapest(NamedTuple):
     solutions: list[Priced]
     """The best first."""
     bound: Cost | None
-    """No solution costs less; with `maximize` or `budget`, none has more. `None` where there is no solution."""
+    """No solution costs less; with `maximize` or `budget`, none has more. `None` if there is none."""
 
     @property
     def options(self) -> list[Any] | None:

@@ -106,9 +106,10 @@ def test_a_part_that_kills_workers_is_split_or_else_reported(client: Client) -> 
     try:
         assert sum(counts(lambda core: core.size[1] == items and all(map(core.items_of, range(64))))) == 92
         poison = problem._core.solve(None, None, {})
+        plain = distributed.wanted()
         kept = []
         with pytest.raises(pavane.LimitError, match="killing their workers"):
-            kept.extend(counts(lambda core: core.check(poison, False) is None))
+            kept.extend(counts(lambda core: core.check(poison, plain) is None))
         assert 46 < sum(kept) < 92
     finally:
         allow(3)
