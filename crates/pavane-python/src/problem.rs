@@ -382,7 +382,7 @@ impl Core {
         Ok((wanted::drawn(py, names, &curve, stop)?, plot(&curve), failure.as_ref().map(JobError::to_string)))
     }
 
-    fn read_weights(&self, path: PathBuf) -> PyResult<(Vec<String>, Vec<(String, String)>)> {
+    fn read_weights(&self, path: PathBuf) -> PyResult<wanted::Weighed> {
         wanted::read_weights(&self.0, path)
     }
 

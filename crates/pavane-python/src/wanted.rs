@@ -15,6 +15,8 @@ use crate::solutions::named;
 pub type Found<'py> = (Vec<(String, Option<String>, Bound<'py, PyList>)>, Option<String>, String);
 /// Steps, each a budget, a weight, its bound and options; the status; the total weight; whether no step is missing.
 pub type Drawn<'py> = (Vec<(String, String, String, Bound<'py, PyList>)>, String, String, bool);
+/// The weight of each item, and the names and weights of what is no item.
+pub type Weighed = (Vec<String>, Vec<(String, String)>);
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -70,7 +72,7 @@ impl Wanted<'_> {
 }
 
 /// The weight that a file gives each item, and the names there that are no item, with theirs.
-pub fn read_weights(problem: &Problem, path: PathBuf) -> PyResult<(Vec<String>, Vec<(String, String)>)> {
+pub fn read_weights(problem: &Problem, path: PathBuf) -> PyResult<Weighed> {
     let text = input::read_text(&path).map_err(value_error)?;
     let table = format::parse_weights(&text, problem).map_err(|error| value_error(error.in_file(&path)))?;
     let unknown = table.unknown.into_iter().map(|(name, weight)| (name, weight.to_string()));

@@ -48,7 +48,7 @@ impl Case {
         };
         let needs = problem.items().map(|item| problem.kind(item).bounds().0 > 0);
         let weights = needs
-            .chain((seed % 7 == 0).then_some(true))
+            .chain(seed.is_multiple_of(7).then_some(true))
             .map(|needs| if needs { weight() } else { 0 })
             .collect();
         let demand = if objective.is_partial() { 1 + rng.u32(..6) / 4 } else { 1 };
@@ -71,7 +71,7 @@ impl Case {
             _ => Objective::Reach(Share::percent(Cost::new(share, 1)).unwrap()),
         };
         let weights = problem.items().map(|_| rng.u128(..900)).collect();
-        let demand = 1 + u32::from(seed % 5 == 0);
+        let demand = 1 + u32::from(seed.is_multiple_of(5));
         Self { problem, forced: Subproblem::default(), objective, is_packing: false, demand, weights, share }
     }
 
