@@ -17,7 +17,7 @@ impl Search<'_> {
     pub fn explain(&self) -> Result<Option<Refutation>, Stop> {
         let limits = Limits::start(&self.settings);
         let mut found = Vec::new();
-        portfolio::find(self.problem, &self.subproblem, 1, u64::MAX, &limits, &mut found)?;
+        portfolio::find(self.problem, &self.subproblem, 1, &limits, &mut found)?;
         let refutation =
             found.is_empty().then(|| refute(self.problem, &self.subproblem, &limits)).transpose()?;
         limits.finish(refutation, Ok(())).complete()

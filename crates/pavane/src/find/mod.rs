@@ -9,7 +9,7 @@ mod explain;
 mod learning;
 pub(crate) mod modular;
 mod packing;
-pub(crate) mod portfolio;
+mod portfolio;
 mod quotients;
 mod refutation;
 pub(crate) mod relaxation;
@@ -58,7 +58,7 @@ impl Search<'_> {
     pub fn first(&self, wanted: usize) -> Outcome<Vec<Solution>> {
         let limits = Limits::start(&self.settings);
         let mut found = Vec::new();
-        let ending = portfolio::find(self.problem, &self.subproblem, wanted, u64::MAX, &limits, &mut found);
-        limits.finish(found, ending.map(drop))
+        let ending = portfolio::find(self.problem, &self.subproblem, wanted, &limits, &mut found);
+        limits.finish(found, ending)
     }
 }

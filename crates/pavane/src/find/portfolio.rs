@@ -50,19 +50,17 @@ fn offer(found: &mut Vec<Solution>, wanted: usize, solution: &[OptionId]) -> Con
     if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
-/// Adds solutions to `found` until there are `wanted`. Returns the work, or `None` if it gave up at `budget`.
-pub(crate) fn find(
+/// Adds solutions to `found` until there are `wanted`. If it ends with fewer, there are no more.
+pub(super) fn find(
     whole: &dyn Whole,
     subproblem: &Subproblem,
     wanted: usize,
-    budget: u64,
     limits: &Limits,
     found: &mut Vec<Solution>,
-) -> Result<Option<u64>, Stop> {
+) -> Result<(), Stop> {
     let mut systematic = Systematic::new(whole, subproblem, limits, limits.settings().engine);
     if limits.settings().engine != Engine::Auto {
-        systematic.sprint(budget, |solution| offer(found, wanted, solution))?;
-        return Ok((found.len() >= wanted || systematic.is_over()).then_some(systematic.work));
+        return systematic.sprint(u64::MAX, |solution| offer(found, wanted, solution));
     }
     // The sparse engine has the least to set up, and that is most of the time of an easy problem.
     let mut sparse = Systematic::new(whole, subproblem, limits, Engine::Sparse);
@@ -74,13 +72,13 @@ pub(crate) fn find(
             match search.advance(&mut meter, until)? {
                 Status::Found(solution) if offer(found, wanted, &solution).is_continue() => {}
                 Status::Paused => break,
-                _ => return Ok(Some(search.work)),
+                _ => return Ok(()),
             }
         }
         limits.check()?;
     }
     drop(sparse);
-    let Some(instance) = after_forced_moves(whole.part(subproblem)) else { return Ok(Some(opening)) };
+    let Some(instance) = after_forced_moves(whole.part(subproblem)) else { return Ok(()) };
     let systematic = Mutex::new(systematic);
     let quest = Quest::new(&instance, wanted, limits);
     let mut portfolio = Portfolio {
@@ -94,7 +92,7 @@ pub(crate) fn find(
     for strategy in STRATEGIES {
         portfolio.enter(strategy, limits);
     }
-    race(Mutex::new(portfolio), &systematic, opening, budget, limits)
+    race(Mutex::new(portfolio), &systematic, opening, limits)
 }
 
 fn after_forced_moves(instance: Instance) -> Option<Instance> {
@@ -107,24 +105,20 @@ fn race<'a>(
     mut shared: Mutex<Portfolio<'a>>,
     systematic: &'a Mutex<Systematic>,
     opening: u64,
-    budget: u64,
     limits: &'a Limits,
-) -> Result<Option<u64>, Stop> {
+) -> Result<(), Stop> {
     let mut until = FIRST_ROUND * opening;
     let mut threads = 1;
     let mut is_narrowed = false;
     loop {
-        limits.on_threads(threads, || while take_turn(&shared, systematic, until.min(budget), limits) {});
+        limits.on_threads(threads, || while take_turn(&shared, systematic, until, limits) {});
         let portfolio = shared.get_mut();
         let work = portfolio.scheduler.spent;
         let mut systematic = systematic.lock();
         if portfolio.is_over {
-            return Ok(Some(work + systematic.work));
+            return Ok(());
         }
         limits.check()?;
-        if work >= budget {
-            return Ok(None);
-        }
         let quest = portfolio.quest;
         if let Some(breaking) = quest.breaking.get().filter(|_| !is_narrowed) {
             is_narrowed = true;
@@ -138,7 +132,7 @@ fn race<'a>(
         }
         if short.contains(&estimate) {
             let length = (SPRINT_SHARE / Strategy::Learning.share(quest)).min(SPRINT_LENGTH);
-            let sprint = ((length * work as f64).min(2.0 * estimate) as u64).min(budget);
+            let sprint = (length * work as f64).min(2.0 * estimate) as u64;
             systematic.sprint(sprint, |solution| offer(portfolio.found, portfolio.wanted, solution))?;
             portfolio.is_over = portfolio.found.len() >= portfolio.wanted || systematic.is_over();
         }
