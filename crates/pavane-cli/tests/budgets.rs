@@ -128,6 +128,7 @@ fn radar_goes_by_costs_and_weights() {
     for (flags, sites, cost, covered) in [
         ("", json!(["B", "C"]), 8, json!(null)),
         (" -k 1", json!(["C"]), 7, json!(30)),
+        (" -k 2", json!(["B", "C"]), 8, json!(40)),
         (" --budget 6", json!(["B"]), 1, json!(10)),
         (" --reach 26%", json!(["C"]), 7, json!(30)),
     ] {

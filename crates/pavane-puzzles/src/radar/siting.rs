@@ -1,7 +1,7 @@
 //! The best sites for a given radius, by their costs and the cities' weights.
 
 use pavane::optimize::{Answer, Goal, Question, Share};
-use pavane::{Cost, Limits, Outcome, Settings, Weights};
+use pavane::{Cost, Limits, OptionId, Outcome, Problem, Settings, Weights};
 
 use super::Map;
 use crate::{Error, Failure, Result};
@@ -12,7 +12,7 @@ use crate::{Error, Failure, Result};
 pub enum Siting {
     /// The cheapest that reach every city.
     Everywhere,
-    /// At most so many, whatever they cost, that reach the most weight.
+    /// At most so many that reach the most weight. Costs only choose between sites that can stand for each other.
     Count(usize),
     /// Those within this cost that reach the most weight.
     Budget(Cost),
@@ -40,7 +40,35 @@ impl Map {
             Err(Failure::Invalid(error)) => return Err(error),
         };
         let weights = Weights::new(&problem, self.weights.iter().copied()).map_err(Error::new)?;
-        Ok(problem.search().settings(&limits.rest()).answer(&question.weights(weights)))
+        let question = question.weights(weights);
+        let (mut found, stop) = problem.search().settings(&limits.rest()).answer(&question).into_parts();
+        if matches!(siting, Siting::Count(_)) && !self.costs.is_empty() && stop.is_none() {
+            for best in &mut found.solutions {
+                self.prefer_cheap(&problem, &mut best.options, &limits);
+            }
+        }
+        Ok(Outcome::from_parts(found, stop))
+    }
+
+    /// Replaces each site of a best choice by the cheapest that reaches all the cities that no other does.
+    fn prefer_cheap(&self, problem: &Problem, sites: &mut [OptionId], limits: &Limits) {
+        for place in (0..sites.len()).take_while(|_| limits.check().is_ok()) {
+            let mut is_own = vec![false; problem.item_count()];
+            let others = sites.iter().filter(|&&site| site != sites[place]);
+            for (&site, is_marked) in
+                [(&sites[place], true)].into_iter().chain(others.map(|site| (site, false)))
+            {
+                for city in problem.items_of(site) {
+                    is_own[city.index()] = is_marked;
+                }
+            }
+            let own =
+                |site: OptionId| problem.items_of(site).iter().filter(|city| is_own[city.index()]).count();
+            let needed = own(sites[place]);
+            let stand_ins = problem.options().filter(|&site| own(site) == needed);
+            sites[place] = stand_ins.min_by_key(|site| self.costs[site.index()]).unwrap_or(sites[place]);
+        }
+        sites.sort_unstable();
     }
 
     /// The weight of all cities, unless it needs too many digits.
