@@ -65,7 +65,7 @@ impl Map {
             let own =
                 |site: OptionId| problem.items_of(site).iter().filter(|city| is_own[city.index()]).count();
             let needed = own(sites[place]);
-            let stand_ins = problem.options().filter(|&site| own(site) == needed);
+            let stand_ins = problem.options().filter(|&site| needed > 0 && own(site) == needed);
             sites[place] = stand_ins.min_by_key(|site| self.costs[site.index()]).unwrap_or(sites[place]);
         }
         sites.sort_unstable();
