@@ -152,6 +152,12 @@ impl Matrix {
         options.extend(needy.filter_map(|item| self.waiver_of(item)));
     }
 
+    /// The same options with [the rest waived](Self::waive_the_rest), if that is a solution.
+    pub fn completed(&self, mut options: Vec<u32>) -> Option<Vec<u32>> {
+        self.waive_the_rest(&mut options);
+        self.is_solution(&options).then_some(options)
+    }
+
     pub fn has_equal_costs(&self) -> bool {
         self.costs.windows(2).all(|pair| pair[0] == pair[1])
     }

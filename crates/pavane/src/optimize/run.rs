@@ -24,7 +24,6 @@ const BACKLOG: usize = 256;
 pub(super) struct CheapestRun<'a> {
     search: &'a Search<'a>,
     question: &'a Question,
-    goal: &'a Goal,
     pub limits: &'a Limits,
     pub scale: CostScale,
     complemented: Option<Vec<u32>>,
@@ -91,21 +90,21 @@ impl<'a> CheapestRun<'a> {
         let translation = Translation::new(search.problem, &search.subproblem, question);
         let scale = translation.scale.clone();
         let complemented = translation.complemented.clone();
-        (Self { search, question, goal: &question.goal, limits, scale, complemented }, translation)
+        (Self { search, question, limits, scale, complemented }, translation)
     }
 
     /// The solutions that count when more than one is wanted.
     fn listed(&self) -> Keep {
-        if self.goal.overlaps { Keep::Minimal } else { Keep::Every }
+        if self.question.goal.overlaps { Keep::Minimal } else { Keep::Every }
     }
 
     pub fn plan(&self) -> Plan<'static> {
-        let wanted = if self.goal.any { 1 } else { self.goal.best.max(1) };
+        let wanted = if self.question.goal.any { 1 } else { self.question.goal.best.max(1) };
         Plan {
             keep: if wanted == 1 { Keep::Cheapest } else { self.listed() },
             wanted,
-            ceiling: self.goal.at_most.map_or(u128::MAX, |limit| self.scale.ceiling(limit)),
-            is_content: self.goal.any,
+            ceiling: self.question.goal.at_most.map_or(u128::MAX, |limit| self.scale.ceiling(limit)),
+            is_content: self.question.goal.any,
             effort: u64::MAX,
             filter: None,
             sink: None,
@@ -135,7 +134,7 @@ impl<'a> CheapestRun<'a> {
         let is_minimal = |options: &[u32]| self.is_minimal_in_whole(options);
         let plan = self.filtered(plan, &is_minimal);
         if self.is_on_links() {
-            let problem = self.goal.apply(search.problem);
+            let problem = self.question.goal.apply(search.problem);
             return (
                 textbook::search(&problem, &search.subproblem, &translation, plan, limits),
                 Technique::CheapTree,
@@ -193,7 +192,7 @@ impl<'a> CheapestRun<'a> {
         let mut answer = Answer { objective: self.question.objective, solutions, bound: None };
         answer.sort();
         // A search that is content with any solution has not proved it the cheapest.
-        let is_settled = found.ending.is_ok() && !(self.goal.any && answer.best().is_some());
+        let is_settled = found.ending.is_ok() && !(self.question.goal.any && answer.best().is_some());
         answer.bound = if is_settled { answer.score() } else { Some(self.scale.score(found.bound)) };
         answer
     }

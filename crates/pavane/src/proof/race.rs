@@ -36,7 +36,7 @@ pub(super) struct Premises<'a> {
 impl<'a> Premises<'a> {
     /// Divides the cutoff by what all costs have in common, so that bounds round up to that.
     pub fn new(formula: &'a Formula, cutoff: Option<Cutoff>, log: &mut Log, limits: &'a Limits) -> Self {
-        let divisor = formula.instance.costs.iter().copied().fold(0, common_divisor).max(1);
+        let divisor = common_divisor(formula.instance.costs.iter().copied());
         let cutoff = cutoff.map(|Cutoff { cost, id }| Cutoff {
             cost: cost.div_ceil(divisor),
             id: if divisor > 1 { log.derive(format_args!("pol {id} {divisor} d")) } else { id },

@@ -115,7 +115,7 @@ pub(crate) fn survey(
         return Err(MISFIT);
     }
     let survey = Survey { search, question: budgets.question(), limits, known: known.into(), saver };
-    let unit = problem.options().map(|option| problem.cost_units(option)).fold(0, common_divisor).max(1);
+    let unit = common_divisor(problem.options().map(|option| problem.cost_units(option)));
     let most = budgets.most.and_then(|most| most.floor_units(problem.cost_decimals()));
     let grid = survey.begin(most, unit, budgets.steps)?;
     let order: Vec<u128> = coarse_to_fine(grid.len()).into_iter().map(|place| grid[place]).collect();
@@ -165,9 +165,7 @@ impl Survey<'_> {
         let mut bought = bargains(translation.start(), &[], &mut self.limits.meter()).unwrap_or_default();
         bought.retain(|&option| (option as usize) < problem.option_count());
         let note_purchase = |options: &[u32]| {
-            let mut solution = options.to_vec();
-            matrix.waive_the_rest(&mut solution);
-            if matrix.is_solution(&solution) {
+            if let Some(solution) = matrix.completed(options.to_vec()) {
                 self.note(run.scored(&solution).options);
             }
         };
@@ -218,9 +216,8 @@ impl Survey<'_> {
         let known = self.known.lock();
         let (turns, mut snapshot) = known.open.get(&budget).cloned().unwrap_or_default();
         if let Some((_, (_, options))) = known.best(budget) {
-            let mut solution: Vec<u32> = options.iter().map(|option| option.index() as u32).collect();
-            translation.matrix.waive_the_rest(&mut solution);
-            snapshot.solutions.extend(translation.matrix.is_solution(&solution).then_some(solution));
+            let options = options.iter().map(|option| option.index() as u32).collect();
+            snapshot.solutions.extend(translation.matrix.completed(options));
         }
         drop(known);
         let first = FIRST_EFFORT.1.max(FIRST_EFFORT.0 * translation.matrix.size());
@@ -245,13 +242,12 @@ impl Survey<'_> {
     fn find_every_step(&self, unit: u128, most: usize) -> Result<bool, Refusal> {
         loop {
             let known = self.known.lock();
-            let below = known.solutions.keys().filter_map(|cost| cost.checked_sub(unit));
-            let open: Vec<u128> = below.filter(|&budget| !known.is_settled(budget)).collect();
             if known.solutions.len() > most.saturating_add(1) {
                 return Ok(false);
             }
+            let mut below = known.solutions.keys().filter_map(|cost| cost.checked_sub(unit));
+            let Some(budget) = below.find(|&budget| !known.is_settled(budget)) else { return Ok(true) };
             drop(known);
-            let Some(&budget) = open.first() else { return Ok(true) };
             if !self.settle(&[budget])? {
                 return Ok(false);
             }

@@ -30,9 +30,7 @@ pub(crate) fn bargains(start: Partial, first: &[u32], meter: &mut Meter) -> Opti
         }
     }
     meter.charge(basket.partial.work);
-    let mut solution = basket.partial.taken().to_vec();
-    matrix.waive_the_rest(&mut solution);
-    matrix.is_solution(&solution).then_some(solution)
+    matrix.completed(basket.partial.taken().to_vec())
 }
 
 struct Basket<'a> {

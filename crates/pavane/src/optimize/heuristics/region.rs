@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::tuning::{BRIDGE_SAMPLES, MOST_MISSES};
+use crate::optimize::bound::lagrange::worth;
 use crate::optimize::matrix::Matrix;
 
 /// The options of `solution`, ascending, that are left when about `size` related ones are removed. Two
@@ -14,10 +15,7 @@ pub(crate) fn outside_region(
     size: usize,
     rng: &mut Rng,
 ) -> Vec<u32> {
-    let reduced = |option: u32| {
-        let worth: f64 = matrix.items_of(option).iter().map(|&item| prices[item as usize]).sum();
-        matrix.costs[option as usize] as f64 - worth
-    };
+    let reduced = |option: u32| matrix.costs[option as usize] as f64 - worth(matrix.items_of(option), prices);
     let mut holders = vec![usize::MAX; matrix.item_count()];
     for (place, &option) in solution.iter().enumerate() {
         for &item in matrix.items_of(option) {

@@ -125,7 +125,7 @@ impl<'a> Optimizer<'a> {
         let thread_bytes = matrices.map(working_bytes).max().unwrap_or(0);
         let _first_thread = self.limits.reserve(thread_bytes).inspect_err(|&stop| self.limits.halt(stop));
         self.work(SOLO_WORK.max(meter.work()), between_turns);
-        if !self.is_over() && self.plan.effort > 0 {
+        if !self.is_over() {
             let threads = self.limits.threads_within(thread_bytes);
             let _other_threads = self.limits.reserve((threads - 1) * thread_bytes);
             self.limits.update(|progress| progress.threads = threads);

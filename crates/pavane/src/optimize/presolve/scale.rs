@@ -19,7 +19,7 @@ impl CostScale {
     /// Also gives each option's cost in the matrix.
     pub fn new(units: &[u128], decimals: u8, top: Option<u128>) -> (Self, Vec<u128>) {
         let costs = || units.iter().copied();
-        let divisor = costs().fold(0, common_divisor).max(1);
+        let divisor = common_divisor(costs());
         // The sum of all costs has at most 38 digits, which leaves room for a sign.
         let mut costs: Vec<i128> =
             costs().map(|cost| if divisor > 1 { cost / divisor } else { cost } as i128).collect();
@@ -75,7 +75,12 @@ impl CostScale {
     }
 }
 
-pub(crate) fn common_divisor(mut a: u128, mut b: u128) -> u128 {
+/// The greatest, or 1 if all amounts are 0.
+pub(crate) fn common_divisor(amounts: impl IntoIterator<Item = u128>) -> u128 {
+    amounts.into_iter().fold(0, euclid).max(1)
+}
+
+fn euclid(mut a: u128, mut b: u128) -> u128 {
     while a > 1 {
         (a, b) = (b % a, a);
     }

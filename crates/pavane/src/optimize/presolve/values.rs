@@ -36,7 +36,7 @@ pub(super) fn restate(mut instance: Instance, is_allowed: &[bool], decimals: u8)
 
 fn priced(written: &Instance, is_allowed: &[bool], holders: &[u32], decimals: u8) -> Restated {
     // Prices are multiples of it, so that bounds still round to it.
-    let divisor = written.costs.iter().copied().fold(0, common_divisor).max(1);
+    let divisor = common_divisor(written.costs.iter().copied());
     let dearest = written.costs.iter().copied().max().unwrap_or(0);
     let has_room = dearest.checked_mul(written.size().into()).is_some_and(|sum| sum < i128::MAX as u128 / 2);
     let is_coloured = written.coloured_items();

@@ -172,7 +172,7 @@ fn with_waivers(written: Instance, classes: &[Class], problem: &Problem, questio
     }
     let (costs, mut loads) = if is_budget { (waived, spent) } else { (spent, waived) };
     // The capacity rounds down to a multiple of it.
-    let divisor = loads.iter().copied().fold(0, common_divisor).max(1);
+    let divisor = common_divisor(loads.iter().copied());
     if divisor > 1 {
         for load in &mut loads {
             *load /= divisor;

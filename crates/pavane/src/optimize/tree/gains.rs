@@ -73,14 +73,10 @@ impl<'a> Gains<'a> {
     /// Whether the taken options are a solution once the rest is waived. If so, that is offered.
     fn offer(&self, context: &mut Context) -> bool {
         let matrix = self.partial.matrix;
-        let mut solution = self.partial.taken().to_vec();
-        matrix.waive_the_rest(&mut solution);
         context.meter.charge(10 * matrix.item_count() as u64);
-        let is_solution = matrix.is_solution(&solution);
-        if is_solution {
-            context.offer(&solution);
-        }
-        is_solution
+        let Some(solution) = matrix.completed(self.partial.taken().to_vec()) else { return false };
+        context.offer(&solution);
+        true
     }
 
     /// Whether a reach needs no more options.
