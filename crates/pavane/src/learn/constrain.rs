@@ -19,7 +19,7 @@ const MAX_WORDS: usize = 1 << 31;
 
 impl Solver<'_> {
     /// Makes sure that what is held, and these further bytes, are drawn from the memory limit.
-    pub(super) fn draw(&mut self, bytes: usize) -> Result<(), Stop> {
+    pub fn draw(&mut self, bytes: usize) -> Result<(), Stop> {
         let needed = self.fixed_bytes + bytes + WORD_BYTES * self.clauses.words.len();
         if needed > self.reserved {
             if self.clauses.words.len() > MAX_WORDS {

@@ -31,6 +31,12 @@ impl Phases {
 }
 
 impl Solver<'_> {
+    /// From now on it decides only these variables, and those that are added. A search is satisfied once they have
+    /// values, though perhaps the others can have none.
+    pub fn confine(&mut self, variables: impl Iterator<Item = usize>) {
+        self.work += 6 * self.heap.confine(variables) as u64;
+    }
+
     /// Backtracks, and remembers the values.
     pub(super) fn retreat(&mut self, level: u32) {
         let Some(&start) = self.trail.starts.get(level as usize) else { return };

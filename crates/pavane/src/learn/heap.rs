@@ -1,12 +1,14 @@
 //! The variables by activity: how much they have had to do with recent conflicts (Moskewicz et al., 2001).
 
 const ABSENT: u32 = u32::MAX;
+/// The place of a variable that is out of scope.
+const BARRED: u32 = u32::MAX - 1;
 /// All activities are scaled down when the next bump passes this.
 const LARGEST_BUMP: f32 = 1e30;
 /// The activity at the start is at most this, and only breaks ties.
 const FIRST_ACTIVITY: f32 = 1e-3;
 
-/// A binary heap that holds every variable without a value, and some others.
+/// A binary heap that holds every variable in scope without a value, and some others.
 pub(super) struct Heap {
     /// Activities with their variables, the greatest first.
     nodes: Vec<(f32, u32)>,
@@ -15,11 +17,13 @@ pub(super) struct Heap {
     activities: Vec<f32>,
     /// It grows, so that old conflicts fade.
     bump: f32,
+    /// The variables that are not barred.
+    scope: Vec<u32>,
 }
 
 impl Default for Heap {
     fn default() -> Self {
-        Self { nodes: Vec::new(), places: Vec::new(), activities: Vec::new(), bump: 1.0 }
+        Self { nodes: Vec::new(), places: Vec::new(), activities: Vec::new(), bump: 1.0, scope: Vec::new() }
     }
 }
 
@@ -28,7 +32,30 @@ impl Heap {
     pub fn add_variable(&mut self, rank: f32) {
         self.activities.push(rank * FIRST_ACTIVITY);
         self.places.push(ABSENT);
+        self.scope.push(self.places.len() as u32 - 1);
         self.insert(self.places.len() - 1);
+    }
+
+    /// Bars all variables but these. Returns how many it has looked at.
+    pub fn confine(&mut self, variables: impl Iterator<Item = usize>) -> usize {
+        let before = self.scope.len();
+        for variable in self.scope.drain(..) {
+            self.places[variable as usize] = BARRED;
+        }
+        self.nodes.clear();
+        for variable in variables {
+            if self.places[variable] == BARRED {
+                self.places[variable] = ABSENT;
+                self.scope.push(variable as u32);
+                self.insert(variable);
+            }
+        }
+        before + self.scope.len()
+    }
+
+    /// Whether no variable is barred.
+    pub fn holds_all(&self) -> bool {
+        self.scope.len() == self.places.len()
     }
 
     pub fn activity(&self, variable: usize) -> f32 {
@@ -47,7 +74,7 @@ impl Heap {
     #[inline]
     pub fn bump(&mut self, variable: usize, conflicts: f32) {
         self.activities[variable] += conflicts * self.bump;
-        if self.places[variable] != ABSENT {
+        if self.places[variable] < BARRED {
             self.rise(self.places[variable] as usize, (self.activities[variable], variable as u32));
         }
     }

@@ -32,7 +32,8 @@ impl Solver<'_> {
             }
             for place in block {
                 // The earliest literal of a level has a cause on that level which the clause does not imply.
-                if place + 1 < start && self.causes_follow(learnt[place], 0) {
+                let is_implied = self.trail.fact(learnt[place]).reason != Reason::Decision;
+                if place + 1 < start && is_implied && self.causes_follow(learnt[place], 0) {
                     self.statistics.minimised += 1;
                 } else {
                     learnt[kept] = learnt[place];
@@ -49,6 +50,9 @@ impl Solver<'_> {
     fn shrink(&mut self, block: &[Literal]) -> Option<Literal> {
         if let [only] = *block {
             return Some(only);
+        }
+        if self.trail.fact(block[0]).level == self.assumed_level() {
+            return None;
         }
         let mut opened = std::mem::take(&mut self.analysis.scratch);
         opened.clear();

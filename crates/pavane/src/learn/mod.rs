@@ -44,3 +44,4 @@ pub(crate) use model::{Model, Purpose};
 pub(crate) use restart::luby;
 pub(crate) use search::Verdict;
 pub(crate) use sink::{Meaning, Sink};
+pub(crate) use solver::Solver;

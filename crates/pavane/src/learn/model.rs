@@ -26,6 +26,8 @@ pub(crate) enum Purpose {
     All,
     /// Asking which items conflict: an item need be covered only where its [`Model::demands`] literal holds.
     Cores,
+    /// Finding a cheapest solution: each option that has a cost has a [`Model::literal`].
+    Cheapest,
 }
 
 pub(crate) struct Model<'a> {
@@ -68,6 +70,9 @@ impl<'a> Model<'a> {
         let mut is_row = vec![false; instance.option_count()];
         for item in instance.needy_items().filter(|_| purpose != Purpose::Cores && instance.has_colours()) {
             let options = &columns[item as usize];
+            if purpose == Purpose::Cheapest && instance.cost_of(options) > 0 {
+                continue;
+            }
             let rows = Rows { instance, palette: &model.palette, item, options };
             if rows.tabulate(purpose == Purpose::All, &mut model.solver)? {
                 is_table[item as usize] = true;
@@ -152,6 +157,11 @@ impl<'a> Model<'a> {
                 self.solver.heap.bump(literal.variable(), FAVOUR * chance);
             }
         }
+    }
+
+    /// The literal that holds where the option is chosen, unless that is the row of a table.
+    pub fn literal(&self, option: u32) -> Option<Literal> {
+        self.options[option as usize]
     }
 
     /// Literals that all hold where the option is chosen.

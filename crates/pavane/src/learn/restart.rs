@@ -93,7 +93,7 @@ impl Solver<'_> {
     fn restart(&mut self) {
         self.statistics.restarts += 1;
         let Some(next) = self.next_variable() else { return };
-        let assumed = self.assumptions.len().min(self.trail.starts.len());
+        let assumed = self.assumed_level().min(self.trail.level()) as usize;
         let outranks = |&&start: &&u32| {
             self.heap.activity(self.trail.literals[start as usize].variable()) > self.heap.activity(next)
         };
@@ -102,7 +102,7 @@ impl Solver<'_> {
     }
 
     fn rephase(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        self.retreat(0);
+        self.retreat(self.assumed_level());
         self.schedule.rephasings += 1;
         self.schedule.rephased_at = self.statistics.conflicts;
         if self.schedule.is_stable {

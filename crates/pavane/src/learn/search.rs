@@ -2,6 +2,7 @@
 
 use super::literal::Literal;
 use super::solver::Solver;
+use super::trail::Reason;
 use crate::{Meter, Stop};
 
 #[derive(Debug, PartialEq)]
@@ -28,7 +29,11 @@ impl Solver<'_> {
                 return Ok(Verdict::Paused);
             }
             if !self.propagate() {
-                self.resolve_conflict();
+                match self.trail.level() {
+                    0 => self.refute(),
+                    level if level == self.assumed_level() => return Ok(Verdict::Refuted(self.core())),
+                    _ => self.resolve_conflict(),
+                }
                 continue;
             }
             let level = self.trail.level();
@@ -36,11 +41,9 @@ impl Solver<'_> {
             if self.trail.level() < level || self.interlude(meter)? {
                 continue;
             }
-            if let Some(&assumption) = self.assumptions.get(level as usize) {
-                match self.trail.value(assumption) {
-                    0 => self.trail.decide(assumption),
-                    1 => self.trail.open_level(),
-                    _ => return Ok(Verdict::Refuted(self.core(assumption))),
+            if level < self.assumed_level() {
+                if let Some(core) = self.make_assumptions() {
+                    return Ok(Verdict::Refuted(core));
                 }
             } else if let Some(decision) = self.next_decision() {
                 self.work += 40;
@@ -53,9 +56,6 @@ impl Solver<'_> {
     }
 
     fn resolve_conflict(&mut self) {
-        if self.trail.level() == 0 {
-            return self.refute();
-        }
         if self.schedule.is_stable {
             self.update_target();
         }
@@ -63,17 +63,48 @@ impl Solver<'_> {
         self.note_conflict(glue);
     }
 
-    /// An assumption that is false, and those that made it so.
-    fn core(&mut self, failed: Literal) -> Vec<Literal> {
-        self.analysis.set_conflict([failed]);
-        let mut core = self.decisions_behind_conflict();
-        core.push(failed);
+    /// All assumptions share one level, so that thousands of them add nothing to a clause's glue, and no jump back
+    /// undoes any.
+    pub(super) fn assumed_level(&self) -> u32 {
+        u32::from(!self.assumptions.is_empty())
+    }
+
+    /// Returns a core on a conflict. Each is propagated before the next, so that has the earliest that will do.
+    fn make_assumptions(&mut self) -> Option<Vec<Literal>> {
+        self.trail.open_level();
+        for place in 0..self.assumptions.len() {
+            let assumption = self.assumptions[place];
+            self.work += 10;
+            match self.trail.value(assumption) {
+                0 => self.trail.assign(assumption, Reason::Decision),
+                1 => continue,
+                _ => {
+                    self.analysis.set_conflict([assumption]);
+                    return Some([self.core(), vec![assumption]].concat());
+                }
+            }
+            if !self.propagate() {
+                return Some(self.core());
+            }
+        }
+        None
+    }
+
+    /// The assumptions behind the conflict. It goes back to the root.
+    fn core(&mut self) -> Vec<Literal> {
+        let core = self.decisions_behind_conflict();
+        self.backtrack(0);
         core
+    }
+
+    /// Whether a literal is known to hold, whatever is assumed.
+    pub fn is_fixed(&self, literal: Literal) -> bool {
+        self.holds(literal) && self.trail.fact(literal).level == 0
     }
 
     /// Tells the meter of the work since the last time.
     #[inline]
-    pub(super) fn bill(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn bill(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         meter.spend(self.work - std::mem::replace(&mut self.billed, self.work))
     }
 }

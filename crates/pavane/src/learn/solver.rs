@@ -59,7 +59,7 @@ pub(crate) struct Solver<'a> {
     pub(super) groups: Lists<Literal>,
     pub(super) bounds: Vec<Bound>,
     pub(super) tables: Tables,
-    /// The first levels decide these, in order.
+    /// The first level decides all of these, in order.
     pub(super) assumptions: Vec<Literal>,
     /// Whether the constraints conflict with nothing assumed.
     pub(super) is_refuted: bool,

@@ -114,11 +114,11 @@ impl Solver<'_> {
         clauses
     }
 
-    /// At the root: leaves the best values that it meets as the saved phases. It walks
-    /// only where all constraints are clauses.
+    /// With nothing decided but the assumptions: leaves the best values that it meets as the saved phases. It walks
+    /// only where all constraints are clauses, and no variable is out of scope.
     pub(super) fn walk(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let is_clausal = self.groups.is_empty() && self.bounds.is_empty() && self.tables.is_empty();
-        if !is_clausal {
+        if !is_clausal || self.trail.level() < self.assumed_level() || !self.heap.holds_all() {
             return Ok(());
         }
         let implications: usize = self.implications.iter().map(Vec::len).sum();
