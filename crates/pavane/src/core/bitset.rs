@@ -25,6 +25,11 @@ impl<const WORDS: usize> Set<WORDS> {
     }
 
     #[inline(always)]
+    pub fn contains(&self, member: usize) -> bool {
+        self.0[member / 64 % WORDS] >> (member % 64) & 1 == 1
+    }
+
+    #[inline(always)]
     pub fn len(self) -> usize {
         self.0.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as usize
     }

@@ -10,11 +10,12 @@
 //! ```
 //!
 //! The problem is translated to a matrix, reduced, and split into components. On each, heuristics, two
-//! search trees and a sweep take turns. Floating point only steers: every bound is summed again in whole numbers.
+//! search trees, a search for cores and a sweep take turns. Floating point only steers: every bound is summed again in whole numbers.
 
 mod answer;
 mod bound;
 mod context;
+mod cores;
 mod coverage;
 pub(crate) mod curve;
 mod enumeration;

@@ -10,6 +10,7 @@ use super::plan::{Callback, Findings, Keep, Plan};
 use super::portfolio::Optimizer;
 use super::portfolio::effort::Technique;
 use super::presolve::decomposition::Decomposition;
+use super::presolve::kernel::kernel;
 use super::presolve::reduce::reduce;
 use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
@@ -120,12 +121,19 @@ impl<'a> CheapestRun<'a> {
 
     /// `None` if there is no solution. After a stop it is less reduced, and not split.
     pub fn presolve(&self, translation: &Translation, keep: Keep) -> Option<Decomposition> {
-        let reduced = reduce(translation.start(), keep, &mut self.limits.meter())?;
-        Some(if self.limits.check().is_ok() {
+        let meter = &mut self.limits.meter();
+        let reduced = reduce(translation.start(), keep, meter)?;
+        let may_fold = keep == Keep::Cheapest && self.limits.check().is_ok();
+        let (reduced, lifting) = match may_fold.then(|| kernel(&reduced, meter)).flatten() {
+            Some((kernel, lifting)) => (kernel, Some(lifting)),
+            None => (reduced, None),
+        };
+        let decomposition = if self.limits.check().is_ok() {
             Decomposition::new(reduced, keep)
         } else {
             Decomposition::whole(reduced)
-        })
+        };
+        Some(Decomposition { lifting, ..decomposition })
     }
 
     /// Searches with `only` one tree, or with every method. Also gives the tree that did best.

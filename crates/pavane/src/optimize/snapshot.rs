@@ -11,9 +11,11 @@ use super::portfolio::Optimizer;
 use super::portfolio::component::ComponentSearch;
 use super::portfolio::effort::Technique;
 use super::presolve::decomposition::Decomposition;
+use super::presolve::kernel::{Lifting, plain_cover};
 use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
 use super::tree::node::OpenNode;
+use crate::core::lists::Lists;
 use crate::core::origin::Origin;
 
 /// Why a checkpoint cannot be resumed, in words.
@@ -27,12 +29,24 @@ pub(crate) struct Snapshot {
     pub(super) bound: u128,
     /// `None` until the reductions are done.
     pub(super) work: Option<SavedWork>,
+    /// Work on a kernel goes here instead, so that a release that knows no kernels does not misread it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) kernel_work: Option<SavedWork>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedWork {
     pub fixed: Vec<u32>,
     pub components: Vec<SavedComponent>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kernel: Option<SavedKernel>,
+}
+
+/// The items that the components have in place of the problem's, each as its options.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct SavedKernel {
+    items: Vec<Vec<u32>>,
+    lifting: Lifting,
 }
 
 /// Its solution and its nodes know an option by its place in `options`.
@@ -73,7 +87,9 @@ pub(super) fn solves(matrix: &Matrix, options: &[u32]) -> bool {
 impl Snapshot {
     pub(super) fn new(found: Findings, work: Option<SavedWork>, scale: &CostScale) -> Self {
         let solutions = found.solutions.into_iter().map(|(_, options)| options).collect();
-        Self { solutions, bound: scale.units(found.bound), work }
+        let is_of_kernel = work.as_ref().is_some_and(|work| work.kernel.is_some());
+        let (work, kernel_work) = if is_of_kernel { (None, work) } else { (work, None) };
+        Self { solutions, bound: scale.units(found.bound), work, kernel_work }
     }
 
     /// The solutions and the bound, if those are solutions.
@@ -100,11 +116,34 @@ impl SavedWork {
         Self {
             fixed: optimizer.decomposition.fixed.clone(),
             components: optimizer.components.iter().zip(origins).map(save).collect(),
+            kernel: SavedKernel::of(optimizer.decomposition),
         }
     }
 
     /// The components that were saved, cut from the problem's matrix again.
     pub fn decomposition(&self, whole: &Matrix, keep: Keep) -> Result<Decomposition, Refusal> {
+        let Some(SavedKernel { items, lifting }) = &self.kernel else { return self.parts_of(whole, keep) };
+        let mut options_of = Lists::default();
+        for options in items {
+            if keep != Keep::Cheapest || !are_ascending_below(options, whole.option_count()) {
+                return Err(MISFIT);
+            }
+            options_of.push(options.iter().copied());
+        }
+        let mut decomposition =
+            self.parts_of(&Matrix::new(plain_cover(&options_of, whole.costs.clone())), keep)?;
+        let lifting = lifting.clone().priced(&whole.costs).ok_or(MISFIT)?;
+        let mut all = self.fixed.clone();
+        all.extend(self.components.iter().flat_map(|saved| &saved.options));
+        lifting.complete(&mut all);
+        if !solves(whole, &all) {
+            return Err(MISFIT);
+        }
+        decomposition.paid += lifting.most_cost();
+        Ok(Decomposition { lifting: Some(lifting), ..decomposition })
+    }
+
+    fn parts_of(&self, whole: &Matrix, keep: Keep) -> Result<Decomposition, Refusal> {
         let is_whole = keep != Keep::Cheapest;
         if !are_options_of(whole, &self.fixed)
             || !self.has_disjoint_parts_of(whole)
@@ -163,6 +202,21 @@ impl SavedWork {
     }
 }
 
+impl SavedKernel {
+    fn of(decomposition: &Decomposition) -> Option<Self> {
+        let lifting = decomposition.lifting.clone()?;
+        let mut items =
+            vec![Vec::new(); decomposition.components.iter().map(|(part, _)| part.item_count()).sum()];
+        for (matrix, origin) in &decomposition.components {
+            for (options, &item) in matrix.options_of.iter().zip(&origin.items) {
+                items[item as usize] =
+                    options.iter().map(|&option| origin.options[option as usize]).collect();
+            }
+        }
+        Some(Self { items, lifting })
+    }
+}
+
 impl SavedComponent {
     fn of(component: &ComponentSearch, origin: &Origin, scale: &CostScale) -> Self {
         let cutoff = component.incumbents.cutoff();
@@ -180,7 +234,7 @@ impl SavedComponent {
         Self {
             items: origin.items.clone(),
             options: origin.options.clone(),
-            floor: scale.units(effort.floor),
+            floor: scale.units(effort.floor.max(effort.core_bound)),
             trees,
             cheapest: component.incumbents.cheapest(),
         }

@@ -18,6 +18,7 @@ use super::matrix::Matrix;
 use super::partial::{Fate, Partial};
 use super::plan::{Keep, Plan};
 use super::portfolio::Optimizer;
+use super::portfolio::effort::Technique;
 use super::presolve::decomposition::Decomposition;
 use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
@@ -27,16 +28,17 @@ use super::share::Share;
 use super::snapshot::{SavedWork, Snapshot};
 use super::sweep::CostSweep;
 use super::tree::bit_cover::{self, BitCover};
+use super::tree::bit_graph::{self, dive_on_graph};
 use super::tree::dive::{DiveBudget, Frontier, dive};
 use super::tree::node::OpenNode;
 use super::tree::plain::Plain;
-use crate::oracle::limits;
+use crate::oracle::{from_options, limits};
 use crate::{Colour, Cost, ItemId, ItemKind, Limits, Problem, Settings, Stop, Subproblem};
 
 const OPTIONS: usize = 12;
 
 /// Items of two or three options each, which makes relaxations fractional. By turns with colours and ranges too.
-fn small_problem(seed: u64, dearest: u64) -> Problem {
+pub(super) fn small_problem(seed: u64, dearest: u64) -> Problem {
     let rng = &mut Rng::with_seed(seed);
     let mut problem = Problem::new();
     let mut options = vec![Vec::new(); OPTIONS];
@@ -62,7 +64,7 @@ fn small_problem(seed: u64, dearest: u64) -> Problem {
     problem
 }
 
-fn translate(problem: &Problem, goal: &Goal) -> Translation {
+pub(super) fn translate(problem: &Problem, goal: &Goal) -> Translation {
     Translation::new(problem, &Subproblem::default(), &goal.clone().into())
 }
 
@@ -71,15 +73,59 @@ fn subsets(count: usize) -> impl Iterator<Item = Vec<u32>> {
 }
 
 /// Every solution with its cost, cheapest first.
-fn brute_force(matrix: &Matrix) -> Vec<(u128, Vec<u32>)> {
+pub(super) fn brute_force(matrix: &Matrix) -> Vec<(u128, Vec<u32>)> {
     let solutions = subsets(matrix.option_count()).filter(|set| matrix.is_solution(set));
     let mut all: Vec<_> = solutions.map(|set| (matrix.cost_of(&set), set)).collect();
     all.sort();
     all
 }
 
-fn plan(keep: Keep, wanted: usize) -> Plan<'static> {
+pub(super) fn plan(keep: Keep, wanted: usize) -> Plan<'static> {
     Plan { keep, wanted, ceiling: u128::MAX, is_content: false, effort: u64::MAX, filter: None, sink: None }
+}
+
+/// Dominating sets of a square grid that lacks a third of its edges.
+pub(super) fn road_map(side: usize, dearest: u64, rng: &mut Rng) -> Problem {
+    let mut options: Vec<Vec<usize>> = (0..side * side).map(|vertex| vec![vertex]).collect();
+    for vertex in 0..side * side {
+        for (next, is_inside) in
+            [(vertex + 1, (vertex + 1) % side > 0), (vertex + side, vertex / side + 1 < side)]
+        {
+            if is_inside && rng.u8(..3) > 0 {
+                options[vertex].push(next);
+                options[next].push(vertex);
+            }
+        }
+    }
+    with_costs(from_options(side * side, options), dearest, rng)
+}
+
+/// Vertex covers of a random graph.
+pub(super) fn graph(vertices: usize, edges: usize, rng: &mut Rng) -> Problem {
+    let mut options = vec![Vec::new(); vertices];
+    for edge in 0..edges {
+        for end in rng.choose_multiple(0..vertices, 2) {
+            options[end].push(edge);
+        }
+    }
+    from_options(edges, options)
+}
+
+pub(super) fn with_costs(mut problem: Problem, dearest: u64, rng: &mut Rng) -> Problem {
+    let costs: Vec<Cost> =
+        problem.options().map(|_| rng.u64(u64::from(dearest < 4)..=dearest).into()).collect();
+    problem.set_costs(&costs).unwrap();
+    problem
+}
+
+/// The least cost, by one tree with no heuristic, and from a matrix that is not reduced.
+pub(super) fn by_tree(matrix: &Matrix, tree: Technique) -> Option<u128> {
+    let limits = Limits::start(&Settings { threads: 1, ..Settings::default() });
+    let whole = Decomposition::whole(matrix.instance.clone());
+    let scale = CostScale::new(&[1], 0, None).0;
+    let optimizer = Optimizer::new(&whole, plan(Keep::Cheapest, 1), Some(tree), &scale, &limits);
+    optimizer.run(&|| ());
+    optimizer.findings().solutions.first().map(|(cost, _)| *cost)
 }
 
 #[test]
@@ -273,6 +319,46 @@ fn bit_sets_alone_find_the_minimum_cover() {
 }
 
 #[test]
+fn a_graph_is_covered_alike_in_one_dive_and_from_the_nodes_that_short_ones_hand_back() {
+    let limits = limits();
+    let mut handed_back = 0;
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let vertices = if seed < 130 { rng.usize(5..13) } else { rng.usize(40..70) };
+        let problem = graph(vertices, vertices * rng.usize(2..5), rng);
+        let matrix = &translate(&problem, &Goal::cover()).matrix;
+        assert!(bit_graph::suits(matrix));
+        let least =
+            if seed < 130 { Some(brute_force(matrix)[0].0) } else { by_tree(matrix, Technique::LinearTree) };
+        for slice in [1 << 40, 1] {
+            let incumbents = Incumbents::new(plan(Keep::Cheapest, 1), &matrix.origin, &limits);
+            let kept = Kept(vec![(Vec::new(), Vec::from_iter(matrix.option_numbers()))].into());
+            while let Some((chosen, free)) = { kept.0.lock().pop() } {
+                let mut partial = Partial::new(matrix);
+                for option in matrix.option_numbers().filter(|option| !free.contains(option)) {
+                    partial
+                        .decide(option, if chosen.contains(&option) { Fate::Taken } else { Fate::Dropped });
+                }
+                assert!(partial.propagate());
+                let free = matrix.option_numbers().filter(|&option| partial.is_free(option));
+                let part = &Matrix::new(matrix.restrict(partial.taken(), free, |_| false).unwrap());
+                let meter = &mut limits.meter();
+                let context = &mut Context::new(matrix, part, &incumbents, meter);
+                if part.item_count() == 0 {
+                    context.offer(&[]);
+                    continue;
+                }
+                let root = OpenNode::root(matrix.option_count());
+                dive_on_graph(context, &root, &kept, DiveBudget { slice, patience: 0 }).unwrap();
+                handed_back += usize::from(!chosen.is_empty());
+            }
+            assert_eq!(incumbents.cost(), least, "seed {seed}");
+        }
+    }
+    assert!(handed_back > 30, "{handed_back}");
+}
+
+#[test]
 fn a_deep_dive_short_of_memory_hands_back_few_nodes_that_hold_all_that_is_left() {
     let limits = Limits::start(&Settings { memory_limit: Some(1000), ..Settings::default() });
     let problem = crate::oracle::chain(60);
@@ -371,7 +457,7 @@ fn tiers_of_costs_come_together_and_keep_every_order_and_limit() {
 }
 
 #[derive(Default)]
-struct Latest(Mutex<String>);
+pub(super) struct Latest(pub Mutex<String>);
 
 impl Saver<Snapshot> for Latest {
     fn is_due(&self) -> bool {

@@ -10,7 +10,7 @@ use super::goal::Goal;
 use super::matrix::Matrix;
 use super::plan::Keep;
 use super::presolve::decomposition::Decomposition;
-use super::presolve::reduce::reduce;
+use super::presolve::reduce::{Order, reduce_in};
 use super::presolve::translate::Translation;
 use super::snapshot::{MISFIT, Refusal, SavedComponent, SavedTree, SavedWork, Snapshot, solves};
 use crate::core::instance::Instance;
@@ -76,14 +76,19 @@ impl OldSnapshot {
             saved.push(component);
         }
         if (&then.matrix.low, &then.matrix.high) == (&today.matrix.low, &today.matrix.high) {
-            return Ok(Snapshot { solutions, bound, work: Some(SavedWork { fixed, components: saved }) });
+            return Ok(Snapshot {
+                solutions,
+                bound,
+                work: Some(SavedWork { fixed, components: saved, kernel: None }),
+                kernel_work: None,
+            });
         }
         // A range binds now. The bound still holds, but the reductions may have dropped what is now the best.
         if !solutions.iter().all(|options| solves(&today.matrix, options)) {
             return Err(BROKEN_RANGE);
         }
         let beyond_all = today.scale.units(today.matrix.costs.iter().sum::<u128>() + 1);
-        Ok(Snapshot { solutions, bound: bound.min(beyond_all), work: None })
+        Ok(Snapshot { solutions, bound: bound.min(beyond_all), work: None, kernel_work: None })
     }
 }
 
@@ -123,7 +128,7 @@ fn translation(search: &Search, goal: &Goal) -> Translation {
 fn decomposition(translation: &Translation, keep: Keep) -> Option<Decomposition> {
     // Nothing can be read before this is done, so no limit stops it. The reductions bound their own effort.
     let unlimited = Limits::start(&Settings::default());
-    let reduced = reduce(translation.start(), keep, &mut unlimited.meter())?;
+    let reduced = reduce_in(Order::ItemsFirst, translation.start(), keep, &mut unlimited.meter())?;
     if keep != Keep::Cheapest {
         return Some(Decomposition::whole(reduced));
     }

@@ -8,16 +8,17 @@ use fastrand::Rng;
 use parking_lot::Mutex;
 
 use super::effort::Effort;
-use super::effort::Technique::{self, CheapTree, LinearTree, Local, Price, Region, RootDive, Sweep};
+use super::effort::Technique::{self, CheapTree, Cores, LinearTree, Local, Price, Region, RootDive, Sweep};
 use super::frontier::{Discard, Requeue};
 use super::tuning::{
-    CHEAP_TREE_DELAY, COVERING_STEPS, ENUMERATION_DELAY, FIRST_PRICING_WORK, LARGEST_REGION,
+    CHEAP_TREE_DELAY, CORE_TOUR, COVERING_STEPS, ENUMERATION_DELAY, FIRST_PRICING_WORK, LARGEST_REGION,
     MOST_ITEMS_TO_PRICE_BRIEFLY, PARTITIONING_STEPS, PATIENCE, REGION_GROWTH, REGION_SHRINKAGE,
-    REGIONS_PER_SLICE, SEEKING_PATIENCE, SHORTEST_SLICE, SMALL, SMALLEST_REGION, SWEEP_SLICES,
+    REGIONS_PER_SLICE, SEEKING_PATIENCE, SHORTEST_SLICE, SMALL, SMALLEST_REGION, SPARSE, SWEEP_SLICES,
 };
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::context::Context;
+use crate::optimize::cores::CoreSearch;
 use crate::optimize::enumeration::Enumeration;
 use crate::optimize::heuristics::bargains::bargains;
 use crate::optimize::heuristics::greedy::greedy;
@@ -31,11 +32,11 @@ use crate::optimize::memory::fits;
 use crate::optimize::partial::Partial;
 use crate::optimize::plan::Keep;
 use crate::optimize::sweep::CostSweep;
-use crate::optimize::tree::bit_cover;
 use crate::optimize::tree::dive::DiveBudget;
 use crate::optimize::tree::explore::{Explorer, History};
 use crate::optimize::tree::linear::Aim;
 use crate::optimize::tree::node::OpenNode;
+use crate::optimize::tree::{bit_cover, bit_graph};
 use crate::{Limits, Meter, Reservation, Stop};
 
 pub(crate) struct ComponentSearch<'a> {
@@ -43,24 +44,31 @@ pub(crate) struct ComponentSearch<'a> {
     pub incumbents: Incumbents<'a>,
     /// Locked before either of the others.
     pub effort: Mutex<Effort>,
+    limits: &'a Limits,
     history: Mutex<History>,
-    paused: Mutex<Paused>,
+    paused: Mutex<Paused<'a>>,
     /// For the open nodes and the sweep, as of the last turn.
     reservation: Mutex<Reservation<'a>>,
 }
 
 /// What the methods keep from turn to turn. A thread takes out what it works on.
 #[derive(Default)]
-struct Paused {
+struct Paused<'a> {
     /// How far the root's linear program has come. It has no cuts, so it suits any node.
     warm_start: Option<Arc<WarmStart>>,
     volume: Option<Volume>,
     /// Each with its core of options.
     locals: Vec<(Matrix, LocalSearch)>,
+    cores: Option<Box<CoreSearch<'a>>>,
     sweep: Option<Box<CostSweep>>,
     enumeration: Option<Box<Enumeration>>,
     /// How many options of the best solution a region frees.
     region_size: f64,
+}
+
+fn is_sparse(matrix: &Matrix) -> bool {
+    let options: usize = matrix.needy_items().map(|item| matrix.options_of(item).len()).sum();
+    options <= SPARSE * matrix.low.iter().map(|&low| low as usize).sum::<usize>()
 }
 
 impl<'a> ComponentSearch<'a> {
@@ -73,7 +81,8 @@ impl<'a> ComponentSearch<'a> {
     ) -> Self {
         let mut effort = Effort::new(SHORTEST_SLICE.0 + SHORTEST_SLICE.1 * matrix.size());
         let is_covering = matrix.is_covering() && matrix.low.iter().all(|&low| low > 0);
-        effort.has_bits = bit_cover::suits(matrix);
+        let keep = incumbents.plan.keep;
+        effort.has_bits = bit_cover::suits(matrix) || (keep == Keep::Cheapest && bit_graph::suits(matrix));
         let has_knapsack = matrix.knapsack.is_some();
         let has_cheap_tree = !is_covering || effort.has_bits;
         effort.prices_first = has_knapsack && matrix.item_count() > MOST_ITEMS_TO_PRICE_BRIEFLY;
@@ -84,7 +93,6 @@ impl<'a> ComponentSearch<'a> {
             effort.plant(LinearTree, [OpenNode::root(matrix.option_count())]);
         }
         if only.is_none() {
-            let keep = incumbents.plan.keep;
             if matrix.size() > SMALL {
                 effort.postpone(CheapTree, CHEAP_TREE_DELAY * matrix.size());
             }
@@ -95,6 +103,9 @@ impl<'a> ComponentSearch<'a> {
                 effort.standing(method).enabled = true;
             }
             effort.standing(Local).enabled = is_covering;
+            effort.standing(Cores).enabled = keep == Keep::Cheapest && !has_knapsack;
+            effort.core_tour = CORE_TOUR * matrix.size();
+            effort.is_sparse = is_sparse(matrix);
             // A sweep adds options only where an item needs them.
             effort.standing(Sweep).enabled =
                 !has_knapsack && (keep != Keep::Every || matrix.optional().is_empty());
@@ -106,6 +117,7 @@ impl<'a> ComponentSearch<'a> {
             matrix,
             incumbents,
             effort: effort.into(),
+            limits,
             history: Mutex::default(),
             paused: Mutex::default(),
             reservation: limits.empty_reservation().into(),
@@ -153,6 +165,7 @@ impl<'a> ComponentSearch<'a> {
             (tree, Some(node)) => self.grow(tree, &node, turn.slice, idle_threads, meter),
             (Price, _) => self.price(turn.slice, meter),
             (Local, _) => self.search_locally(turn.slice, seed, meter),
+            (Cores, _) => self.seek_cores(turn.slice, seed, meter),
             (Sweep, _) => self.sweep(turn.slice, meter),
             (Technique::Enumeration, _) => self.enumerate(turn.slice, meter),
             (RootDive, _) => self.dive_from_root(turn.slice, meter),
@@ -280,6 +293,30 @@ impl<'a> ComponentSearch<'a> {
             effort.tree(LinearTree).warm_root(paused.warm_start.clone());
         }
         Ok(())
+    }
+
+    fn seek_cores(&self, slice: u64, seed: u64, meter: &mut Meter) -> Result<(), Stop> {
+        let paused = self.paused.lock().cores.take();
+        let turn = || {
+            let mut cores = match paused {
+                Some(cores) => cores,
+                None => {
+                    let cores = CoreSearch::new(self.matrix, seed, self.limits, meter)?;
+                    let mut effort = self.effort.lock();
+                    effort.first_core_bound = cores.bound();
+                    effort.core_bound = cores.bound();
+                    Box::new(cores)
+                }
+            };
+            let ending = cores.run(&self.incumbents, meter.work() + slice, meter);
+            self.effort.lock().core_bound = cores.bound();
+            ending.map(|()| cores)
+        };
+        let cores = turn().ok();
+        // With no room for them, the other methods go on alone.
+        self.effort.lock().standing(Cores).enabled = cores.is_some();
+        self.paused.lock().cores = cores;
+        meter.check()
     }
 
     fn sweep(&self, slice: u64, meter: &mut Meter) -> Result<(), Stop> {

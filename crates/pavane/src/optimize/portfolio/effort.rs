@@ -5,8 +5,9 @@
 //! much while they find things or no proof is in sight, and little otherwise.
 
 use super::tuning::{
-    ENUMERATION_SHARE, FAR, FAR_HEURISTIC_SHARE, FORECAST_MARGIN, FRUITFUL_HEURISTIC_SHARE, HEURISTIC_SHARE,
-    LEADING_SWEEP_SHARE, LEAST_TREE_SHARE, LINEAR_BESIDE_BITS, LONG_WAIT, LONGEST_SLICE, NEAR,
+    CORE_SET_UP_SLICES, EARLY_TOUR, ENUMERATION_SHARE, FAR, FAR_HEURISTIC_SHARE, FORECAST_MARGIN,
+    FRUITFUL_HEURISTIC_SHARE, HEURISTIC_SHARE, LEADING_CORE_SHARE, LEADING_SWEEP_SHARE, LEAST_CORE_SHARE,
+    LEAST_TREE_SHARE, LINEAR_BESIDE_BITS, LONG_WAIT, LONGEST_FIRST_TOUR, LONGEST_SLICE, NEAR,
     PLAIN_BESIDE_LINEAR, PRICE_SHARE, SEEKING_ENUMERATION_SHARE, SWEEP_SHARE, TRAILING_POWER,
 };
 use crate::core::scheduler::{Account, Policy, Scheduler, Turn};
@@ -20,6 +21,8 @@ pub(crate) enum Technique {
     /// Lagrangian prices, and greedy covers from them.
     Price,
     Local,
+    /// Clause learning, which raises the bound by cores.
+    Cores,
     /// Dynamic programming, where the problem is narrow.
     Sweep,
     /// The root's linear program, and a dive from it.
@@ -31,10 +34,11 @@ pub(crate) enum Technique {
     Enumeration,
 }
 
-use Technique::{CheapTree, Enumeration, LinearTree, Local, Price, Region, RootDive, Sweep};
+use Technique::{CheapTree, Cores, Enumeration, LinearTree, Local, Price, Region, RootDive, Sweep};
 
 /// In the order of their first turns.
-const METHODS: [Technique; 8] = [CheapTree, Price, Local, Sweep, RootDive, Region, LinearTree, Enumeration];
+const METHODS: [Technique; 9] =
+    [CheapTree, Price, Local, Cores, Sweep, RootDive, Region, LinearTree, Enumeration];
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct MethodRecord {
@@ -43,7 +47,8 @@ pub(crate) struct MethodRecord {
     succeeded_at: u64,
     /// Its own work by then.
     spent_to_succeed: u64,
-    /// A tree's work and searched weight at two earlier times. They move on whenever its work has doubled.
+    /// Its work at two earlier times, with a tree's searched weight or the cores' rise by then. They move on whenever
+    /// its work has doubled.
     milestones: [(u64, f64); 2],
 }
 
@@ -66,6 +71,12 @@ pub(crate) struct Effort {
     linear_tree: NodeQueue,
     /// A bound on the whole component, from outside the trees.
     pub floor: u128,
+    /// The bound from cores: before their search began, and now.
+    pub first_core_bound: u128,
+    pub core_bound: u128,
+    /// The work in which cores pass over the component, and whether its items have few options.
+    pub core_tour: u64,
+    pub is_sparse: bool,
     /// The bound from the sweep's last pass.
     pub sweep_bound: u128,
     /// The share of the enumeration that is left.
@@ -121,6 +132,10 @@ impl Effort {
 
     /// No solution that is still to be found costs less.
     pub fn bound(&self) -> u128 {
+        self.bound_without_cores().max(self.core_bound)
+    }
+
+    fn bound_without_cores(&self) -> u128 {
         self.trees().map(|(_, tree)| tree.bound()).fold(self.floor, u128::max)
     }
 
@@ -136,6 +151,30 @@ impl Effort {
     pub fn leader(&self) -> (Technique, f64) {
         let forecasts = self.trees().map(|(method, tree)| (method, self.forecast(method, tree)));
         forecasts.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((LinearTree, f64::INFINITY))
+    }
+
+    /// Cores get much while their bound leads or is catching up, unless a tree looks closer to its end.
+    fn core_share(&self, nearest: f64) -> f64 {
+        let account = self.account(Cores);
+        if self.core_tour > self.scheduler.spent.max(LONGEST_FIRST_TOUR) {
+            return LEAST_CORE_SHARE;
+        }
+        if account.turns == 0 {
+            return if self.is_sparse { 1.0 } else { LEAST_CORE_SHARE };
+        }
+        let (spent_then, rise_then) = self.standings[Cores as usize].milestones[0];
+        let rise = (self.core_bound - self.first_core_bound) as f64 - rise_then + 0.5;
+        let lag = self.bound_without_cores().saturating_sub(self.core_bound) as f64;
+        let catching_up = lag / rise * (account.spent - spent_then) as f64;
+        let mut share = (self.scheduler.spent as f64 / (catching_up + 1.0)).powi(2);
+        if nearest < FAR * self.scheduler.spent as f64 {
+            // Each rise takes twice the work of the last.
+            let rises = self.cutoff.saturating_sub(self.core_bound) as f64 / rise;
+            let is_touring = self.is_sparse && account.spent < self.core_tour / EARLY_TOUR;
+            let forecast = account.spent as f64 * if is_touring { rises } else { rises.exp2() };
+            share = share.min((nearest / forecast).powf(TRAILING_POWER));
+        }
+        share.clamp(LEAST_CORE_SHARE, LEADING_CORE_SHARE)
     }
 
     fn share_of(&self, method: Technique) -> f64 {
@@ -156,6 +195,7 @@ impl Effort {
                     _ => share.min(if self.has_bits { 1.0 } else { PLAIN_BESIDE_LINEAR }),
                 }
             }
+            Cores => self.core_share(nearest),
             Price if self.prices_first => 1.0,
             Price => PRICE_SHARE,
             RootDive => 1.0,
@@ -190,7 +230,7 @@ impl Effort {
                 Enumeration => is_past(LinearTree) && account.running == 0,
                 Price => account.running == 0,
                 Local => is_past(Price),
-                Sweep | RootDive => is_past(Price) && account.running == 0,
+                Cores | Sweep | RootDive => is_past(Price) && account.running == 0,
                 Region if self.prices_first => self.account(Price).turns > 0 && self.has_solution,
                 Region => {
                     is_past(Price) && is_past(RootDive) && (self.has_solution || !self.is_enabled(RootDive))
@@ -239,9 +279,17 @@ impl Policy for Effort {
         ((self.scheduler.spent as f64 * share.min(1.0) / 4.0) as u64).max(self.least_slice).min(LONGEST_SLICE)
     }
 
+    fn set_up(&self, method: usize) -> u64 {
+        let is_new = self.scheduler.accounts[method].turns == 0;
+        if METHODS[method] == Cores && is_new { CORE_SET_UP_SLICES * self.least_slice } else { 0 }
+    }
+
     fn review(&mut self, method: usize) {
         let spent = self.scheduler.accounts[method].spent;
-        let searched = self.tree(METHODS[method]).searched;
+        let searched = match METHODS[method] {
+            Cores => (self.core_bound - self.first_core_bound) as f64,
+            tree => self.tree(tree).searched,
+        };
         let standing = &mut self.standings[method];
         if self.has_improved {
             standing.succeeded_at = self.scheduler.spent;

@@ -138,7 +138,7 @@ impl<'a> Optimizer<'a> {
     }
 
     fn solutions(&self) -> Vec<(u128, Vec<u32>)> {
-        let Decomposition { fixed, paid, components } = self.decomposition;
+        let Decomposition { fixed, paid, components, lifting } = self.decomposition;
         if self.plan.keep != Keep::Cheapest {
             let mut solutions = self.components[0].incumbents.lifted(self.plan.ceiling.saturating_sub(*paid));
             for (cost, _) in &mut solutions {
@@ -152,6 +152,9 @@ impl<'a> Optimizer<'a> {
             let Some(cheapest) = component.incumbents.cheapest() else { return Vec::new() };
             cost += matrix.cost_of(&cheapest);
             options.extend(cheapest.iter().map(|&option| origin.options[option as usize]));
+        }
+        if let Some(lifting) = lifting {
+            cost -= lifting.complete(&mut options);
         }
         if cost < self.plan.ceiling { vec![(cost, options)] } else { Vec::new() }
     }

@@ -27,6 +27,20 @@ pub(super) const HEURISTIC_SHARE: f64 = 0.1;
 /// What a heuristic gains while a proof is far off.
 pub(super) const FAR_HEURISTIC_SHARE: f64 = 0.8;
 
+/// The most and the least that cores get. These and the next were set on road maps and sparse graphs.
+pub(super) const LEADING_CORE_SHARE: f64 = 8.0;
+pub(super) const LEAST_CORE_SHARE: f64 = 0.02;
+/// Cores start early where an item has at most so many options, on average, for each that it needs.
+pub(super) const SPARSE: usize = 8;
+/// The shortest turns that setting up their search is worth.
+pub(super) const CORE_SET_UP_SLICES: u64 = 2;
+/// The work in which they pass over a component, for each unit of its size. In this first part of it, their bound
+/// rises at an even pace.
+pub(super) const CORE_TOUR: u64 = 4000;
+pub(super) const EARLY_TOUR: u64 = 8;
+/// If that pass takes longer than this and than all work so far, solutions come first.
+pub(super) const LONGEST_FIRST_TOUR: u64 = 1_000_000_000;
+
 /// The shortest turn: so much work, and the second for each unit of the component's size.
 pub(super) const SHORTEST_SLICE: (u64, u64) = (100_000, 40);
 /// Up to this size, cheap nodes may well finish before anything else has set up.

@@ -1,5 +1,6 @@
 //! A reduced problem, as components that are searched apart.
 
+use super::kernel::Lifting;
 use crate::core::instance::Instance;
 use crate::core::origin::Origin;
 use crate::optimize::matrix::Matrix;
@@ -12,6 +13,8 @@ pub(crate) struct Decomposition {
     /// Each is a whole in its own right, beside how it lies in the problem. Where more is kept than one cheapest
     /// solution there is just one, and its origin has the fixed options.
     pub components: Vec<(Matrix, Origin)>,
+    /// If the components are of a kernel. Then their items are not the problem's, and `paid` counts its choices.
+    pub lifting: Option<Lifting>,
 }
 
 impl Decomposition {
@@ -28,7 +31,7 @@ impl Decomposition {
     }
 
     pub fn of(fixed: Vec<u32>, paid: u128, parts: Vec<Instance>) -> Self {
-        Self { fixed, paid, components: parts.into_iter().map(detached).collect() }
+        Self { fixed, paid, components: parts.into_iter().map(detached).collect(), lifting: None }
     }
 }
 

@@ -13,6 +13,19 @@ use crate::optimize::plan::Keep;
 
 /// Reduces what `partial` leaves open. Gives `None` if there is no solution. A stop leaves it less reduced.
 pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<Instance> {
+    reduce_in(Order::InTurns, partial, keep, meter)
+}
+
+/// What is looked at next. It decides which of two equals stays.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    /// All changed items, then all changed options. So a long item is not looked at for each option that it loses.
+    InTurns,
+    /// The order that checkpoints of version 1 rest on.
+    ItemsFirst,
+}
+
+pub(crate) fn reduce_in(order: Order, partial: Partial, keep: Keep, meter: &mut Meter) -> Option<Instance> {
     let matrix = partial.matrix;
     // Colours buy no effort: they take no part in the search for dominance.
     let ones: usize = matrix.option_numbers().map(|option| matrix.plain_count(option)).sum();
@@ -21,6 +34,7 @@ pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
     let deadline = meter.work() + (EFFORT * size).clamp(LEAST_EFFORT, most);
     let mut reducer = Reducer::new(partial, keep)?;
     meter.charge(4 * size);
+    let mut is_options_turn = false;
     loop {
         if !reducer.absorb_decisions() {
             return None;
@@ -30,7 +44,7 @@ pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
             break;
         }
         let searching = meter.work() < deadline;
-        if let Some(&item) = reducer.changed_items.members().last() {
+        if let Some(&item) = reducer.changed_items.members().last().filter(|_| !is_options_turn) {
             reducer.changed_items.remove(item);
             if reducer.is_settled(item) {
                 reducer.retire(item);
@@ -42,6 +56,7 @@ pub(crate) fn reduce(partial: Partial, keep: Keep, meter: &mut Meter) -> Option<
             if reducer.partial.is_free(option) && reducer.is_needless(option, searching) {
                 reducer.partial.decide(option, Fate::Dropped);
             }
+            is_options_turn = order == Order::InTurns && !reducer.changed_options.members().is_empty();
         } else {
             break;
         }

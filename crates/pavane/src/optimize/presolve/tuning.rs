@@ -14,3 +14,18 @@ pub(super) const TIER_CONTRAST: i128 = 1 << 20;
 pub(super) const LEAST_TIER_STEP: i128 = 1 << 24;
 /// The most parts into which one cost may divide the step that suits the others.
 pub(super) const MOST_STEP_PARTS: i128 = 1000;
+
+/// The numbers for the kernel were set on road maps and sparse graphs. It takes this memory and at most this work for
+/// each unit of size, and at most the third in all.
+pub(super) const KERNEL_BYTES: usize = 40;
+pub(super) const KERNEL_EFFORT: u64 = 600;
+pub(super) const MOST_KERNEL_EFFORT: u64 = 1_500_000_000;
+/// Another pass follows one that settles an option in so many.
+pub(super) const PASS_GAIN: usize = 50;
+/// The work of a probe, and the most items of an option that it looks at. They are bits of a word.
+pub(super) const PROBE_WORK: usize = 3000;
+pub(super) const MOST_PROBED_ITEMS: usize = 32;
+/// The most items of the two options in a fold, and the most options of an item that it makes.
+pub(super) const MOST_FOLDED_ITEMS: usize = 6;
+pub(super) const MOST_PARTNER_ITEMS: usize = 128;
+pub(super) const LONGEST_JOINED: usize = 7;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::bit_cover::{self, BitCover};
+use super::bit_graph::{self, dive_on_graph};
 use super::branching::{Branching, Pseudocost};
 use super::dive::{DiveBudget, Frontier, dive};
 use super::gains::Gains;
@@ -20,6 +21,7 @@ use crate::optimize::lp::cuts::{Gain, strengthen};
 use crate::optimize::lp::program::Program;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::Partial;
+use crate::optimize::plan::Keep;
 use crate::optimize::presolve::reduce::reduce;
 use crate::{Meter, Stop};
 
@@ -73,6 +75,9 @@ impl Explorer<'_, '_> {
         let context = &mut Context::new(self.matrix, matrix, self.incumbents, meter);
         let searched = match aim.filter(|_| matrix.item_count() > 0) {
             Some(aim) => return self.dive_on_programs(context, node, aim, frontier, budget),
+            None if bit_graph::suits(matrix) && self.incumbents.plan.keep == Keep::Cheapest => {
+                dive_on_graph(context, node, frontier, budget)?
+            }
             None if bit_cover::suits(matrix) && !context.wants_supersets() => {
                 dive_on_bits(context, node, frontier, budget)?
             }

@@ -1,6 +1,7 @@
-//! Branch and bound: the open nodes, a dive under one, and four ways to bound and branch.
+//! Branch and bound: the open nodes, a dive under one, and five ways to bound and branch.
 
 pub(super) mod bit_cover;
+pub(super) mod bit_graph;
 pub(super) mod branching;
 pub(super) mod dive;
 pub(super) mod explore;
