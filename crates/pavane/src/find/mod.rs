@@ -21,6 +21,7 @@ mod tests;
 mod tuning;
 mod weights;
 
+pub(crate) use portfolio::{Attempt, attempt};
 pub use refutation::{Flaw, Refutation};
 
 use crate::core::request::NO_LIMIT;

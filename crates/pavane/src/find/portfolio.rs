@@ -20,7 +20,7 @@ use crate::core::instance::Instance;
 use crate::core::restrict::Whole;
 use crate::core::scheduler::{Method, Policy, Scheduler, Status, Turn};
 use crate::search::sparse::Sparse;
-use crate::{Engine, Limits, OptionId, Reservation, Solution, Stop, Subproblem};
+use crate::{Engine, Limits, Meter, OptionId, Reservation, Solution, Stop, Subproblem};
 
 struct Entrant<'a> {
     strategy: Strategy,
@@ -81,18 +81,34 @@ pub(super) fn find(
     let Some(instance) = after_forced_moves(whole.part(subproblem)) else { return Ok(()) };
     let systematic = Mutex::new(systematic);
     let quest = Quest::new(&instance, wanted, limits);
-    let mut portfolio = Portfolio {
-        quest: &quest,
-        scheduler: Scheduler { accounts: Vec::new(), spent: opening },
-        entrants: Vec::new(),
-        found,
-        wanted,
-        is_over: false,
-    };
-    for strategy in STRATEGIES {
-        portfolio.enter(strategy, limits);
+    race(Mutex::new(Portfolio::new(&quest, found, wanted, opening)), &systematic, opening, limits)
+}
+
+/// How a search with a budget ended.
+pub(crate) enum Attempt {
+    Found(Solution),
+    Refuted,
+    Undecided,
+}
+
+/// Seeks one solution of a detached instance on this thread, for about `budget`.
+pub(crate) fn attempt(whole: &Instance, budget: u64, meter: &mut Meter) -> Result<Attempt, Stop> {
+    let limits = meter.limits();
+    let everything = Subproblem::default();
+    meter.spend(2 * whole.part_cost())?;
+    let Some(instance) = after_forced_moves(whole.part(&everything)) else { return Ok(Attempt::Refuted) };
+    let systematic = Mutex::new(Systematic::new(whole, &everything, limits, Engine::Auto));
+    let quest = Quest::new(&instance, 1, limits);
+    let mut found = Vec::new();
+    let opening = OPENING + whole.part_cost();
+    let shared = Mutex::new(Portfolio::new(&quest, &mut found, 1, opening));
+    let mut charged = opening;
+    while take_turn(&shared, &systematic, opening + budget, limits) {
+        let spent = shared.lock().scheduler.spent;
+        meter.spend(spent - std::mem::replace(&mut charged, spent))?;
     }
-    race(Mutex::new(portfolio), &systematic, opening, limits)
+    let is_over = shared.into_inner().is_over;
+    Ok(found.pop().map_or(if is_over { Attempt::Refuted } else { Attempt::Undecided }, Attempt::Found))
 }
 
 fn after_forced_moves(instance: Instance) -> Option<Instance> {
@@ -194,7 +210,16 @@ fn take_turn<'a>(
     true
 }
 
-impl Portfolio<'_> {
+impl<'a> Portfolio<'a> {
+    fn new(quest: &'a Quest<'a>, found: &'a mut Vec<Solution>, wanted: usize, spent: u64) -> Self {
+        let scheduler = Scheduler { accounts: Vec::new(), spent };
+        let mut portfolio = Self { quest, scheduler, entrants: Vec::new(), found, wanted, is_over: false };
+        for strategy in STRATEGIES {
+            portfolio.enter(strategy, quest.limits);
+        }
+        portfolio
+    }
+
     fn enter(&mut self, strategy: Strategy, limits: &Limits) {
         let mut seeds = limits.random(0);
         let seed = std::iter::repeat_with(|| seeds.u64(..)).nth(self.entrants.len()).unwrap_or(0);

@@ -18,3 +18,7 @@ pub(super) const WIDEST_GAP: f64 = 0.1;
 /// With a knapsack, the first prices are the best of these shares of a typical weight. Measured on sites, test suites
 /// and random sets.
 pub(super) const STARTING_LEVELS: [f64; 5] = [0.125, 0.5, 2.0, 1.0 / 32.0, 1.0 / 256.0];
+/// Cliques stand for edges only if the items become so many times fewer. Finding them may take the second times the
+/// size. Set on overlapping teams.
+pub(super) const CLIQUE_SHRINKAGE: usize = 2;
+pub(super) const CLIQUE_EFFORT: u64 = 300;

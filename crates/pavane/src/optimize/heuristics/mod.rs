@@ -5,4 +5,5 @@ pub(super) mod greedy;
 pub(super) mod local;
 pub(super) mod packing;
 pub(super) mod region;
+pub(super) mod seek;
 mod tuning;

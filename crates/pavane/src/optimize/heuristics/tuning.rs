@@ -12,3 +12,7 @@ pub(super) const UNSIFTED_OPTIONS: usize = 20;
 pub(super) const MOST_MISSES: usize = 20;
 /// The most options of an item among which a promising one is sought.
 pub(super) const BRIDGE_SAMPLES: usize = 50;
+/// A first solution is sought among ever more options, so many times before all are let in, while the limit on their
+/// reduced costs grows by the second factor. Set on rosters.
+pub(super) const CHEAP_LAYERS: usize = 3;
+pub(super) const LAYER_GROWTH: f64 = 3.0;

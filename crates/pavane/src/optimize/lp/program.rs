@@ -33,6 +33,8 @@ pub(crate) struct Program<'a> {
     pub matrix: Cow<'a, Matrix>,
     pub cuts: Vec<Cut>,
     pub relaxation: LpRelaxation,
+    /// The same options with all their edges, where the matrix has cliques in their place.
+    pub with_edges: Option<&'a Matrix>,
 }
 
 impl<'a> Program<'a> {
@@ -49,7 +51,7 @@ impl<'a> Program<'a> {
                 None => Volume::new(own, None, meter)?.prices(),
             };
             let relaxation = LpRelaxation::new(own, &prices, meter);
-            return Ok(Self { matrix: Cow::Borrowed(own), cuts: Vec::new(), relaxation });
+            return Ok(Self { matrix: Cow::Borrowed(own), cuts: Vec::new(), relaxation, with_edges: None });
         };
         let renumber = |numbers: &[u32], kept: &[u32]| -> Vec<u32> {
             numbers.iter().filter_map(|number| Some(kept.binary_search(number).ok()? as u32)).collect()
@@ -79,7 +81,7 @@ impl<'a> Program<'a> {
             warm_start.fill,
             meter,
         );
-        Ok(Self { matrix, cuts, relaxation })
+        Ok(Self { matrix, cuts, relaxation, with_edges: None })
     }
 
     /// The tight items of the matrix itself, and the tight cuts.
@@ -101,7 +103,7 @@ impl<'a> Program<'a> {
         let prices: Vec<f64> = self.relaxation.prices().take(own.item_count()).collect();
         let fill = self.relaxation.simplex.fill();
         let relaxation = LpRelaxation::resume(&matrix, &tight, (basic, others), &prices, fill, meter);
-        Self { matrix: Cow::Owned(matrix), cuts, relaxation }
+        Self { matrix: Cow::Owned(matrix), cuts, relaxation, with_edges: self.with_edges }
     }
 
     pub fn warm_start(&self, own: &Matrix) -> WarmStart {

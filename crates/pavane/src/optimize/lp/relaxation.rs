@@ -161,7 +161,9 @@ impl LpRelaxation {
         let share = fastrand::Rng::with_seed(self.seed.wrapping_add(option.into())).f64();
         let advance: f64 = matrix.items_of(option).iter().map(|&item| self.advances[item as usize]).sum();
         let load = matrix.load(option) as f64 / self.heaviest;
-        self.simplex.add_column(matrix.items_of(option), cost * (1.0 - self.jitter * share) - advance, load);
+        // Options that cost nothing would all tie, and the simplex method stall among them.
+        let jitter = self.jitter * share * if cost == 0.0 && load == 0.0 { 1.0 } else { -cost };
+        self.simplex.add_column(matrix.items_of(option), cost + jitter - advance, load);
     }
 
     /// Drops the columns that are unlikely to be of use again. Bases saved before become void.

@@ -172,6 +172,17 @@ impl<'a> ComponentSearch<'a> {
             _ => self.solve_region(turn.slice, seed, meter),
         };
         let has_improved = self.incumbents.cost() != cost;
+        if std::env::var("TRACE").is_ok() {
+            eprintln!(
+                "{method:?} size {} work {} nodes {} cost {:?} bound {} t {:?}",
+                self.matrix.size(),
+                meter.work(),
+                meter.nodes,
+                self.incumbents.cost(),
+                self.bound().0,
+                meter.limits().elapsed()
+            );
+        }
         self.effort.lock().end(turn, meter.work(), has_improved);
         self.account_for_memory().inspect_err(|&stop| meter.limits().halt(stop))?;
         ending.map(|()| true)
@@ -230,6 +241,7 @@ impl<'a> ComponentSearch<'a> {
             idle_threads,
             limits: meter.limits(),
             warm_start: OnceCell::new(),
+            is_unreduced: false.into(),
         };
         let aim = (tree == LinearTree).then_some(Aim::Prove);
         let dived =

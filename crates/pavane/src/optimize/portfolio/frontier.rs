@@ -21,6 +21,7 @@ pub(super) struct Requeue<'a> {
     pub idle_threads: &'a AtomicUsize,
     pub limits: &'a Limits,
     pub warm_start: OnceCell<Arc<WarmStart>>,
+    pub is_unreduced: Cell<bool>,
 }
 
 impl Frontier for Requeue<'_> {
@@ -32,13 +33,18 @@ impl Frontier for Requeue<'_> {
         self.warm_start.get_or_init(|| make().into());
     }
 
+    fn keep_unreduced(&self) {
+        self.is_unreduced.set(true);
+    }
+
     fn wants_node(&self, overdue: bool) -> bool {
         overdue || self.idle_threads.load(Ordering::Relaxed) > 0
     }
 
     fn take(&self, chosen: Vec<u32>, free: &mut dyn Iterator<Item = u32>, bound: u128, weight: f64) -> bool {
         let warm_start = self.warm_start.get().cloned();
-        let node = OpenNode { bound, weight, warm_start, ..OpenNode::new(chosen, free, self.option_count) };
+        let node = OpenNode::new(chosen, free, self.option_count);
+        let node = OpenNode { bound, weight, warm_start, is_unreduced: self.is_unreduced.get(), ..node };
         self.effort.lock().tree(self.tree).push_within(node, self.limits);
         true
     }

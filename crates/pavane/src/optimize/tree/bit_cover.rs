@@ -6,6 +6,7 @@
 use multiversion::multiversion;
 
 use super::dive::{Branched, Brancher};
+use super::orbital::Excluding;
 use crate::Stop;
 use crate::core::bitset::Set;
 use crate::optimize::context::Context;
@@ -256,5 +257,11 @@ impl<const I: usize, const O: usize> Brancher for BitCover<I, O> {
     fn describe(&self, open: Option<&Self::Sibling>) -> (Vec<u32>, Vec<u32>) {
         let state = open.unwrap_or(&self.state);
         (state.taken.to_vec(), state.free.to_vec())
+    }
+}
+
+impl<const I: usize, const O: usize> Excluding for BitCover<I, O> {
+    fn exclude(&mut self, option: u32) {
+        self.state.free = self.state.free.without(option as usize);
     }
 }

@@ -46,6 +46,9 @@ pub(crate) trait Frontier {
     /// Offers what the nodes that the dive hands back can start from.
     fn keep_warm_start(&self, warm_start: &dyn Fn() -> WarmStart);
 
+    /// Says that the nodes that the dive hands back are [unreduced](OpenNode::is_unreduced).
+    fn keep_unreduced(&self) {}
+
     /// Whether the dive should hand back a node, given whether it has used its budget.
     fn wants_node(&self, overdue: bool) -> bool;
 

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::branching::Branching;
 use super::dive::{Branched, Brancher};
+use super::orbital::Excluding;
 use super::tuning::{BLUR, GREATEST_GAIN, TAKING_SHARE};
 use crate::Stop;
 use crate::optimize::bound::exact::Combination;
@@ -247,5 +248,11 @@ impl Brancher for &mut Linear<'_> {
 
     fn describe(&self, open: Option<&LinearSibling>) -> (Vec<u32>, Vec<u32>) {
         self.partial.describe(open.map(|open| (open.mark, open.branch.option)))
+    }
+}
+
+impl Excluding for &mut Linear<'_> {
+    fn exclude(&mut self, option: u32) {
+        self.partial.decide(option, Fate::Dropped);
     }
 }

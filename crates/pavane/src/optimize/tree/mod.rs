@@ -8,6 +8,10 @@ pub(super) mod explore;
 pub(super) mod gains;
 pub(super) mod linear;
 pub(super) mod node;
+pub(super) mod orbital;
+pub(super) mod orbits;
 pub(super) mod plain;
 pub(super) mod queue;
+#[cfg(test)]
+mod tests;
 pub(super) mod tuning;

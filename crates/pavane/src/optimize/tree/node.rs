@@ -18,6 +18,9 @@ pub(crate) struct OpenNode {
     pub bound: u128,
     /// A guess at its share of the whole tree.
     pub weight: f64,
+    /// Whether only branches, bounds and symmetry have decided its options, as [orbital fixing](super::orbital) needs.
+    #[serde(default)]
+    pub is_unreduced: bool,
     #[serde(skip)]
     pub warm_start: Option<Arc<WarmStart>>,
 }
@@ -26,12 +29,12 @@ impl OpenNode {
     pub fn new(chosen: Vec<u32>, free: impl Iterator<Item = u32>, options: usize) -> Self {
         let mut set = FixedBitSet::with_capacity(options);
         set.extend(free.map(|option| option as usize));
-        Self { chosen, free: set, bound: 0, weight: 1.0, warm_start: None }
+        Self { chosen, free: set, bound: 0, weight: 1.0, is_unreduced: false, warm_start: None }
     }
 
     /// The node with nothing decided.
     pub fn root(options: usize) -> Self {
-        Self::new(Vec::new(), 0..options as u32, options)
+        Self { is_unreduced: true, ..Self::new(Vec::new(), 0..options as u32, options) }
     }
 
     pub fn free(&self) -> impl Iterator<Item = u32> {

@@ -2,6 +2,7 @@
 //! the hard part, and for those too large for a linear program.
 
 use super::dive::{Branched, Brancher};
+use super::orbital::Excluding;
 use super::tuning::SCANNED;
 use crate::Stop;
 use crate::optimize::bound::exact::ExactBound;
@@ -144,5 +145,11 @@ impl Brancher for Plain<'_> {
 
     fn describe(&self, open: Option<&PlainSibling>) -> (Vec<u32>, Vec<u32>) {
         self.partial.describe(open.map(|open| (open.mark, open.option)))
+    }
+}
+
+impl Excluding for Plain<'_> {
+    fn exclude(&mut self, option: u32) {
+        self.partial.decide(option, Fate::Dropped);
     }
 }

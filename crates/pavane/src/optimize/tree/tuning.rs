@@ -35,3 +35,25 @@ pub(super) const HANDED_BACK_OPTIONS: usize = 20_000_000;
 pub(super) const FEWEST_HANDED_BACK: usize = 4;
 /// One that is deeper goes on for this much more work for each level, which lets plain backtracking reach a leaf.
 pub(super) const WORK_PER_LEVEL: u64 = 10_000;
+/// The steps of the volume algorithm on cliques, which often make the linear program needless.
+pub(super) const CLIQUE_STEPS: u64 = 60;
+/// With more items, the search for a first solution does not wait for the linear program. Set on rosters.
+pub(super) const QUICK_PROGRAM_ITEMS: usize = 1000;
+/// It gets so many times the effort so far.
+pub(super) const SEEKING_PER_EFFORT: u64 = 4;
+
+// The rest were set on covering designs, covering codes and Steiner triple covers.
+
+/// Symmetries are sought up to this size, and for so many rounds of refinement at one node.
+pub(super) const LARGEST_SYMMETRIC: u64 = 500_000;
+pub(super) const MOST_REFINING_ROUNDS: u64 = 3000;
+/// At the first node of a dive they may take the effort so far, or this much.
+pub(super) const LEAST_ORBIT_BUDGET: u64 = 3_000_000;
+/// A guess at the work of finding orbits, for each unit of size.
+pub(super) const FIRST_ORBIT_WORK: u64 = 50;
+/// Orbits get one part in so many of a dive's work, and are also found after a branch that took the second times
+/// their work.
+pub(super) const ORBIT_PART: u64 = 4;
+pub(super) const ORBIT_PAYBACK: u64 = 1;
+/// After so many levels in a row with little symmetry, no more is sought.
+pub(super) const SYMMETRY_MISSES: u32 = 2;

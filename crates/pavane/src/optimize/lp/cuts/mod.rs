@@ -46,7 +46,7 @@ fn suits_halves(matrix: &Matrix, limits: &Limits) -> bool {
 /// `own` is the program's matrix without its cuts.
 fn separate(own: &Matrix, program: &mut Program, meter: &mut Meter) -> Result<Vec<Cut>, Stop> {
     let values = program.relaxation.values();
-    let mut cuts = clique::separate(own, &values, meter)?;
+    let mut cuts = clique::separate(program.with_edges.unwrap_or(own), &values, meter)?;
     // Cliques are sparse and strong, so other cuts wait until those run short.
     if cuts.len() >= ENOUGH_CLIQUES {
         return Ok(cuts);
