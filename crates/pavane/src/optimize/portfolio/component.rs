@@ -172,17 +172,6 @@ impl<'a> ComponentSearch<'a> {
             _ => self.solve_region(turn.slice, seed, meter),
         };
         let has_improved = self.incumbents.cost() != cost;
-        if std::env::var("TRACE").is_ok() {
-            eprintln!(
-                "{method:?} size {} work {} nodes {} cost {:?} bound {} t {:?}",
-                self.matrix.size(),
-                meter.work(),
-                meter.nodes,
-                self.incumbents.cost(),
-                self.bound().0,
-                meter.limits().elapsed()
-            );
-        }
         self.effort.lock().end(turn, meter.work(), has_improved);
         self.account_for_memory().inspect_err(|&stop| meter.limits().halt(stop))?;
         ending.map(|()| true)
