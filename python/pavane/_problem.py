@@ -266,6 +266,15 @@ class Problem:
             raise ValueError("several options share a name, so a dict cannot hold their counts")
         return counts
 
+    def count_by_cost(self, **search: Unpack[Search]) -> dict[Cost, int]:
+        """Each total cost that occurs, ascending, with the number of solutions that have it."""
+        counts: dict[Cost, int] = {}
+        for text, count in self._core.count_by_cost(self._forced(search), search):
+            # Costs that differ only past a float's digits make one key.
+            cost = self._cost(text)
+            counts[cost] = counts.get(cost, 0) + count
+        return counts
+
     def sample(self, n: int = 1, **search: Unpack[Search]) -> list[list[Any]]:
         """`n` solutions, drawn uniformly and independently; none if there are none.
 

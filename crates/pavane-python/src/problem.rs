@@ -285,6 +285,17 @@ impl Core {
         Ok(whole(py, self.search(py, forced, keywords, |search| search.count_by_option())?)?.options)
     }
 
+    /// Costs go as text, which keeps all their digits.
+    fn count_by_cost(
+        &self,
+        py: Python,
+        forced: Forced,
+        keywords: &Bound<PyDict>,
+    ) -> PyResult<Vec<(String, BigUint)>> {
+        let counts = whole(py, self.search(py, forced, keywords, |search| search.count_by_cost())?)?;
+        Ok(counts.into_iter().map(|(cost, count)| (cost.to_string(), count)).collect())
+    }
+
     fn sample<'py>(
         &self,
         names: Names<'_, 'py>,

@@ -79,6 +79,23 @@ pub fn instance_and_solutions(problem: &Problem) -> (Instance, Vec<Solution>) {
     (instance, solutions(problem).iter().map(|solution| solution.iter().map(local).collect()).collect())
 }
 
+pub fn detached(problem: &Problem) -> Instance {
+    let mut instance = problem.part(&Subproblem::default());
+    instance.detach();
+    instance
+}
+
+/// By turns a few small costs with zeros, costs at even gaps, and costs that lie far apart.
+pub fn random_costs(seed: u64, options: usize) -> Vec<u128> {
+    let mut random = Rng::with_seed(seed);
+    let cost = |_| match seed / 2 % 3 {
+        0 => random.u128(..3),
+        1 => 7 + 50 * random.u128(..9),
+        _ => 1 << random.u32(..90),
+    };
+    (0..options).map(cost).collect()
+}
+
 pub fn limits() -> Limits {
     Limits::start(&Settings { threads: 1, memory_limit: Some(1 << 28), ..Settings::default() })
 }
@@ -135,6 +152,32 @@ pub fn latin_holes(size: usize, holes: &[(usize, usize)]) -> Problem {
         })
     });
     from_options(3 * holes.len(), options)
+}
+
+/// All Latin squares, or with `band` rows to a box, all Sudoku grids.
+pub fn latin_squares(size: usize, band: Option<usize>) -> Problem {
+    let options = board(size, size).into_iter().flat_map(|(x, y)| {
+        let units = [x, y].into_iter().chain(band.map(|band| y / band * band + x / (size / band)));
+        (0..size).map(move |value| {
+            let placed = (1..).zip(units.clone()).map(|(kind, unit)| (kind * size + unit) * size + value);
+            placed.chain([x * size + y]).collect()
+        })
+    });
+    from_options((3 + usize::from(band.is_some())) * size * size, options)
+}
+
+/// Matchings of a graph in which each new vertex is joined to about half of a clique of `width` older ones.
+pub fn matchings_of_a_k_tree(seed: u64, vertices: usize, width: usize) -> Problem {
+    let mut random = Rng::with_seed(seed);
+    let mut cliques = vec![Vec::from_iter(0..width)];
+    let mut options: Vec<Vec<usize>> = (0..vertices).map(|vertex| vec![vertex]).collect();
+    for vertex in width..vertices {
+        let mut clique = cliques[random.usize(..cliques.len())].clone();
+        options.extend(clique.iter().filter(|_| random.bool()).map(|&other| vec![other, vertex]));
+        clique[random.usize(..width)] = vertex;
+        cliques.push(clique);
+    }
+    from_options(vertices, options)
 }
 
 /// Triples that cover each pair of points once.

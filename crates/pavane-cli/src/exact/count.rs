@@ -5,7 +5,7 @@ use std::io::Write;
 use pavane::format::Parsed;
 use pavane::jobs::{Stamp, Stamped};
 use pavane::report::{self, Report};
-use pavane::{BigUint, OptionCounts, Problem};
+use pavane::{BigUint, Cost, OptionCounts, Problem};
 
 use super::distinct::automorphisms;
 use crate::exit::Exit;
@@ -20,11 +20,12 @@ use crate::verdict::{no_solution, note_none, prepare_empty_count, print_count};
 Examples:
   pavane count problem.dlx
   pavane count problem.dlx --distinct
+  pavane count problem.dlx --by-cost
   pavane count problem.dlx --enumerate --threads 1 --stats")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Visit every solution: no memo, symmetry or product rule
+    /// Visit every solution: no merging, symmetry or product rule
     #[arg(long)]
     enumerate: bool,
     /// Count solutions that a symmetry of the problem maps to each other as one
@@ -33,6 +34,9 @@ pub struct Args {
     /// Print a line for each option: its number, a tab, and how many solutions hold it
     #[arg(long, conflicts_with_all = ["enumerate", "distinct", "checkpoint"])]
     by_option: bool,
+    /// Print a line for each total cost that occurs: the cost, a tab, and how many solutions have it
+    #[arg(long, conflicts_with_all = ["enumerate", "distinct", "by_option", "checkpoint"])]
+    by_cost: bool,
     #[command(flatten)]
     json: Json,
     #[command(flatten)]
@@ -48,7 +52,7 @@ impl Args {
         let mut files = self.source.files();
         let checkpoint = self.saving.reserve(&mut files)?;
         let out = files.stdout()?;
-        if !self.by_option {
+        if !self.by_option && !self.by_cost {
             prepare_empty_count(&out, self.json, None);
         }
         let parsed = self.source.read(&self.search.limits)?;
@@ -60,6 +64,12 @@ impl Args {
             session.finish();
             explain_zero(&parsed, &counts.total);
             return self.print_by_option(problem, &counts, Stamp::of_count(&search), out);
+        }
+        if self.by_cost {
+            let counts = search.count_by_cost()?;
+            session.finish();
+            explain_zero(&parsed, &counts.iter().map(|(_, count)| count).sum());
+            return self.print_by_cost(counts, Stamp::of_count(&search), out);
         }
         let stamp = Stamp::of_count(&search);
         prepare_empty_count(&out, self.json, stamp.clone());
@@ -76,6 +86,29 @@ impl Args {
             explain_zero(&parsed, &count);
         }
         print_count(&Stamped { report: Report::count(count, stop), stamp }, stop, self.json, out)
+    }
+
+    fn print_by_cost(
+        &self,
+        counts: Vec<(Cost, BigUint)>,
+        stamp: Option<Stamp>,
+        mut out: Output,
+    ) -> anyhow::Result<Exit> {
+        let summary = format!(
+            "solutions {}, costs {}",
+            counts.iter().map(|(_, count)| count).sum::<BigUint>(),
+            counts.len()
+        );
+        if self.json.is_on {
+            report::write_line(&mut out, &Stamped { report: Report::by_cost(counts), stamp })?;
+        } else {
+            for (cost, count) in counts {
+                writeln!(out, "{cost}\t{count}")?;
+            }
+        }
+        out.finish()?;
+        note(summary);
+        Ok(Exit::Done)
     }
 
     fn print_by_option(

@@ -1,9 +1,11 @@
-//! Counts by option and samples, from the tallies of all components.
+//! Counts by option, counts by cost and samples, from the tallies of all components.
 
 use std::ops::ControlFlow;
 
 use super::factors::Factors;
 use super::tuning::{DRAW_BYTES, FEWEST_DRAWS};
+use crate::core::product::in_pairs;
+use crate::decompose::sums::Polynomial;
 use crate::{BigUint, Limits, OptionId, Solution, Stop};
 
 impl Factors<'_> {
@@ -28,6 +30,21 @@ impl Factors<'_> {
             }
         }
         Ok(uses)
+    }
+
+    /// The counts by cost, without that of the fixed options.
+    pub(super) fn by_cost(&self, limits: &Limits) -> Result<Polynomial, Stop> {
+        if self.counts.contains(&BigUint::ZERO) {
+            return Ok(Polynomial::default());
+        }
+        let mut meter = limits.meter();
+        let factors = self.tallies.iter().filter_map(|(_, tally, _)| tally.by_cost.clone());
+        let product = in_pairs(factors.collect(), |a: Polynomial, b| {
+            let _memory = limits.reserve(a.product_bytes(&b))?;
+            let (product, work) = a.product(&b);
+            meter.spend(work).map(|()| product)
+        })?;
+        Ok(product.unwrap_or_else(|| Polynomial::monomial(0)))
     }
 
     /// Shows `visit` so many solutions, a few at a time.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::listing::{Due, Listing, SavedListing, is_past};
 use super::orbits::OrbitTree;
 use super::race::{Race, SavedRace, Verdict};
-use super::tally::{Question, Sampler, Tally};
+use super::tally::{Sampler, Tally};
 use super::tuning::{FIRST_PROBES, OPENING, OVERRUN, SAVE_RATE};
 use crate::core::instance::{Bounds, Instance};
 use crate::core::restrict::Whole;
-use crate::decompose::Tables;
+use crate::decompose::{Question, Tables};
 use crate::search::driver::{OpenWork, Walk};
 use crate::search::sparse::Sparse;
 use crate::search::tuning::SLICE;
@@ -170,8 +170,7 @@ impl<'a> Component<'a> {
     }
 
     fn race(&mut self, listing: Listing, estimate: f64) {
-        let makes_diagram = self.question != Question::Count;
-        let race = Race::new(Arc::clone(&self.instance), makes_diagram, listing, estimate, self.limits);
+        let race = Race::new(Arc::clone(&self.instance), self.question, listing, estimate, self.limits);
         self.phase = Phase::Racing(race.into());
     }
 
@@ -184,7 +183,7 @@ impl<'a> Component<'a> {
         match verdict {
             Verdict::Counted(counted) => {
                 let options = self.instance.option_count();
-                Tally::from_diagram(counted, self.question, options, &mut self.limits.meter()).map(Some)
+                Tally::from_counted(counted, self.question, options, &mut self.limits.meter()).map(Some)
             }
             Verdict::List if tree.is_split() && self.question != Question::Count => {
                 Tally::from_leaves(Arc::clone(&self.instance), tree, self.question, self.limits).map(Some)
@@ -203,7 +202,9 @@ impl<'a> Component<'a> {
         let tree = || OrbitTree::new(work as f64);
         Ok(match self.question {
             Question::Count => Tally::of(count),
-            Question::ByOption => Tally::from_leaves(instance, tree(), self.question, self.limits)?,
+            Question::ByOption | Question::ByCost => {
+                Tally::from_leaves(instance, tree(), self.question, self.limits)?
+            }
             Question::Sample => {
                 let sampler = Sampler::Leaves(instance, tree(), vec![count.clone()]);
                 Tally { sampler: Some(sampler.into()), ..Tally::of(count) }

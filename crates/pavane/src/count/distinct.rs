@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 
 use super::factors::Factors;
-use super::tally::Question;
 use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
 use crate::core::partition::Partition;
 use crate::core::restrict::Whole;
+use crate::decompose::Question;
 use crate::symmetry::group::{Element, Listed};
 use crate::symmetry::permutation::Orbit;
 use crate::{BigUint, Group, Limits, Outcome, Search, Stop};

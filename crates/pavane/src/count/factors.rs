@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use super::component::{Component, Finding, SavedProgress};
 use super::listing::{Due, is_past};
-use super::tally::{Question, Tally};
+use super::tally::Tally;
 use crate::core::instance::Instance;
 use crate::core::origin::Origin;
 use crate::core::product::product;
-use crate::decompose::Tables;
+use crate::decompose::{Question, Tables};
 use crate::{BigUint, Limits, Problem, Reservation, Settings, Stop};
 
 pub(crate) struct Factors<'a> {
@@ -102,7 +102,7 @@ impl<'a> Factors<'a> {
             Finding::Tally(tally) => {
                 self.counts.push(tally.count.clone());
                 if self.question != Question::Count {
-                    let memory = self.limits.reserve(tally.sampler.as_ref().map_or(0, |it| it.bytes()))?;
+                    let memory = self.limits.reserve(tally.bytes())?;
                     self.tallies.push((origin, tally, memory));
                 }
             }

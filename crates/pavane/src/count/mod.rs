@@ -1,4 +1,4 @@
-//! Counting without listing, and what follows from it: counts by option, and uniform samples.
+//! Counting without listing, and what follows from it: counts by option and by cost, and uniform samples.
 
 mod answers;
 mod component;
@@ -9,7 +9,7 @@ pub(crate) mod listing;
 mod orbit_split;
 mod orbits;
 mod race;
-pub(crate) mod tally;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -18,11 +18,12 @@ use std::ops::ControlFlow;
 
 pub use estimate::{Estimate, Guess};
 use factors::Factors;
-use tally::Question;
 
+use crate::core::instance::{Bounds, Instance};
 use crate::core::request::NO_LIMIT;
 use crate::core::restrict::Whole;
-use crate::{BigUint, Limits, OptionId, Outcome, Problem, Search, Solution, Stop};
+use crate::decompose::Question;
+use crate::{BigUint, Cost, Limits, OptionId, Outcome, Problem, Search, Solution, Stop};
 
 /// How many solutions there are, and how many of them hold each option.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +58,36 @@ impl Search<'_> {
         let total = factors.count();
         let options = factors.uses(self.problem.option_count(), &total, &limits)?;
         limits.finish(OptionCounts { total, options }, Ok(())).complete()
+    }
+
+    /// Each total cost that some solution has, ascending, with the number of solutions that have it.
+    ///
+    /// ```
+    /// // Two cells, covered by one domino or by two single squares.
+    /// let problem = pavane::format::parse("ab: a b |1.5\na: a |1\nb: b |1\n", None)?.problem;
+    /// let by_cost = problem.search().count_by_cost()?;
+    /// let lines: Vec<_> = by_cost.iter().map(|(cost, count)| format!("{cost} {count}")).collect();
+    /// assert_eq!(lines, ["1.5 1", "2 1"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count_by_cost(&self) -> Result<Vec<(Cost, BigUint)>, Stop> {
+        let limits = Limits::start(&self.settings);
+        let problem = self.problem;
+        let mut instance = problem.part(&self.subproblem).with_costs(|option| problem.cost_units(option));
+        let terms = if let Some(cost) = only_cost(&instance) {
+            instance.costs.clear();
+            let mut factors = Factors::new(instance, Question::Count, &limits);
+            factors.advance(None)?;
+            Vec::from_iter(Some((cost, factors.count())).filter(|term| term.1 != BigUint::ZERO))
+        } else {
+            let mut factors = Factors::new(instance, Question::ByCost, &limits);
+            factors.advance(None)?;
+            let fixed =
+                factors.fixed.iter().map(|&option| problem.cost_units(OptionId::new(option as usize)));
+            factors.by_cost(&limits)?.shifted(fixed.sum()).terms()
+        };
+        let counts = terms.into_iter().map(|(units, count)| (problem.cost_from_units(units), count));
+        limits.finish(counts.collect(), Ok(())).complete()
     }
 
     /// Draws solutions uniformly and independently, as the seed decides. There are none if the problem
@@ -107,4 +138,19 @@ impl Search<'_> {
     pub(crate) fn factors<'a>(&self, question: Question, limits: &'a Limits) -> Factors<'a> {
         Factors::new(self.problem.part(&self.subproblem), question, limits)
     }
+}
+
+/// The cost that all solutions have, if each option costs the same for each of its items that is covered exactly
+/// once, as pieces of one size do.
+fn only_cost(instance: &Instance) -> Option<u128> {
+    let is_once = |item: &u32| instance.bounds[*item as usize] == Bounds::ONCE;
+    let size = |option: u32| instance.items_of(option).iter().copied().filter(is_once).count() as u128;
+    let first = (*instance.costs.first()?, Some(size(0)).filter(|&size| size > 0)?);
+    for option in instance.option_numbers() {
+        if instance.costs[option as usize].checked_mul(first.1)? != first.0.checked_mul(size(option))? {
+            return None;
+        }
+    }
+    let items = instance.item_numbers().filter(is_once).count() as u128;
+    (first.0.checked_mul(items)? / first.1).checked_add(instance.origin.paid)
 }

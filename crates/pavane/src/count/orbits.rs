@@ -59,6 +59,8 @@ pub(super) struct OrbitTree {
     spent: u64,
     bytes: usize,
     is_confirmed: bool,
+    /// About the order of the whole's group, once that was of use.
+    pub order: f64,
 }
 
 /// What came of a look for symmetry in a leaf.
@@ -201,6 +203,7 @@ impl OrbitTree {
             Look::NoGain => _ = self.promising.pop(),
             Look::Split(split, order) => {
                 self.promising.pop();
+                self.order = if node == 0 { order.min(f64::MAX) } else { self.order };
                 self.attach(node, split, &origin, order, rest.part_cost());
                 meter.charge(self.nodes.len() as u64);
             }

@@ -6,28 +6,30 @@ use std::sync::Arc;
 use super::listing::{Listing, SavedListing};
 use super::orbits::OrbitTree;
 use super::tuning::{
-    AUDITED_WORK, CREDIT_GROWTH, EARLY, FIRST_FORECAST_PART, FORECAST_PART, LONG_LISTING, MAX_FIRST_FORECAST,
-    MAX_FORECAST, OVERRUN_CREDIT, PROMISE, SHARES, SLICES, SWEEP_CREDIT,
+    AUDITED_WORK, CREDIT_GROWTH, EARLY, FIRST_FORECAST_PART, FORECAST_PART, HOPELESS_SHARE, LARGE_GROUP,
+    LONG_LISTING, MAX_FIRST_FORECAST, MAX_FORECAST, OVERRUN_CREDIT, PROMISE, SHARES, SLICES, SWEEP_CREDIT,
+    TREE_LEAD, TREE_PATIENCE,
 };
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Policy, Scheduler, Status, Turn};
-use crate::decompose::{Counted, Counter, Memo, SavedSweep, Sweeps, Tables};
+use crate::decompose::{
+    CostTreeCounter, Counted, Counter, Question, SavedCounter, Sweeps, Tables, TreeCounter,
+};
 use crate::{Limits, Stop};
 
 const SWEEP: usize = 0;
-const MEMO: usize = 1;
+/// The methods before it are counters.
 const ORBITS: usize = 2;
-const NAMES: [&str; 3] = ["sweep", "memo", "orbits"];
+const NAMES: [&str; 3] = ["sweep", "tree", "orbits"];
 
 pub(super) struct Race<'a> {
     instance: Arc<Instance>,
     limits: &'a Limits,
     standing: Standing,
     /// None once they have retired.
-    sweeps: Option<Sweeps<'a>>,
-    memo: Option<Memo>,
+    counters: [Option<Box<dyn Counter + 'a>>; ORBITS],
     /// Whether a counter's forecast was too high, and it has had no turn since.
-    is_refused: [bool; 2],
+    is_refused: [bool; ORBITS],
     /// The listing so far, which goes on if nothing beats it.
     pub listing: Listing,
 }
@@ -35,17 +37,17 @@ pub(super) struct Race<'a> {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Standing {
     scheduler: Scheduler,
-    tree: OrbitTree,
+    orbits: OrbitTree,
     /// What each counter may spend with no forecast, because it is small or has shown promise.
-    credits: [f64; 2],
+    credits: [f64; ORBITS],
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct SavedRace {
     standing: Standing,
     listing: SavedListing,
-    has_retired: [bool; 2],
-    sweep: Option<SavedSweep>,
+    has_retired: [bool; ORBITS],
+    counters: [Option<SavedCounter>; ORBITS],
 }
 
 pub(super) enum Verdict {
@@ -58,20 +60,28 @@ impl<'a> Race<'a> {
     /// `work` is the likely work of the whole listing.
     pub fn new(
         instance: Arc<Instance>,
-        makes_diagram: bool,
+        question: Question,
         listing: Listing,
         work: f64,
         limits: &'a Limits,
     ) -> Self {
+        let sweeps = Box::new(Sweeps::new(Arc::clone(&instance), question, work, limits));
+        let tree: Box<dyn Counter> = match question {
+            Question::ByCost => Box::new(CostTreeCounter::new(Arc::clone(&instance), limits)),
+            _ => Box::new(TreeCounter::new(Arc::clone(&instance), question, limits)),
+        };
         Self {
             standing: Standing {
                 scheduler: Scheduler::new(SHARES.len()),
-                tree: if listing.is_split { OrbitTree::without_promise(work) } else { OrbitTree::new(work) },
+                orbits: if listing.is_split {
+                    OrbitTree::without_promise(work)
+                } else {
+                    OrbitTree::new(work)
+                },
                 credits: [(work / 4.0).min(SWEEP_CREDIT) + OVERRUN_CREDIT * listing.work as f64, 0.0],
             },
-            sweeps: Some(Sweeps::new(Arc::clone(&instance), makes_diagram, work, limits)),
-            memo: Some(Memo::new(Arc::clone(&instance), makes_diagram)),
-            is_refused: [false; 2],
+            counters: [Some(sweeps), Some(tree)],
+            is_refused: [false; ORBITS],
             listing,
             instance,
             limits,
@@ -79,14 +89,11 @@ impl<'a> Race<'a> {
     }
 
     pub fn save<'t>(&'t mut self, tables: &mut Tables<'t>) -> SavedRace {
-        if let Some(memo) = &self.memo {
-            memo.save(tables);
-        }
         SavedRace {
             standing: self.standing.clone(),
             listing: self.listing.save(),
-            has_retired: [self.sweeps.is_none(), self.memo.is_none()],
-            sweep: self.sweeps.as_ref().and_then(|sweeps| sweeps.save(tables)),
+            has_retired: self.counters.each_ref().map(Option::is_none),
+            counters: self.counters.each_ref().map(|counter| counter.as_ref()?.save(tables)),
         }
     }
 
@@ -96,26 +103,24 @@ impl<'a> Race<'a> {
         mut tables: Tables,
         limits: &'a Limits,
     ) -> Option<Self> {
-        let mut race = Self::new(instance, false, saved.listing.into(), saved.standing.tree.work(), limits);
+        let mut race =
+            Self::new(instance, Question::Count, saved.listing.into(), saved.standing.orbits.work(), limits);
         race.standing = Some(saved.standing).filter(|it| it.scheduler.accounts.len() == SHARES.len())?;
-        for method in [SWEEP, MEMO].into_iter().filter(|&method| saved.has_retired[method]) {
-            race.retire(method);
-        }
-        if let Some(sweep) = saved.sweep {
-            race.sweeps.as_mut()?.restore(sweep, &mut tables)?;
-        }
-        if let Some(memo) = &mut race.memo {
-            memo.restore(&mut tables)?;
+        for (method, counter) in saved.counters.into_iter().enumerate().rev() {
+            race.counters[method].take_if(|_| saved.has_retired[method]);
+            if let Some(counter) = counter {
+                race.counter(method)?.restore(counter, &mut tables)?;
+            }
         }
         Some(race)
     }
 
     pub fn into_parts(self) -> (OrbitTree, Listing) {
-        (self.standing.tree, self.listing)
+        (self.standing.orbits, self.listing)
     }
 
-    fn tree(&self) -> &OrbitTree {
-        &self.standing.tree
+    fn orbits(&self) -> &OrbitTree {
+        &self.standing.orbits
     }
 
     /// One turn of one method.
@@ -123,16 +128,21 @@ impl<'a> Race<'a> {
         self.limits.check()?;
         let Some(turn) = Turn::begin(self) else {
             self.limits.check()?;
-            let is_settled = self.standing.tree.confirm(&self.instance, &mut self.limits.meter())?;
+            let is_settled = self.standing.orbits.confirm(&self.instance, &mut self.limits.meter())?;
             return Ok(is_settled.then_some(Verdict::List));
         };
         let method = turn.method;
         let mut meter = self.limits.meter();
         let status = match self.counter(method) {
             Some(counter) => counter.advance(&mut meter, turn.slice),
-            None => self.standing.tree.grow(&self.instance, &mut meter).map(|()| Status::Paused),
+            None => self.standing.orbits.grow(&self.instance, &mut meter).map(|()| Status::Paused),
         };
         turn.end(self, meter.work());
+        if self.orbits().order >= LARGE_GROUP {
+            for counter in self.counters.iter_mut().flatten() {
+                counter.hear_of_symmetry();
+            }
+        }
         self.limits.update(|progress| {
             progress.nodes += meter.nodes;
             progress.method = if method == ORBITS { progress.method } else { NAMES[method] };
@@ -145,17 +155,13 @@ impl<'a> Race<'a> {
         Ok(None)
     }
 
-    fn counter(&mut self, method: usize) -> Option<&mut dyn Counter> {
-        match method {
-            SWEEP => self.sweeps.as_mut().map(|sweeps| sweeps as _),
-            MEMO => self.memo.as_mut().map(|memo| memo as _),
-            _ => None,
-        }
+    fn counter(&mut self, method: usize) -> Option<&mut (dyn Counter + 'a)> {
+        self.counters.get_mut(method)?.as_deref_mut()
     }
 
     /// Whether a counter that has spent `work` seems likely to beat listing, if it can tell. It pays for the forecast.
     fn promises(&mut self, method: usize, work: u64) -> Option<bool> {
-        let listing = self.tree().work();
+        let listing = self.orbits().work();
         let least = (listing / FIRST_FORECAST_PART).min(MAX_FIRST_FORECAST) as u64;
         let budget = (work.max(least) / FORECAST_PART).min(MAX_FORECAST);
         let mut meter = self.limits.meter();
@@ -166,13 +172,12 @@ impl<'a> Race<'a> {
     }
 
     fn retire(&mut self, method: usize) {
-        self.sweeps.take_if(|_| method == SWEEP);
-        self.memo.take_if(|_| method == MEMO);
+        self.counters[method] = None;
     }
 
     /// What a save would have to write.
     pub fn table_bytes(&self) -> usize {
-        self.sweeps.as_ref().map_or(0, Sweeps::table_bytes) + self.memo.as_ref().map_or(0, Memo::table_bytes)
+        self.counters.iter().flatten().map(|counter| counter.table_bytes()).sum()
     }
 }
 
@@ -183,13 +188,13 @@ impl Policy for Race<'_> {
 
     fn is_ready(&mut self, method: usize) -> bool {
         if method == ORBITS {
-            return self.standing.tree.has_promise(&self.instance);
+            return self.standing.orbits.has_promise(&self.instance);
         }
         if self.counter(method).is_none() {
             return false;
         }
         let work = self.standing.scheduler.accounts[method].spent + self.set_up(method);
-        let listing = self.tree().work();
+        let listing = self.orbits().work();
         let credit = self.standing.credits[method];
         if work as f64 <= credit + (SHARES[method] * listing).min(AUDITED_WORK) {
             return true;
@@ -211,7 +216,14 @@ impl Policy for Race<'_> {
     }
 
     fn share(&self, method: usize) -> f64 {
-        SHARES[method]
+        let Some(left) = self.counters.get(method).and_then(|counter| counter.as_ref()?.outlook()) else {
+            return SHARES[method];
+        };
+        if left > self.orbits().work() {
+            return HOPELESS_SHARE;
+        }
+        let urgency = self.standing.scheduler.spent as f64 / (TREE_PATIENCE * left.max(1.0));
+        (SHARES[SWEEP] * urgency.min(TREE_LEAD)).max(SHARES[method])
     }
 
     fn slice(&self, method: usize, _: f64) -> u64 {
@@ -225,10 +237,9 @@ impl Policy for Race<'_> {
     }
 
     fn set_up(&self, method: usize) -> u64 {
-        match method {
-            SWEEP => self.sweeps.as_ref().map_or(0, Counter::set_up),
-            MEMO => self.memo.as_ref().map_or(0, Counter::set_up),
-            _ => self.tree().next_cost(&self.instance),
+        match self.counters.get(method) {
+            Some(counter) => counter.as_ref().map_or(0, |counter| counter.set_up()),
+            None => self.orbits().next_cost(&self.instance),
         }
     }
 }

@@ -1,36 +1,34 @@
-//! What is asked of a count, and what it gives.
+//! What the count of one instance gives.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fastrand::Rng;
+use foldhash::HashMap;
 
 use super::orbits::OrbitTree;
-use super::tuning::LISTING_PER_DRAW;
+use super::tuning::{COST_BYTES, LISTING_PER_DRAW};
 use crate::core::instance::Instance;
-use crate::decompose::Counted;
 use crate::decompose::diagram::{Diagram, random_below};
+use crate::decompose::sums::Polynomial;
+use crate::decompose::{Counted, Detail, Question, TreeSampler};
 use crate::search::driver::{OpenWork, Walk};
 use crate::search::tuning::SLICE;
 use crate::search::walker::Batch;
 use crate::{BigUint, Limits, Meter, Stop};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Question {
-    Count,
-    ByOption,
-    Sample,
-}
 
 /// The count of one instance, and whatever else was asked, in that instance's own numbers.
 #[derive(Default)]
 pub(super) struct Tally {
     pub count: BigUint,
     pub uses: Vec<BigUint>,
+    pub by_cost: Option<Polynomial>,
     pub sampler: Option<Box<Sampler>>,
 }
 
 pub(super) enum Sampler {
     Diagram(Diagram),
+    Branches(TreeSampler),
     /// With the number of solutions up to the end of each leaf.
     Leaves(Arc<Instance>, OrbitTree, Vec<BigUint>),
 }
@@ -40,18 +38,29 @@ impl Tally {
         Self { count, ..Self::default() }
     }
 
-    pub fn from_diagram(
+    pub fn from_counted(
         counted: Counted,
         question: Question,
         options: usize,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let mut tally = Self::of(counted.count);
-        match (question, counted.diagram) {
-            (Question::ByOption, Some(diagram)) => tally.uses = diagram.uses(options, meter)?,
-            (_, diagram) => tally.sampler = diagram.map(|diagram| Sampler::Diagram(diagram).into()),
+        match counted.detail {
+            Detail::None => {}
+            Detail::Diagram(diagram) if question == Question::ByOption => {
+                tally.uses = diagram.uses(options, meter)?
+            }
+            Detail::Diagram(diagram) => tally.sampler = Some(Sampler::Diagram(diagram).into()),
+            Detail::Branches(branches) => tally.sampler = Some(Sampler::Branches(branches).into()),
+            Detail::Uses(uses) => tally.uses = uses,
+            Detail::ByCost(by_cost) => tally.by_cost = Some(by_cost),
         }
         Ok(tally)
+    }
+
+    /// What it holds beside counts of options.
+    pub fn bytes(&self) -> usize {
+        self.sampler.as_ref().map_or(0, |it| it.bytes()) + self.by_cost.as_ref().map_or(0, Polynomial::bytes)
     }
 
     /// Lists the leaves of the tree one by one, for more than a count.
@@ -61,34 +70,54 @@ impl Tally {
         question: Question,
         limits: &Limits,
     ) -> Result<Self, Stop> {
-        let is_by_option = question == Question::ByOption;
-        let walk = Walk { keeps: is_by_option, ..Walk::counting(&*instance, limits) };
+        let walk = Walk { keeps: question != Question::Sample, ..Walk::counting(&*instance, limits) };
         let mut tally = Self::default();
         let mut ends = Vec::new();
+        let mut by_cost = HashMap::<u128, BigUint>::default();
+        let mut memory = limits.empty_reservation();
         tally.uses = tree.gather(|leaf| {
-            let mut uses = vec![0u64; if is_by_option { instance.option_count() } else { 0 }];
+            let mut uses =
+                vec![0u64; if question == Question::ByOption { instance.option_count() } else { 0 }];
+            let mut costs = HashMap::<u128, u64>::default();
             let mut count = 0;
+            let mut room = Ok(());
             walk.run(&mut OpenWork::whole(&leaf.subproblem), |batch| {
-                for option in batch.solutions.values() {
-                    uses[option.index()] += 1;
-                }
                 count += batch.count;
-                std::ops::ControlFlow::Continue(())
+                if question == Question::ByOption {
+                    for option in batch.solutions.values() {
+                        uses[option.index()] += 1;
+                    }
+                } else if question == Question::ByCost {
+                    for solution in batch.solutions.iter() {
+                        *costs
+                            .entry(solution.iter().map(|it| instance.costs[it.index()]).sum())
+                            .or_default() += 1;
+                    }
+                    room = memory.resize(COST_BYTES * (costs.len() + by_cost.len()));
+                }
+                if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
+            room?;
+            for (cost, count) in costs {
+                *by_cost.entry(cost).or_default() += &leaf.weight * count;
+            }
             tally.count += &leaf.weight * count;
             ends.push(tally.count.clone());
             limits.check().map(|()| uses.into_iter().map(Into::into).collect())
         })?;
-        if !is_by_option {
-            tally.sampler = Some(Sampler::Leaves(instance, tree, ends).into());
+        match question {
+            Question::Sample => tally.sampler = Some(Sampler::Leaves(instance, tree, ends).into()),
+            Question::ByCost => tally.by_cost = Some(Polynomial::from_terms(by_cost)),
+            Question::Count | Question::ByOption => {}
         }
         Ok(tally)
     }
 }
 
 impl Sampler {
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         match self {
+            Self::Branches(branches) => branches.bytes(),
             Self::Diagram(diagram) => diagram.bytes(),
             Self::Leaves(_, tree, _) => tree.bytes(),
         }
@@ -98,6 +127,7 @@ impl Sampler {
     pub fn economical_draws(&self) -> usize {
         match self {
             Self::Diagram(_) => 1,
+            Self::Branches(branches) => (branches.work() / LISTING_PER_DRAW) as usize,
             Self::Leaves(_, tree, _) => (tree.work() / LISTING_PER_DRAW) as usize,
         }
     }
@@ -113,6 +143,14 @@ impl Sampler {
     ) -> Result<(), Stop> {
         let (instance, tree, ends) = match self {
             Self::Leaves(instance, tree, ends) => (instance, tree, ends),
+            Self::Branches(branches) => {
+                let count = branches.count();
+                return branches.solutions(
+                    (0..draws).map(|_| random_below(&count, random)).collect(),
+                    meter,
+                    take,
+                );
+            }
             Self::Diagram(diagram) => {
                 for draw in 0..draws {
                     take(draw, diagram.solution(random_below(diagram.count(), random), meter)?);

@@ -10,12 +10,14 @@ use web_time::Instant;
 use super::component::{Finding, factors};
 use super::factors::Factors;
 use super::orbits::OrbitTree;
-use super::tally::{Question, Tally};
+use super::tally::Tally;
 use crate::core::instance::Instance;
-use crate::core::restrict::Whole;
 use crate::core::scheduler::{Method as _, Status};
-use crate::decompose::{Counter, Memo, Sweeps, Tables};
-use crate::oracle::{self, board, dominoes, from_options, langford, queens, shuffled, steiner};
+use crate::decompose::sums::Polynomial;
+use crate::decompose::{CostTreeCounter, Counter, Question, Sweeps, Tables, TreeCounter};
+use crate::oracle::{
+    self, board, detached, dominoes, from_options, langford, latin_squares, queens, shuffled, steiner,
+};
 use crate::{BigUint, ItemId, ItemKind, Limits, OptionId, Problem, Settings, Solution, Stop};
 
 /// What one method makes of an instance, if it applies.
@@ -35,7 +37,7 @@ fn to_the_end(
             }
             Status::Found(counted) => {
                 return Some(Finding::Tally(
-                    Tally::from_diagram(counted, question, options, &mut meter).unwrap(),
+                    Tally::from_counted(counted, question, options, &mut meter).unwrap(),
                 ));
             }
             _ => return None,
@@ -45,16 +47,22 @@ fn to_the_end(
 
 const SWEEP: Method = |instance, question, limits| {
     let options = instance.option_count();
-    to_the_end(
-        Sweeps::new(instance, question != Question::Count, f64::INFINITY, limits),
-        question,
-        options,
-        limits,
-    )
+    to_the_end(Sweeps::new(instance, question, f64::INFINITY, limits), question, options, limits)
 };
-const MEMO: Method = |instance, question, limits| {
+const FOLDED_SWEEP: Method = |instance, question, limits| {
     let options = instance.option_count();
-    to_the_end(Memo::new(instance, question != Question::Count), question, options, limits)
+    let mut sweeps = Sweeps::new(instance, question, f64::INFINITY, limits);
+    if question == Question::Count {
+        sweeps.fold(&mut limits.meter()).unwrap();
+    }
+    to_the_end(sweeps, question, options, limits)
+};
+const TREE: Method = |instance, question, limits| {
+    let options = instance.option_count();
+    match question {
+        Question::ByCost => to_the_end(CostTreeCounter::new(instance, limits), question, options, limits),
+        _ => to_the_end(TreeCounter::new(instance, question, limits), question, options, limits),
+    }
 };
 const AUTOMATIC: Method =
     |instance, _, _| Some(Finding::Factors(Vec::new(), vec![Instance::clone(&instance)]));
@@ -98,12 +106,6 @@ fn draws(method: Method, instance: &Instance, count: usize) -> Vec<Solution> {
     drawn
 }
 
-fn detached(problem: &Problem) -> Instance {
-    let mut instance = problem.part(&Default::default());
-    instance.detach();
-    instance
-}
-
 /// Pearson's statistic must lie within five standard deviations of its mean.
 fn assert_uniform(draws: Vec<Solution>, solutions: &[Solution]) {
     let expected = draws.len() as f64 / solutions.len() as f64;
@@ -130,6 +132,14 @@ fn agrees_with_brute_force(method: Method, seeds: u64) {
         let uses: Vec<BigUint> = (0..instance.option_count()).map(holders).collect();
         let by_option = answer(method, &instance, Question::ByOption, &limits).unwrap();
         assert_eq!(by_option.uses(uses.len(), &by_option.count(), &limits), Ok(uses), "seed {seed}");
+        let priced =
+            Instance { costs: oracle::random_costs(seed, instance.option_count()), ..instance.clone() };
+        if let Some(by_cost) = answer(method, &priced, Question::ByCost, &limits) {
+            let cost = |solution: &Solution| solution.iter().map(|option| priced.costs[option.index()]).sum();
+            let expected = Polynomial::from_terms(solutions.iter().map(|it| (cost(it), 1u8.into())));
+            let own = by_cost.by_cost(&limits).unwrap().shifted(priced.cost_of(&by_cost.fixed));
+            assert_eq!(own.terms(), expected.terms(), "seed {seed}");
+        }
         if (1..40).contains(&solutions.len()) {
             assert_uniform(draws(method, &instance, 30 * solutions.len()), &solutions);
             answered += 1;
@@ -144,8 +154,54 @@ fn the_sweep_agrees_with_brute_force() {
 }
 
 #[test]
-fn the_memo_agrees_with_brute_force() {
-    agrees_with_brute_force(MEMO, 900);
+fn the_tree_agrees_with_brute_force() {
+    agrees_with_brute_force(TREE, 300);
+}
+
+#[test]
+fn folds_agree_with_brute_force_and_known_counts() {
+    agrees_with_brute_force(FOLDED_SWEEP, 900);
+    let limits = Limits::start(&Settings { threads: 2, ..Settings::default() });
+    // Rows and columns that hold two ones each, with counters in the states.
+    let mut pairs = Problem::new();
+    let lines = [(); 14].map(|()| pairs.add_item(ItemKind::Primary { min: 2, max: 2 }).unwrap());
+    for (x, y) in board(7, 7) {
+        pairs.add_option([lines[x], lines[7 + y]]).unwrap();
+    }
+    for (problem, count) in [
+        (latin_squares(6, None), 812_851_200u64),
+        (latin_squares(6, Some(2)), 28_200_960),
+        (steiner(9), 840),
+        (pairs, 3_110_940),
+    ] {
+        let instance = detached(&shuffled(&problem, 1));
+        assert_eq!(answer(FOLDED_SWEEP, &instance, Question::Count, &limits).unwrap().count(), count.into());
+    }
+}
+
+#[test]
+fn counts_by_cost_have_the_problems_own_costs() {
+    let by_cost = |text: &str, included: &[usize]| {
+        let problem = crate::format::parse(text, Some(crate::format::Format::Dlx)).unwrap().problem;
+        let counts =
+            problem.search().include(included.iter().map(|&it| OptionId::new(it))).count_by_cost().unwrap();
+        counts.iter().map(|(cost, count)| format!("{cost}:{count}")).collect::<Vec<_>>().join(" ")
+    };
+    let path = "a b c\na |1\nb |1\nc |0.25\na b |2\nb c |3\n";
+    assert_eq!((by_cost(path, &[]), by_cost(path, &[0])), ("2.25:2 4:1".into(), "2.25:1 4:1".into()));
+    // With no costs each option costs 1, and here all are of one size.
+    let square = "a b c d\na b\nc d\na c\nb d\n";
+    assert_eq!((by_cost(square, &[]), by_cost(square, &[2])), ("2:2".into(), "2:1".into()));
+    assert_eq!((by_cost("a b c\na b\nb c\n", &[]), by_cost(square, &[0, 2])), (String::new(), String::new()));
+    // Rows of dominoes come in pairs, and a polynomial of this size needs the sweep.
+    let mut problem = dominoes(&board(12, 12));
+    let is_flat = |option| problem.items_of(option)[1].index() == problem.items_of(option)[0].index() + 1;
+    let costs: Vec<_> = problem.options().map(|option| crate::Cost::new(is_flat(option).into(), 0)).collect();
+    problem.set_costs(&costs).unwrap();
+    let counts = problem.search().count_by_cost().unwrap();
+    assert!(counts.iter().map(|it| it.0.to_string()).eq((0..=72).step_by(2).map(|cost| cost.to_string())));
+    assert!(counts.iter().map(|it| &it.1).eq(counts.iter().rev().map(|it| &it.1)));
+    assert_eq!(counts.iter().map(|it| &it.1).sum::<BigUint>(), problem.count());
 }
 
 #[test]
@@ -170,7 +226,7 @@ fn methods_agree_with_listing_on_larger_problems() {
         let problem = oracle::random_problem(seed, if seed % 3 == 2 { 26 } else { 44 });
         let instance = detached(&problem);
         let count = BigUint::from(problem.search().threads(1).enumerate().complete().unwrap());
-        for method in [SWEEP, MEMO, ORBITS, AUTOMATIC] {
+        for method in [SWEEP, FOLDED_SWEEP, TREE, ORBITS, AUTOMATIC] {
             assert!(
                 answer(method, &instance, Question::Count, &limits).is_none_or(|it| it.count() == count),
                 "seed {seed}"
@@ -224,7 +280,7 @@ fn a_full_table_spoils_nothing() {
     for (threads, memory) in [(1, 40_000), (1, 300_000), (3, 2_000_000), (3, 1 << 28)] {
         let limits =
             Limits::start(&crate::Settings { threads, memory_limit: Some(memory), ..Default::default() });
-        let mut sweeps = Sweeps::new(instance.clone().into(), false, f64::INFINITY, &limits);
+        let mut sweeps = Sweeps::new(instance.clone().into(), Question::Count, f64::INFINITY, &limits);
         let turns = std::iter::repeat_with(|| sweeps.advance(&mut limits.meter(), 5_000_000).unwrap());
         let answer = { turns }.find(|status| !matches!(status, Status::Paused));
         assert!(matches!(answer, Some(Status::Found(counted)) if counted.count == 35584u32.into()));
@@ -252,12 +308,13 @@ fn binary_tree(vertices: usize) -> Problem {
 #[test]
 fn each_method_wins_the_race_on_its_own_ground() {
     assert_eq!(count_and_method(&dominoes(&board(12, 12))), ("53060477521960000".into(), "sweep"));
-    assert_eq!(count_and_method(&steiner(13)), ("1197504000".into(), "orbits"));
+    assert_eq!(count_and_method(&queens(14)), ("365596".into(), "orbits"));
     // A random tree has no narrow order, but small separators.
     let mut random = fastrand::Rng::with_seed(1);
     let edges = (1..20_000).map(|vertex| vec![vertex, random.usize(vertex / 2..vertex)]);
     let tree = from_options(20_000, edges.chain((0..20_000).map(|vertex| vec![vertex])));
-    assert_eq!(count_and_method(&tree).1, "memo");
+    assert_eq!(count_and_method(&tree).1, "tree");
+    assert_eq!(count_and_method(&latin_squares(7, None)), ("61479419904000".into(), "sweep"));
     assert_eq!(count_and_method(&queens(8)), ("92".into(), "bits"));
 }
 
@@ -294,7 +351,7 @@ fn count_in_steps(problem: &Problem, memory: u64) -> (BigUint, String) {
     let mut factors = problem.search().factors(Question::Count, &limits);
     let mut log = String::new();
     for round in 0.. {
-        // The memo finds its way back from its table, which takes more than one turn.
+        // Some steps start again after a save, and take more than one turn.
         for _ in 0..=round / 16 {
             factors.advance(Some(Instant::now())).unwrap();
         }
@@ -321,7 +378,8 @@ fn every_stage_of_a_count_goes_on_from_what_it_saved() {
         (langford(11), 1 << 20, r#""shelf":[["#),
         (steiner(13), 1 << 28, r#""is_split":true"#),
         (queens(13), 1 << 28, r#"{"listing":["#),
-        (binary_tree(2047), 1 << 28, r#""racing":"#),
+        (binary_tree(2047), 1 << 28, r#"{"tree":"#),
+        (latin_squares(7, None), 1 << 28, r#""symmetry":"used""#),
     ];
     for (problem, memory, sign) in cases {
         let (count, log) = count_in_steps(&problem, memory);

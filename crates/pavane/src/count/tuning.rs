@@ -8,9 +8,15 @@ pub(super) const OPENING: u64 = 50_000;
 /// The work of the probes that then estimate listing.
 pub(super) const FIRST_PROBES: u64 = 40_000;
 
-/// The part of the listing's work that a sweep and the memo may each spend in vain. Symmetry gets its turns as if
-/// the last were its share, and limits itself.
+/// The part of the listing's work that a sweep and a tree decomposition may each spend in vain. Symmetry gets its turns
+/// as if the last were its share, and limits itself.
 pub(super) const SHARES: [f64; 3] = [0.04, 0.005, 0.006];
+/// A tree decomposition knows about the most that it has left. It gets as much time as a sweep when the race has
+/// taken this part of that, and more in proportion, up to so many times as much.
+pub(super) const TREE_PATIENCE: f64 = 0.125;
+pub(super) const TREE_LEAD: f64 = 8.0;
+/// Its share if that is more than listing takes. Tables can be far smaller than they seem, so it goes on.
+pub(super) const HOPELESS_SHARE: f64 = 0.001;
 /// What a sweep may spend besides, since small ones are so often the best.
 pub(super) const SWEEP_CREDIT: f64 = 600_000.0;
 pub(super) const SLICES: RangeInclusive<u64> = 50_000..=30_000_000;
@@ -41,6 +47,8 @@ pub(super) const CONFIRMED_LISTING: f64 = 2e7;
 pub(super) const CONFIRMING_PART: f64 = 200.0;
 pub(super) const MAX_CONFIRMING: f64 = 3e7;
 
+/// Under a smaller group than this, as of a board or a box, a sweep does not look for states that are alike.
+pub(super) const LARGE_GROUP: f64 = 100.0;
 /// The most options in an orbit whose subsets are gone through, and the most subsets in all.
 pub(super) const MAX_ORBIT: usize = 64;
 pub(super) const MAX_SUBSETS: usize = 1500;
@@ -91,6 +99,9 @@ pub(super) const SAVE_RATE: f64 = 250e6;
 pub(super) const FEWEST_DRAWS: usize = 1024;
 pub(super) const DRAW_BYTES: usize = 1 << 27;
 pub(super) const LISTING_PER_DRAW: f64 = 500.0;
+
+/// What each cost takes while a listing counts by cost.
+pub(super) const COST_BYTES: usize = 250;
 
 /// The work of the listing that an estimate times, and that of its probes.
 pub(super) const TIMED_WORK: u64 = 26_000_000;

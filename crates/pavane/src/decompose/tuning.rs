@@ -1,4 +1,4 @@
-//! The numbers that steer sweeps and the memo. Work is in the meter's units. Unless a line says otherwise, they
+//! The numbers that steer sweeps and tree decompositions. Work is in the meter's units. Unless a line says otherwise, they
 //! were set on the counting benchmark: domino and polyomino boards, Langford pairs and set partitions.
 
 /// No sweep carries more items than this. An item with more neighbours is a hub, and waits until the end.
@@ -13,6 +13,8 @@ pub(super) const FEW_STATES: f64 = 8.0;
 pub(super) const BITS_IN_DOUBT: f64 = 0.7;
 /// An order's breadth counts states that cannot occur, but hardly this many for each that can.
 pub(super) const OVERSTATEMENT: f64 = 1e4;
+/// It can be far more where options are large, so from this much listing on, only samples judge an order.
+pub(super) const ENDLESS_LISTING: f64 = 1e10;
 
 /// The most orders that are compared.
 pub(super) const RIVALS: usize = 8;
@@ -58,12 +60,64 @@ pub(super) const PARALLEL_WORK: u64 = 2_000_000;
 /// A log is merged early once it has this many words, and three times what the last merge left.
 pub(super) const EARLY_MERGE: usize = 1 << 18;
 
-/// An elimination order is used if no item has more neighbours than this when it goes. Set for matchings
-/// of trees.
-pub(super) const NARROW: usize = 14;
-/// The memo races beside a sweep, so it takes this part of the memory limit,
-pub(super) const MEMO_PART: usize = 8;
-/// and no more bytes than this, past which growing or saving its table would hold up a stop.
-pub(super) const MAX_MEMO_BYTES: usize = 1 << 29;
+/// The numbers for folds were set on Latin squares, Sudoku grids and one-factorizations. A sweep starts again with them
+/// if it has so many times its work left, which counts as at least the second.
+pub(super) const RESTART_RETURN: f64 = 10.0;
+pub(super) const LEAST_FOLDED_WORK: u64 = 6_000_000;
+/// The most orders that race with folds.
+pub(super) const FOLDED_RIVALS: usize = 4;
+/// Each order that is behind gets this part of the work of the foremost, once all have had the second.
+pub(super) const TRAILING_PART: u64 = 6;
+pub(super) const EVEN_WORK: u64 = 150_000_000;
+/// Finding a state's class takes about so many rounds of refinement.
+pub(super) const FOLD_ROUNDS: u64 = 20;
+/// A step is folded if going on without would take so many times as long. The forecast for that takes this part of
+/// the fold's work, up to the third, and none is made if the last one would have to be so many times too low.
+pub(super) const FOLD_RETURN: f64 = 0.7;
+pub(super) const FOLD_FORECAST_PART: f64 = 100.0;
+pub(super) const MAX_FOLD_FORECAST: f64 = 1e7;
+pub(super) const STALE_FORECAST: f64 = 10.0;
+/// A fold goes on while a class seems to have so many states: the first if it takes under this part of the work so
+/// far, and else the second. That is judged to within so many standard deviations.
+pub(super) const FOLD_GAINS: [f64; 2] = [2.0, 12.0];
+pub(super) const CHEAP_FOLD_PART: f64 = 2.0;
+pub(super) const FOLD_DOUBT: f64 = 2.5;
+/// The states that a thread looks up at a time.
+pub(super) const FOLD_BATCH: usize = 128;
+/// Until its work has grown so many times since a fold last gained, a sweep's forecast is at most so many times that work.
+pub(super) const FOLD_PATIENCE: u64 = 30;
+pub(super) const FOLDED_REST: f64 = 5.0;
+
+/// The most options that make one choice. An item with more takes fewer bits as an item.
+pub(super) const MAX_CHOICE: usize = 32;
+/// An elimination order fails at a variable with more neighbours than this, or after so much work and so much more for
+/// each variable and edge.
+pub(super) const MAX_DEGREE: u32 = 64;
+pub(super) const ORDER_PATIENCE: (u64, u64) = (5_000_000, 3000);
+/// Later orders scale each variable's fill by up to this much, and add its degree up to so many times. These and the
+/// rest were set on matchings and colourings of geometric graphs and partial k-trees.
+pub(super) const FILL_NOISE: f64 = 0.5;
+pub(super) const MAX_DEGREE_WEIGHT: f64 = 3.0;
+/// The work of the first plan, and its bytes: so much, and so much for each unit of the instance's size.
+pub(super) const TREE_SET_UP: (u64, u64) = (50_000, 300);
+pub(super) const PLAN_BYTES: usize = 150;
+/// More orders are tried until they have taken this part of the forecast, but at most so many times the joins' work.
+pub(super) const PLANNING_PART: f64 = 5.0;
+pub(super) const PLANNING_LEAD: u64 = 3;
+/// A new plan is followed if it takes at most this part of what is left of the old.
+pub(super) const REPLANNING_GAIN: f64 = 0.9;
+/// The work of a join, of each row that goes into it, and of each pair.
+pub(super) const JOIN_COST: f64 = 1000.0;
+pub(super) const ROW_COST: f64 = 25.0;
+pub(super) const PAIR_COST: f64 = 12.0;
+/// The outer rows in a part of a join.
+pub(super) const PART_ROWS: usize = 256;
+/// So many inner rows are tried one by one.
+pub(super) const SHORT_FILE: usize = 12;
+/// The work that a thread takes of a join at a time, and the most between two looks at the limits.
+pub(super) const PIECE_WORK: u64 = 200_000;
+pub(super) const LONGEST_PRODUCT_TURN: u64 = 20_000_000;
+/// Its tables may take this part of the memory that other methods leave.
+pub(super) const TREE_PART: usize = 2;
 /// Tables may always have this many bytes.
 pub(super) const LEAST_ROOM: usize = 1 << 16;

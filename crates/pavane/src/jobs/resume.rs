@@ -15,8 +15,7 @@ use super::{Checkpoint, JobError};
 use crate::core::subproblem::Task;
 use crate::count::factors::{Factors, SavedFactors};
 use crate::count::listing::{Listing, SavedListing, pause_when};
-use crate::count::tally::Question;
-use crate::decompose::Tables;
+use crate::decompose::{Question, Tables};
 
 use crate::search::driver::{OpenWork, Walk};
 use crate::{BigUint, Limits, OptionId, Outcome, Search};

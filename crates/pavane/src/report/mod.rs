@@ -102,6 +102,9 @@ pub struct Report {
     /// The number of solutions that hold each option.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_option: Option<Vec<Exact<BigUint>>>,
+    /// Each total cost that occurs, ascending, with the number of solutions that have it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_cost: Option<Vec<(Exact<Cost>, Exact<BigUint>)>>,
     /// The most that `options` may cost, for a step of a curve.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<Exact<Cost>>,
@@ -144,6 +147,13 @@ impl Report {
     pub fn by_option(problem: &Problem, counts: &OptionCounts) -> Self {
         let by_option = Some(counts.options.iter().cloned().map(Exact).collect());
         Self { by_option, option_names: all_names(problem), ..Self::count(counts.total.clone(), None) }
+    }
+
+    /// A count for each total cost.
+    pub fn by_cost(counts: Vec<(Cost, BigUint)>) -> Self {
+        let total = counts.iter().map(|(_, count)| count).sum();
+        let by_cost = Some(counts.into_iter().map(|(cost, count)| (Exact(cost), Exact(count))).collect());
+        Self { by_cost, ..Self::count(total, None) }
     }
 
     /// What follows a [`List`] of `count` solutions.

@@ -1,4 +1,4 @@
-//! Automorphisms and canonical orders by individualisation and refinement (McKay, 1981).
+//! Automorphisms by individualisation and refinement (McKay, 1981).
 //!
 //! Counting needs a search that stops at a fixed budget and keeps the generators found so far, and
 //! that a time limit can end. The nauty libraries offer neither.
@@ -42,7 +42,8 @@ impl<'a, 'm> Finder<'a, 'm> {
 
     /// The automorphisms that fix `point`, or all. If the search is stopped, a subgroup of them.
     pub fn find(&mut self, point: Option<u32>) -> (Automorphisms, Result<(), Stop>) {
-        let mut group = self.trivial_group();
+        let orbits = Partition::new(self.graph.points());
+        let mut group = Automorphisms { generators: Vec::new(), orbits, factors: Vec::new() };
         for twins in self.index.twins() {
             group.factors.extend(2..=twins.len());
             let cycle = twins.iter().copied().zip(twins.iter().copied().cycle().skip(1));
@@ -54,21 +55,12 @@ impl<'a, 'm> Finder<'a, 'm> {
         let start = self
             .refine(None)
             .and_then(|all| point.map_or(Ok(all.clone()), |it| self.refine(Some((&all, it)))));
-        let ending = start.and_then(|start| self.generate(start, &mut group)).map(drop);
+        let ending = start.and_then(|start| self.generate(start, &mut group));
         (group, ending)
     }
 
-    fn trivial_group(&self) -> Automorphisms {
-        Automorphisms {
-            generators: Vec::new(),
-            orbits: Partition::new(self.graph.points()),
-            factors: Vec::new(),
-        }
-    }
-
     /// Singles out points until all differ, then from the last back finds where else each can go.
-    /// Returns the first colouring on that path where the choice of point mattered, or else the last.
-    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<Colouring, Stop> {
+    fn generate(&mut self, start: Colouring, group: &mut Automorphisms) -> Result<(), Stop> {
         let mut path = vec![start];
         let mut memory = self.meter.limits().reserve(0)?;
         while let Some((last, &point)) = path.last().and_then(|last| Some((last, last.cell.first()?))) {
@@ -76,7 +68,6 @@ impl<'a, 'm> Finder<'a, 'm> {
             let next = self.refine(Some((last, point)))?;
             path.push(next);
         }
-        let mut fork = path.len() - 1;
         for depth in (0..path.len() - 1).rev() {
             let cell = &path[depth].cell;
             for &point in &cell[1..] {
@@ -93,9 +84,8 @@ impl<'a, 'm> Finder<'a, 'm> {
             }
             let orbit = cell.iter().filter(|&&point| group.orbits.least(point) == cell[0]).count();
             group.factors.push(orbit);
-            fork = if orbit < cell.len() { depth } else { fork };
         }
-        Ok(path.swap_remove(fork))
+        Ok(())
     }
 
     /// An automorphism that keeps the colours of `path[0]` and takes the first of its cell to `point`.
@@ -126,39 +116,5 @@ impl<'a, 'm> Finder<'a, 'm> {
             }
         }
         Ok(None)
-    }
-
-    /// A hash and an order of the points that depend on the graph alone, not on how it is numbered.
-    pub fn canonical_order(&mut self) -> Result<(u64, Vec<u32>), Stop> {
-        // Each node goes with whether an automorphism may still keep its colours.
-        let mut nodes = vec![(self.refine(None)?, true)];
-        let mut memory = self.meter.limits().reserve(0)?;
-        while !nodes[0].0.cell.is_empty() {
-            let mut children: Vec<(Colouring, bool)> = Vec::new();
-            let is_alone = nodes.len() == 1;
-            for (node, is_symmetric) in nodes {
-                let mut group = self.trivial_group();
-                if is_symmetric {
-                    let fork = self.generate(node.clone(), &mut group)?;
-                    if is_alone && fork.trace != node.trace {
-                        children.push((fork, true));
-                        continue;
-                    }
-                }
-                for &point in node.cell.iter().filter(|&&point| group.orbits.least(point) == point) {
-                    children.push((self.refine(Some((&node, point)))?, !group.generators.is_empty()));
-                }
-            }
-            let least = children.iter().map(|child| child.0.trace).min();
-            children.retain(|child| Some(child.0.trace) == least);
-            memory.resize(PATH_BYTES * children.len() * self.graph.points())?;
-            nodes = children;
-        }
-        let mut leaves = Vec::new();
-        for (node, _) in &nodes {
-            let order = node.order();
-            leaves.push((self.index.hash_in_order(&order), order));
-        }
-        Ok(leaves.into_iter().min().expect("a leaf"))
     }
 }

@@ -4,7 +4,7 @@
 //! to its item. Colours are hashes, so a collision can only make refinement coarser, and every map
 //! is checked edge by edge before it is believed.
 
-use crate::core::instance::{Instance, PLAIN};
+use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::{Meter, Stop};
 
@@ -16,6 +16,8 @@ pub(crate) struct Graph {
     pub point_labels: Vec<u64>,
     pub edge_labels: Vec<u64>,
     edges: Lists<u32>,
+    /// If all edges have the same.
+    edge_len: Option<usize>,
     pub options: usize,
 }
 
@@ -35,12 +37,68 @@ fn mix(value: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+#[inline(always)]
+fn edge_hash(points: &[u32], label: u64, colours: &[u64]) -> u64 {
+    mix(points.iter().fold(label, |sum, &point| sum.wrapping_add(colours[point as usize])))
+}
+
+/// Hashes with ascending numbers, by hash. Their highest bits put them nearly in place, so it takes linear time.
+fn sorted(hashes: &[(u64, u32)]) -> Vec<(u64, u32)> {
+    let lists = 2 * hashes.len();
+    let list = |hash: u64| ((u128::from(hash) * lists as u128) >> 64) as u32;
+    let mut sorted =
+        Lists::grouped(lists, (0, 0), hashes.iter().map(|&pair| (list(pair.0), pair))).into_values();
+    for next in 1..sorted.len() {
+        let mut place = next;
+        while place > 0 && sorted[place - 1].0 > sorted[place].0 {
+            sorted.swap(place - 1, place);
+            place -= 1;
+        }
+    }
+    sorted
+}
+
+/// Counts the points of each colour.
+struct ClassSizes {
+    /// The first point of each colour, by its low bits.
+    firsts: Vec<u32>,
+    /// At those points, how many have their colour.
+    counts: Vec<u32>,
+}
+
+impl ClassSizes {
+    fn new(points: usize) -> Self {
+        Self { firsts: vec![0; (4 * points).next_power_of_two()], counts: vec![0; points] }
+    }
+
+    /// Returns the number of colours.
+    fn take(&mut self, colours: &[u64]) -> usize {
+        self.firsts.fill(u32::MAX);
+        self.counts.fill(0);
+        let mask = self.firsts.len() - 1;
+        let mut classes = 0;
+        for (point, &colour) in (0..).zip(colours) {
+            // An empty slot leads to the point itself, so new colours and old take one path.
+            let mut slot = colour as usize & mask;
+            while colours[self.firsts[slot].min(point) as usize] != colour {
+                slot = (slot + 1) & mask;
+            }
+            let first = self.firsts[slot].min(point);
+            self.firsts[slot] = first;
+            self.counts[first as usize] += 1;
+            classes += usize::from(first == point);
+        }
+        classes
+    }
+}
+
 impl Colouring {
-    /// The points by colour, then by number.
+    /// The points by colour.
     pub fn order(&self) -> Vec<u32> {
-        let mut points: Vec<u32> = (0..self.colours.len() as u32).collect();
-        points.sort_by_key(|&point| self.colours[point as usize]);
-        points
+        sorted(&Vec::from_iter(self.colours.iter().copied().zip(0..)))
+            .into_iter()
+            .map(|pair| pair.1)
+            .collect()
     }
 
     /// A map that takes these colours to `other`'s and moves as few points as it can.
@@ -59,15 +117,34 @@ impl Colouring {
 }
 
 impl Graph {
-    /// Items are labelled by their bounds; colours and options are all alike.
+    /// Items are labelled by their bounds and options by their costs, in all but the lowest three bits. Colours are
+    /// all alike.
     pub fn of(instance: &Instance) -> Self {
-        let bounds = instance.bounds.iter().map(|bounds| u64::from(bounds.min) << 32 | u64::from(bounds.max));
-        let mut point_labels: Vec<u64> = bounds.collect();
-        let mut edges = Lists::default();
+        let options = instance.option_numbers().map(|option| instance.entries(option));
+        let mut graph = Self::new(&instance.bounds, instance.colour_count, options, instance.one_count());
+        let mut costs = instance.costs.clone();
+        costs.sort_unstable();
+        costs.dedup();
+        for (label, cost) in graph.edge_labels.iter_mut().zip(&instance.costs) {
+            *label = (costs.partition_point(|other| other < cost) as u64) << 3;
+        }
+        graph
+    }
+
+    /// The same without costs, for options with about so many `ones` in all.
+    pub fn new(
+        bounds: &[Bounds],
+        colour_count: u32,
+        options: impl ExactSizeIterator<Item = impl Iterator<Item = Entry>>,
+        ones: usize,
+    ) -> Self {
+        let mut point_labels: Vec<u64> =
+            bounds.iter().map(|it| u64::from(it.min) << 32 | u64::from(it.max)).collect();
+        let mut edges = Lists::with_capacity(options.len(), ones);
         let mut links = Vec::new();
-        let mut point_of = vec![u32::MAX; instance.colour_count as usize + 1];
-        for option in instance.option_numbers() {
-            edges.push(instance.entries(option).map(|entry| {
+        let mut point_of = vec![u32::MAX; colour_count as usize + 1];
+        for entries in options {
+            edges.push(entries.map(|entry| {
                 if entry.colour == PLAIN {
                     return entry.item;
                 }
@@ -80,11 +157,14 @@ impl Graph {
             }));
         }
         let options = edges.len();
-        for link in links.into_iter() {
+        for link in links {
             edges.push(link);
         }
-        let edge_labels = (0..edges.len()).map(|edge| if edge < options { 0 } else { LINK }).collect();
-        Self { point_labels, edge_labels, edges, options }
+        let mut edge_labels = vec![0; options];
+        edge_labels.resize(edges.len(), LINK);
+        let first = edges.iter().next().map(<[u32]>::len);
+        let edge_len = first.filter(|&len| edges.iter().all(|edge| edge.len() == len));
+        Self { point_labels, edge_labels, edges, edge_len, options }
     }
 
     pub fn points(&self) -> usize {
@@ -97,7 +177,7 @@ impl Graph {
 
     /// The work of one round of refinement.
     pub fn round_cost(&self) -> u64 {
-        (self.edges.values().len() + 3 * self.edges.len() + 12 * self.points()) as u64 + 50
+        (self.edges.values().len() + 3 * self.edges.len() + 5 * self.points()) as u64 + 50
     }
 
     /// Refines the labels, or `parent` with one point singled out.
@@ -114,41 +194,60 @@ impl Graph {
                 colours
             }
         };
-        let mut sums = vec![0u64; colours.len()];
+        let mut sums = colours.clone();
+        let mut sizes = ClassSizes::new(colours.len());
         let mut classes = 0;
         loop {
             meter.spend(self.round_cost())?;
-            sums.copy_from_slice(&colours);
-            for (points, &label) in self.edges.iter().zip(&self.edge_labels) {
-                let hash = mix(points.iter().fold(label, |sum, &it| sum.wrapping_add(colours[it as usize])));
-                for &it in points.iter() {
-                    sums[it as usize] = sums[it as usize].wrapping_add(hash);
-                }
+            // Constant lengths unroll the loops.
+            match self.edge_len {
+                Some(3) => self.spread(self.edges.values().chunks_exact(3), &colours, &mut sums),
+                Some(4) => self.spread(self.edges.values().chunks_exact(4), &colours, &mut sums),
+                _ => self.spread(self.edges.iter(), &colours, &mut sums),
             }
-            for sum in sums.iter_mut() {
+            for (sum, colour) in sums.iter_mut().zip(&mut colours) {
                 *sum = mix(*sum);
+                *colour = *sum;
             }
-            colours.copy_from_slice(&sums);
-            sums.sort_unstable();
-            let before = std::mem::replace(&mut classes, sums.chunk_by(u64::eq).count());
+            let before = std::mem::replace(&mut classes, sizes.take(&colours));
             if classes <= before || classes == colours.len() {
                 break;
             }
         }
-        let largest = sums.chunk_by(u64::eq).max_by_key(|class| class.len()).filter(|class| class.len() > 1);
-        let members =
-            |class: &[u64]| (0..).zip(&colours).filter(|it| *it.1 == class[0]).map(|it| it.0).collect();
+        let largest = sizes.counts.iter().zip(&colours).max().filter(|largest| *largest.0 > 1);
+        let members = |(_, colour)| (0..).zip(&colours).filter(|it| it.1 == colour).map(|it| it.0).collect();
         let cell = largest.map_or_else(Vec::new, members);
-        Ok(Colouring { trace: sums.iter().fold(0, |trace, &colour| mix(trace ^ colour)), cell, colours })
+        Ok(Colouring {
+            trace: colours.iter().fold(0, |trace, &colour| trace.wrapping_add(colour)),
+            cell,
+            colours,
+        })
+    }
+
+    /// Adds each edge's hash to the sums of its points.
+    #[inline(always)]
+    fn spread<'a>(&self, edges: impl Iterator<Item = &'a [u32]>, colours: &[u64], sums: &mut [u64]) {
+        let sums = &mut sums[..colours.len()];
+        for (points, &label) in edges.zip(&self.edge_labels) {
+            let hash = edge_hash(points, label, colours);
+            for &point in points {
+                sums[point as usize] = sums[point as usize].wrapping_add(hash);
+            }
+        }
+    }
+
+    /// A hash of the graph with its points named by their colours.
+    pub(super) fn certificate(&self, colouring: &Colouring) -> u64 {
+        let edges = self.edges.iter().zip(&self.edge_labels);
+        edges.fold(colouring.trace, |sum, (points, &label)| {
+            sum.wrapping_add(edge_hash(points, label, &colouring.colours))
+        })
     }
 
     /// Each edge's hash after `map`, with its number.
     fn edge_hashes(&self, map: impl Fn(u32) -> u32) -> Vec<(u64, u32)> {
         let keys: Vec<u64> = (0..self.points() as u32).map(|point| mix(map(point).into())).collect();
-        let hash = |points: &[u32], label: u64| {
-            mix(points.iter().fold(label, |sum, &point| sum.wrapping_add(keys[point as usize])))
-        };
-        (self.edges.iter().zip(&self.edge_labels).map(|(points, &label)| hash(points, label)))
+        (self.edges.iter().zip(&self.edge_labels).map(|(points, &label)| edge_hash(points, label, &keys)))
             .zip(0..)
             .collect()
     }
@@ -168,24 +267,23 @@ fn checksum(hashes: &[(u64, u32)]) -> u64 {
 
 impl<'a> EdgeIndex<'a> {
     pub fn new(graph: &'a Graph) -> Self {
-        let mut sorted = graph.edge_hashes(|point| point);
-        sorted.sort_unstable();
+        let sorted = sorted(&graph.edge_hashes(|point| point));
         Self { graph, checksum: checksum(&sorted), sorted }
     }
 
     /// Where each edge of `source` goes, if `map` takes its points and edges to this graph's.
     pub fn edge_map(&self, source: &Graph, map: &[u32]) -> Option<Vec<u32>> {
-        let mut hashes = source.edge_hashes(|point| map[point as usize]);
+        let hashes = source.edge_hashes(|point| map[point as usize]);
         let labels = source.point_labels.iter().copied();
-        if checksum(&hashes) != self.checksum
+        if hashes.len() != self.sorted.len()
+            || checksum(&hashes) != self.checksum
             || !labels.eq(map.iter().map(|&it| self.graph.point_labels[it as usize]))
         {
             return None;
         }
-        hashes.sort_unstable();
         let mut images = vec![0; hashes.len()];
         let mut holder = vec![u32::MAX; map.len()];
-        for (&(_, from), &(_, to)) in hashes.iter().zip(&self.sorted) {
+        for (&(_, from), &(_, to)) in sorted(&hashes).iter().zip(&self.sorted) {
             let points = source.edge(from as usize);
             let targets = self.graph.edge(to as usize);
             for &point in targets.iter() {
@@ -197,15 +295,6 @@ impl<'a> EdgeIndex<'a> {
             images[from as usize] = is_same.then_some(to)?;
         }
         Some(images)
-    }
-
-    /// A hash of the graph with its points numbered in this order.
-    pub fn hash_in_order(&self, order: &[u32]) -> u64 {
-        let mut rank = vec![0; order.len()];
-        for (place, &point) in (0..).zip(order) {
-            rank[point as usize] = place;
-        }
-        checksum(&self.graph.edge_hashes(|point| rank[point as usize]))
     }
 
     /// The sets of two or more edges that have the same points and label.

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::automorphisms::Finder;
 use super::graph::Graph;
 use super::permutation::{Orbit, Permutation};
@@ -166,19 +164,16 @@ fn forcing_marks(options: usize, subproblem: &Subproblem) -> Vec<u64> {
 /// each option's label is left free.
 pub(super) fn labelled_graph(search: &Search) -> Graph {
     let problem = search.problem;
-    let mut instance = Instance::verbatim(problem);
+    let mut instance = Instance::verbatim(problem).with_costs(|option| problem.cost_units(option));
     // No primary item has these bounds.
     let secondary = problem.items().filter(|&item| !problem.kind(item).is_primary());
     for item in secondary {
         instance.bounds[item.index()] = Bounds { min: u32::MAX, max: 0 }
     }
     let mut graph = Graph::of(&instance);
-    let mut costs = HashMap::default();
     let marks = forcing_marks(graph.options, &search.subproblem);
     for option in problem.options() {
-        let next = costs.len() as u64;
-        let cost = *costs.entry(problem.cost_units(option)).or_insert(next);
-        graph.edge_labels[option.index()] = cost << 3 | marks[option.index()] << 1;
+        graph.edge_labels[option.index()] |= marks[option.index()] << 1;
         for (place, (_, colour)) in problem.entries(option).enumerate() {
             if let Some(colour) = colour {
                 let point = graph.edge(option.index())[place];

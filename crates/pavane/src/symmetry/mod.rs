@@ -1,10 +1,12 @@
 //! A problem's symmetries, and its solutions up to them.
 
 pub(crate) mod automorphisms;
-mod canonical;
+pub(crate) mod classes;
 pub(crate) mod graph;
 pub(crate) mod group;
+mod growth;
 mod leaders;
+mod leaves;
 pub(crate) mod permutation;
 pub(crate) mod sampler;
 #[cfg(test)]
@@ -36,7 +38,7 @@ impl Search<'_> {
         };
         let ending = match group.listed_for(self) {
             Some(listed) => leaders::visit_each(self, &listed, &limits, &mut visit),
-            None => canonical::visit_each(self, &limits, &mut visit),
+            None => growth::visit_each(self, &limits, &mut visit),
         };
         limits.finish(seen, ending)
     }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use crate::oracle::{self, board, dominoes, from_options, queens, steiner};
+use super::classes::Classes;
+use super::graph::Graph;
+use crate::oracle::{self, board, dominoes, from_options, latin_squares, queens, steiner};
 use crate::{BigUint, Group, GroupError, ItemId, OptionId, Problem, Solution};
 
 fn permutations(len: usize) -> Vec<Vec<usize>> {
@@ -69,6 +71,8 @@ fn known_numbers_of_classes_hold() {
         (dominoes(&board(8, 8)), "8", 1_629_189),
         (steiner(9), "362880", 1),
         (steiner(13), "6227020800", 2),
+        (latin_squares(6, None), "2239488000", 12),
+        (latin_squares(6, Some(2)), "2488320", 49),
         (from_options(9, subsets), "362880", 30),
     ];
     for (problem, order, classes) in known {
@@ -77,6 +81,37 @@ fn known_numbers_of_classes_hold() {
         assert_eq!(problem.search().count_distinct(&group).complete(), Ok(classes.into()));
     }
     assert_eq!(distinct(&queens(11), &queens(11).search().automorphisms().unwrap()).len(), 341);
+}
+
+/// Cycles of these lengths, which refinement alone does not tell apart, with their points in random order.
+fn cycles(lengths: &[usize], seed: u64) -> Graph {
+    let mut edges = Vec::new();
+    for &length in lengths {
+        let first = edges.len();
+        edges.extend((0..length).map(|point| vec![first + point, first + (point + 1) % length]));
+    }
+    Graph::of(&oracle::detached(&oracle::shuffled(&from_options(edges.len(), edges), seed)))
+}
+
+#[test]
+fn graphs_that_refinement_leaves_alike_fall_into_their_classes() {
+    // The last two have 8! leaves each, too many to list.
+    let shapes: [&[usize]; 7] = [
+        &[12],
+        &[3, 9],
+        &[4, 4, 4],
+        &[3, 4, 5],
+        &[6, 6],
+        &[3, 4, 5, 6, 7, 8, 9, 12],
+        &[3, 4, 5, 6, 7, 8, 10, 11],
+    ];
+    let limits = oracle::limits();
+    let graph_of = |&(shape, seed): &(usize, u64)| cycles(shapes[shape], seed);
+    let mut classes = Classes::new(&limits);
+    for key in (0..4).flat_map(|seed| (0..shapes.len()).map(move |shape| (shape, seed))) {
+        let class = classes.insert(key, &graph_of(&key), &graph_of, &mut limits.meter());
+        assert_eq!(class, Ok((key.1 > 0).then_some(key.0)), "{key:?}");
+    }
 }
 
 #[test]

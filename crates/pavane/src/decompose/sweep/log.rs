@@ -3,6 +3,8 @@
 //! An entry is `W` words of state, then the count in `limbs` words, lowest first. Appending touches
 //! memory in order, and merging one shard at a time keeps its hash table in the cache.
 
+use crate::decompose::encoding::hash;
+
 /// The words in a page. Pages are all alike so that they can be reused, because fresh memory is slow.
 pub(super) const PAGE: usize = 1 << 12;
 
@@ -24,14 +26,6 @@ impl Log {
         self.full.push(self.last);
         self.full
     }
-}
-
-#[inline(always)]
-pub(super) fn hash(state: &[u64]) -> u64 {
-    let sum = state
-        .iter()
-        .fold(0, |sum: u64, &word| (sum.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    (sum ^ sum >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 /// Which of `shards`, a power of two up to 2^16, a state belongs to.

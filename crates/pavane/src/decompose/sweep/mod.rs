@@ -10,9 +10,11 @@
 //!
 //! The order decides everything, so from time to time samples compare the most promising few.
 
+mod fold;
 mod forecast;
 mod front;
 mod log;
+mod remainder;
 mod retrace;
 mod steps;
 mod worker;
@@ -23,27 +25,46 @@ use front::{Front, SavedFront, Sweep};
 use steps::Steps;
 
 use super::tuning::{
-    COMPARISON_PART, FIRST_REVIEW, FORECASTS_COMPARE, LAST_REVIEW, LEADERS_EDGE, MAX_COMPARISON,
-    OVERSTATEMENT, REVIEW_GROWTH, REVIEW_RETURN, RIVALS,
+    COMPARISON_PART, ENDLESS_LISTING, EVEN_WORK, FIRST_REVIEW, FORECASTS_COMPARE, LAST_REVIEW, LEADERS_EDGE,
+    LEAST_FOLDED_WORK, MAX_COMPARISON, OVERSTATEMENT, RESTART_RETURN, REVIEW_GROWTH, REVIEW_RETURN, RIVALS,
+    TRAILING_PART,
 };
-use super::{Counted, Counter, Tables, orders};
+use super::{Counted, Counter, Question, SavedCounter, Tables, orders};
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::{Limits, Meter, Stop};
 
 pub(crate) struct Sweeps<'a> {
     instance: Arc<Instance>,
-    makes_diagram: bool,
+    question: Question,
     /// The likely work of listing.
     listing: f64,
     limits: &'a Limits,
     /// The orders that have not started, the narrowest last. None before the first turn.
     waiting: Option<Vec<Vec<u32>>>,
-    /// Only the first moves. The others wait in case they look better later.
-    started: Vec<(Vec<u32>, Box<dyn Sweep + 'a>)>,
+    /// The leader first. Unless they fold, the others wait in case they look better later.
+    started: Vec<Runner<'a>>,
     work: u64,
     /// The work at which orders are next compared.
     review: u64,
+    symmetry: Symmetry,
+}
+
+struct Runner<'a> {
+    order: Vec<u32>,
+    sweep: Box<dyn Sweep + 'a>,
+    /// Since it was started or restored.
+    work: u64,
+}
+
+/// Whether states are merged by symmetry.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Symmetry {
+    Unknown,
+    /// The group is large. At this much work, the sweep starts again with folds if its end is far.
+    Offered(u64),
+    Used,
 }
 
 /// The leading sweep. Of the others only the orders are kept.
@@ -54,42 +75,23 @@ pub(crate) struct SavedSweep {
     rivals: Vec<Vec<u32>>,
     work: u64,
     review: u64,
+    symmetry: Symmetry,
 }
 
 impl<'a> Sweeps<'a> {
-    pub fn new(instance: Arc<Instance>, makes_diagram: bool, listing: f64, limits: &'a Limits) -> Self {
+    pub fn new(instance: Arc<Instance>, question: Question, listing: f64, limits: &'a Limits) -> Self {
         let review = FIRST_REVIEW + REVIEW_RETURN * orders::cost(&instance);
-        Self { instance, makes_diagram, listing, limits, waiting: None, started: Vec::new(), work: 0, review }
-    }
-
-    pub fn save<'t>(&'t self, tables: &mut Tables<'t>) -> Option<SavedSweep> {
-        let ((order, leader), others) = self.started.split_first()?;
-        let rivals = self.waiting.iter().flatten().chain(others.iter().map(|other| &other.0).rev());
-        Some(SavedSweep {
-            order: order.clone(),
-            front: leader.save(tables),
-            rivals: rivals.cloned().collect(),
-            work: self.work,
-            review: self.review,
-        })
-    }
-
-    pub fn table_bytes(&self) -> usize {
-        self.started.first().map_or(0, |(_, leader)| leader.table_bytes())
-    }
-
-    pub fn restore(&mut self, saved: SavedSweep, tables: &mut Tables) -> Option<()> {
-        let mut items = saved.rivals.iter().flatten().chain(&saved.order);
-        if items.any(|&item| item as usize >= self.instance.item_count()) {
-            return None;
+        Self {
+            instance,
+            question,
+            listing,
+            limits,
+            waiting: None,
+            started: Vec::new(),
+            work: 0,
+            review,
+            symmetry: Symmetry::Unknown,
         }
-        let mut leader = self.start(&saved.order)?;
-        leader.restore(saved.front, tables)?;
-        self.started.push((saved.order, leader));
-        self.waiting = Some(saved.rivals);
-        self.work = saved.work;
-        self.review = saved.review;
-        Some(())
     }
 
     /// `None` if the states need too many words, or the steps too much memory.
@@ -108,22 +110,65 @@ impl<'a> Sweeps<'a> {
             .ok()
             .filter(|_| parts == 1 || self.limits.room(bytes, parts) == bytes)?;
         let steps = Steps::<W>::new(&self.instance, order)?;
-        Some(Box::new(Front::new(steps, self.makes_diagram, memory, self.limits)))
+        let mut front = Front::new(steps, Arc::clone(&self.instance), self.question, memory, self.limits);
+        if self.symmetry == Symmetry::Used {
+            front.start_folding();
+        }
+        Some(Box::new(front))
     }
 
+    /// Folds cost too much once states have multiplied, so it takes a new start.
+    fn weigh_folding(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let Some(leader) = self.started.first_mut() else { return Ok(()) };
+        let work = self.work.max(LEAST_FOLDED_WORK);
+        let forecast = leader.sweep.forecast(work / COMPARISON_PART, meter)?;
+        self.symmetry = Symmetry::Offered(REVIEW_GROWTH * work);
+        let cost = work.saturating_add(orders::planes::cost(&self.instance));
+        if forecast.is_some_and(|left| left > RESTART_RETURN * cost as f64) {
+            self.fold(meter)?;
+        }
+        Ok(())
+    }
+
+    /// Starts again with folds, along planes if the instance has any.
+    pub fn fold(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let mut orders = orders::planes::candidates(&self.instance, meter)?;
+        let leader = self.started.drain(..).next().filter(|_| orders.is_empty());
+        orders.extend(leader.map(|leader| leader.order));
+        self.symmetry = Symmetry::Used;
+        self.waiting = (!orders.is_empty()).then(|| orders.into_iter().rev().collect());
+        Ok(())
+    }
+
+    /// Samples cannot foresee folds, so those orders really race, and the one that has come furthest leads. Returns
+    /// whose turn it is.
+    fn next_to_fold(&mut self, meter: &mut Meter) -> Result<usize, Stop> {
+        while self.waiting.as_ref().is_some_and(|waiting| !waiting.is_empty()) {
+            self.start_next(meter)?;
+        }
+        self.started.sort_by(|a, b| b.sweep.progress().total_cmp(&a.sweep.progress()));
+        let is_even = self.work < EVEN_WORK * self.started.len() as u64;
+        let clock =
+            |&place: &usize| self.started[place].work * if place == 0 || is_even { 1 } else { TRAILING_PART };
+        Ok((0..self.started.len()).min_by_key(clock).unwrap_or(0))
+    }
+
+    /// Whether there are orders for samples to choose among.
     fn has_rivals(&self) -> bool {
-        self.started.len() + self.waiting.as_ref().map_or(0, Vec::len) > 1
+        self.symmetry != Symmetry::Used && self.started.len() + self.waiting.as_ref().map_or(0, Vec::len) > 1
     }
 
     /// Returns false if no order is left.
     fn start_next(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         if self.waiting.is_none() {
-            let orders = orders::candidates(&self.instance, OVERSTATEMENT * self.listing, meter)?;
+            let max_states =
+                if self.listing < ENDLESS_LISTING { OVERSTATEMENT * self.listing } else { f64::INFINITY };
+            let orders = orders::candidates(&self.instance, max_states, meter)?;
             self.waiting = Some(orders.into_iter().take(RIVALS).rev().collect());
         }
         meter.spend(10 * self.instance.size())?;
         let Some(order) = self.waiting.as_mut().and_then(Vec::pop) else { return Ok(false) };
-        self.started.extend(self.start(&order).map(|sweep| (order, sweep)));
+        self.started.extend(self.start(&order).map(|sweep| Runner { order, sweep, work: 0 }));
         Ok(true)
     }
 
@@ -135,7 +180,7 @@ impl<'a> Sweeps<'a> {
         self.review = REVIEW_GROWTH * self.work;
         while self.start_next(meter)? {}
         let mut forecasts = Vec::new();
-        for (_, sweep) in &mut self.started {
+        for Runner { sweep, .. } in &mut self.started {
             let edge = if forecasts.is_empty() { 1.0 } else { LEADERS_EDGE };
             forecasts.push(sweep.forecast(budget, meter)?.map(|work| edge * work));
         }
@@ -155,12 +200,20 @@ impl Method for Sweeps<'_> {
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Counted>, Stop> {
         let budget = until.saturating_sub(meter.work());
+        if matches!(self.symmetry, Symmetry::Offered(due) if self.work >= due) {
+            self.weigh_folding(meter)?;
+        }
         if self.work > self.review && self.has_rivals() {
             self.compare((self.work / COMPARISON_PART).min(MAX_COMPARISON), meter)?;
         }
+        let next = if self.symmetry == Symmetry::Used { self.next_to_fold(meter)? } else { 0 };
         let before = meter.work();
-        let status = match self.started.first_mut() {
-            Some((_, leader)) => leader.advance(meter, before + budget),
+        let status = match self.started.get_mut(next) {
+            Some(runner) => {
+                let status = runner.sweep.advance(meter, before + budget);
+                runner.work += meter.work() - before;
+                status
+            }
             None => match self.start_next(meter)? {
                 true => Ok(Status::Paused),
                 false => return Ok(Status::Retired),
@@ -168,7 +221,7 @@ impl Method for Sweeps<'_> {
         };
         self.work += meter.work() - before;
         if matches!(status, Ok(Status::Retired)) {
-            self.started.remove(0);
+            self.started.remove(next);
             return Ok(Status::Paused);
         }
         status
@@ -180,10 +233,49 @@ impl Counter for Sweeps<'_> {
         if self.waiting.is_some() { 0 } else { orders::cost(&self.instance) }
     }
 
+    fn hear_of_symmetry(&mut self) {
+        if self.symmetry == Symmetry::Unknown && self.question == Question::Count {
+            self.symmetry = Symmetry::Offered(0);
+        }
+    }
+
     fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
         if self.work > FORECASTS_COMPARE && self.has_rivals() {
             return self.compare((budget / 2).min(MAX_COMPARISON), meter);
         }
-        self.started.first_mut().map_or(Ok(None), |(_, leader)| leader.forecast(budget, meter))
+        self.started.first_mut().map_or(Ok(None), |leader| leader.sweep.forecast(budget, meter))
+    }
+
+    fn save<'t>(&'t self, tables: &mut Tables<'t>) -> Option<SavedCounter> {
+        let (Runner { order, sweep: leader, .. }, others) = self.started.split_first()?;
+        let rivals = self.waiting.iter().flatten().chain(others.iter().map(|other| &other.order).rev());
+        Some(SavedCounter::Sweep(SavedSweep {
+            order: order.clone(),
+            front: leader.save(tables),
+            rivals: rivals.cloned().collect(),
+            work: self.work,
+            review: self.review,
+            symmetry: self.symmetry,
+        }))
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.started.first().map_or(0, |leader| leader.sweep.table_bytes())
+    }
+
+    fn restore(&mut self, saved: SavedCounter, tables: &mut Tables) -> Option<()> {
+        let SavedCounter::Sweep(saved) = saved else { return None };
+        let mut items = saved.rivals.iter().flatten().chain(&saved.order);
+        if items.any(|&item| item as usize >= self.instance.item_count()) {
+            return None;
+        }
+        self.symmetry = saved.symmetry;
+        let mut leader = self.start(&saved.order)?;
+        leader.restore(saved.front, tables)?;
+        self.started.push(Runner { order: saved.order, sweep: leader, work: 0 });
+        self.waiting = Some(saved.rivals);
+        self.work = saved.work;
+        self.review = saved.review;
+        Some(())
     }
 }

@@ -3,18 +3,15 @@
 //! Each option belongs to the first of its items in the order. A step chooses at most one option. An
 //! item has bits in the state only from the first step that can cover it to the last.
 
-use super::log::hash;
 use crate::core::bitset::set_bits;
-use crate::core::instance::{Bounds, Instance, PLAIN};
-
-/// Stands for choosing nothing at a step.
-pub(super) const NO_OPTION: u32 = u32::MAX;
+use crate::core::instance::{Bounds, Instance, PLAIN, UNBOUNDED};
+use crate::decompose::encoding::{Encoding, Encodings, NO_OPTION, claim, hash};
 
 pub(super) type State<const W: usize> = [u64; W];
 
 /// The bits that count how often an item is covered.
 #[derive(Clone, Copy)]
-struct CountField {
+pub(super) struct CountField {
     word: usize,
     shift: u32,
     mask: u64,
@@ -26,7 +23,7 @@ struct CountField {
 
 /// How an item is kept in the state.
 #[derive(Clone, Copy)]
-enum Field {
+pub(super) enum Field {
     /// Any number of options will do.
     Free,
     /// Bits that options set. A colour sets a pattern that holds no other colour's, and clashes with the rest.
@@ -42,7 +39,7 @@ enum Field {
 pub(super) struct Step<const W: usize> {
     pub options: Vec<u32>,
     /// For each option, the bits that rule it out.
-    clashes: Vec<State<W>>,
+    pub clashes: Vec<State<W>>,
     sets: Vec<State<W>>,
     /// For each option, if any has some.
     counters: Vec<Vec<CountField>>,
@@ -64,6 +61,8 @@ pub(super) struct Steps<const W: usize> {
     pub steps: Vec<Step<W>>,
     /// One more than the steps: the last stops every state.
     gates: Vec<Gate<W>>,
+    /// By item, with its first step.
+    pub fields: Vec<Option<(Field, usize)>>,
 }
 
 /// A state after a choice.
@@ -88,7 +87,7 @@ pub(super) struct Brood<const W: usize> {
 }
 
 #[inline(always)]
-fn meets<const W: usize>(a: &State<W>, b: &State<W>) -> bool {
+pub(super) fn meets<const W: usize>(a: &State<W>, b: &State<W>) -> bool {
     (0..W).fold(0, |any, word| any | a[word] & b[word]) != 0
 }
 
@@ -97,15 +96,6 @@ fn intersect<const W: usize>(state: &mut State<W>, mask: &State<W>) {
     for (word, mask) in state.iter_mut().zip(mask) {
         *word &= mask;
     }
-}
-
-/// The numbers of `width` bits that have half of them set, ascending.
-fn patterns(width: u32) -> impl Iterator<Item = u64> {
-    (0..1u64 << width).filter(move |pattern| pattern.count_ones() == width / 2)
-}
-
-fn pattern_count(width: u32) -> usize {
-    (0..width as usize / 2).fold(1, |count, taken| count * (width as usize - taken) / (taken + 1))
 }
 
 /// The options of each step, with whether it may choose none.
@@ -133,20 +123,16 @@ impl<const W: usize> Steps<W> {
     /// None if the state does not fit, or an item that needs options has none.
     pub fn new(instance: &Instance, order: &[u32]) -> Option<Self> {
         let mut left = vec![0u32; instance.item_count()];
-        let mut colours = vec![Vec::new(); instance.item_count()];
-        let mut pattern_of = vec![0; instance.colour_count as usize + 1];
-        for entry in instance.ones() {
-            left[entry.item as usize] += 1;
-            if entry.colour != PLAIN && std::mem::replace(&mut pattern_of[entry.colour as usize], 1) == 0 {
-                colours[entry.item as usize].push(entry.colour);
-            }
+        for &item in instance.options.values() {
+            left[item as usize] += 1;
         }
         if !instance.needy_items().all(|item| left[item as usize] > 0) {
             return None;
         }
-        let mut fields: Vec<Option<Field>> = vec![None; left.len()];
+        let encodings = Encodings::new(instance)?;
+        let mut fields: Vec<Option<(Field, usize)>> = vec![None; left.len()];
         let mut taken: State<W> = [0; W];
-        let mut all = Self { steps: Vec::new(), gates: Vec::new() };
+        let mut all = Self { steps: Vec::new(), gates: Vec::new(), fields: Vec::new() };
         for (mut options, may_pass) in file_options(instance, order) {
             let mut clashes = Vec::new();
             let mut sets = Vec::new();
@@ -161,18 +147,13 @@ impl<const W: usize> Steps<W> {
                 for entry in instance.entries(option) {
                     let item = entry.item as usize;
                     if fields[item].is_none() {
-                        fields[item] = Some(place(
-                            instance.bounds[item],
-                            left[item],
-                            &colours[item],
-                            &mut pattern_of,
-                            &mut taken,
-                        )?);
+                        let field = place(encodings.items[item], instance.bounds[item], &mut taken)?;
+                        fields[item] = Some((field, all.steps.len()));
                     }
-                    match fields[item]? {
+                    match fields[item]?.0 {
                         Field::Free => {}
                         Field::Flags { word, mask, clashes } => {
-                            let pattern = pattern_of[entry.colour as usize];
+                            let pattern = encodings.patterns[entry.colour as usize] << mask.trailing_zeros();
                             set[word] |= if entry.colour == PLAIN { mask } else { pattern };
                             clash[word] |= if clashes { mask & !pattern } else { 0 };
                         }
@@ -199,7 +180,7 @@ impl<const W: usize> Steps<W> {
                 sets.push([0; W]);
             }
             for item in ended {
-                match fields[item]? {
+                match fields[item]?.0 {
                     Field::Free => {}
                     Field::Flags { word, mask, .. } => {
                         gate.keep[word] &= !mask;
@@ -214,14 +195,14 @@ impl<const W: usize> Steps<W> {
             all.gates.push(gate);
         }
         all.gates.push(Gate { skip: [0; W], need: [0; W], keep: [0; W] });
-        (!all.steps.is_empty()).then_some(all)
+        (!all.steps.is_empty()).then_some(Self { fields, ..all })
     }
 
     /// About the most that the steps of an instance take.
     pub fn bytes(instance: &Instance, order: &[u32]) -> usize {
         let may_pass = instance.bounds.iter().any(|bounds| bounds.max > 1) || instance.has_colours();
         let steps = if may_pass { instance.option_count() } else { order.len() };
-        steps * (300 + 56 * W) + instance.option_count() * (8 + 32 * W)
+        steps * (300 + 56 * W) + instance.option_count() * (8 + 32 * W) + instance.item_count() * 64
     }
 
     /// Changes with the meaning of the states, so that saved ones are not misread.
@@ -319,35 +300,18 @@ impl<const W: usize> Steps<W> {
     }
 }
 
-/// Finds bits for an item with this many options, and gives each of its colours a pattern in them.
-fn place(
-    bounds: Bounds,
-    options: u32,
-    colours: &[u32],
-    pattern_of: &mut [u64],
-    taken: &mut [u64],
-) -> Option<Field> {
-    let is_limit = bounds.max < options;
-    let cap = if is_limit { bounds.max } else { bounds.min };
-    let width = match colours.len() {
-        _ if cap == 0 => return Some(Field::Free),
-        0 => cap.ilog2() + 1,
-        count => (2..=20).find(|&width| pattern_count(width) >= count)?,
-    };
-    let mask = (1u64 << width) - 1;
-    let mut places = (0..taken.len()).flat_map(|word| (0..=64 - width).map(move |shift| (word, shift)));
-    let (word, shift) = places.find(|&(word, shift)| taken[word] & mask << shift == 0)?;
-    taken[word] |= mask << shift;
-    for (&colour, pattern) in colours.iter().zip(patterns(width)) {
-        pattern_of[colour as usize] = pattern << shift;
+/// Finds bits for an item.
+fn place(encoding: Encoding, bounds: Bounds, taken: &mut [u64]) -> Option<Field> {
+    if encoding == Encoding::Free {
+        return Some(Field::Free);
     }
-    Some(match cap {
-        1 if bounds.min <= 1 => {
-            Field::Flags { word, mask: mask << shift, clashes: is_limit || bounds.max == 1 }
-        }
-        _ => {
+    let mask = (1u64 << encoding.width()) - 1;
+    let (word, shift) = claim(taken, encoding.width())?;
+    Some(match encoding {
+        Encoding::Count { cap, is_limit } => {
             Field::Count(CountField { word, shift, mask, min: bounds.min.into(), cap: cap.into(), is_limit })
         }
+        _ => Field::Flags { word, mask: mask << shift, clashes: bounds.max == 1 },
     })
 }
 
@@ -355,6 +319,12 @@ impl CountField {
     #[inline(always)]
     fn value(&self, state: &[u64]) -> u64 {
         state[self.word] >> self.shift & self.mask
+    }
+
+    /// How often the options to come may cover the item.
+    pub fn bounds_left(&self, state: &[u64]) -> Bounds {
+        let max = if self.is_limit { (self.cap - self.value(state)) as u32 } else { UNBOUNDED };
+        Bounds { min: self.min.saturating_sub(self.value(state)) as u32, max }
     }
 
     /// Returns false if the item is full.

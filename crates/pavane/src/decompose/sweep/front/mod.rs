@@ -3,21 +3,26 @@
 //! When the states outgrow the memory limit they are shelved, and swept on a few at a time. That loses
 //! merges but no solutions.
 
+mod folding;
 mod sweep;
 
+use std::sync::Arc;
+
+use folding::Folding;
 use parking_lot::Mutex;
 pub(super) use sweep::{SavedFront, Sweep};
 
 use super::log::{Log, merge, shard_of, widened};
-use super::retrace::retrace;
+use super::retrace::{AsDiagram, ByCost, History, retrace};
 use super::steps::Steps;
 use super::worker::{Layout, Worker, entry_cost, expand, state_cost};
+use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
-use crate::decompose::Counted;
-use crate::decompose::memo_table::from_limbs;
+use crate::decompose::sums::from_limbs;
 use crate::decompose::tuning::{
     FIRST_SHARD_WORK, LEAST_ROOM, LEAST_SHARD, MAX_BROOD, MAX_SHARDS, PARALLEL_WORK, SHARD, SHARD_OVERGROWTH,
 };
+use crate::decompose::{Counted, Detail, Question};
 use crate::{BigUint, Limits, Meter, Reservation, Stop};
 
 /// Entries that wait for memory.
@@ -29,9 +34,11 @@ struct Shelved {
 
 pub(super) struct Front<'a, const W: usize> {
     steps: Steps<W>,
-    makes_diagram: bool,
-    /// For the steps.
-    _memory: Reservation<'a>,
+    instance: Arc<Instance>,
+    question: Question,
+    _step_memory: Reservation<'a>,
+    /// For the states, between turns.
+    memory: Reservation<'a>,
     limits: &'a Limits,
     layout: Layout,
     /// The shards of the present step that are not yet expanded, as each thread sent them.
@@ -39,26 +46,35 @@ pub(super) struct Front<'a, const W: usize> {
     workers: Vec<Worker<W>>,
     shelf: Vec<Shelved>,
     count: BigUint,
-    /// Each step's states, if a diagram is to be made.
-    history: Vec<Vec<u64>>,
-    history_bytes: usize,
+    /// If more than a count is asked.
+    history: Option<History>,
+    /// If states are merged by symmetry.
+    folding: Option<Folding<'a, W>>,
     work: u64,
 }
 
 impl<'a, const W: usize> Front<'a, W> {
-    pub fn new(steps: Steps<W>, makes_diagram: bool, memory: Reservation<'a>, limits: &'a Limits) -> Self {
+    pub fn new(
+        steps: Steps<W>,
+        instance: Arc<Instance>,
+        question: Question,
+        step_memory: Reservation<'a>,
+        limits: &'a Limits,
+    ) -> Self {
         let mut front = Self {
             steps,
-            makes_diagram,
-            _memory: memory,
+            instance,
+            question,
+            _step_memory: step_memory,
+            memory: limits.empty_reservation(),
             limits,
             layout: Layout { step: 0, limbs: 1, shards: 1, brood: MAX_BROOD },
             present: Vec::new(),
             workers: Vec::new(),
             shelf: Vec::new(),
             count: BigUint::ZERO,
-            history: Vec::new(),
-            history_bytes: 0,
+            history: (question != Question::Count).then(History::default),
+            folding: None,
             work: 0,
         };
         front.hire(1);
@@ -69,7 +85,7 @@ impl<'a, const W: usize> Front<'a, W> {
     fn hire(&mut self, workers: usize) {
         while self.workers.len() < workers {
             self.workers.push(Worker::default());
-            self.workers.last_mut().expect("the new one").kept = self.makes_diagram.then(Vec::new);
+            self.workers.last_mut().expect("the new one").kept = self.history.is_some().then(Vec::new);
         }
     }
 
@@ -110,6 +126,9 @@ impl<'a, const W: usize> Front<'a, W> {
             shards = reshard::<W>(shards.into_iter().flatten(), self.layout, self.limits);
         }
         self.present = shards;
+        if let Some(folding) = &mut self.folding {
+            folding.is_due = true;
+        }
     }
 
     fn reshard_ahead(&mut self, shards: usize) {
@@ -133,8 +152,10 @@ impl<'a, const W: usize> Front<'a, W> {
             }
         }
         self.limits.update(|progress| progress.nodes += states);
-        self.history_bytes += 8 * kept.capacity();
-        self.history.extend(self.makes_diagram.then_some(kept));
+        if let Some(history) = &mut self.history {
+            let reach = self.workers.iter().map(|worker| worker.ahead.len()).max().unwrap_or(0);
+            history.push(kept, self.layout.step + reach);
+        }
         self.work += 300;
         if self.workers.iter().all(|worker| worker.ahead.is_empty()) {
             return self.unshelve();
@@ -160,6 +181,10 @@ impl<'a, const W: usize> Front<'a, W> {
     /// The bytes that the moving states may take. Resharding and merging need the rest.
     fn room(&self) -> usize {
         ((self.limits.memory_left() / 8 * 5).saturating_sub(self.shelf_bytes()) / 5 * 3).max(LEAST_ROOM)
+    }
+
+    fn history_bytes(&self) -> usize {
+        self.history.as_ref().map_or(0, |history| history.bytes)
     }
 
     fn moving_bytes(&self) -> usize {
@@ -204,6 +229,18 @@ impl<'a, const W: usize> Front<'a, W> {
         self.layout = Layout { step, limbs, shards: 1, ..self.layout };
         self.begin_step(vec![vec![words]], mass);
         true
+    }
+
+    /// The answer, now that no state is left. `None` if it passes the memory limit.
+    fn finish(&mut self, meter: &mut Meter) -> Result<Option<Counted>, Stop> {
+        self.workers.clear();
+        match self.history.take() {
+            None => Ok(Some(Counted { count: std::mem::take(&mut self.count), detail: Detail::None })),
+            Some(history) if self.question == Question::ByCost => {
+                retrace(&self.steps, history, ByCost(&self.instance), meter)
+            }
+            Some(history) => retrace(&self.steps, history, AsDiagram::default(), meter),
+        }
     }
 
     /// Expands shards of the present step until `budget` is spent or `room` bytes may be filled.
@@ -275,15 +312,19 @@ impl<const W: usize> Method for Front<'_, W> {
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Counted>, Stop> {
         let budget = until.saturating_sub(meter.work());
+        self.memory.resize(0)?;
         while meter.work() < until {
+            if self.fold_some(meter, until)? {
+                continue;
+            }
             let before = self.work;
             if !self.present.is_empty() {
-                let room = self.room().saturating_sub(self.history_bytes);
+                let room = self.room().saturating_sub(self.history_bytes());
                 self.expand_some(budget, room.saturating_sub(self.moving_bytes()));
                 let ahead: usize = self.workers.iter().map(Worker::bytes).sum();
                 let overgrown = 8 * self.stride() * SHARD_OVERGROWTH * SHARD * self.layout.shards;
                 if self.moving_bytes() > room {
-                    if self.makes_diagram {
+                    if self.history.is_some() {
                         return Ok(Status::Retired);
                     }
                     self.shelve();
@@ -291,18 +332,12 @@ impl<const W: usize> Method for Front<'_, W> {
                     self.reshard_ahead(MAX_SHARDS.min(SHARD_OVERGROWTH * self.layout.shards));
                 }
             } else if !self.next_step() {
-                if !self.makes_diagram {
-                    return Ok(Status::Found(Counted {
-                        count: std::mem::take(&mut self.count),
-                        diagram: None,
-                    }));
-                }
-                let reach = self.workers.iter().map(|worker| worker.ahead.capacity()).max().unwrap_or(0);
-                let diagram = retrace(&self.steps, std::mem::take(&mut self.history), reach, meter)?;
-                return Ok(diagram.map_or(Status::Retired, |diagram| Status::Found(diagram.into())));
+                return Ok(self.finish(meter)?.map_or(Status::Retired, Status::Found));
             }
             meter.spend(self.work - before)?;
         }
+        // So that other methods leave it room. The least room may lie beyond the limit.
+        _ = self.memory.resize(self.moving_bytes() + self.shelf_bytes() + self.history_bytes());
         Ok(Status::Paused)
     }
 }

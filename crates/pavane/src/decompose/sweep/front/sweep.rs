@@ -2,18 +2,23 @@
 
 use std::borrow::Cow;
 
-use super::{Front, Shelved, mass_of};
+use super::{Folding, Front, Shelved, mass_of};
 use crate::core::scheduler::Method;
 use crate::decompose::sweep::forecast::forecast;
 use crate::decompose::sweep::log::Log;
+use crate::decompose::sweep::steps::Step;
 use crate::decompose::sweep::worker::{Bucket, Layout};
-use crate::decompose::tuning::{SAMPLE_COST, SAMPLE_WIDTHS};
+use crate::decompose::tuning::{FOLD_PATIENCE, FOLDED_REST, SAMPLE_COST, SAMPLE_WIDTHS};
 use crate::decompose::{Counted, Tables};
 use crate::{BigUint, Meter, Stop};
 
 /// A [`Front`] with any number of words in its states.
 pub(crate) trait Sweep: Method<Answer = Counted> {
     fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
+    /// The share of the options that lie behind it.
+    fn progress(&self) -> f64;
+    /// From now on it merges states by symmetry. Only a plain count may.
+    fn start_folding(&mut self);
     fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront;
     fn table_bytes(&self) -> usize;
     /// For a sweep that has not moved. `None` if the states were saved with another meaning.
@@ -28,6 +33,7 @@ pub(crate) struct SavedFront {
     shards: usize,
     count: BigUint,
     work: u64,
+    gained_at: u64,
     /// The step and the shard of each table of moving entries, then the step and the limbs of each shelved one.
     moving: Vec<(usize, usize)>,
     shelf: Vec<(usize, usize)>,
@@ -41,6 +47,9 @@ impl<const W: usize> Front<'_, W> {
         for (shard, own) in self.present.iter().enumerate() {
             pages.extend(own.iter().map(|words| ((step, shard), &words[..])));
         }
+        if let Some(fold) = self.folding.as_ref().and_then(|folding| folding.fold.as_ref()) {
+            pages.extend([&fold.kept, &fold.waiting].map(|words| ((step, self.present.len()), &words[..])));
+        }
         for (bucket, step) in self.workers.iter().flat_map(|worker| worker.ahead.iter().zip(step + 1..)) {
             for (shard, log) in bucket.shards.iter().enumerate() {
                 pages.extend(log.pages().map(|words| ((step, shard), &words[..])));
@@ -48,10 +57,9 @@ impl<const W: usize> Front<'_, W> {
         }
         pages
     }
-}
 
-impl<const W: usize> Sweep for Front<'_, W> {
-    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
+    /// The work that is left if no more states are merged by symmetry.
+    pub(super) fn unfolded_forecast(&self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
         let width =
             (budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - self.layout.step) as u64)) as usize;
         if width < *SAMPLE_WIDTHS.start() || self.shelf.iter().any(|it| it.limbs != self.layout.limbs) {
@@ -63,6 +71,31 @@ impl<const W: usize> Sweep for Front<'_, W> {
         // Shelved states go on in batches, which do not merge with each other.
         let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
         Ok(Some(batches.sqrt() * work))
+    }
+}
+
+impl<const W: usize> Sweep for Front<'_, W> {
+    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
+        let unfolded = self.unfolded_forecast(budget, meter)?;
+        // Samples cannot see folds to come. While those have lately gained, the end may well be as near as the start.
+        let is_gaining =
+            self.folding.as_ref().is_some_and(|folding| self.work < FOLD_PATIENCE * folding.gained_at);
+        Ok(if is_gaining {
+            Some(unfolded.unwrap_or(f64::INFINITY).min(FOLDED_REST * self.work as f64))
+        } else {
+            unfolded
+        })
+    }
+
+    fn progress(&self) -> f64 {
+        let options = |steps: &[Step<W>]| steps.iter().map(|step| step.options.len()).sum::<usize>() as f64;
+        // Shelved states have the longest way to go.
+        let step = self.shelf.first().map_or(self.layout.step, |shelved| shelved.step);
+        options(&self.steps.steps[..step.min(self.steps.steps.len())]) / options(&self.steps.steps)
+    }
+
+    fn start_folding(&mut self) {
+        self.folding = Some(Folding::new());
     }
 
     fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront {
@@ -77,6 +110,7 @@ impl<const W: usize> Sweep for Front<'_, W> {
             shards: self.layout.shards,
             count: self.count.clone(),
             work: self.work,
+            gained_at: self.folding.as_ref().map_or(0, |folding| folding.gained_at),
             moving: moving.iter().map(|&(place, _)| place).collect(),
             shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
         }
@@ -112,6 +146,10 @@ impl<const W: usize> Sweep for Front<'_, W> {
         self.layout = Layout { step: saved.step, limbs: saved.limbs, shards: saved.shards, ..self.layout };
         self.count = saved.count;
         self.work = saved.work;
+        if let Some(folding) = &mut self.folding {
+            folding.gained_at = saved.gained_at;
+            folding.is_due = true;
+        }
         Some(())
     }
 }

@@ -1,14 +1,15 @@
 //! Lists one solution of each class under a group too large to go through.
 //!
-//! Partial solutions grow one option at a time, and of isomorphic ones only the first goes on. Where
-//! little symmetry or few completions are left, those are listed and compared directly.
+//! Partial solutions grow one option at a time, depth first. Once one is done, every class of solutions that hold an
+//! image of it has been met. So an isomorphic one is dropped, and later children go without the orbits of earlier
+//! ones. Where little symmetry or few completions are left, those are listed and compared directly.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use foldhash::HashMap;
-
 use super::automorphisms::Finder;
-use super::graph::{EdgeIndex, Graph};
+use super::classes::Classes;
+use super::graph::Graph;
 use super::group::labelled_graph;
 use super::permutation;
 use super::tuning::{FEW_SOLUTIONS, LISTING_ROUNDS, PROBING_ROUNDS};
@@ -16,20 +17,7 @@ use crate::core::restrict::Whole;
 use crate::search::driver::{OpenWork, Walk};
 use crate::search::engines;
 use crate::search::walker::Probe;
-use crate::{Limits, OptionId, Reservation, Search, Stop};
-
-/// A set of options, and the canonical order of the points with that set marked.
-type Known = (Vec<OptionId>, Vec<u32>);
-
-/// Sets of options, one from each class met so far.
-struct Classes<'a> {
-    graph: &'a Graph,
-    limits: &'a Limits,
-    /// By canonical hash.
-    known: HashMap<u64, Vec<Known>>,
-    bytes: usize,
-    memory: Reservation<'a>,
-}
+use crate::{Limits, OptionId, Search, Solution, Stop};
 
 fn marked(graph: &Graph, options: &[OptionId]) -> Graph {
     let mut graph = graph.clone();
@@ -39,40 +27,24 @@ fn marked(graph: &Graph, options: &[OptionId]) -> Graph {
     graph
 }
 
-impl Classes<'_> {
-    /// Returns whether the set is of a new class.
-    fn insert(&mut self, options: &[OptionId]) -> Result<bool, Stop> {
-        let graph = marked(self.graph, options);
-        self.limits.check()?;
-        let (hash, order) = Finder::new(&graph, &mut self.limits.meter()).canonical_order()?;
-        let rivals = self.known.entry(hash).or_default();
-        for (rival, rival_order) in rivals.iter() {
-            let mut map = vec![0; order.len()];
-            for (&from, &to) in rival_order.iter().zip(&order) {
-                map[from as usize] = to;
-            }
-            if EdgeIndex::new(&graph).edge_map(&marked(self.graph, rival), &map).is_some() {
-                return Ok(false);
-            }
-        }
-        self.bytes += 300 + 4 * (options.len() + order.len());
-        rivals.push((options.to_vec(), order));
-        self.memory.resize(self.bytes).map(|()| true)
-    }
-}
-
 pub(super) fn visit_each(
     search: &Search,
     limits: &Limits,
     visit: &mut dyn FnMut(&[OptionId]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let graph = labelled_graph(search);
-    let classes = |memory| Classes { graph: &graph, limits, known: HashMap::default(), bytes: 0, memory };
-    let mut partial = classes(limits.reserve(0)?);
-    let mut whole = classes(limits.reserve(0)?);
-    let mut offer = |solution: &[OptionId]| match whole.insert(solution) {
-        Ok(true) => visit(solution).map_break(Ok),
-        Ok(false) => ControlFlow::Continue(()),
+    let graph_of = |options: &Solution| marked(&graph, options);
+    let mut partial = Classes::new(limits);
+    let mut whole = Classes::new(limits);
+    let mut leaf_meter = limits.meter();
+    let mut offer = |solution: &[OptionId]| match whole.insert(
+        solution.to_vec(),
+        &marked(&graph, solution),
+        &graph_of,
+        &mut leaf_meter,
+    ) {
+        Ok(None) => visit(solution).map_break(Ok),
+        Ok(Some(_)) => ControlFlow::Continue(()),
         Err(stop) => ControlFlow::Break(Err(stop)),
     };
     let mut stack = vec![search.subproblem.clone()];
@@ -81,20 +53,29 @@ pub(super) fn visit_each(
     while let Some(mut node) = stack.pop() {
         node.included.sort_unstable();
         node.included.dedup();
+        meter.spend(search.problem.part_cost())?;
         let rest = search.problem.part(&node);
         let columns = rest.columns();
         let pivot = rest.needy_items().map(|item| &columns[item as usize]).min_by_key(|column| column.len());
-        if pivot.is_some_and(<[_]>::is_empty) || !partial.insert(&node.included)? {
+        if pivot.is_some_and(<[_]>::is_empty) {
             continue;
         }
-        let (group, ending) = Finder::new(&marked(&graph, &node.included), &mut meter).find(None);
+        let own = marked(&graph, &node.included);
+        if partial.insert(node.included.clone(), &own, &graph_of, &mut meter)?.is_some() {
+            continue;
+        }
+        let all: Vec<u32> = rest.option_numbers().collect();
+        let (group, ending) = Finder::new(&own, &mut meter).find(None);
         ending?;
         let mut orbits = permutation::orbits(graph.options, &group.generators);
-        let all: Vec<u32> = (0..rest.option_count() as u32).collect();
+        // With an option, all of its orbit is dealt with.
+        let done: BTreeSet<u32> =
+            node.excluded.iter().map(|option| orbits.least(option.index() as u32)).collect();
         let options = pivot.unwrap_or(&all).iter().map(|&local| rest.origin.options[local as usize]);
-        let mut children: Vec<u32> = options.map(|option| orbits.least(option)).collect();
+        let mut children: Vec<(u32, u32)> = options.map(|option| (orbits.least(option), option)).collect();
         children.sort_unstable();
-        children.dedup();
+        children.dedup_by_key(|child| child.0);
+        children.retain(|child| !done.contains(&child.0));
         let mut walker = engines::walker(rest.clone(), limits.settings().engine, limits).0;
         let Probe { solutions, work, .. } =
             walker.probe(PROBING_ROUNDS * graph.round_cost(), &mut random, &mut meter)?;
@@ -108,11 +89,18 @@ pub(super) fn visit_each(
             })?;
         } else {
             flow = if pivot.is_none() { offer(&node.included) } else { flow };
-            stack.extend(children.into_iter().rev().map(|option| {
+            let first = stack.len();
+            let members = orbits.classes();
+            let ids =
+                |orbit: &u32| members[*orbit as usize].iter().map(|&option| OptionId::new(option as usize));
+            node.excluded = done.iter().flat_map(ids).collect();
+            for (orbit, option) in children {
                 let mut child = node.clone();
                 child.included.push(OptionId::new(option as usize));
-                child
-            }));
+                stack.push(child);
+                node.excluded.extend(ids(&orbit));
+            }
+            stack[first..].reverse();
         }
         if let ControlFlow::Break(result) = flow {
             return result;

@@ -1,10 +1,14 @@
 //! Orders of the items that keep a sweep's frontier small.
 //!
-//! No one rule suits boards, strips and sequences alike, so several are run from several starts.
+//! No one rule suits boards, strips and sequences alike, so several are run from several starts. Large options
+//! make every cell of a board a neighbour of every other, so the rules also run on the small options alone.
+
+pub(super) mod planes;
 
 use super::tuning::{BITS_IN_DOUBT, FEW_STATES, LIKELY_FRONTIER, MAX_FRONTIER, STARTS};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
+use crate::core::partition::Partition;
 use crate::{Meter, Stop};
 
 /// Which item of the frontier comes next.
@@ -31,7 +35,6 @@ struct Planner<'a> {
     instance: &'a Instance,
     columns: Lists<u32>,
     neighbours: Lists<u32>,
-    /// The items that options are filed under: those that need options, and any of an option without one.
     /// Hubs aside.
     is_pivot: Vec<bool>,
     /// The pivots with too many neighbours for any frontier.
@@ -52,17 +55,18 @@ pub(crate) fn candidates(
     meter: &mut Meter,
 ) -> Result<Vec<Vec<u32>>, Stop> {
     let Some(planner) = Planner::new(instance, meter)? else { return Ok(Vec::new()) };
+    let skeleton = skeleton(instance);
+    let small = skeleton.as_ref().map_or(Ok(None), |skeleton| Planner::new(skeleton, meter))?;
+    let small = small.map(|small| Planner { is_pivot: planner.is_pivot.clone(), ..small });
     let written: Vec<u32> = instance.item_numbers().filter(|&item| planner.is_pivot[item as usize]).collect();
-    let looks =
-        |item: &u32| (planner.columns[*item as usize].len(), planner.neighbours[*item as usize].len());
-    let mut starts = written.clone();
-    starts.sort_by_key(looks);
-    starts.dedup_by_key(|item| looks(item));
-    let ways = starts.iter().take(STARTS).flat_map(|&start| RULES.map(|rule| Some((start, rule))));
+    let ways = small.iter().chain([&planner]).flat_map(|guide| {
+        let starts = guide.starts(&written).into_iter();
+        starts.flat_map(move |start| RULES.map(|rule| Some((guide, start, rule))))
+    });
     let mut scored = Vec::new();
     for way in ways.chain([None]) {
         let order = match way {
-            Some((start, rule)) => planner.grow(start, rule, &written, meter)?,
+            Some((guide, start, rule)) => guide.grow(start, rule, &written, meter)?,
             None => Some(written.clone()),
         };
         let Some(mut order) = order else { continue };
@@ -81,21 +85,56 @@ pub(crate) fn candidates(
     Ok(scored.into_iter().map(|scored| scored.1).collect())
 }
 
+/// The instance with only as many of its smallest options as link all that is linked. `None` unless that leaves out
+/// most of it.
+fn skeleton(instance: &Instance) -> Option<Instance> {
+    let len = |option: &u32| instance.items_of(*option).len();
+    let mut options: Vec<u32> = instance.option_numbers().collect();
+    options.sort_by_key(len);
+    let mut linked = Partition::new(instance.item_count());
+    let mut longest = 0;
+    for option in &options {
+        for pair in instance.items_of(*option).windows(2) {
+            if linked.least(pair[0]) != linked.least(pair[1]) {
+                linked.join(pair[0], pair[1]);
+                longest = len(option);
+            }
+        }
+    }
+    options.retain(|option| len(option) <= longest);
+    let is_small = 2 * options.iter().map(len).sum::<usize>() < instance.one_count();
+    is_small.then(|| instance.select(&Vec::from_iter(instance.item_numbers()), &options))
+}
+
+/// Marks the items that options are filed under: those that need options, and any of an option without one. `None`
+/// if some option can have no place in a sweep.
+fn pivots(instance: &Instance) -> Option<Vec<bool>> {
+    let mut is_pivot: Vec<bool> = instance.bounds.iter().map(|bounds| bounds.min > 0).collect();
+    for items in instance.options.iter() {
+        if !(1..=MAX_FRONTIER).contains(&items.len()) {
+            return None;
+        }
+        if items.iter().all(|&item| instance.bounds[item as usize].min == 0) {
+            for &item in items {
+                is_pivot[item as usize] = true;
+            }
+        }
+    }
+    Some(is_pivot)
+}
+
+/// An item that options on both sides of the sweep hold is in doubt, the more so the more even the sides are. This is
+/// close to the binary entropy, and far cheaper.
+fn doubt(filed: usize, options: usize) -> f64 {
+    let share = filed as f64 / options as f64;
+    2.0 * (share * (1.0 - share)).sqrt()
+}
+
 impl<'a> Planner<'a> {
     fn new(instance: &'a Instance, meter: &mut Meter) -> Result<Option<Self>, Stop> {
         let columns = instance.columns();
         let mut neighbours = Lists::default();
-        let mut is_pivot: Vec<bool> = instance.bounds.iter().map(|bounds| bounds.min > 0).collect();
-        for items in instance.options.iter() {
-            if !(1..=MAX_FRONTIER).contains(&items.len()) {
-                return Ok(None);
-            }
-            if items.iter().all(|&item| instance.bounds[item as usize].min == 0) {
-                for &item in items {
-                    is_pivot[item as usize] = true;
-                }
-            }
-        }
+        let Some(mut is_pivot) = pivots(instance) else { return Ok(None) };
         let mut seen_from = vec![usize::MAX; instance.item_count()];
         for (item, column) in columns.iter().enumerate() {
             meter.spend(column.iter().map(|&option| 2 + instance.items_of(option).len() as u64).sum())?;
@@ -109,6 +148,16 @@ impl<'a> Planner<'a> {
             is_pivot[hub as usize] = false;
         }
         Ok(Some(Self { instance, columns, neighbours, is_pivot, hubs }))
+    }
+
+    /// A few of the pivots with the fewest options, each of another look.
+    fn starts(&self, pivots: &[u32]) -> Vec<u32> {
+        let looks = |item: &u32| (self.columns[*item as usize].len(), self.neighbours[*item as usize].len());
+        let mut starts = pivots.to_vec();
+        starts.sort_by_key(looks);
+        starts.dedup_by_key(|item| looks(item));
+        starts.truncate(STARTS);
+        starts
     }
 
     fn grow(
@@ -172,13 +221,12 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// An item that options on both sides of the sweep hold is in doubt, the more so the more even
-    /// the sides are. This is the logarithm of the sum, over the steps, of 2 to the entropy of all such items.
+    /// The logarithm of the sum, over the steps, of 2 to the doubt of all items.
     fn breadth(&self, order: &[u32]) -> f64 {
-        let mut filed = vec![0u32; self.columns.len()];
+        let mut filed = vec![0; self.columns.len()];
         let mut is_filed = vec![false; self.instance.option_count()];
         let mut doubts = vec![0.0; filed.len()];
-        let mut doubt = 0.0;
+        let mut sum = 0.0;
         let mut total = f64::NEG_INFINITY;
         for &pivot in order {
             for &option in &self.columns[pivot as usize] {
@@ -189,12 +237,10 @@ impl<'a> Planner<'a> {
                 }
             }
             for item in self.neighbours[pivot as usize].iter().map(|&item| item as usize) {
-                let share = f64::from(filed[item]) / self.columns[item].len() as f64;
-                // Close to the binary entropy, and far cheaper.
-                let entropy = 2.0 * (share * (1.0 - share)).sqrt();
-                doubt += entropy - std::mem::replace(&mut doubts[item], entropy);
+                let own = doubt(filed[item], self.columns[item].len());
+                sum += own - std::mem::replace(&mut doubts[item], own);
             }
-            let bits = BITS_IN_DOUBT * doubt;
+            let bits = BITS_IN_DOUBT * sum;
             total = total.max(bits) + (-(total - bits).abs()).exp2().ln_1p() * std::f64::consts::LOG2_E;
         }
         total
