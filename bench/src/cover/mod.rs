@@ -1,10 +1,14 @@
 //! The tables for cheapest solutions.
 
+mod hard;
+mod pace;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use tempfile::NamedTempFile;
 
 use crate::runner::{Runner, geometric_mean};
 
@@ -25,6 +29,26 @@ pub enum Table {
     /// A fuzzing corpus: 100,000 options, 1,000,000 items and 20 million ones
     #[command(name = "cover-huge")]
     Huge,
+    /// Seconds to a proof on hard/optimize, against HiGHS and CP-SAT
+    #[command(name = "cover-hard")]
+    Hard {
+        /// A script that takes `SOLVER FILE` and prints `cost seconds` [default: the times in the corpus]
+        #[arg(long)]
+        peer_script: Option<PathBuf>,
+    },
+    /// Proofs within 15 seconds on the exact files of PACE 2025
+    #[command(name = "cover-pace-exact")]
+    PaceExact(PacePeer),
+    /// Covers after 10 seconds, against a peer's after 20, on the heuristic files of PACE 2025
+    #[command(name = "cover-pace-heuristic")]
+    PaceHeuristic(PacePeer),
+}
+
+#[derive(clap::Args)]
+pub struct PacePeer {
+    /// A solver that reads standard input; `{kind}` in it stands for `ds` or `hs` [default: the figures in the corpus]
+    #[arg(long, value_name = "PROGRAM")]
+    peer: Option<String>,
 }
 
 /// What `pavane cover --json` printed, and how long the process took.
@@ -54,6 +78,9 @@ impl Table {
             Self::Proofs { peer_script } => proofs(runner, peer_script.as_deref()),
             Self::Limits => limits(runner),
             Self::Huge => huge(runner),
+            Self::Hard { peer_script } => hard::print(runner, peer_script.as_deref()),
+            Self::PaceExact(PacePeer { peer }) => pace::exact(runner, peer.as_deref()),
+            Self::PaceHeuristic(PacePeer { peer }) => pace::heuristic(runner, peer.as_deref()),
         }
     }
 }
@@ -88,18 +115,27 @@ fn solve(runner: &Runner, verb: &str, file: &Path, format: &str, limit: f64) -> 
     Ok(Answer { is_optimal, cost: number("cost")?, bound: number("bound")?, seconds })
 }
 
+/// A copy of a corpus file for peers that cannot unzip it.
+fn unzipped(file: &Path) -> anyhow::Result<NamedTempFile> {
+    let mut copy = NamedTempFile::new()?;
+    copy.write_all(pavane::input::read_text(file)?.as_bytes())?;
+    Ok(copy)
+}
+
+impl Answer {
+    /// Fails unless it allows an optimum between a known `bound` and a known `cost`.
+    fn check(&self, name: &str, bound: u64, cost: Option<u64>) -> anyhow::Result<()> {
+        let agrees = self.cost >= bound && cost.is_none_or(|cost| self.bound <= cost);
+        ensure!(agrees, "{name}: cost {} and bound {} contradict what is known", self.cost, self.bound);
+        Ok(())
+    }
+}
+
 impl Case {
     fn solve(&self, runner: &Runner) -> anyhow::Result<Answer> {
         let verb = if self.family == "partition" { "optimize" } else { "cover" };
         let answer = solve(runner, verb, &self.path, &self.format, 10.0)?;
-        let agrees = answer.cost >= self.bound && self.cost.is_none_or(|cost| answer.bound <= cost);
-        ensure!(
-            agrees,
-            "{}: cost {} and bound {} contradict the table",
-            self.name,
-            answer.cost,
-            answer.bound
-        );
+        answer.check(&self.name, self.bound, self.cost)?;
         Ok(answer)
     }
 
@@ -162,7 +198,7 @@ fn huge(runner: &Runner) -> anyhow::Result<()> {
         (0..frequency.max(4) - 3)
             .for_each(|_| options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item));
     }
-    let mut file = std::io::BufWriter::new(tempfile::NamedTempFile::new()?);
+    let mut file = std::io::BufWriter::new(NamedTempFile::new()?);
     writeln!(file, "{ITEMS} {OPTIONS}")?;
     for items in &mut options {
         items.dedup();
