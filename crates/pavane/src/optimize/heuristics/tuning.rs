@@ -12,7 +12,7 @@ pub(super) const REMOTENESS: f32 = 1.5;
 pub(super) const RANDOM_STEP_RARITY: u32 = 32;
 pub(super) const CANDIDATES: usize = 50;
 /// The work between two reports of better covers, for each unit of size.
-pub(super) const REPORT_SPACING: u64 = 100;
+pub(super) const REPORT_SPACING: u64 = 40;
 /// The options of each item, by reduced cost, that local search keeps to.
 pub(super) const CORE_DEPTH: usize = 5;
 /// With equal costs it takes all options, up to so many for each item.

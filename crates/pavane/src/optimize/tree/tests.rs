@@ -95,7 +95,7 @@ fn torus(seed: u64) -> Problem {
     for _ in 0..rng.usize(2..4) {
         let length = rng.usize(3..5);
         let shape = rng.choose_multiple(0..cells, length);
-        let cost = if seed % 5 == 0 { 1 } else { rng.u64(2..5) };
+        let cost = if seed.is_multiple_of(5) { 1 } else { rng.u64(2..5) };
         let colour = (seed % 5 == 2).then(|| Colour::new(rng.usize(..2)));
         for shift in 0..cells {
             let moved =

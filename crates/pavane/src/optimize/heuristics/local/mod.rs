@@ -40,6 +40,9 @@ impl LocalSearch {
         seed: u64,
         meter: &mut Meter,
     ) -> Option<(Matrix, Self)> {
+        if whole.item_count() == 0 {
+            return None;
+        }
         // With equal costs, prices say little about which options are good.
         let keeps_all =
             whole.has_equal_costs() && whole.option_count() < UNSIFTED_OPTIONS * whole.item_count();
@@ -64,16 +67,17 @@ impl LocalSearch {
         Some((part, Self { selection, last_removed: NONE, unreported: None, rng }))
     }
 
-    /// Searches the context's matrix, which is the one it started on, for `budget` work.
+    /// Searches the context's matrix, which is the one it started on, for `budget` work. A report takes a pass over
+    /// the problem, so better covers wait for the next one, and a turn is long enough to pay for its last.
     pub fn run(&mut self, context: &mut Context, budget: u64) -> Result<(), Stop> {
         let matrix = context.matrix;
-        let deadline = context.meter.work() + budget;
-        let mut next_report = 0;
-        while context.meter.spend(self.selection.take_work() + 80).is_ok() && context.meter.work() < deadline
-        {
+        let spacing = REPORT_SPACING * context.whole.size();
+        let deadline = context.meter.work() + budget.max(spacing);
+        let mut next_report = context.meter.work() + spacing;
+        while context.meter.spend(self.selection.take_work()).is_ok() && context.meter.work() < deadline {
             if self.unreported.is_some() && context.meter.work() >= next_report {
                 self.report(context);
-                next_report = context.meter.work() + REPORT_SPACING * context.whole.size();
+                next_report = context.meter.work() + spacing;
             }
             let cutoff = context.cutoff().min(self.unreported.unwrap_or(u128::MAX));
             if self.selection.needy.is_empty() {

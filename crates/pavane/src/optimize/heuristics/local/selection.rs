@@ -92,10 +92,10 @@ impl Selection {
         }
     }
 
-    /// The work since the last call.
+    /// The work since the last call, and that of a step beside its moves.
     #[inline(always)]
     pub fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.work) + 8 * std::mem::take(&mut self.ranking.visits)
+        std::mem::take(&mut self.work) + 8 * std::mem::take(&mut self.ranking.visits) + 80
     }
 
     /// What a taken option would lose for its cost.
