@@ -6,26 +6,22 @@ use parking_lot::Mutex;
 
 use super::bit_cover::{self, BitCover};
 use super::bit_graph::{self, dive_on_graph};
-use super::branching::{Branching, Pseudocost};
+use super::branching::Pseudocost;
 use super::dive::{DiveBudget, Frontier, dive};
 use super::gains::Gains;
-use super::linear::{Aim, Linear};
+use super::linear::Aim;
 use super::node::OpenNode;
 use super::orbital::{Excluding, Orbital, Symmetry};
 use super::orbits::{self, Orbits};
 use super::plain::Plain;
 use super::tuning::{
-    CLIQUE_STEPS, CUTS_PER_EFFORT, LEAST_ORBIT_BUDGET, LEAST_PRICED_SIZE, LONGEST_SOLVE, PLAIN_STEPS,
-    QUICK_PROGRAM_ITEMS, SEEKING_PER_EFFORT, SOLVE_PER_SET_UP,
+    FIRST_SEEKING, LEAST_ORBIT_BUDGET, LEAST_PRICED_SIZE, PLAIN_STEPS, QUICK_PROGRAM_ITEMS, SEEKING_PART,
 };
-use crate::optimize::bound::cliques::by_cliques;
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::context::Context;
 use crate::optimize::heuristics::seek::seek;
 use crate::optimize::incumbents::Incumbents;
-use crate::optimize::lp::cuts::{Gain, strengthen};
-use crate::optimize::lp::program::Program;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::Partial;
 use crate::optimize::plan::Keep;
@@ -37,14 +33,14 @@ use crate::{Meter, Stop};
 pub(crate) struct History {
     /// By item, or empty.
     pub prices: Arc<Vec<f64>>,
-    pseudocosts: Vec<Pseudocost>,
+    pub(super) pseudocosts: Vec<Pseudocost>,
     /// Rises when cuts help and falls when they do not. Below zero they are no longer tried.
-    cut_credit: i64,
+    pub(super) cut_credit: i64,
     /// The gap at which they were last tried. Against a much smaller one they deserve another try.
-    cut_gap: u128,
+    pub(super) cut_gap: u128,
     /// Whether the component as a whole has much symmetry, and whether cliques shrink it, once that is known.
     is_symmetric: Option<bool>,
-    has_cliques: Option<bool>,
+    pub(super) has_cliques: Option<bool>,
     /// The work of the latest search for a first solution.
     sought: u64,
 }
@@ -61,15 +57,15 @@ pub(crate) struct Dived {
 }
 
 /// Where a dive starts, where it puts what it does not reach, and how long it goes on.
-struct Descent<'a> {
-    node: &'a OpenNode,
+pub(super) struct Descent<'a> {
+    pub node: &'a OpenNode,
     symmetry: Symmetry,
-    frontier: &'a dyn Frontier,
+    pub frontier: &'a dyn Frontier,
     budget: DiveBudget,
 }
 
 impl Descent<'_> {
-    fn run(self, brancher: impl Excluding, context: &mut Context) -> Result<Option<f64>, Stop> {
+    pub fn run(self, brancher: impl Excluding, context: &mut Context) -> Result<Option<f64>, Stop> {
         dive(Orbital::new(brancher, self.symmetry, context), context, self.node, self.frontier, self.budget)
     }
 }
@@ -154,8 +150,8 @@ impl Explorer<'_, '_> {
             return Ok(false);
         }
         let mut history = self.history.lock();
-        let budget =
-            if history.sought == 0 && !has_failed { SEEKING_PER_EFFORT * self.spent } else { self.spent / 2 };
+        let is_first = history.sought == 0 && !has_failed;
+        let budget = if is_first { FIRST_SEEKING * self.spent } else { self.spent / SEEKING_PART };
         if budget <= 2 * history.sought {
             return Ok(false);
         }
@@ -165,7 +161,7 @@ impl Explorer<'_, '_> {
     }
 
     /// The latest prices for the items of a part of the component, if there are any.
-    fn prices_for(&self, part: &Matrix) -> Option<Vec<f64>> {
+    pub(super) fn prices_for(&self, part: &Matrix) -> Option<Vec<f64>> {
         let prices = Arc::clone(&self.history.lock().prices);
         (!prices.is_empty()).then(|| part.origin.items.iter().map(|&item| prices[item as usize]).collect())
     }
@@ -194,113 +190,6 @@ impl Explorer<'_, '_> {
             return outer.restrict(partial.taken(), free, |_| false).map(Matrix::new);
         }
         reduce(partial, self.incumbents.plan.keep, meter).map(Matrix::new)
-    }
-
-    /// Dives on linear programs, which have cliques in place of edges where that makes them much smaller.
-    fn dive_on_tightest(&self, context: &mut Context, aim: Aim, descent: Descent) -> Result<Dived, Stop> {
-        let matrix = context.matrix;
-        let may_shrink = self.history.lock().has_cliques != Some(false);
-        let merged = if may_shrink { by_cliques(matrix, context.meter)? } else { None };
-        if descent.node.chosen.is_empty() {
-            self.history.lock().has_cliques.get_or_insert(merged.is_some());
-        }
-        let Some(merged) = &merged else { return self.dive_on_programs(context, None, aim, descent) };
-        let context = &mut Context::new(self.matrix, merged, self.incumbents, context.meter);
-        if descent.node.warm_start.is_none() {
-            let mut volume = Volume::new(merged, None, context.meter)?;
-            volume.improve(merged, context.cutoff() as f64, CLIQUE_STEPS, context.meter)?;
-            let mut exact = ExactBound::new(merged);
-            context.meter.charge(exact.evaluate(&Partial::new(merged), volume.prices().into_iter()));
-            if exact.bound() >= context.cutoff() {
-                return Ok(Dived { searched: Some(descent.node.weight), ..Dived::default() });
-            }
-            descent.frontier.raise(exact.bound() + merged.origin.paid);
-        }
-        self.dive_on_programs(context, Some(matrix), aim, descent)
-    }
-
-    fn dive_on_programs(
-        &self,
-        context: &mut Context,
-        with_edges: Option<&Matrix>,
-        aim: Aim,
-        descent: Descent,
-    ) -> Result<Dived, Stop> {
-        let Descent { node, frontier, .. } = descent;
-        let matrix = context.matrix;
-        let origin = &matrix.origin;
-        let bound_of =
-            |program: &Program| program.relaxation.exact.bound().saturating_add(origin.paid).max(node.bound);
-        let mut program =
-            Program::new(matrix, node.warm_start.as_deref(), self.prices_for(matrix), context.meter)?;
-        program.with_edges = with_edges;
-        let deadline = LONGEST_SOLVE.max(SOLVE_PER_SET_UP * context.meter.work());
-        let solved = program.relaxation.solve(
-            &Partial::new(&program.matrix),
-            context.cutoff(),
-            deadline,
-            context.meter,
-        );
-        frontier.raise(bound_of(&program));
-        let is_open = solved?;
-        let is_solved = context.meter.work() <= deadline;
-        let mut is_cutting = false;
-        // With a knapsack, cuts on the items win no family and slow dense ones.
-        if is_open
-            && is_solved
-            && aim == Aim::Prove
-            && matrix.knapsack.is_none()
-            && self.wants_cuts(context.cutoff() + origin.paid)
-        {
-            let deadline =
-                deadline.min(SOLVE_PER_SET_UP * context.meter.work() + CUTS_PER_EFFORT * self.spent);
-            let gain = strengthen(matrix, &mut program, context.cutoff(), deadline, context.meter)?;
-            is_cutting = gain == Gain::Growing;
-            self.history.lock().cut_credit += if gain == Gain::Slight { -1 } else { 2 };
-        }
-        let bound = bound_of(&program);
-        if !is_open || bound >= context.cutoff() + origin.paid {
-            return Ok(Dived { searched: Some(node.weight), prices: None, is_cutting });
-        }
-        frontier.raise(bound);
-        frontier.keep_warm_start(&|| program.warm_start(matrix));
-        if !is_solved || is_cutting {
-            let is_back =
-                frontier.take(origin.fixed.clone(), &mut origin.options.iter().copied(), bound, node.weight);
-            return Ok(Dived { searched: is_back.then_some(0.0), prices: None, is_cutting });
-        }
-
-        let mut prices = vec![0.0; self.matrix.item_count()];
-        for (&item, price) in origin.items.iter().zip(program.relaxation.prices()) {
-            prices[item as usize] = price;
-        }
-        let branching = Branching::new(self.pseudocosts_for(matrix));
-        let mut linear = Linear::new(Partial::new(&program.matrix), program.relaxation, branching, aim);
-        let searched = descent.run(&mut linear, context)?;
-        if aim == Aim::Prove {
-            let known = &mut self.history.lock().pseudocosts;
-            for (&option, &learnt) in origin.options.iter().zip(&linear.branching.pseudocosts) {
-                known[option as usize] = learnt;
-            }
-        }
-        Ok(Dived { searched, prices: Some(prices), is_cutting })
-    }
-
-    fn wants_cuts(&self, cutoff: u128) -> bool {
-        let mut history = self.history.lock();
-        let gap = cutoff.saturating_sub(self.floor);
-        let is_wanted = history.cut_credit >= 0 || gap < history.cut_gap / 2;
-        if is_wanted {
-            history.cut_credit = history.cut_credit.max(0);
-            history.cut_gap = gap;
-        }
-        is_wanted
-    }
-
-    fn pseudocosts_for(&self, part: &Matrix) -> Vec<Pseudocost> {
-        let known = &mut self.history.lock().pseudocosts;
-        known.resize(self.matrix.option_count(), Pseudocost::default());
-        part.origin.options.iter().map(|&option| known[option as usize]).collect()
     }
 }
 

@@ -11,6 +11,7 @@ pub(super) mod node;
 pub(super) mod orbital;
 pub(super) mod orbits;
 pub(super) mod plain;
+mod programs;
 pub(super) mod queue;
 #[cfg(test)]
 mod tests;

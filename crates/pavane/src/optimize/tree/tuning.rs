@@ -39,8 +39,9 @@ pub(super) const WORK_PER_LEVEL: u64 = 10_000;
 pub(super) const CLIQUE_STEPS: u64 = 60;
 /// With more items, the search for a first solution does not wait for the linear program. Set on rosters.
 pub(super) const QUICK_PROGRAM_ITEMS: usize = 1000;
-/// It gets so many times the effort so far.
-pub(super) const SEEKING_PER_EFFORT: u64 = 4;
+/// Then it gets so many times the effort so far, and after a dive has failed, one part in the second number.
+pub(super) const FIRST_SEEKING: u64 = 4;
+pub(super) const SEEKING_PART: u64 = 2;
 
 // The rest were set on covering designs, covering codes and Steiner triple covers.
 
