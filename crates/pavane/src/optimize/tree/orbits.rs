@@ -31,12 +31,7 @@ impl Orbits {
         }
         let others = whole.option_numbers().filter(|&option| !is_taken[option as usize]);
         let Some(rest) = whole.restrict(taken, others, |_| false) else { return Ok(Self::default()) };
-        let mut graph = Graph::of(&rest);
-        let mut costs = rest.costs.clone();
-        costs.sort_unstable();
-        for (label, cost) in graph.edge_labels.iter_mut().zip(&rest.costs) {
-            *label = costs.partition_point(|other| other < cost) as u64;
-        }
+        let graph = Graph::of(&rest);
         let mut own = meter.limits().meter().within(budget.min(MOST_REFINING_ROUNDS * graph.round_cost()));
         let (group, _) = Finder::new(&graph, &mut own).find(None);
         meter.spend(own.work() + 8 * whole.size())?;
