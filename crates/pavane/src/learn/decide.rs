@@ -1,7 +1,7 @@
 //! Which variable to decide next, and which way.
 //!
-//! In the focused mode an option is chosen, since that forces the most, and any other variable gets the value that it
-//! last had. In the stable mode each gets its value from the longest trail without a conflict, which draws the search
+//! In the focused mode an option is chosen, since that forces the most, unless something is assumed. Any other variable
+//! gets the value that it last had. In the stable mode each gets its value from the longest trail without a conflict, which draws the search
 //! towards a solution (target phases: Biere and Fleury, 2020).
 
 use super::literal::Literal;
@@ -76,7 +76,7 @@ impl Solver<'_> {
         let phase = if self.schedule.is_stable {
             self.phases.target[variable]
         } else {
-            self.phases.saved[variable] || is_option
+            self.phases.saved[variable] || (is_option && self.assumptions.is_empty())
         };
         Some(Literal::new(variable, phase))
     }

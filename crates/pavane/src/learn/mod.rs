@@ -18,6 +18,7 @@ mod bounds;
 mod clauses;
 mod constrain;
 mod decide;
+mod eliminate;
 mod heap;
 mod kernel;
 mod literal;

@@ -172,7 +172,8 @@ impl<'a> Model<'a> {
 
     /// The options of the solution that was just found.
     pub fn solution(&self) -> Vec<u32> {
-        let holds = |&option: &u32| self.conditions(option).all(|literal| self.solver.holds(literal));
+        let values = self.solver.solution();
+        let holds = |&option: &u32| self.conditions(option).all(|literal| values[literal.index()]);
         let own = self.instance.option_numbers().filter(|&option| self.options[option as usize].is_some());
         let rows = self.tables.iter().filter_map(|rows| rows.iter().copied().find(holds));
         let solution: Vec<u32> = own.filter(holds).chain(rows).collect();

@@ -59,6 +59,8 @@ pub(crate) struct Solver<'a> {
     pub(super) groups: Lists<Literal>,
     pub(super) bounds: Vec<Bound>,
     pub(super) tables: Tables,
+    /// The clauses that went with eliminated variables, each with the literal last that can make it true.
+    pub(super) eliminated: Lists<Literal>,
     /// The first level decides all of these, in order.
     pub(super) assumptions: Vec<Literal>,
     /// Whether the constraints conflict with nothing assumed.
@@ -94,6 +96,7 @@ impl<'a> Solver<'a> {
             groups: Lists::default(),
             bounds: Vec::new(),
             tables: Tables::default(),
+            eliminated: Lists::default(),
             assumptions: Vec::new(),
             is_refuted: false,
             analysis: Analysis::default(),
@@ -118,6 +121,10 @@ impl<'a> Solver<'a> {
     /// Whether a literal holds in the solution that was just found.
     pub fn holds(&self, literal: Literal) -> bool {
         self.trail.value(literal) > 0
+    }
+
+    pub(super) fn is_clausal(&self) -> bool {
+        self.groups.is_empty() && self.bounds.is_empty() && self.tables.is_empty()
     }
 
     pub(super) fn meaning(&self, variable: usize) -> Meaning {

@@ -278,3 +278,39 @@ fn a_tight_memory_limit_makes_it_forget_and_a_tighter_one_stops_it() {
     assert_eq!(outcome(300_000), Ok((Verdict::Refuted(Vec::new()), true)));
     assert_eq!(outcome(1 << 28), Ok((Verdict::Refuted(Vec::new()), false)));
 }
+
+#[test]
+fn eliminating_variables_keeps_the_answer_and_solutions_extend_to_them() {
+    let limits = oracle::limits();
+    let mut eliminated = 0;
+    let mut satisfied = 0;
+    for seed in 0..400 {
+        let random = &mut Rng::with_seed(seed);
+        let mut solver = Solver::new(&limits, seed, None);
+        let literals: Vec<Literal> =
+            (0..10).map(|_| solver.add_variable(Meaning::Auxiliary).unwrap()).collect();
+        let mut clauses: Vec<Vec<Literal>> = Vec::new();
+        for _ in 0..random.usize(10..35) {
+            let len = random.usize(2..4);
+            let variables = random.choose_multiple(0..10, len);
+            clauses
+                .push(variables.into_iter().map(|variable| Literal::new(variable, random.bool())).collect());
+            solver.add_clause(&clauses[clauses.len() - 1]).unwrap();
+        }
+        solver.eliminate(&literals[1..], &mut limits.meter()).unwrap();
+        solver.assume(&literals[..1]);
+        clauses.push(vec![literals[0]]);
+        let all_hold =
+            |holds: &dyn Fn(&Literal) -> bool| clauses.iter().all(|clause| clause.iter().any(holds));
+        let is_possible =
+            (0..1 << 10).any(|set| all_hold(&|it| (set >> it.variable() & 1 == 1) == it.is_positive()));
+        assert_eq!(settle(&mut solver) == Verdict::Satisfied, is_possible, "seed {seed}");
+        if is_possible {
+            let values = solver.solution();
+            assert!(all_hold(&|literal| values[literal.index()]), "seed {seed}");
+        }
+        eliminated += solver.eliminated.len();
+        satisfied += usize::from(is_possible);
+    }
+    assert!(eliminated > 1000 && (50..380).contains(&satisfied), "{eliminated}, {satisfied}");
+}

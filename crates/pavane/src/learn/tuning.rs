@@ -55,3 +55,8 @@ pub(super) const BREAK_BASES: [f32; 8] = [2.0, 2.0, 2.0, 2.5, 2.85, 3.7, 5.1, 5.
 
 /// Watches are sifted by their blockers until this many are left whose clauses must be fetched.
 pub(super) const WATCH_BATCH: usize = 32;
+
+/// A variable is eliminated only if it has at most so many clauses, and no resolvent is longer than the second. Set on
+/// vertex covers and hitting sets that state 3-SAT.
+pub(super) const MOST_RESOLVED: usize = 64;
+pub(super) const LONGEST_RESOLVENT: usize = 12;

@@ -96,7 +96,7 @@ impl Walk {
 
 impl Solver<'_> {
     /// The given clauses and all of two literals, less what is settled.
-    fn open_clauses(&self) -> Lists<u32> {
+    pub(super) fn open_clauses(&self) -> Lists<u32> {
         let mut clauses = Lists::default();
         let mut add = |literals: &[Literal]| {
             if !literals.iter().any(|&literal| self.holds(literal)) {
@@ -117,8 +117,7 @@ impl Solver<'_> {
     /// With nothing decided but the assumptions: leaves the best values that it meets as the saved phases. It walks
     /// only where all constraints are clauses, and no variable is out of scope.
     pub(super) fn walk(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let is_clausal = self.groups.is_empty() && self.bounds.is_empty() && self.tables.is_empty();
-        if !is_clausal || self.trail.level() < self.assumed_level() || !self.heap.holds_all() {
+        if !self.is_clausal() || self.trail.level() < self.assumed_level() || !self.heap.holds_all() {
             return Ok(());
         }
         let implications: usize = self.implications.iter().map(Vec::len).sum();
