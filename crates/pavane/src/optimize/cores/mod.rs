@@ -15,6 +15,7 @@
 //! Järvisalo, 2017), and heavy terms come before light ones.
 
 mod objective;
+mod packing;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,8 @@ mod tuning;
 mod window;
 
 use std::cmp::Reverse;
+
+use fastrand::Rng;
 
 use self::objective::{Objective, TERM_BYTES};
 use self::tour::Tour;
@@ -54,6 +57,8 @@ pub(super) struct CoreSearch<'a> {
     options: Vec<u32>,
     stratum: u128,
     query: Query,
+    /// The cost to beat, as last seen.
+    cutoff: u128,
     is_exhausted: bool,
 }
 
@@ -68,8 +73,9 @@ impl<'a> CoreSearch<'a> {
         for (option, &cost) in matrix.option_numbers().zip(&matrix.costs) {
             objective.add_term(model.literal(option).unwrap_or(idle), cost, 1, None);
         }
-        start::relax_evident_cores(matrix, &mut objective, meter)?;
+        start::relax_evident_cores(matrix, &mut objective, &mut Rng::with_seed(seed), meter)?;
         objective.complete(&mut model.solver, meter)?;
+        model.solver.eliminate(&objective.spent_literals(), meter)?;
         Ok(Self {
             matrix,
             model,
@@ -79,6 +85,7 @@ impl<'a> CoreSearch<'a> {
             options: Vec::new(),
             stratum: 0,
             query: Query::None,
+            cutoff: u128::MAX,
             is_exhausted: false,
         })
     }
@@ -91,12 +98,14 @@ impl<'a> CoreSearch<'a> {
     /// Works until the meter reads about `until`, or the bound meets the cutoff.
     pub fn run(&mut self, incumbents: &Incumbents, until: u64, meter: &mut Meter) -> Result<(), Stop> {
         while meter.work() < until && self.bound() < incumbents.cutoff() {
+            let has_fallen = std::mem::replace(&mut self.cutoff, incumbents.cutoff()) > self.cutoff;
             match std::mem::replace(&mut self.query, Query::None) {
-                Query::None => self.next_window(incumbents.cutoff(), meter)?,
+                Query::None => self.next_window(meter)?,
+                Query::Window if has_fallen => self.ask_window()?,
                 Query::Window => match self.model.solver.solve(meter, until)? {
                     Verdict::Paused => self.query = Query::Window,
                     Verdict::Refuted(core) => self.start_shrinking(&core)?,
-                    Verdict::Satisfied => self.descend(incumbents, meter),
+                    Verdict::Satisfied => self.descend(incumbents, meter)?,
                 },
                 Query::Probe { mut needed, mut untried, probed, work_left } => {
                     let deadline = meter.work() + work_left;
@@ -123,27 +132,16 @@ impl<'a> CoreSearch<'a> {
         Ok(())
     }
 
-    fn next_window(&mut self, cutoff: u128, meter: &mut Meter) -> Result<(), Stop> {
+    fn next_window(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         if let Some(options) = self.tour.next_window(&mut self.window, self.matrix, &self.objective) {
             self.options = options;
             self.stratum = u128::MAX;
             self.window.over(&self.options, &self.objective);
             self.stratum = self.next_stratum().unwrap_or(1);
-            self.ask_window();
-            return Ok(());
+            return self.ask_window();
         }
         self.tour.start_round();
-        self.objective.complete(&mut self.model.solver, meter)?;
-        self.harden(cutoff.saturating_sub(self.objective.bound))?;
-        meter.spend(10 * self.objective.terms.len() as u64)
-    }
-
-    /// Rules out the terms that would take the cost to the cutoff.
-    fn harden(&mut self, gap: u128) -> Result<(), Stop> {
-        for term in self.objective.terms.iter().filter(|term| term.weight >= gap) {
-            self.model.solver.add_clause(&[!term.literal])?;
-        }
-        Ok(())
+        self.objective.complete(&mut self.model.solver, meter)
     }
 
     /// The least weight of the next stratum, if the window has terms that are lighter than this one.
@@ -154,9 +152,14 @@ impl<'a> CoreSearch<'a> {
     }
 
     /// Needs the window to be over its options.
-    fn ask_window(&mut self) {
+    fn ask_window(&mut self) -> Result<(), Stop> {
         let solver = &mut self.model.solver;
         let terms = self.window.terms.iter().map(|&term| self.objective.term(term));
+        // What would take the cost to the cutoff is ruled out for good, which keeps it out of learnt clauses.
+        let gap = self.cutoff.saturating_sub(self.objective.bound).max(1);
+        for term in terms.clone().filter(|term| term.weight >= gap) {
+            solver.add_clause(&[!term.literal])?;
+        }
         let avoided = terms.filter(|term| term.weight >= self.stratum).map(|term| !term.literal);
         solver.assume(&Vec::from_iter(avoided.filter(|&literal| !solver.is_fixed(literal))));
         if self.tour.is_whole() {
@@ -165,10 +168,11 @@ impl<'a> CoreSearch<'a> {
             solver.confine(self.window.variables.iter().copied());
         }
         self.query = Query::Window;
+        Ok(())
     }
 
     /// The stratum has no more cores in this window.
-    fn descend(&mut self, incumbents: &Incumbents, meter: &mut Meter) {
+    fn descend(&mut self, incumbents: &Incumbents, meter: &mut Meter) -> Result<(), Stop> {
         let next = self.next_stratum();
         if self.tour.is_whole() {
             meter.charge(4 * self.matrix.size());
@@ -180,10 +184,9 @@ impl<'a> CoreSearch<'a> {
             );
             incumbents.offer(self.matrix, solution);
         }
-        if let Some(stratum) = next {
-            self.stratum = stratum;
-            self.ask_window();
-        }
+        let Some(stratum) = next else { return Ok(()) };
+        self.stratum = stratum;
+        self.ask_window()
     }
 
     fn start_shrinking(&mut self, core: &[Literal]) -> Result<(), Stop> {
@@ -218,7 +221,7 @@ impl<'a> CoreSearch<'a> {
             .add_clause(&Vec::from_iter(core.iter().map(|&term| self.objective.term(term).literal)))?;
         if !self.is_exhausted {
             self.objective.relax(core, 1);
-            self.ask_window();
+            self.ask_window()?;
         }
         Ok(())
     }

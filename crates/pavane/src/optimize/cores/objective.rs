@@ -86,6 +86,19 @@ impl Objective {
         }
     }
 
+    /// The literals that no term will ever be made of again.
+    pub fn spent_literals(&self) -> Vec<Literal> {
+        let is_finished =
+            |&sum: &u32| self.sums[sum as usize].counted == self.sums[sum as usize].inputs.len();
+        let is_spent = |term: &&Term| {
+            term.weight == 0 && !term.counted_by.is_empty() && term.counted_by.iter().all(is_finished)
+        };
+        let mut spent: Vec<&Term> = self.terms.iter().filter(is_spent).collect();
+        // Those of cliques first: they leave fewer clauses than they had.
+        spent.sort_by_key(|term| self.sums[term.counted_by[0] as usize].inputs.len() == 2);
+        spent.into_iter().map(|term| term.literal).collect()
+    }
+
     /// Whether every cost has its term.
     pub fn is_whole(&self) -> bool {
         self.waiting.is_empty()

@@ -1,15 +1,19 @@
 //! The cores that can be read off the matrix: cliques of two-option items, and items that share no option.
 
+use fastrand::Rng;
+
 use super::objective::Objective;
+use super::packing::pack;
 use super::tuning::CLIQUE_CANDIDATES;
 use crate::core::lists::Lists;
 use crate::optimize::matrix::Matrix;
 use crate::{Meter, Stop};
 
-/// Relaxes cores until no item is one.
+/// Relaxes cores until no item is one. Chance breaks ties, so that two searches go different ways.
 pub(super) fn relax_evident_cores(
     matrix: &Matrix,
     objective: &mut Objective,
+    random: &mut Rng,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     relax_cliques(matrix, objective, meter)?;
@@ -17,10 +21,16 @@ pub(super) fn relax_evident_cores(
     items.sort_by_cached_key(|&item| {
         let options = matrix.options_of(item);
         let rivals: usize = options.iter().map(|&option| matrix.items_of(option).len() - 1).sum();
-        (options.len() / matrix.low[item as usize] as usize, rivals)
+        (options.len() / matrix.low[item as usize] as usize, rivals, random.u32(..))
     });
     meter.spend(3 * matrix.size() + 50 * items.len() as u64)?;
-    for item in items {
+    let is_whole = |&item: &u32| {
+        let options = matrix.options_of(item);
+        !options.is_empty() && options.iter().all(|&option| objective.term(option).weight > 0)
+    };
+    let whole: Vec<u32> = items.iter().copied().filter(is_whole).collect();
+    let packed = pack(matrix, &whole, random, meter)?;
+    for item in packed.into_iter().chain(items) {
         let options = matrix.options_of(item);
         let weighted = options.iter().copied().filter(|&option| objective.term(option).weight > 0);
         let free = options.len() - weighted.clone().count();

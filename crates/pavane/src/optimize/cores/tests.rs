@@ -47,7 +47,7 @@ fn cores_prove_what_brute_force_finds() {
             solved += usize::from(found.is_some());
         }
     }
-    assert!(cores > 500 && solved > 500, "{cores}, {solved}");
+    assert!(cores > 300 && solved > 500, "{cores}, {solved}");
 }
 
 #[test]

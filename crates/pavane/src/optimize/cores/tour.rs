@@ -1,7 +1,7 @@
-//! The order of the windows: rounds that each pass over all options, with windows twice as large as the last.
+//! The order of the windows: rounds that each pass over all options, with windows half again as large as the last.
 
 use super::objective::Objective;
-use super::tuning::{FIRST_WINDOW, INNER_PART, LARGEST_PART};
+use super::tuning::{FIRST_WINDOW, INNER_PART};
 use super::window::Window;
 use crate::optimize::matrix::Matrix;
 
@@ -44,8 +44,7 @@ impl Tour {
     }
 
     pub fn start_round(&mut self) {
-        let all = self.is_seen.len();
-        self.size = if 2 * self.size * LARGEST_PART < all { 2 * self.size } else { all };
+        self.size = (self.size + self.size / 2).min(self.is_seen.len());
         self.is_seen.fill(false);
         self.next = 0;
     }
