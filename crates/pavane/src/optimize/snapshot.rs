@@ -234,7 +234,7 @@ impl SavedComponent {
         Self {
             items: origin.items.clone(),
             options: origin.options.clone(),
-            floor: scale.units(effort.floor.max(effort.core_bound)),
+            floor: scale.units(effort.floor.max(effort.cores.bound)),
             trees,
             cheapest: component.incumbents.cheapest(),
         }

@@ -429,6 +429,24 @@ fn the_sweep_alone_proves_the_cheapest_few() {
 }
 
 #[test]
+fn the_tables_of_a_tree_decomposition_alone_close_a_component() {
+    use Technique::{CheapTree, LinearTree, Tables};
+    let limits = Limits::start(&Settings { threads: 1, ..Settings::default() });
+    for seed in 0..20 {
+        let goal = Goal { overlaps: seed % 2 == 0, ..Goal::default() };
+        let Translation { matrix, scale, .. } = translate(&band(30, 30, &mut Rng::with_seed(seed)), &goal);
+        let whole = Decomposition::whole(matrix.instance.clone());
+        let optimizer = Optimizer::new(&whole, plan(Keep::Cheapest, 1), Some(LinearTree), &scale, &limits);
+        for method in [CheapTree, LinearTree, Tables] {
+            optimizer.components[0].effort.lock().standing(method).enabled = method == Tables;
+        }
+        optimizer.run(&|| ());
+        let found = optimizer.findings();
+        assert_eq!((Some(found.solutions[0].0), found.ending), (by_tree(&matrix, LinearTree), Ok(())));
+    }
+}
+
+#[test]
 fn tiers_of_costs_come_together_and_keep_every_order_and_limit() {
     for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);

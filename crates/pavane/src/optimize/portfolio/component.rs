@@ -7,14 +7,20 @@ use std::sync::atomic::AtomicUsize;
 use fastrand::Rng;
 use parking_lot::Mutex;
 
+use super::core_share::CoreRecord;
 use super::effort::Effort;
-use super::effort::Technique::{self, CheapTree, Cores, LinearTree, Local, Price, Region, RootDive, Sweep};
+use super::effort::Technique::{
+    self, CheapTree, Cores, LinearTree, Local, Price, Region, RootDive, Sweep, Tables,
+};
 use super::frontier::{Discard, Requeue};
 use super::tuning::{
-    CHEAP_TREE_DELAY, CORE_TOUR, COVERING_STEPS, ENUMERATION_DELAY, FIRST_PRICING_WORK, LARGEST_REGION,
-    MOST_ITEMS_TO_PRICE_BRIEFLY, PARTITIONING_STEPS, PATIENCE, REGION_GROWTH, REGION_SHRINKAGE,
-    REGIONS_PER_SLICE, SEEKING_PATIENCE, SHORTEST_SLICE, SMALL, SMALLEST_REGION, SPARSE, SWEEP_SLICES,
+    CHEAP_TREE_DELAY, COVERING_STEPS, DENSE_GRAPH, ENUMERATION_DELAY, FIRST_PRICING_WORK, HOPELESS_TABLES,
+    LARGEST_REGION, MOST_ITEMS_TO_PRICE_BRIEFLY, MOST_PROGRAM_WORK, PARTITIONING_STEPS, PATIENCE,
+    PROGRAM_WORK, REGION_GROWTH, REGION_SHRINKAGE, REGIONS_PER_SLICE, SEEKING_PATIENCE, SHORTEST_SLICE,
+    SMALL, SMALLEST_REGION, SWEEP_SLICES,
 };
+use crate::core::scheduler::{Method, Status};
+use crate::decompose::CheapestByTree;
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::context::Context;
@@ -28,7 +34,7 @@ use crate::optimize::heuristics::region::outside_region;
 use crate::optimize::incumbents::Incumbents;
 use crate::optimize::lp::program::WarmStart;
 use crate::optimize::matrix::Matrix;
-use crate::optimize::memory::fits;
+use crate::optimize::memory::{fits, room};
 use crate::optimize::partial::Partial;
 use crate::optimize::plan::Keep;
 use crate::optimize::sweep::CostSweep;
@@ -59,16 +65,12 @@ struct Paused<'a> {
     volume: Option<Volume>,
     /// Each with its core of options.
     locals: Vec<(Matrix, LocalSearch)>,
-    cores: Option<Box<CoreSearch<'a>>>,
+    cores: Vec<CoreSearch<'a>>,
+    tables: Option<Box<CheapestByTree<'a>>>,
     sweep: Option<Box<CostSweep>>,
     enumeration: Option<Box<Enumeration>>,
     /// How many options of the best solution a region frees.
     region_size: f64,
-}
-
-fn is_sparse(matrix: &Matrix) -> bool {
-    let options: usize = matrix.needy_items().map(|item| matrix.options_of(item).len()).sum();
-    options <= SPARSE * matrix.low.iter().map(|&low| low as usize).sum::<usize>()
 }
 
 impl<'a> ComponentSearch<'a> {
@@ -82,7 +84,9 @@ impl<'a> ComponentSearch<'a> {
         let mut effort = Effort::new(SHORTEST_SLICE.0 + SHORTEST_SLICE.1 * matrix.size());
         let is_covering = matrix.is_covering() && matrix.low.iter().all(|&low| low > 0);
         let keep = incumbents.plan.keep;
-        effort.has_bits = bit_cover::suits(matrix) || (keep == Keep::Cheapest && bit_graph::suits(matrix));
+        let is_graph = keep == Keep::Cheapest && bit_graph::suits(matrix);
+        effort.is_dense_graph = is_graph && matrix.item_count() >= DENSE_GRAPH * matrix.option_count();
+        effort.has_bits = is_graph || bit_cover::suits(matrix);
         let has_knapsack = matrix.knapsack.is_some();
         let has_cheap_tree = !is_covering || effort.has_bits;
         effort.prices_first = has_knapsack && matrix.item_count() > MOST_ITEMS_TO_PRICE_BRIEFLY;
@@ -93,7 +97,7 @@ impl<'a> ComponentSearch<'a> {
             effort.plant(LinearTree, [OpenNode::root(matrix.option_count())]);
         }
         if only.is_none() {
-            if matrix.size() > SMALL {
+            if matrix.size() > SMALL && !is_graph {
                 effort.postpone(CheapTree, CHEAP_TREE_DELAY * matrix.size());
             }
             if effort.prices_first {
@@ -104,8 +108,11 @@ impl<'a> ComponentSearch<'a> {
             }
             effort.standing(Local).enabled = is_covering;
             effort.standing(Cores).enabled = keep == Keep::Cheapest && !has_knapsack;
-            effort.core_tour = CORE_TOUR * matrix.size();
-            effort.is_sparse = is_sparse(matrix);
+            effort.cores = CoreRecord::new(matrix);
+            effort.standing(Tables).enabled = keep == Keep::Cheapest && !has_knapsack;
+            effort.has_equal_costs = matrix.has_equal_costs();
+            effort.program_work =
+                (matrix.item_count() as u64).pow(2).saturating_mul(PROGRAM_WORK).min(MOST_PROGRAM_WORK);
             // A sweep adds options only where an item needs them.
             effort.standing(Sweep).enabled =
                 !has_knapsack && (keep != Keep::Every || matrix.optional().is_empty());
@@ -166,6 +173,7 @@ impl<'a> ComponentSearch<'a> {
             (Price, _) => self.price(turn.slice, meter),
             (Local, _) => self.search_locally(turn.slice, seed, meter),
             (Cores, _) => self.seek_cores(turn.slice, seed, meter),
+            (Tables, _) => self.tabulate(turn.slice, meter),
             (Sweep, _) => self.sweep(turn.slice, meter),
             (Technique::Enumeration, _) => self.enumerate(turn.slice, meter),
             (RootDive, _) => self.dive_from_root(turn.slice, meter),
@@ -297,26 +305,57 @@ impl<'a> ComponentSearch<'a> {
     }
 
     fn seek_cores(&self, slice: u64, seed: u64, meter: &mut Meter) -> Result<(), Stop> {
-        let paused = self.paused.lock().cores.take();
-        let turn = || {
-            let mut cores = match paused {
-                Some(cores) => cores,
-                None => {
-                    let cores = CoreSearch::new(self.matrix, seed, self.limits, meter)?;
-                    let mut effort = self.effort.lock();
-                    effort.first_core_bound = cores.bound();
-                    effort.core_bound = cores.bound();
-                    Box::new(cores)
-                }
-            };
-            let ending = cores.run(&self.incumbents, meter.work() + slice, meter);
-            self.effort.lock().core_bound = cores.bound();
-            ending.map(|()| cores)
+        match self.advance_cores(slice, seed, meter) {
+            Ok(cores) => self.paused.lock().cores.push(cores),
+            Err(_) if meter.check().is_ok() => {
+                // There was no room for this search.
+                let mut effort = self.effort.lock();
+                effort.cores.most_searches = effort.account(Cores).running - 1;
+                effort.standing(Cores).enabled = effort.cores.most_searches > 0;
+            }
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
+    fn advance_cores(&self, slice: u64, seed: u64, meter: &mut Meter) -> Result<CoreSearch<'a>, Stop> {
+        let paused = self.paused.lock().cores.pop();
+        let mut cores = paused.map_or_else(|| CoreSearch::new(self.matrix, seed, self.limits, meter), Ok)?;
+        let before = cores.bound();
+        let ending = cores.run(&self.incumbents, meter.work() + slice, meter);
+        let record = &mut self.effort.lock().cores;
+        record.first_bound.get_or_insert(before);
+        record.bound = record.bound.max(cores.bound());
+        ending.map(|()| cores)
+    }
+
+    fn tabulate(&self, slice: u64, meter: &mut Meter) -> Result<(), Stop> {
+        let paused = self.paused.lock().tables.take();
+        let Some(mut tables) = paused else {
+            // The next turn cannot pause, so it must be earned first.
+            let tables =
+                CheapestByTree::new(self.matrix.instance.clone(), room(usize::MAX, self.limits), self.limits);
+            self.effort.lock().table_set_up = tables.set_up();
+            self.paused.lock().tables = Some(tables.into());
+            return meter.spend(self.matrix.size());
         };
-        let cores = turn().ok();
-        // With no room for them, the other methods go on alone.
-        self.effort.lock().standing(Cores).enabled = cores.is_some();
-        self.paused.lock().cores = cores;
+        let until = meter.work() + slice;
+        let goes_on = loop {
+            match tables.advance(meter, until) {
+                Ok(Status::Found(solution)) => self.incumbents.offer(self.matrix, solution),
+                Ok(Status::Paused) => break tables.forecast().is_none_or(|work| work < HOPELESS_TABLES),
+                Ok(Status::Exhausted) => {
+                    self.raise_floor(u128::MAX);
+                    break false;
+                }
+                Ok(Status::Retired) | Err(_) => break false,
+            }
+        };
+        let mut effort = self.effort.lock();
+        effort.standing(Tables).enabled = goes_on;
+        effort.table_set_up = tables.set_up();
+        effort.table_forecast = tables.forecast();
+        self.paused.lock().tables = goes_on.then_some(tables);
         meter.check()
     }
 

@@ -1,14 +1,17 @@
 //! Shares effort among the methods that work on one component.
 //!
 //! No method suits every problem, so they take turns. Two trees race to the proof, one with cheap nodes and
-//! one with linear programs, and the one that looks closer to its end gets most of the time. Heuristics get
+//! one with linear programs, and the one that looks closer to its end gets most of the time. Cores get more still
+//! while their bound leads, and tables once their forecast is within reach. Heuristics get
 //! much while they find things or no proof is in sight, and little otherwise.
 
+use super::core_share::CoreRecord;
 use super::tuning::{
-    CORE_SET_UP_SLICES, EARLY_TOUR, ENUMERATION_SHARE, FAR, FAR_HEURISTIC_SHARE, FORECAST_MARGIN,
-    FRUITFUL_HEURISTIC_SHARE, HEURISTIC_SHARE, LEADING_CORE_SHARE, LEADING_SWEEP_SHARE, LEAST_CORE_SHARE,
-    LEAST_TREE_SHARE, LINEAR_BESIDE_BITS, LONG_WAIT, LONGEST_FIRST_TOUR, LONGEST_SLICE, NEAR,
-    PLAIN_BESIDE_LINEAR, PRICE_SHARE, SEEKING_ENUMERATION_SHARE, SWEEP_SHARE, TRAILING_POWER,
+    CORE_SET_UP_SLICES, DENSE_GRAPH_SHARE, ENUMERATION_SHARE, FAR, FAR_HEURISTIC_SHARE, FIRST_CUTS_WORK,
+    FORECAST_MARGIN, FRUITFUL_HEURISTIC_SHARE, GRAPH_SLICES, HEURISTIC_SHARE, LEADING_SWEEP_SHARE,
+    LEADING_TABLE_SHARE, LEAST_TABLE_SHARE, LEAST_TREE_SHARE, LINEAR_BESIDE_BITS, LONG_WAIT,
+    LONGEST_GRAPH_SLICE, LONGEST_SLICE, NEAR, PLAIN_BESIDE_LINEAR, PLANNING_SHARE, PRICE_SHARE,
+    SEEKING_ENUMERATION_SHARE, SPARSE_PLANNING_SHARE, SWEEP_SHARE, TABLE_HASTE, TRAILING_POWER,
 };
 use crate::core::scheduler::{Account, Policy, Scheduler, Turn};
 use crate::optimize::tree::node::OpenNode;
@@ -23,7 +26,8 @@ pub(crate) enum Technique {
     Local,
     /// Clause learning, which raises the bound by cores.
     Cores,
-    /// Dynamic programming, where the problem is narrow.
+    /// Dynamic programming on a tree decomposition, and along a line.
+    Tables,
     Sweep,
     /// The root's linear program, and a dive from it.
     RootDive,
@@ -34,11 +38,11 @@ pub(crate) enum Technique {
     Enumeration,
 }
 
-use Technique::{CheapTree, Cores, Enumeration, LinearTree, Local, Price, Region, RootDive, Sweep};
+use Technique::{CheapTree, Cores, Enumeration, LinearTree, Local, Price, Region, RootDive, Sweep, Tables};
 
 /// In the order of their first turns.
-const METHODS: [Technique; 9] =
-    [CheapTree, Price, Local, Cores, Sweep, RootDive, Region, LinearTree, Enumeration];
+const METHODS: [Technique; 10] =
+    [CheapTree, Price, Local, Cores, Tables, Sweep, RootDive, Region, LinearTree, Enumeration];
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct MethodRecord {
@@ -59,24 +63,27 @@ pub(crate) struct Effort {
     standings: [MethodRecord; METHODS.len()],
     /// As of the latest turn: whether there is a solution, the cost to beat, and whether that turn beat it.
     has_solution: bool,
-    cutoff: u128,
+    pub(super) cutoff: u128,
     has_improved: bool,
     /// The shortest useful slice.
     least_slice: u64,
     /// Whether the cheap tree runs on bit sets.
     pub has_bits: bool,
+    /// Whether it is the one for graphs, on many edges, and whether all options cost the same.
+    pub is_dense_graph: bool,
+    pub has_equal_costs: bool,
+    /// A guess at the work of the root's linear program.
+    pub program_work: u64,
     /// Whether the linear program is so large that it waits until the prices have settled.
     pub prices_first: bool,
     cheap_tree: NodeQueue,
     linear_tree: NodeQueue,
     /// A bound on the whole component, from outside the trees.
     pub floor: u128,
-    /// The bound from cores: before their search began, and now.
-    pub first_core_bound: u128,
-    pub core_bound: u128,
-    /// The work in which cores pass over the component, and whether its items have few options.
-    pub core_tour: u64,
-    pub is_sparse: bool,
+    pub cores: CoreRecord,
+    /// The work of finding a tree decomposition, and once there is one, the work that is left on it.
+    pub table_set_up: u64,
+    pub table_forecast: Option<f64>,
     /// The bound from the sweep's last pass.
     pub sweep_bound: u128,
     /// The share of the enumeration that is left.
@@ -103,8 +110,13 @@ impl Effort {
         &self.scheduler.accounts[method as usize]
     }
 
-    fn is_enabled(&self, method: Technique) -> bool {
+    pub(super) fn is_enabled(&self, method: Technique) -> bool {
         self.standings[method as usize].enabled
+    }
+
+    /// A method's work and progress when it had done between a quarter and a half of its work so far.
+    pub(super) fn milestone(&self, method: Technique) -> (u64, f64) {
+        self.standings[method as usize].milestones[0]
     }
 
     pub fn tree(&mut self, method: Technique) -> &mut NodeQueue {
@@ -132,17 +144,17 @@ impl Effort {
 
     /// No solution that is still to be found costs less.
     pub fn bound(&self) -> u128 {
-        self.bound_without_cores().max(self.core_bound)
+        self.bound_without_cores().max(self.cores.bound)
     }
 
-    fn bound_without_cores(&self) -> u128 {
+    pub(super) fn bound_without_cores(&self) -> u128 {
         self.trees().map(|(_, tree)| tree.bound()).fold(self.floor, u128::max)
     }
 
     /// A guess at the work that a tree has left, at its recent pace. Early weights flatter a tree.
     fn forecast(&self, method: Technique, tree: &NodeQueue) -> f64 {
         let account = self.account(method);
-        let (spent, searched) = self.standings[method as usize].milestones[0];
+        let (spent, searched) = self.milestone(method);
         let pace = (tree.searched - searched).max(1e-12) / (account.spent - spent + 1) as f64;
         (1.0 - tree.searched).max(1e-9) / pace + FORECAST_MARGIN * account.spent as f64
     }
@@ -151,30 +163,6 @@ impl Effort {
     pub fn leader(&self) -> (Technique, f64) {
         let forecasts = self.trees().map(|(method, tree)| (method, self.forecast(method, tree)));
         forecasts.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((LinearTree, f64::INFINITY))
-    }
-
-    /// Cores get much while their bound leads or is catching up, unless a tree looks closer to its end.
-    fn core_share(&self, nearest: f64) -> f64 {
-        let account = self.account(Cores);
-        if self.core_tour > self.scheduler.spent.max(LONGEST_FIRST_TOUR) {
-            return LEAST_CORE_SHARE;
-        }
-        if account.turns == 0 {
-            return if self.is_sparse { 1.0 } else { LEAST_CORE_SHARE };
-        }
-        let (spent_then, rise_then) = self.standings[Cores as usize].milestones[0];
-        let rise = (self.core_bound - self.first_core_bound) as f64 - rise_then + 0.5;
-        let lag = self.bound_without_cores().saturating_sub(self.core_bound) as f64;
-        let catching_up = lag / rise * (account.spent - spent_then) as f64;
-        let mut share = (self.scheduler.spent as f64 / (catching_up + 1.0)).powi(2);
-        if nearest < FAR * self.scheduler.spent as f64 {
-            // Each rise takes twice the work of the last.
-            let rises = self.cutoff.saturating_sub(self.core_bound) as f64 / rise;
-            let is_touring = self.is_sparse && account.spent < self.core_tour / EARLY_TOUR;
-            let forecast = account.spent as f64 * if is_touring { rises } else { rises.exp2() };
-            share = share.min((nearest / forecast).powf(TRAILING_POWER));
-        }
-        share.clamp(LEAST_CORE_SHARE, LEADING_CORE_SHARE)
     }
 
     fn share_of(&self, method: Technique) -> f64 {
@@ -190,12 +178,20 @@ impl Effort {
                     (nearest / self.forecast(method, tree)).powf(TRAILING_POWER).max(LEAST_TREE_SHARE);
                 // A distant forecast is a poor guess, and then it is the linear programs that raise the bound.
                 match method {
+                    CheapTree if self.is_dense_graph => DENSE_GRAPH_SHARE,
                     _ if nearest < NEAR * self.scheduler.spent as f64 => share,
                     LinearTree => share.max(if self.has_bits { LINEAR_BESIDE_BITS } else { 1.0 }),
                     _ => share.min(if self.has_bits { 1.0 } else { PLAIN_BESIDE_LINEAR }),
                 }
             }
-            Cores => self.core_share(nearest),
+            Cores => self.core_share(),
+            Tables => match self.table_forecast {
+                Some(work) => (TABLE_HASTE * self.scheduler.spent as f64 / (work + 1.0))
+                    .powi(2)
+                    .clamp(LEAST_TABLE_SHARE, LEADING_TABLE_SHARE),
+                None if self.cores.is_sparse => SPARSE_PLANNING_SHARE,
+                None => PLANNING_SHARE,
+            },
             Price if self.prices_first => 1.0,
             Price => PRICE_SHARE,
             RootDive => 1.0,
@@ -230,7 +226,11 @@ impl Effort {
                 Enumeration => is_past(LinearTree) && account.running == 0,
                 Price => account.running == 0,
                 Local => is_past(Price),
-                Cores | Sweep | RootDive => is_past(Price) && account.running == 0,
+                Cores if account.running > 0 => {
+                    let is_worth_another = account.spent > self.cores.tour && self.core_share() > 1.0;
+                    is_worth_another && account.running < self.cores.most_searches
+                }
+                Cores | Tables | Sweep | RootDive => is_past(Price) && account.running == 0,
                 Region if self.prices_first => self.account(Price).turns > 0 && self.has_solution,
                 Region => {
                     is_past(Price) && is_past(RootDive) && (self.has_solution || !self.is_enabled(RootDive))
@@ -275,19 +275,29 @@ impl Policy for Effort {
         self.share_of(METHODS[method])
     }
 
-    fn slice(&self, _: usize, share: f64) -> u64 {
+    fn slice(&self, method: usize, share: f64) -> u64 {
+        if METHODS[method] == CheapTree && self.is_dense_graph {
+            // Its dives are deep, and each node that they hand back must be set up again.
+            return (GRAPH_SLICES * self.least_slice).clamp(LONGEST_SLICE, LONGEST_GRAPH_SLICE);
+        }
         ((self.scheduler.spent as f64 * share.min(1.0) / 4.0) as u64).max(self.least_slice).min(LONGEST_SLICE)
     }
 
     fn set_up(&self, method: usize) -> u64 {
-        let is_new = self.scheduler.accounts[method].turns == 0;
-        if METHODS[method] == Cores && is_new { CORE_SET_UP_SLICES * self.least_slice } else { 0 }
+        match METHODS[method] {
+            Tables => self.table_set_up,
+            _ if self.scheduler.accounts[method].turns > 0 => 0,
+            Cores => CORE_SET_UP_SLICES * self.least_slice,
+            RootDive if self.may_spare_programs() => self.program_work,
+            LinearTree if self.may_spare_programs() => self.program_work.max(FIRST_CUTS_WORK),
+            _ => 0,
+        }
     }
 
     fn review(&mut self, method: usize) {
         let spent = self.scheduler.accounts[method].spent;
         let searched = match METHODS[method] {
-            Cores => (self.core_bound - self.first_core_bound) as f64,
+            Cores => self.cores.rise(),
             tree => self.tree(tree).searched,
         };
         let standing = &mut self.standings[method];

@@ -1,6 +1,7 @@
 //! Runs the components of a reduced problem in turn, on as many threads as there are, and adds them up.
 
 pub(super) mod component;
+mod core_share;
 pub(super) mod effort;
 mod frontier;
 mod tuning;

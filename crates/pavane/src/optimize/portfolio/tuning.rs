@@ -30,10 +30,38 @@ pub(super) const FAR_HEURISTIC_SHARE: f64 = 0.8;
 /// The most and the least that cores get. These and the next were set on road maps and sparse graphs.
 pub(super) const LEADING_CORE_SHARE: f64 = 8.0;
 pub(super) const LEAST_CORE_SHARE: f64 = 0.02;
+/// Cores that trail get a full share if they would catch up in this part of the work so far.
+pub(super) const CATCHING_UP_MARGIN: f64 = 3.0;
+/// Their first share on a sparse problem whose costs differ, where linear programs tend to do better.
+pub(super) const WEIGHTED_CORE_SHARE: f64 = 0.2;
+/// Their least share where their bound is as good as any.
+pub(super) const LEVEL_CORE_SHARE: f64 = 2.0;
+/// From so many edges for each vertex on, the tree for graphs gets this share, and so many of the shortest turns at a
+/// time. Set on random graphs of up to 400 vertices.
+pub(super) const DENSE_GRAPH: usize = 3;
+pub(super) const DENSE_GRAPH_SHARE: f64 = 8.0;
+pub(super) const GRAPH_SLICES: u64 = 150;
+pub(super) const LONGEST_GRAPH_SLICE: u64 = 300_000_000;
+/// The tables of a tree decomposition get a full share once their forecast is so many times the work so far, and stay
+/// between the next two. They are given up if it is over the last.
+pub(super) const TABLE_HASTE: f64 = 2.0;
+pub(super) const LEAST_TABLE_SHARE: f64 = 0.03;
+pub(super) const LEADING_TABLE_SHARE: f64 = 12.0;
+pub(super) const HOPELESS_TABLES: f64 = 1e14;
+/// The share for finding a decomposition: as a rule, and where items have few options.
+pub(super) const PLANNING_SHARE: f64 = 0.1;
+pub(super) const SPARSE_PLANNING_SHARE: f64 = 0.5;
+/// Beside the tree for graphs or leading cores, linear programs wait until they have earned their first turns, which cannot
+/// pause: the root's at this work for each pair of items, up to the second, and the first cuts at the third.
+pub(super) const PROGRAM_WORK: u64 = 10;
+pub(super) const MOST_PROGRAM_WORK: u64 = 250_000_000;
+pub(super) const FIRST_CUTS_WORK: u64 = 50_000_000;
+/// The most threads that seek the cores of one component.
+pub(super) const MOST_CORE_SEARCHES: u32 = 4;
 /// Cores start early where an item has at most so many options, on average, for each that it needs.
 pub(super) const SPARSE: usize = 8;
 /// The shortest turns that setting up their search is worth.
-pub(super) const CORE_SET_UP_SLICES: u64 = 2;
+pub(super) const CORE_SET_UP_SLICES: u64 = 3;
 /// The work in which they pass over a component, for each unit of its size. In this first part of it, their bound
 /// rises at an even pace.
 pub(super) const CORE_TOUR: u64 = 4000;

@@ -77,12 +77,5 @@ impl CostScale {
 
 /// The greatest, or 1 if all amounts are 0.
 pub(crate) fn common_divisor(amounts: impl IntoIterator<Item = u128>) -> u128 {
-    amounts.into_iter().fold(0, euclid).max(1)
-}
-
-fn euclid(mut a: u128, mut b: u128) -> u128 {
-    while a > 1 {
-        (a, b) = (b % a, a);
-    }
-    if a == 1 { 1 } else { b }
+    amounts.into_iter().fold(0, num_integer::gcd).max(1)
 }

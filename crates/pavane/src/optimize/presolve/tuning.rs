@@ -15,11 +15,15 @@ pub(super) const LEAST_TIER_STEP: i128 = 1 << 24;
 /// The most parts into which one cost may divide the step that suits the others.
 pub(super) const MOST_STEP_PARTS: i128 = 1000;
 
-/// The numbers for the kernel were set on road maps and sparse graphs. It takes this memory and at most this work for
-/// each unit of size, and at most the third in all.
+/// The numbers for the kernel were set on road maps and sparse graphs. It has this memory and work for each unit of size.
 pub(super) const KERNEL_BYTES: usize = 40;
-pub(super) const KERNEL_EFFORT: u64 = 600;
-pub(super) const MOST_KERNEL_EFFORT: u64 = 1_500_000_000;
+pub(super) const KERNEL_EFFORT: u64 = 60;
+/// Once it is set up, that work lies between these.
+pub(super) const LEAST_KERNEL_EFFORT: u64 = 1_000_000;
+pub(super) const MOST_KERNEL_EFFORT: u64 = 30_000_000;
+/// Each option that it settles earns it more work, up to the second in all.
+pub(super) const KERNEL_REWARD: u64 = 10_000;
+pub(super) const MOST_KERNEL_REWARD: u64 = 1_000_000_000;
 /// Another pass follows one that settles an option in so many.
 pub(super) const PASS_GAIN: usize = 50;
 /// The work of a probe, and the most items of an option that it looks at. They are bits of a word.

@@ -27,7 +27,7 @@ impl<'a> Cover<'a> {
             changed_items: Vec::new(),
             changed_options: Vec::new(),
             is_changed: vec![false; instance.option_count()],
-            work: 15 * instance.size() as usize,
+            work: 0,
         }
     }
 

@@ -21,8 +21,8 @@ use self::lifting::Choice;
 pub(crate) use self::lifting::Lifting;
 use self::probe::{Claim, Probe};
 use super::tuning::{
-    KERNEL_BYTES, KERNEL_EFFORT, LONGEST_JOINED, MOST_FOLDED_ITEMS, MOST_KERNEL_EFFORT, MOST_PARTNER_ITEMS,
-    MOST_PROBED_ITEMS, PASS_GAIN,
+    KERNEL_BYTES, KERNEL_EFFORT, KERNEL_REWARD, LEAST_KERNEL_EFFORT, LONGEST_JOINED, MOST_FOLDED_ITEMS,
+    MOST_KERNEL_EFFORT, MOST_KERNEL_REWARD, MOST_PARTNER_ITEMS, MOST_PROBED_ITEMS, PASS_GAIN,
 };
 use crate::Meter;
 use crate::core::instance::{Bounds, Instance, UNBOUNDED};
@@ -59,7 +59,10 @@ pub(crate) fn kernel(instance: &Instance, meter: &mut Meter) -> Option<(Instance
         return None;
     }
     let _memory = meter.limits().reserve(KERNEL_BYTES * instance.size() as usize).ok()?;
-    let deadline = meter.work() + (KERNEL_EFFORT * instance.size()).min(MOST_KERNEL_EFFORT);
+    meter.spend(30 * instance.size()).ok()?;
+    let start =
+        meter.work() + (KERNEL_EFFORT * instance.size()).clamp(LEAST_KERNEL_EFFORT, MOST_KERNEL_EFFORT);
+    let deadline = |changes: usize| start + (KERNEL_REWARD * changes as u64).min(MOST_KERNEL_REWARD);
     let mut folder = Folder {
         cover: Cover::new(instance),
         probe: Probe::new(instance.option_count()),
@@ -71,8 +74,8 @@ pub(crate) fn kernel(instance: &Instance, meter: &mut Meter) -> Option<(Instance
     loop {
         let before = folder.changes;
         let mut unseen = instance.option_numbers();
-        while meter.spend(std::mem::take(&mut folder.cover.work) as u64 + 10).is_ok()
-            && meter.work() < deadline
+        while meter.spend(2 * std::mem::take(&mut folder.cover.work) as u64 + 20).is_ok()
+            && meter.work() < deadline(folder.changes)
         {
             if let Some(item) = folder.cover.changed_items.pop() {
                 folder.examine_item(item);

@@ -69,23 +69,25 @@ fn larger_kernels_are_much_smaller_and_keep_the_least_cost() {
 }
 
 #[test]
-fn work_on_a_kernel_is_resumed_and_refused_by_another_problem() {
-    let problems = [1, 2].map(|seed| graph(150, 420, &mut Rng::with_seed(seed)));
-    let searches = problems.each_ref().map(|problem| problem.search().threads(1));
+fn work_on_a_kernel_is_resumed_unless_its_lifting_is_lost() {
+    let problem = graph(150, 420, &mut Rng::with_seed(1));
+    let search = problem.search().threads(1);
     let question = Goal::cover().into();
     let latest = Latest::default();
     let first = limits();
-    let (run, translation) = CheapestRun::new(&searches[0], &question, &first);
+    let (run, translation) = CheapestRun::new(&search, &question, &first);
     let brief = Plan { effort: 0, ..plan(Keep::Cheapest, 1) };
     run.go_on(translation, brief, Snapshot::default(), &latest).unwrap();
     let mut saved: Snapshot = serde_json::from_str(&latest.0.lock()).unwrap();
     assert!(saved.work.is_none() && saved.kernel_work.is_some());
     saved.solutions.clear();
     let json = serde_json::to_string(&saved).unwrap();
-    let ended = resume(&searches[0], &question, &json, &latest, &limits()).unwrap().complete().unwrap();
-    let matrix = &translate(&problems[0], &Goal::cover()).matrix;
+    let ended = resume(&search, &question, &json, &latest, &limits()).unwrap().complete().unwrap();
+    let matrix = &translate(&problem, &Goal::cover()).matrix;
     let options: Vec<u32> = ended.solutions[0].options.iter().map(|option| option.index() as u32).collect();
     assert!(matrix.is_solution(&options));
-    assert_eq!(ended.solutions[0].cost, problems[0].cover().unwrap().cost);
-    assert_eq!(resume(&searches[1], &question, &json, &latest, &limits()).err(), Some(MISFIT));
+    assert_eq!(ended.solutions[0].cost, problem.cover().unwrap().cost);
+    let mut damaged = serde_json::to_value(&saved).unwrap();
+    damaged["kernel_work"]["kernel"]["lifting"]["choices"] = serde_json::json!([]);
+    assert_eq!(resume(&search, &question, &damaged.to_string(), &latest, &limits()).err(), Some(MISFIT));
 }

@@ -9,7 +9,6 @@ mod tuning;
 use multiversion::multiversion;
 
 use self::cliques::Cliques;
-use self::tuning::TAKING_SHARE;
 use super::dive::{Branched, Brancher, DiveBudget, Frontier, dive};
 use super::node::OpenNode;
 use crate::Stop;
@@ -190,10 +189,12 @@ impl<const W: usize> BitGraph<W> {
             return None;
         }
         let vertex = self.choose()?;
+        // The work grows like a power of the number of vertices, and the power like the number that are left out.
+        let share = (1.0 - (too_few + 1) as f64 / free.len() as f64).max(0.5);
         let other = GraphNode { dropping: Some(vertex), ..self.state };
         self.state.free = free.without(vertex);
         self.state.taken = taken.with(vertex);
-        Some(Branched::Split { other, bound: self.unit * (all - most) as u128, share: TAKING_SHARE })
+        Some(Branched::Split { other, bound: self.unit * (all - most) as u128, share })
     }
 }
 

@@ -1,8 +1,6 @@
 //! The numbers that steer the search for a vertex cover. They were set on random graphs of 200 vertices and 1,000
 //! edges, and on dense ones of 300.
 
-/// The share of the work that is under the child which takes the vertex.
-pub(super) const TAKING_SHARE: f64 = 0.7;
 /// Conflicts are sought if the bound must fall by at most one part in so many.
 pub(super) const REACH: usize = 5;
 /// Cliques up to this size are probed, the smallest first, while the bound must fall by at most the second.
