@@ -20,6 +20,16 @@ import pavane
 from pavane import Problem
 
 
+def test_counts_by_cost_have_costs_of_the_kind_given():
+    options = {"a": "a", "b": "b", "c": "c", "ab": "ab", "bc": "bc"}
+    options = {name: list(items) for name, items in options.items()}
+    assert list(pavane.Problem(options).count_by_cost().items()) == [(2, 2), (3, 1)]
+    priced = pavane.Problem(options, costs=[1, 1, 0.25, 2, 3])
+    assert priced.count_by_cost() == {2.25: 2, 4.0: 1}
+    assert priced.count_by_cost(exclude=["ab"]) == {2.25: 1, 4.0: 1}
+    assert pavane.Problem({"ab": ["a", "b"], "bc": ["b", "c"]}).count_by_cost() == {}
+
+
 def test_the_textbook_problem() -> None:
     problem = Problem(TEXTBOOK)
     assert problem.solve() == problem.solve() == ["B", "D", "F"]

@@ -55,6 +55,25 @@ pub fn reported(stderr: &str) -> Option<&str> {
     stderr.split("Altogether ").nth(1)?.split(' ').next()
 }
 
+/// The seconds that a script gives for one of its solvers: the limit if that passes, and infinity with no script.
+pub fn script_seconds(
+    runner: &Runner,
+    name: &str,
+    script: Option<&Path>,
+    file: &Path,
+    answer: &str,
+) -> anyhow::Result<f64> {
+    let (Some(script), Some(mut python)) = (script, runner.peer("python3")) else { return Ok(f64::INFINITY) };
+    // The script reports the solve alone, so it gets time to start and to read besides.
+    let lenient = Runner { limit: runner.limit + 1.5, ..runner.clone() };
+    let Some(run) = lenient.time(python.arg(script).arg(name).arg(file), None)? else {
+        return Ok(runner.limit);
+    };
+    let said = run.stdout.trim().rsplit_once(' ').filter(|said| said.0 == answer);
+    let (_, seconds) = said.with_context(|| format!("{name} says {}{}", run.stdout, run.stderr))?;
+    Ok(seconds.parse::<f64>()?.clamp(0.001, runner.limit))
+}
+
 pub fn has_bounds(problem: &Problem) -> bool {
     problem.items().any(|item| ![ItemKind::ONCE, ItemKind::Secondary].contains(&problem.kind(item)))
 }
@@ -121,6 +140,21 @@ pub fn count(runner: &Runner, shuffle: Option<u64>) -> anyhow::Result<()> {
                 run.seconds / seconds
             ),
             None => println!("| {} | {seconds:.3} | - | |", case.name),
+        }
+    }
+    Ok(())
+}
+
+pub fn hard_count(runner: &Runner, script: Option<&Path>) -> anyhow::Result<()> {
+    println!("| file | `count` s | shuffled s | Ganak s | ratio |\n|---|--:|--:|--:|--:|");
+    for case in cases(runner, "hard", "count/")? {
+        let (file, _) = case.copy(None)?;
+        let seconds = case.count(runner, file.path(), &[])?;
+        let shuffled = case.count(runner, case.copy(Some(1))?.0.path(), &[])?;
+        print!("| {} | {seconds:.3} | {shuffled:.3} |", case.name);
+        match script_seconds(runner, "ganak", script, file.path(), &case.answer)? {
+            peer if peer < runner.limit => println!(" {peer:.2} | {:.0} |", peer / seconds),
+            _ => println!(" - | |"),
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use pavane::{Problem, format};
 use tempfile::NamedTempFile;
 
-use super::corpus::{Case, cases, has_bounds, reported};
+use super::corpus::{Case, cases, has_bounds, reported, script_seconds};
 use crate::runner::{Runner, geometric_mean};
 
 /// The seconds that are added to both sides of a ratio, so that start-up does not decide it.
@@ -35,18 +35,7 @@ fn peer_seconds(
         );
         return Ok(run.seconds);
     }
-    let (Some(script), Some(mut python)) = (script, runner.peer("python3")) else { return Ok(f64::INFINITY) };
-    // The script reports the solve alone, so it gets time to start and to read besides.
-    let lenient = Runner { limit: runner.limit + 1.5, ..runner.clone() };
-    let Some(run) = lenient.time(python.arg(script).arg(name).arg(file), None)? else {
-        return Ok(runner.limit);
-    };
-    let seconds = run
-        .stdout
-        .trim()
-        .strip_prefix(answer)
-        .with_context(|| format!("{name} says {}{}", run.stdout, run.stderr))?;
-    Ok(seconds.trim().parse::<f64>()?.clamp(0.001, runner.limit))
+    script_seconds(runner, name, script, file, answer)
 }
 
 /// Pavane's seconds on one copy, or infinity at the limit.

@@ -24,6 +24,12 @@ pub enum Table {
         #[arg(long)]
         shuffle: Option<u64>,
     },
+    /// hard/count: `count` as written and shuffled, against Ganak
+    HardCount {
+        /// A script that takes `ganak FILE` and prints `COUNT SECONDS`
+        #[arg(long)]
+        peer_script: Option<PathBuf>,
+    },
     /// dlx/find: `solve` against Knuth's programs and SAT solvers, by the median of five shuffles
     Find {
         /// A script that takes `cadical|kissat|cpsat FILE` and prints `yes|no SECONDS`
@@ -43,6 +49,7 @@ impl Table {
             Self::List { shuffle } => corpus::list(runner, shuffle),
             Self::Engines => corpus::engines(runner),
             Self::Count { shuffle } => corpus::count(runner, shuffle),
+            Self::HardCount { peer_script } => corpus::hard_count(runner, peer_script.as_deref()),
             Self::Find { peer_script, hard } => {
                 find::print(runner, if hard { "hard" } else { "dlx" }, peer_script.as_deref())
             }

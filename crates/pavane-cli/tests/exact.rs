@@ -105,6 +105,19 @@ fn one_thread_repeats_itself_and_more_find_the_same() {
 }
 
 #[test]
+fn counts_come_by_cost() {
+    let path = "a b c\na |1\nb |1\nc |0.25\na b |2\nb c |3\n";
+    assert_eq!(output("count --by-cost", path), "2.25\t2\n4\t1\n");
+    assert_eq!(output("count --by-cost --exclude 4", path), "2.25\t1\n4\t1\n");
+    assert_eq!(
+        output("count --by-cost --json", path),
+        "{\"status\": \"complete\", \"count\": 3, \"by_cost\": [[2.25, 2], [4, 1]]}\n"
+    );
+    assert_eq!(output("count --by-cost", "a b c\na b\nb c\n"), "");
+    assert_eq!(run("count --by-cost --time-limit 0.05", &queens(30)).0, 3);
+}
+
+#[test]
 fn counts_come_plain_distinct_and_by_option() {
     // The board has 8 symmetries, and the two items in no option may swap.
     assert_eq!(pavane("count --distinct", &queens(8)), (0, "12\n".into(), "group order 16\n".into()));

@@ -7,8 +7,8 @@ use super::listing::{Listing, SavedListing};
 use super::orbits::OrbitTree;
 use super::tuning::{
     AUDITED_WORK, CREDIT_GROWTH, EARLY, FIRST_FORECAST_PART, FORECAST_PART, HOPELESS_SHARE, LARGE_GROUP,
-    LONG_LISTING, MAX_FIRST_FORECAST, MAX_FORECAST, OVERRUN_CREDIT, PROMISE, SHARES, SLICES, SWEEP_CREDIT,
-    TREE_LEAD, TREE_PATIENCE,
+    LEAST_WEIGHED_WORK, LIKELY_REST, LONG_LISTING, MAX_FIRST_FORECAST, MAX_FORECAST, OVERRUN_CREDIT, PROMISE,
+    SHARES, SLICES, SWEEP_CREDIT, TREE_IN_REACH, TREE_LEAD,
 };
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Policy, Scheduler, Status, Turn};
@@ -18,6 +18,7 @@ use crate::decompose::{
 use crate::{Limits, Stop};
 
 const SWEEP: usize = 0;
+const TREE: usize = 1;
 /// The methods before it are counters.
 const ORBITS: usize = 2;
 const NAMES: [&str; 3] = ["sweep", "tree", "orbits"];
@@ -40,6 +41,8 @@ struct Standing {
     orbits: OrbitTree,
     /// What each counter may spend with no forecast, because it is small or has shown promise.
     credits: [f64; ORBITS],
+    /// The sweep's last forecast, or 0, and its work by then.
+    sweep_left: (f64, u64),
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -79,6 +82,7 @@ impl<'a> Race<'a> {
                     OrbitTree::new(work)
                 },
                 credits: [(work / 4.0).min(SWEEP_CREDIT) + OVERRUN_CREDIT * listing.work as f64, 0.0],
+                sweep_left: (0.0, 0),
             },
             counters: [Some(sweeps), Some(tree)],
             is_refused: [false; ORBITS],
@@ -126,6 +130,7 @@ impl<'a> Race<'a> {
     /// One turn of one method.
     pub fn step(&mut self) -> Result<Option<Verdict>, Stop> {
         self.limits.check()?;
+        self.weigh_sweep();
         let Some(turn) = Turn::begin(self) else {
             self.limits.check()?;
             let is_settled = self.standing.orbits.confirm(&self.instance, &mut self.limits.meter())?;
@@ -164,11 +169,48 @@ impl<'a> Race<'a> {
         let listing = self.orbits().work();
         let least = (listing / FIRST_FORECAST_PART).min(MAX_FIRST_FORECAST) as u64;
         let budget = (work.max(least) / FORECAST_PART).min(MAX_FORECAST);
-        let mut meter = self.limits.meter();
-        let forecast = self.counter(method)?.forecast(budget, &mut meter);
-        self.standing.scheduler.accounts[method].spent += meter.work();
+        let forecast = self.forecast(method, budget)?;
         let is_early = listing > LONG_LISTING && (work as f64) < EARLY * listing;
-        Some(forecast.ok()?? < PROMISE[usize::from(is_early)] * listing)
+        Some(forecast < PROMISE[usize::from(is_early)] * listing)
+    }
+
+    fn forecast(&mut self, method: usize, budget: u64) -> Option<f64> {
+        let mut meter = self.limits.meter();
+        let forecast = self.counter(method)?.forecast(budget, &mut meter).ok().flatten();
+        let spent = &mut self.standing.scheduler.accounts[method].spent;
+        *spent += meter.work();
+        if method == SWEEP {
+            // A checkpoint has no infinity.
+            self.standing.sweep_left = (forecast.unwrap_or(0.0).min(f64::MAX), *spent);
+        }
+        forecast
+    }
+
+    /// About the most that the tree decomposition has left, once it has a plan.
+    fn tree_left(&self) -> Option<f64> {
+        self.counters[TREE].as_ref()?.outlook()
+    }
+
+    /// Now and then asks the sweep what it has left, if the tree decomposition is within reach.
+    fn weigh_sweep(&mut self) {
+        let spent = self.standing.scheduler.accounts[SWEEP].spent;
+        let is_due = spent > LEAST_WEIGHED_WORK.max(3 * self.standing.sweep_left.1);
+        if is_due && self.tree_left().is_some_and(|left| left < TREE_IN_REACH * spent as f64) {
+            self.forecast(SWEEP, (spent / FORECAST_PART).min(MAX_FORECAST));
+        }
+    }
+
+    fn tree_share(&self) -> f64 {
+        let Some(left) = self.tree_left() else { return SHARES[SWEEP] };
+        if left > self.orbits().work() {
+            return HOPELESS_SHARE;
+        }
+        // Forecasts of wide sweeps are too low, so after a while the work so far counts too.
+        let spent = self.standing.scheduler.accounts[SWEEP].spent;
+        let likely =
+            if spent > LEAST_WEIGHED_WORK { LIKELY_REST * self.standing.scheduler.spent as f64 } else { 0.0 };
+        let lead = self.standing.sweep_left.0.max(likely) / left.max(1.0);
+        (SHARES[SWEEP] * lead.min(TREE_LEAD)).max(SHARES[TREE])
     }
 
     fn retire(&mut self, method: usize) {
@@ -216,14 +258,7 @@ impl Policy for Race<'_> {
     }
 
     fn share(&self, method: usize) -> f64 {
-        let Some(left) = self.counters.get(method).and_then(|counter| counter.as_ref()?.outlook()) else {
-            return SHARES[method];
-        };
-        if left > self.orbits().work() {
-            return HOPELESS_SHARE;
-        }
-        let urgency = self.standing.scheduler.spent as f64 / (TREE_PATIENCE * left.max(1.0));
-        (SHARES[SWEEP] * urgency.min(TREE_LEAD)).max(SHARES[method])
+        if method == TREE { self.tree_share() } else { SHARES[method] }
     }
 
     fn slice(&self, method: usize, _: f64) -> u64 {

@@ -11,11 +11,16 @@ pub(super) const FIRST_PROBES: u64 = 40_000;
 /// The part of the listing's work that a sweep and a tree decomposition may each spend in vain. Symmetry gets its turns
 /// as if the last were its share, and limits itself.
 pub(super) const SHARES: [f64; 3] = [0.04, 0.005, 0.006];
-/// A tree decomposition knows about the most that it has left. It gets as much time as a sweep when the race has
-/// taken this part of that, and more in proportion, up to so many times as much.
-pub(super) const TREE_PATIENCE: f64 = 0.125;
-pub(super) const TREE_LEAD: f64 = 8.0;
-/// Its share if that is more than listing takes. Tables can be far smaller than they seem, so it goes on.
+/// A tree decomposition has the sweep's share until it has a plan, and knows about the most that it has left. Then it
+/// has that share if the sweep has as much left, and more in proportion, up to so many times as much. This and the next
+/// four were set on matchings of sparse graphs.
+pub(super) const TREE_LEAD: f64 = 16.0;
+/// A sweep is thought to have at least so many times the race's work left.
+pub(super) const LIKELY_REST: f64 = 8.0;
+/// The sweep is asked once it has done this much work, and the tree has at most so many times that left.
+pub(super) const LEAST_WEIGHED_WORK: u64 = 4_000_000;
+pub(super) const TREE_IN_REACH: f64 = 50.0;
+/// Its share if it has more left than listing takes. Tables can be far smaller than they seem, so it goes on.
 pub(super) const HOPELESS_SHARE: f64 = 0.001;
 /// What a sweep may spend besides, since small ones are so often the best.
 pub(super) const SWEEP_CREDIT: f64 = 600_000.0;

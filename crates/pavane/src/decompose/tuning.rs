@@ -7,6 +7,10 @@ pub(super) const MAX_FRONTIER: usize = 512;
 pub(super) const LIKELY_FRONTIER: u64 = 64;
 /// The items that each rule for an order starts from.
 pub(super) const STARTS: usize = 3;
+/// No more orders are tried after this many times the likely work. Set for large trees, which have no good one.
+pub(super) const ORDERS_OVERRUN: u64 = 4;
+/// Nor after this part of a listing's work, once each rule has had a start. Set on the listing benchmark.
+pub(super) const ORDERS_PART: f64 = 200.0;
 /// An order with so few states a step is swept sooner than another is found. Set for chains and stars.
 pub(super) const FEW_STATES: f64 = 8.0;
 /// The bits of state that an item in full doubt is thought to cost.
@@ -30,6 +34,8 @@ pub(super) const FORECASTS_COMPARE: u64 = 30_000_000;
 pub(super) const MAX_COMPARISON: u64 = 50_000_000;
 /// Forecasts are rough, so a rival must look this much better than the leader.
 pub(super) const LEADERS_EDGE: f64 = 1.3;
+/// A rival that looks this many times worse than the best is dropped at once. Set for squares.
+pub(super) const HOPELESS_RIVAL: f64 = 30.0;
 /// By this much work the samples are as wide as they get, and only the best order stays.
 pub(super) const LAST_REVIEW: u64 = 300_000_000;
 
@@ -59,6 +65,9 @@ pub(super) const MAX_BROOD: usize = 1 << 21;
 pub(super) const PARALLEL_WORK: u64 = 2_000_000;
 /// A log is merged early once it has this many words, and three times what the last merge left.
 pub(super) const EARLY_MERGE: usize = 1 << 18;
+
+/// Going back, a state is first looked for among so many after the last one found.
+pub(super) const NEAR_STATES: usize = 8;
 
 /// The numbers for folds were set on Latin squares, Sudoku grids and one-factorizations. A sweep starts again with them
 /// if it has so many times its work left, which counts as at least the second.
@@ -112,6 +121,10 @@ pub(super) const ROW_COST: f64 = 25.0;
 pub(super) const PAIR_COST: f64 = 12.0;
 /// The outer rows in a part of a join.
 pub(super) const PART_ROWS: usize = 256;
+/// New states are found by their bits alone if those have at most so many patterns, and the two tables so many pairs of
+/// rows for each.
+pub(super) const MAX_SLOTS: usize = 1 << 18;
+pub(super) const PAIRS_PER_SLOT: usize = 32;
 /// So many inner rows are tried one by one.
 pub(super) const SHORT_FILE: usize = 12;
 /// The work that a thread takes of a join at a time, and the most between two looks at the limits.

@@ -5,11 +5,17 @@
 
 pub(super) mod planes;
 
-use super::tuning::{BITS_IN_DOUBT, FEW_STATES, LIKELY_FRONTIER, MAX_FRONTIER, STARTS};
+use super::tuning::{
+    BITS_IN_DOUBT, ENDLESS_LISTING, FEW_STATES, LIKELY_FRONTIER, MAX_FRONTIER, ORDERS_OVERRUN, ORDERS_PART,
+    OVERSTATEMENT, STARTS,
+};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
 use crate::core::partition::Partition;
 use crate::{Meter, Stop};
+
+/// Doubts and breadths that differ by less are the same.
+const ROUNDING: f64 = 1e-9;
 
 /// Which item of the frontier comes next.
 #[derive(Clone, Copy)]
@@ -48,10 +54,10 @@ pub(crate) fn cost(instance: &Instance) -> u64 {
     pairs + 28 * instance.size() + items.min(LIKELY_FRONTIER.pow(2)) * (800 + 14 * items.min(LIKELY_FRONTIER))
 }
 
-/// Orders of the pivots, from the narrowest, without those that seem to have over `max_states`.
+/// Orders of the pivots, from the narrowest, without those that seem far worse than a listing of so much work.
 pub(crate) fn candidates(
     instance: &Instance,
-    max_states: f64,
+    listing: f64,
     meter: &mut Meter,
 ) -> Result<Vec<Vec<u32>>, Stop> {
     let Some(planner) = Planner::new(instance, meter)? else { return Ok(Vec::new()) };
@@ -64,7 +70,14 @@ pub(crate) fn candidates(
         starts.flat_map(move |start| RULES.map(|rule| Some((guide, start, rule))))
     });
     let mut scored = Vec::new();
-    for way in ways.chain([None]) {
+    let most_work = ORDERS_OVERRUN * cost(instance);
+    let before = meter.work();
+    for (tried, way) in ways.chain([None]).enumerate() {
+        let spent = meter.work() - before;
+        let is_enough = spent > most_work || (tried >= RULES.len() && spent as f64 > listing / ORDERS_PART);
+        if is_enough && way.is_some() {
+            continue;
+        }
         let order = match way {
             Some((guide, start, rule)) => guide.grow(start, rule, &written, meter)?,
             None => Some(written.clone()),
@@ -79,9 +92,9 @@ pub(crate) fn candidates(
             break;
         }
     }
-    scored.retain(|scored| scored.0 <= max_states.log2());
+    scored.retain(|scored| listing >= ENDLESS_LISTING || scored.0 <= (OVERSTATEMENT * listing).log2());
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
-    scored.dedup_by(|a, b| a.0 == b.0);
+    scored.dedup_by(|a, b| a.0 - b.0 < ROUNDING);
     Ok(scored.into_iter().map(|scored| scored.1).collect())
 }
 
@@ -214,7 +227,9 @@ impl<'a> Planner<'a> {
                     }
                 }
             }
-            meter.spend((25 + frontier.len() + self.columns[item as usize].len()) as u64)?;
+            // A wide frontier lies all over a large instance, and its items are slow to reach.
+            let far = frontier.len().saturating_sub(LIKELY_FRONTIER as usize);
+            meter.spend((25 + frontier.len() + 4 * far + self.columns[item as usize].len()) as u64)?;
             if frontier.len() > MAX_FRONTIER {
                 return Ok(None);
             }

@@ -6,14 +6,11 @@
 
 use foldhash::HashSet;
 
-use super::{doubt, pivots};
+use super::{ROUNDING, doubt, pivots};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
 use crate::decompose::tuning::FOLDED_RIVALS;
 use crate::{Meter, Stop};
-
-/// Doubts that differ by less are the same.
-const ROUNDING: f64 = 1e-6;
 
 struct Plane {
     items: Vec<u32>,

@@ -23,11 +23,12 @@ pub(crate) fn from_limbs(limbs: &[u64]) -> BigUint {
 /// Adds `addend` to `sum`, which has room for that.
 #[inline(always)]
 pub(crate) fn add_limbs(sum: &mut [u64], addend: &[u64]) {
-    let mut carry = 0;
+    let mut carry = false;
     for (place, word) in sum.iter_mut().enumerate() {
-        let total = u128::from(*word) + u128::from(addend.get(place).copied().unwrap_or(0)) + carry;
-        *word = total as u64;
-        carry = total >> 64;
+        let (total, first) = word.overflowing_add(addend.get(place).copied().unwrap_or(0));
+        let (total, second) = total.overflowing_add(carry.into());
+        *word = total;
+        carry = first | second;
     }
 }
 

@@ -1,14 +1,17 @@
 //! What a dynamic program sums: values that can be added, for alternatives, and multiplied, for independent parts.
 
 mod counts;
+mod dense;
 mod least;
 mod polynomial;
+mod polynomial_list;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use counts::{Counts, add_limbs, from_limbs};
 pub(crate) use least::Least;
 pub(crate) use polynomial::{Polynomial, Polynomials};
+pub(crate) use polynomial_list::PolynomialList;
 
 /// The product of two values, and the one that it adds to, each by its place in a table.
 #[derive(Clone, Copy)]

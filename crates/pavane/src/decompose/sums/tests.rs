@@ -44,10 +44,7 @@ fn polynomials_add_and_multiply_at_any_gap_and_size() {
             } else {
                 let shift = gaps[random.usize(..gaps.len())] * random.u128(..3);
                 let shifted = b.1.iter().map(|(cost, count)| (cost + shift, count.clone()));
-                (
-                    Polynomial::sum([(0, &a.0), (shift, &b.0)].into_iter()),
-                    plain(a.1.clone().into_iter().chain(shifted)),
-                )
+                (a.0.plus(&b.0.shifted(shift)), plain(a.1.clone().into_iter().chain(shifted)))
             };
             assert_eq!(made.0.terms(), Vec::from_iter(made.1.clone()), "seed {seed}");
             pool.push(made);

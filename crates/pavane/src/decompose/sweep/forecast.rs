@@ -5,22 +5,25 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::steps::{Brood, Child, State, Steps};
 use super::worker::{entry_cost, state_cost};
+use crate::decompose::encoding::hash;
 use crate::decompose::tuning::{FORECAST_MARGIN, LEAST_OVERLAP, SAMPLE_FANOUT};
 use crate::{Meter, Stop};
 
 /// By step: states, each with the number that it stands for.
 type Sample<const W: usize> = BTreeMap<usize, Vec<(State<W>, f64)>>;
 
-/// `logs` holds the waiting entries by step. Each sample keeps `width` states a step.
+/// `logs` holds the waiting entries by step. Each sample keeps `width` states a step. It ends early once it
+/// has passed `ceiling`.
 pub(super) fn forecast<const W: usize>(
     steps: &Steps<W>,
     logs: &[(usize, &[u64])],
     stride: usize,
     width: usize,
+    ceiling: f64,
     meter: &mut Meter,
 ) -> Result<f64, Stop> {
     let limits = meter.limits();
@@ -49,11 +52,14 @@ pub(super) fn forecast<const W: usize>(
         let total = |list: &[(State<W>, f64)]| list.iter().map(|pair| pair.1).sum::<f64>();
         let entries = (total(&lists[0]) + total(&lists[1])) / 2.0;
         let [first, second] = lists.each_mut().map(|list| {
-            let mut seen = HashMap::default();
-            list.retain(|&(state, weight)| seen.insert(state, weight).is_none());
+            meter.charge(15 * list.len() as u64);
+            // By hash alone, since a collision only blurs a guess.
+            let mut seen = HashMap::with_capacity(list.len());
+            list.retain(|(state, weight)| seen.insert(hash(state), *weight).is_none());
             seen
         });
-        let common = lists[0].iter().filter_map(|(state, _)| Some(first[state] * second.get(state)?));
+        let common =
+            lists[0].iter().filter_map(|(state, _)| Some(second.get(&hash(state))? * first[&hash(state)]));
         let (common, overlap) = common.fold((0, 0.0), |(count, sum), product| (count + 1, sum + product));
         let a = total(&lists[0]);
         let b = total(&lists[1]);
@@ -61,8 +67,14 @@ pub(super) fn forecast<const W: usize>(
             if common < LEAST_OVERLAP { (a + b) / 2.0 } else { (a * b / overlap).min((a + b) / 2.0) };
         work += entries * entry_cost(stride) as f64
             + states * state_cost(steps.steps[step].options.len(), W) as f64;
+        if FORECAST_MARGIN * work > ceiling {
+            break;
+        }
         for (sample, mut list) in samples.iter_mut().zip(lists) {
-            random.shuffle(&mut list);
+            for place in 0..width.min(list.len()) {
+                let other = random.usize(place..list.len());
+                list.swap(place, other);
+            }
             list.truncate(width);
             let most = SAMPLE_FANOUT * width;
             // Two samples, each with its children in a list, a table and the steps to come.

@@ -25,9 +25,8 @@ use front::{Front, SavedFront, Sweep};
 use steps::Steps;
 
 use super::tuning::{
-    COMPARISON_PART, ENDLESS_LISTING, EVEN_WORK, FIRST_REVIEW, FORECASTS_COMPARE, LAST_REVIEW, LEADERS_EDGE,
-    LEAST_FOLDED_WORK, MAX_COMPARISON, OVERSTATEMENT, RESTART_RETURN, REVIEW_GROWTH, REVIEW_RETURN, RIVALS,
-    TRAILING_PART,
+    COMPARISON_PART, EVEN_WORK, FIRST_REVIEW, FORECASTS_COMPARE, HOPELESS_RIVAL, LAST_REVIEW, LEADERS_EDGE,
+    LEAST_FOLDED_WORK, MAX_COMPARISON, RESTART_RETURN, REVIEW_GROWTH, REVIEW_RETURN, RIVALS, TRAILING_PART,
 };
 use super::{Counted, Counter, Question, SavedCounter, Tables, orders};
 use crate::core::instance::Instance;
@@ -121,7 +120,7 @@ impl<'a> Sweeps<'a> {
     fn weigh_folding(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let Some(leader) = self.started.first_mut() else { return Ok(()) };
         let work = self.work.max(LEAST_FOLDED_WORK);
-        let forecast = leader.sweep.forecast(work / COMPARISON_PART, meter)?;
+        let forecast = leader.sweep.forecast(work / COMPARISON_PART, f64::INFINITY, meter)?;
         self.symmetry = Symmetry::Offered(REVIEW_GROWTH * work);
         let cost = work.saturating_add(orders::planes::cost(&self.instance));
         if forecast.is_some_and(|left| left > RESTART_RETURN * cost as f64) {
@@ -161,12 +160,10 @@ impl<'a> Sweeps<'a> {
     /// Returns false if no order is left.
     fn start_next(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         if self.waiting.is_none() {
-            let max_states =
-                if self.listing < ENDLESS_LISTING { OVERSTATEMENT * self.listing } else { f64::INFINITY };
-            let orders = orders::candidates(&self.instance, max_states, meter)?;
+            let orders = orders::candidates(&self.instance, self.listing, meter)?;
             self.waiting = Some(orders.into_iter().take(RIVALS).rev().collect());
         }
-        meter.spend(10 * self.instance.size())?;
+        meter.spend(10 * self.instance.size() + 200 * self.instance.item_count() as u64)?;
         let Some(order) = self.waiting.as_mut().and_then(Vec::pop) else { return Ok(false) };
         self.started.extend(self.start(&order).map(|sweep| Runner { order, sweep, work: 0 }));
         Ok(true)
@@ -182,11 +179,13 @@ impl<'a> Sweeps<'a> {
         let mut forecasts = Vec::new();
         for Runner { sweep, .. } in &mut self.started {
             let edge = if forecasts.is_empty() { 1.0 } else { LEADERS_EDGE };
-            forecasts.push(sweep.forecast(budget, meter)?.map(|work| edge * work));
+            let ceiling = HOPELESS_RIVAL * forecasts.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+            forecasts.push(sweep.forecast(budget, ceiling, meter)?.map(|work| edge * work));
         }
         let mut ranked: Vec<_> = forecasts.into_iter().zip(self.started.drain(..)).collect();
         ranked.sort_by(|a, b| a.0.unwrap_or(f64::INFINITY).total_cmp(&b.0.unwrap_or(f64::INFINITY)));
         let least = ranked.first().and_then(|best| best.0);
+        ranked.retain(|rival| rival.0.zip(least).is_none_or(|(own, least)| own <= HOPELESS_RIVAL * least));
         // A leader that is passed keeps its states, which have taken up to a byte for each unit of work.
         let is_last = self.work > LAST_REVIEW || self.limits.room(self.work as usize, 2) < self.work as usize;
         ranked.truncate(if is_last { 1 } else { ranked.len().saturating_sub(2).max(3) });
@@ -243,7 +242,9 @@ impl Counter for Sweeps<'_> {
         if self.work > FORECASTS_COMPARE && self.has_rivals() {
             return self.compare((budget / 2).min(MAX_COMPARISON), meter);
         }
-        self.started.first_mut().map_or(Ok(None), |leader| leader.sweep.forecast(budget, meter))
+        self.started
+            .first_mut()
+            .map_or(Ok(None), |leader| leader.sweep.forecast(budget, f64::INFINITY, meter))
     }
 
     fn save<'t>(&'t self, tables: &mut Tables<'t>) -> Option<SavedCounter> {

@@ -48,8 +48,8 @@ impl<S: Sums> Pass<S> {
         for row in 0..pairing.outer.values().len() {
             meter.spend(5)?;
             if heritages.contains(&pairing.heritage(pairing.outer_state(row))) {
-                let work = pairing.for_each(row..row + 1, &mut ruled_out, |state, left, right| {
-                    terms.extend(rows.get(&state).map(|&to| Term { left, right, to }));
+                let work = pairing.for_each(row..row + 1, &mut ruled_out, |state, term| {
+                    terms.extend(rows.get(&state).map(|&to| Term { to, ..term }));
                 });
                 meter.spend(4 * work)?;
             }

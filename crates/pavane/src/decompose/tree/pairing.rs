@@ -10,7 +10,8 @@ use super::rule::{Effects, Rule};
 use crate::core::bitset::set_bits;
 use crate::core::lists::Lists;
 use crate::decompose::encoding::hash;
-use crate::decompose::tuning::{PART_ROWS, SHORT_FILE};
+use crate::decompose::sums::Term;
+use crate::decompose::tuning::{MAX_SLOTS, PAIRS_PER_SLOT, PART_ROWS, SHORT_FILE};
 use crate::{Meter, Stop};
 
 #[derive(Clone, Copy, Default)]
@@ -19,6 +20,8 @@ pub(super) struct Row {
     state: u128,
     /// In its table.
     place: u32,
+    /// The bits of its state that can be in one that is made, side by side, where [`Pairing::slots`] says so.
+    slot: u32,
 }
 
 pub(super) struct Pairing {
@@ -32,6 +35,8 @@ pub(super) struct Pairing {
     /// The bits on which some inner row can clash, and for each of them, from the lowest, the rows that do.
     clashing: u128,
     slices: Vec<u64>,
+    /// If few bits make up the new states, the number of their patterns, which then need no hashing.
+    pub slots: Option<usize>,
 }
 
 #[inline(always)]
@@ -58,7 +63,11 @@ fn rows(states: &[[u64; 2]], effects: &Effects, meter: &mut Meter) -> Result<Vec
     let mut rows = Vec::with_capacity(states.len());
     for (place, &state) in states.iter().enumerate() {
         meter.spend(12)?;
-        rows.extend(effects.apply(place, state_of(state)).map(|state| Row { state, place: place as u32 }));
+        rows.extend(effects.apply(place, state_of(state)).map(|state| Row {
+            state,
+            place: place as u32,
+            slot: 0,
+        }));
     }
     Ok(rows)
 }
@@ -91,7 +100,18 @@ impl Pairing {
         }
         let any = inner.iter().fold(0, |any, row| any | row.state);
         let inherited = (!any | rule.equal) & !rule.forgotten & !rule.counted();
+        let made = outer.iter().fold(any, |any, row| any | row.state) & !rule.forgotten;
+        let is_few = |&slots: &usize| slots <= MAX_SLOTS.min(outer.len() * inner.len() / PAIRS_PER_SLOT);
+        let has_fan_out = inner.len() > SHORT_FILE && rule.counted() == 0;
+        let slots = 1usize.checked_shl(made.count_ones()).filter(is_few).filter(|_| has_fan_out);
+        if slots.is_some() {
+            meter.spend(u64::from(made.count_ones()) * (outer.len() + inner.len()) as u64)?;
+            for row in outer.iter_mut().chain(&mut inner) {
+                row.slot = bits(made).fold(0, |slot, bit| slot << 1 | (row.state >> bit) as u32 & 1);
+            }
+        }
         let mut pairing = Self {
+            slots,
             is_swapped,
             outer: filed(&outer, inherited, outer.len() / PART_ROWS),
             inner: filed(&inner, rule.equal | rule.opposite, if inner.len() > 2 { inner.len() } else { 1 }),
@@ -148,14 +168,14 @@ impl Pairing {
         self.outer.values()[row].state
     }
 
-    /// Shows `visit` each pair with one of these outer rows: the state that it makes, and its places in the left and
-    /// the right table. Returns the work, bar that of `visit`.
+    /// Shows `visit` each pair with one of these outer rows: the state that it makes, and a term with that state's
+    /// slot as its sum. Returns the work, bar that of `visit`.
     #[inline(always)]
     pub fn for_each(
         &self,
         rows: Range<usize>,
         ruled_out: &mut Vec<u64>,
-        mut visit: impl FnMut(u128, u32, u32),
+        mut visit: impl FnMut(u128, Term),
     ) -> u64 {
         let rule = &self.rule;
         let keyed = rule.equal | rule.opposite;
@@ -165,18 +185,10 @@ impl Pairing {
             let key = (outer.state ^ rule.opposite) & keyed;
             let file = self.inner.span(list_of(key, self.inner.len()));
             let clashes = rule.clashes(outer.state) & self.clashing;
-            let mut offer = |inner: &Row| {
-                let is_partner = (inner.state & keyed ^ key) | (inner.state ^ rule.needed) & clashes == 0;
-                if is_partner && let Some(state) = rule.combine(outer.state, inner.state) {
-                    let places =
-                        if self.is_swapped { (inner.place, outer.place) } else { (outer.place, inner.place) };
-                    visit(state, places.0, places.1);
-                }
-            };
             if file.len() <= SHORT_FILE || clashes == 0 {
                 work += 6 + 2 * file.len() as u64;
                 for row in &inner[file] {
-                    offer(row);
+                    self.offer(outer, row, key, clashes, &mut visit);
                 }
                 continue;
             }
@@ -196,10 +208,22 @@ impl Pairing {
             for (word, &out) in words.zip(ruled_out.iter()) {
                 work += u64::from(out.count_zeros());
                 for bit in set_bits(!out) {
-                    offer(&inner[64 * word + bit]);
+                    self.offer(outer, &inner[64 * word + bit], key, 0, &mut visit);
                 }
             }
         }
         work
+    }
+
+    #[inline(always)]
+    fn offer(&self, outer: &Row, inner: &Row, key: u128, clashes: u128, visit: &mut impl FnMut(u128, Term)) {
+        let rule = &self.rule;
+        let is_partner =
+            inner.state & (rule.equal | rule.opposite) == key && (inner.state ^ rule.needed) & clashes == 0;
+        if is_partner && let Some(state) = rule.combine(outer.state, inner.state) {
+            let (left, right) =
+                if self.is_swapped { (inner.place, outer.place) } else { (outer.place, inner.place) };
+            visit(state, Term { left, right, to: outer.slot | inner.slot });
+        }
     }
 }

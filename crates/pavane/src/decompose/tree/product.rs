@@ -38,7 +38,7 @@ struct Worker<S> {
     /// The part that it is on, and that part's first row in `table`.
     part: Option<usize>,
     start: usize,
-    /// Those rows, by the hash of their states.
+    /// Those rows by the hash of their states, or all rows by their slots.
     index: Vec<u32>,
     terms: Vec<Term>,
     ruled_out: Vec<u64>,
@@ -200,7 +200,10 @@ impl<S: Sums> Worker<S> {
     }
 
     fn sum(&mut self, pairing: &Pairing, part: usize, rows: Range<usize>, [left, right]: [&S; 2]) -> u64 {
-        if self.part.replace(part) != Some(part) {
+        let is_new_part = self.part.replace(part) != Some(part);
+        if let Some(slots) = pairing.slots {
+            self.index.resize(slots, EMPTY);
+        } else if is_new_part {
             // Parts are much alike.
             let likely = (self.table.states.len() - self.start).max(rows.len());
             self.start = self.table.states.len();
@@ -212,9 +215,9 @@ impl<S: Sums> Worker<S> {
             rows,
             &mut ruled_out,
             #[inline(always)]
-            |state, first, second| {
-                let to = self.row_of(words_of(state));
-                self.terms.push(Term { left: first, right: second, to });
+            |state, term| {
+                let to = self.row_of(words_of(state), pairing.slots.map(|_| term.to as usize));
+                self.terms.push(Term { to, ..term });
                 if self.terms.len() == BATCH {
                     work += self.flush(left, right);
                 }
@@ -232,15 +235,18 @@ impl<S: Sums> Worker<S> {
     }
 
     #[inline(always)]
-    fn row_of(&mut self, state: [u64; 2]) -> u32 {
-        let slot = self.slot_of(state);
+    fn row_of(&mut self, state: [u64; 2], own_slot: Option<usize>) -> u32 {
+        let slot = match own_slot {
+            Some(slot) => slot,
+            None => self.slot_of(state),
+        };
         if self.index[slot] != EMPTY {
             return self.index[slot];
         }
         let row = self.table.states.len();
         self.index[slot] = row as u32;
         self.table.states.push(state);
-        if 2 * (row + 1 - self.start) > self.index.len() {
+        if own_slot.is_none() && 4 * (row + 1 - self.start) > self.index.len() {
             self.reindex(row + 1 - self.start);
         }
         row as u32
@@ -259,7 +265,7 @@ impl<S: Sums> Worker<S> {
     #[cold]
     fn reindex(&mut self, rows: usize) {
         self.index.clear();
-        self.index.resize((3 * rows).next_power_of_two().max(8), EMPTY);
+        self.index.resize((5 * rows).next_power_of_two().max(8), EMPTY);
         for row in self.start..self.table.states.len() {
             let slot = self.slot_of(self.table.states[row]);
             self.index[slot] = row as u32;

@@ -58,8 +58,11 @@ impl<const W: usize> Front<'_, W> {
         if is_single || STALE_FORECAST * folding.unfolded < work {
             return Ok(true);
         }
-        let forecast =
-            self.unfolded_forecast((work / FOLD_FORECAST_PART).min(MAX_FOLD_FORECAST) as u64, meter)?;
+        let forecast = self.unfolded_forecast(
+            (work / FOLD_FORECAST_PART).min(MAX_FOLD_FORECAST) as u64,
+            f64::INFINITY,
+            meter,
+        )?;
         let Some(folding) = &mut self.folding else { return Ok(true) };
         folding.unfolded = forecast.unwrap_or(folding.unfolded);
         Ok(folding.unfolded < FOLD_RETURN * work)

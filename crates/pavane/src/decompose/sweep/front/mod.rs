@@ -237,9 +237,9 @@ impl<'a, const W: usize> Front<'a, W> {
         match self.history.take() {
             None => Ok(Some(Counted { count: std::mem::take(&mut self.count), detail: Detail::None })),
             Some(history) if self.question == Question::ByCost => {
-                retrace(&self.steps, history, ByCost(&self.instance), meter)
+                retrace(&self.steps, history, ByCost::new(&self.instance, self.steps.steps.len()), meter)
             }
-            Some(history) => retrace(&self.steps, history, AsDiagram::default(), meter),
+            Some(history) => retrace(&self.steps, history, AsDiagram::new(), meter),
         }
     }
 

@@ -14,7 +14,8 @@ use crate::{BigUint, Meter, Stop};
 
 /// A [`Front`] with any number of words in its states.
 pub(crate) trait Sweep: Method<Answer = Counted> {
-    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
+    /// Past `ceiling` it may be too low.
+    fn forecast(&mut self, budget: u64, ceiling: f64, meter: &mut Meter) -> Result<Option<f64>, Stop>;
     /// The share of the options that lie behind it.
     fn progress(&self) -> f64;
     /// From now on it merges states by symmetry. Only a plain count may.
@@ -59,7 +60,12 @@ impl<const W: usize> Front<'_, W> {
     }
 
     /// The work that is left if no more states are merged by symmetry.
-    pub(super) fn unfolded_forecast(&self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
+    pub(super) fn unfolded_forecast(
+        &self,
+        budget: u64,
+        ceiling: f64,
+        meter: &mut Meter,
+    ) -> Result<Option<f64>, Stop> {
         let width =
             (budget / (SAMPLE_COST * (self.steps.steps.len() + 1 - self.layout.step) as u64)) as usize;
         if width < *SAMPLE_WIDTHS.start() || self.shelf.iter().any(|it| it.limbs != self.layout.limbs) {
@@ -67,7 +73,8 @@ impl<const W: usize> Front<'_, W> {
         }
         let mut pages: Vec<_> = self.moving().into_iter().map(|((step, _), words)| (step, words)).collect();
         pages.extend(self.shelf.iter().map(|shelved| (shelved.step, &shelved.words[..])));
-        let work = forecast(&self.steps, &pages, self.stride(), width.min(*SAMPLE_WIDTHS.end()), meter)?;
+        let work =
+            forecast(&self.steps, &pages, self.stride(), width.min(*SAMPLE_WIDTHS.end()), ceiling, meter)?;
         // Shelved states go on in batches, which do not merge with each other.
         let batches = 1.0 + 4.0 * self.shelf_bytes() as f64 / self.room() as f64;
         Ok(Some(batches.sqrt() * work))
@@ -75,8 +82,8 @@ impl<const W: usize> Front<'_, W> {
 }
 
 impl<const W: usize> Sweep for Front<'_, W> {
-    fn forecast(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
-        let unfolded = self.unfolded_forecast(budget, meter)?;
+    fn forecast(&mut self, budget: u64, ceiling: f64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
+        let unfolded = self.unfolded_forecast(budget, ceiling, meter)?;
         // Samples cannot see folds to come. While those have lately gained, the end may well be as near as the start.
         let is_gaining =
             self.folding.as_ref().is_some_and(|folding| self.work < FOLD_PATIENCE * folding.gained_at);
