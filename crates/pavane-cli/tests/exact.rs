@@ -114,7 +114,7 @@ fn counts_come_by_cost() {
         "{\"status\": \"complete\", \"count\": 3, \"by_cost\": [[2.25, 2], [4, 1]]}\n"
     );
     assert_eq!(output("count --by-cost", "a b c\na b\nb c\n"), "");
-    assert_eq!(run("count --by-cost --time-limit 0.05", &queens(30)).0, 3);
+    assert_eq!(pavane("count --by-cost --time-limit 0.05", &queens(30)).0, 3);
 }
 
 #[test]

@@ -86,8 +86,8 @@ pub(super) const FOLD_RETURN: f64 = 0.7;
 pub(super) const FOLD_FORECAST_PART: f64 = 100.0;
 pub(super) const MAX_FOLD_FORECAST: f64 = 1e7;
 pub(super) const STALE_FORECAST: f64 = 10.0;
-/// A fold goes on while a class seems to have so many states: the first if it takes under this part of the work so
-/// far, and else the second. That is judged to within so many standard deviations.
+/// A fold goes on while a class seems to have so many states: the first between two planes, or if it takes under
+/// this part of the work so far, and else the second. That is judged to within so many standard deviations.
 pub(super) const FOLD_GAINS: [f64; 2] = [2.0, 12.0];
 pub(super) const CHEAP_FOLD_PART: f64 = 2.0;
 pub(super) const FOLD_DOUBT: f64 = 2.5;

@@ -45,6 +45,8 @@ pub(super) struct Step<const W: usize> {
     counters: Vec<Vec<CountField>>,
     /// The counters that could miss their lower bounds, each with the least value that still reaches it.
     closing: Vec<CountField>,
+    /// The bits in use before it.
+    width: u32,
 }
 
 /// What a state that goes by a step must look at.
@@ -134,6 +136,7 @@ impl<const W: usize> Steps<W> {
         let mut taken: State<W> = [0; W];
         let mut all = Self { steps: Vec::new(), gates: Vec::new(), fields: Vec::new() };
         for (mut options, may_pass) in file_options(instance, order) {
+            let width = taken.iter().map(|word: &u64| word.count_ones()).sum();
             let mut clashes = Vec::new();
             let mut sets = Vec::new();
             let mut counters = Vec::new();
@@ -191,7 +194,7 @@ impl<const W: usize> Steps<W> {
             }
             intersect(&mut taken, &gate.keep);
             counters.truncate(counters.iter().rposition(|own| !own.is_empty()).map_or(0, |last| last + 1));
-            all.steps.push(Step { options, clashes, sets, counters, closing });
+            all.steps.push(Step { options, clashes, sets, counters, closing, width });
             all.gates.push(gate);
         }
         all.gates.push(Gate { skip: [0; W], need: [0; W], keep: [0; W] });
@@ -203,6 +206,12 @@ impl<const W: usize> Steps<W> {
         let may_pass = instance.bounds.iter().any(|bounds| bounds.max > 1) || instance.has_colours();
         let steps = if may_pass { instance.option_count() } else { order.len() };
         steps * (300 + 56 * W) + instance.option_count() * (8 + 32 * W) + instance.item_count() * 64
+    }
+
+    /// Whether states are narrower at this step than at those beside it, as between two rows of a square.
+    pub fn is_waist(&self, step: usize) -> bool {
+        let around = step.checked_sub(1).and_then(|before| self.steps.get(before..before + 3));
+        around.is_some_and(|steps| steps[1].width < steps[0].width.min(steps[2].width))
     }
 
     /// Changes with the meaning of the states, so that saved ones are not misread.

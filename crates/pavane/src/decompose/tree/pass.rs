@@ -128,7 +128,7 @@ impl<S: Sums> Pass<S> {
         let pairing = match self.has_repeats {
             true => Pairing::new(
                 Rule::default(),
-                inputs.each_ref().map(|it| (&it.states[..], Effects::none())),
+                inputs.each_ref().map(|it| (&it.states[..], Effects::default())),
                 meter,
             )?,
             false => self.pairing(self.join(), inputs, meter)?,

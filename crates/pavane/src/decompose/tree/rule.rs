@@ -119,10 +119,17 @@ struct Effect {
     counts: Vec<CountBits>,
 }
 
+/// What one choice does to the rows of a table.
+struct ChoiceEffects {
+    /// The shift and the mask of its value in a state. In a leaf the row's number is the value.
+    place: Option<(u8, usize)>,
+    by_value: Vec<Effect>,
+}
+
 /// What the edges of one side do to its rows.
+#[derive(Default)]
 pub(super) struct Effects {
-    /// For each choice, where its value lies, and the effect of each. With no place, the row's number is the value.
-    choices: Vec<(Option<(u8, usize)>, Vec<Effect>)>,
+    choices: Vec<ChoiceEffects>,
 }
 
 impl Effects {
@@ -132,20 +139,17 @@ impl Effects {
             let place = (plan.shifts[choice as usize], (1 << incidence.width(choice)) - 1);
             let effects =
                 incidence.values(choice).iter().map(|&option| Effect::new(incidence, plan, option, edges));
-            (Some(place).filter(|_| !matches!(side.source, Source::Leaf { .. })), effects.collect())
+            let place = Some(place).filter(|_| !matches!(side.source, Source::Leaf { .. }));
+            ChoiceEffects { place, by_value: effects.collect() }
         };
         Self { choices: side.edges.chunk_by(|a, b| a.0 == b.0).map(of_choice).collect() }
-    }
-
-    pub fn none() -> Self {
-        Self { choices: Vec::new() }
     }
 
     /// `None` if the row breaks a bound or a colour.
     #[inline(always)]
     pub fn apply(&self, row: usize, mut state: u128) -> Option<u128> {
-        for (place, effects) in &self.choices {
-            let effect = &effects[place.map_or(row, |(shift, mask)| (state >> shift) as usize & mask)];
+        for ChoiceEffects { place, by_value } in &self.choices {
+            let effect = &by_value[place.map_or(row, |(shift, mask)| (state >> shift) as usize & mask)];
             if state & effect.clashes != 0 {
                 return None;
             }

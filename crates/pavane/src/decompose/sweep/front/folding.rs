@@ -50,8 +50,9 @@ impl<const W: usize> Front<'_, W> {
         meter.charge(10 * remainders.cost());
         let mut fold = Fold::new(remainders, self.layout.limbs, &mut self.present, self.limits);
         let work = fold.states() * (FOLD_ROUNDS * fold.round_cost()) as f64;
-        fold.least_gain =
-            FOLD_GAINS[usize::from(work > (self.work + LEAST_FOLDED_WORK) as f64 / CHEAP_FOLD_PART)];
+        let is_cheap = work * CHEAP_FOLD_PART < (self.work + LEAST_FOLDED_WORK) as f64;
+        // Within a plane, the fold at its end would find the same and more.
+        fold.least_gain = FOLD_GAINS[usize::from(!is_cheap && !self.steps.is_waist(self.layout.step))];
         let is_single = fold.states() < 2.0;
         let Some(folding) = &mut self.folding else { return Ok(true) };
         folding.fold = Some(fold);
