@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 /// An item's first weight is the mean length of an option, within this range. Weights grow by 1, so lighter ones
 /// leave the first cover sooner. These and the next three were set on the large hitting sets of PACE 2025.
-pub(super) const FIRST_WEIGHTS: RangeInclusive<usize> = 6..=64;
+pub(super) const FIRST_WEIGHTS: RangeInclusive<usize> = 8..=64;
 /// How many times its loss the removal of an option far away counts, beside that of a neighbour.
 pub(super) const REMOTENESS: f32 = 1.25;
 /// One step in so many takes a random option of its item. The others compare at most the second number.

@@ -298,7 +298,8 @@ impl<'a> ComponentSearch<'a> {
         effort.standing(Price).enabled = prices.is_none() && paused.volume.is_some();
         if let Some(prices) = prices {
             self.history.lock().prices = Arc::new(prices);
-            paused.locals.clear();
+            // Better prices choose a better core, but a search that has all options keeps its weights.
+            paused.locals.retain(|(core, _)| core.option_count() == self.matrix.option_count());
             effort.tree(LinearTree).warm_root(paused.warm_start.clone());
         }
         Ok(())

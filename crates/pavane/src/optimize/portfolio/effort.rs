@@ -8,14 +8,15 @@
 use super::core_share::CoreRecord;
 use super::tuning::{
     CORE_SET_UP_SLICES, DENSE_GRAPH_SHARE, ENUMERATION_SHARE, FAR, FAR_HEURISTIC_SHARE, FIRST_CUTS_WORK,
-    FORECAST_MARGIN, FRUITFUL_HEURISTIC_SHARE, GRAPH_SLICES, HEURISTIC_SHARE, LEADING_SWEEP_SHARE,
-    LEADING_TABLE_SHARE, LEAST_TABLE_SHARE, LEAST_TREE_SHARE, LINEAR_BESIDE_BITS, LONG_WAIT,
-    LONGEST_GRAPH_SLICE, LONGEST_SLICE, NEAR, PLAIN_BESIDE_LINEAR, PLANNING_SHARE, PRICE_SHARE,
+    FORECAST_MARGIN, FRUITFUL_HEURISTIC_SHARE, GRAPH_SLICES, HEURISTIC_SHARE, IMPROVING_LOCAL_SHARE,
+    LEADING_SWEEP_SHARE, LEADING_TABLE_SHARE, LEAST_TABLE_SHARE, LEAST_TREE_SHARE, LINEAR_BESIDE_BITS,
+    LONG_WAIT, LONGEST_GRAPH_SLICE, LONGEST_SLICE, NEAR, PLAIN_BESIDE_LINEAR, PLANNING_SHARE, PRICE_SHARE,
     SEEKING_ENUMERATION_SHARE, SPARSE_PLANNING_SHARE, SWEEP_SHARE, TABLE_HASTE, TRAILING_POWER,
 };
 use crate::core::scheduler::{Account, Policy, Scheduler, Turn};
 use crate::optimize::tree::node::OpenNode;
 use crate::optimize::tree::queue::NodeQueue;
+use crate::optimize::tree::tuning::LONGEST_SOLVE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Technique {
@@ -108,6 +109,11 @@ impl Effort {
 
     pub fn account(&self, method: Technique) -> &Account {
         &self.scheduler.accounts[method as usize]
+    }
+
+    /// A method's own work when it last found a better solution.
+    pub fn spent_to_succeed(&self, method: Technique) -> u64 {
+        self.standings[method as usize].spent_to_succeed
     }
 
     pub(super) fn is_enabled(&self, method: Technique) -> bool {
@@ -205,6 +211,7 @@ impl Effort {
             Enumeration => ENUMERATION_SHARE,
             Sweep if self.sweep_bound >= self.bound() => LEADING_SWEEP_SHARE,
             Sweep => SWEEP_SHARE,
+            Local if self.is_improving_far_from_proof() => IMPROVING_LOCAL_SHARE,
             Local | Region => {
                 let is_fruitful = !self.has_solution
                     || 4 * self.standings[method as usize].succeeded_at > self.scheduler.spent;
@@ -245,8 +252,7 @@ impl Effort {
 
     /// The first dive of the linear tree is long, and far shorter under a good solution, so it waits for this.
     fn has_local_search_stalled(&self) -> bool {
-        let patience =
-            2 * self.standings[Local as usize].spent_to_succeed + 2 * self.account(RootDive).spent / 5;
+        let patience = 2 * self.spent_to_succeed(Local) + 2 * self.account(RootDive).spent / 5;
         !self.is_enabled(Local) || self.account(Local).spent >= patience
     }
 
@@ -286,6 +292,13 @@ impl Policy for Effort {
     fn set_up(&self, method: usize) -> u64 {
         match METHODS[method] {
             Tables => self.table_set_up,
+            // Their turns are long. Only the first, which may bound by cliques, need not wait unless the size is huge.
+            RootDive | LinearTree
+                if (self.account(RootDive).turns > 0 || self.least_slice > LONGEST_SLICE)
+                    && self.is_improving_far_from_proof() =>
+            {
+                LONGEST_SOLVE
+            }
             _ if self.scheduler.accounts[method].turns > 0 => 0,
             Cores => CORE_SET_UP_SLICES * self.least_slice,
             RootDive if self.may_spare_programs() => self.program_work,

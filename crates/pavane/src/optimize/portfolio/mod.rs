@@ -4,6 +4,7 @@ pub(super) mod component;
 mod core_share;
 pub(super) mod effort;
 mod frontier;
+mod local_share;
 mod tuning;
 
 use std::collections::VecDeque;

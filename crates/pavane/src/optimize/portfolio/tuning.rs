@@ -26,6 +26,11 @@ pub(super) const FRUITFUL_HEURISTIC_SHARE: f64 = 0.4;
 pub(super) const HEURISTIC_SHARE: f64 = 0.1;
 /// What a heuristic gains while a proof is far off.
 pub(super) const FAR_HEURISTIC_SHARE: f64 = 0.8;
+/// The share of local search on a sparse component with no proof in sight, once it has found a cover after the second
+/// work, and until it has gone on the third times as long. Set on the large hitting sets of PACE 2025.
+pub(super) const IMPROVING_LOCAL_SHARE: f64 = 80.0;
+pub(super) const LATE_SUCCESS: u64 = 2_000_000;
+pub(super) const LOCAL_PATIENCE: u64 = 8;
 
 /// The most and the least that cores get. These and the next were set on road maps and sparse graphs.
 pub(super) const LEADING_CORE_SHARE: f64 = 8.0;
