@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use pavane::{Problem, format};
 use tempfile::NamedTempFile;
 
