@@ -2,8 +2,8 @@
 //!
 //! No method suits every problem, so they take turns. Two trees race to the proof, one with cheap nodes and
 //! one with linear programs, and the one that looks closer to its end gets most of the time. Cores get more still
-//! while their bound leads, and tables once their forecast is within reach. Heuristics get
-//! much while they find things or no proof is in sight, and little otherwise.
+//! while their bound leads, and tables once their forecast is within reach. Heuristics get much while they find
+//! things or no proof is in sight, and little otherwise.
 
 use super::core_share::CoreRecord;
 use super::tuning::{

@@ -58,7 +58,7 @@ pub(super) const PLANNING_SHARE: f64 = 0.1;
 pub(super) const SPARSE_PLANNING_SHARE: f64 = 0.5;
 /// Beside the tree for graphs or leading cores, linear programs wait until they have earned their first turns, which cannot
 /// pause: the root's at this work for each pair of items, up to the second, and the first cuts at the third.
-pub(super) const PROGRAM_WORK: u64 = 10;
+pub(super) const PROGRAM_WORK: u64 = 40;
 pub(super) const MOST_PROGRAM_WORK: u64 = 250_000_000;
 pub(super) const FIRST_CUTS_WORK: u64 = 50_000_000;
 /// The most threads that seek the cores of one component.
