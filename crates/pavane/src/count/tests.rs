@@ -53,7 +53,7 @@ const FOLDED_SWEEP: Method = |instance, question, limits| {
     let options = instance.option_count();
     let mut sweeps = Sweeps::new(instance, question, f64::INFINITY, limits);
     if question == Question::Count {
-        sweeps.fold(&mut limits.meter()).unwrap();
+        sweeps.fold_at_once(&mut limits.meter()).unwrap();
     }
     to_the_end(sweeps, question, options, limits)
 };
@@ -379,7 +379,7 @@ fn every_stage_of_a_count_goes_on_from_what_it_saved() {
         (steiner(13), 1 << 28, r#""is_split":true"#),
         (queens(13), 1 << 28, r#"{"listing":["#),
         (binary_tree(2047), 1 << 28, r#"{"tree":"#),
-        (latin_squares(7, None), 1 << 28, r#""symmetry":"used""#),
+        (latin_squares(7, None), 1 << 28, r#""symmetry":{"used":"#),
     ];
     for (problem, memory, sign) in cases {
         let (count, log) = count_in_steps(&problem, memory);

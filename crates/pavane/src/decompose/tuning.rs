@@ -75,7 +75,9 @@ pub(super) const RESTART_RETURN: f64 = 10.0;
 pub(super) const LEAST_FOLDED_WORK: u64 = 6_000_000;
 /// The most orders that race with folds.
 pub(super) const FOLDED_RIVALS: usize = 4;
-/// Each order that is behind gets this part of the work of the foremost, once all have had the second.
+/// Planes are followed if they leave at most this part as many items open as the sweep's own order.
+pub(super) const PLANES_EDGE: f64 = 0.85;
+/// Each order that is behind gets this part of the work of the foremost, once all planes have had the second.
 pub(super) const TRAILING_PART: u64 = 6;
 pub(super) const EVEN_WORK: u64 = 150_000_000;
 /// Finding a state's class takes about so many rounds of refinement.

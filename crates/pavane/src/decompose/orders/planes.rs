@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::{ROUNDING, doubt, pivots};
 use crate::core::instance::Instance;
 use crate::core::lists::Lists;
-use crate::decompose::tuning::FOLDED_RIVALS;
+use crate::decompose::tuning::{FOLDED_RIVALS, PLANES_EDGE};
 use crate::{Meter, Stop};
 
 struct Plane {
@@ -29,6 +29,8 @@ struct Filing<'a, 'm> {
     /// By item.
     filed: Vec<usize>,
     doubt: f64,
+    /// The items with options on both sides.
+    open: usize,
 }
 
 /// The likely work of [`candidates`].
@@ -39,9 +41,11 @@ pub(in crate::decompose) fn cost(instance: &Instance) -> u64 {
     (20.0 * ones * (len.powi(2) * column + instance.item_count() as f64 / column)) as u64
 }
 
-/// An order for each shape of the larger planes, from the narrowest.
+/// An order for each shape of the larger planes, from the narrowest. There are none unless one of them leaves clearly
+/// fewer items open than `plain` does, which on a board none will.
 pub(in crate::decompose) fn candidates(
     instance: &Instance,
+    plain: &[u32],
     meter: &mut Meter,
 ) -> Result<Vec<Vec<u32>>, Stop> {
     let Some(is_pivot) = pivots(instance) else { return Ok(Vec::new()) };
@@ -53,7 +57,14 @@ pub(in crate::decompose) fn candidates(
         options: Vec::new(),
         filed: vec![0; instance.item_count()],
         doubt: 0.0,
+        open: 0,
     };
+    let mut plain_width = 0;
+    for item in plain.chunks(1) {
+        filing.file(item);
+        plain_width = plain_width.max(filing.open);
+    }
+    filing.keep(0);
     let planes = filing.planes(&is_pivot)?;
     let largest = planes.iter().map(|plane| plane.shape.0).max().unwrap_or(0);
     let mut shapes: Vec<_> =
@@ -75,8 +86,11 @@ pub(in crate::decompose) fn candidates(
         orders.push((width, order));
         filing.keep(0);
     }
-    orders.sort_by(|a, b| a.0.total_cmp(&b.0));
-    orders.dedup_by(|a, b| a.0 - b.0 < ROUNDING);
+    orders.sort_by_key(|order| order.0);
+    orders.dedup_by_key(|order| order.0);
+    if orders.first().is_some_and(|order| order.0.0 as f64 > PLANES_EDGE * plain_width as f64) {
+        orders.clear();
+    }
     Ok(orders.into_iter().map(|order| order.1).collect())
 }
 
@@ -85,13 +99,22 @@ impl Filing<'_, '_> {
         self.filed[item as usize] < self.columns[item as usize].len()
     }
 
+    /// The doubt, free of rounding errors.
+    fn thousandths(&self) -> i64 {
+        (1000.0 * self.doubt).round() as i64
+    }
+
     fn turn(&mut self, option: u32, is_filed: bool) {
         self.is_filed[option as usize] = is_filed;
         self.meter.charge(10 * self.instance.items_of(option).len() as u64);
         for item in self.instance.items_of(option).iter().map(|&item| item as usize) {
-            self.doubt -= doubt(self.filed[item], self.columns[item].len());
-            self.filed[item] = if is_filed { self.filed[item] + 1 } else { self.filed[item] - 1 };
-            self.doubt += doubt(self.filed[item], self.columns[item].len());
+            let before = self.filed[item];
+            let after = if is_filed { before + 1 } else { before - 1 };
+            let all = self.columns[item].len();
+            self.filed[item] = after;
+            self.doubt += doubt(after, all) - doubt(before, all);
+            self.open =
+                self.open + usize::from((1..all).contains(&after)) - usize::from((1..all).contains(&before));
         }
     }
 
@@ -155,7 +178,7 @@ impl Filing<'_, '_> {
                 self.file(&items);
                 let mut options = self.options.clone();
                 options.sort_unstable();
-                let shape = (options.len(), (1000.0 * self.doubt).round() as i64);
+                let shape = (options.len(), self.thousandths());
                 if !self.has_options(crossed) && seen.insert(options) {
                     planes.push(Plane { items, shape });
                 }
@@ -165,16 +188,17 @@ impl Filing<'_, '_> {
         Ok(planes)
     }
 
-    /// Files these planes, the least doubtful first. Returns the most doubt after any, and their items in order.
-    fn stack(&mut self, planes: Vec<&Plane>) -> Result<(f64, Vec<u32>), Stop> {
+    /// Files these planes, the least doubtful first. Returns the most open items and the most doubt after any, and
+    /// their items in order.
+    fn stack(&mut self, planes: Vec<&Plane>) -> Result<((usize, i64), Vec<u32>), Stop> {
         let mut order = Vec::new();
-        let mut width = self.doubt;
+        let mut width = (0, 0);
         while let Some(plane) = self.least(planes.iter().map(|plane| &plane.items[..]))? {
             while let Some(next) = self.least(plane.chunks(1))? {
                 self.file(next);
                 order.extend(next);
             }
-            width = width.max(self.doubt);
+            width = (width.0.max(self.open), width.1.max(self.thousandths()));
         }
         Ok((width, order))
     }

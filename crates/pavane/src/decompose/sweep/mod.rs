@@ -63,7 +63,8 @@ enum Symmetry {
     Unknown,
     /// The group is large. At this much work, the sweep starts again with folds if its end is far.
     Offered(u64),
-    Used,
+    /// Until this much work, all orders get as much.
+    Used(u64),
 }
 
 /// The leading sweep. Of the others only the orders are kept.
@@ -110,7 +111,7 @@ impl<'a> Sweeps<'a> {
             .filter(|_| parts == 1 || self.limits.room(bytes, parts) == bytes)?;
         let steps = Steps::<W>::new(&self.instance, order)?;
         let mut front = Front::new(steps, Arc::clone(&self.instance), self.question, memory, self.limits);
-        if self.symmetry == Symmetry::Used {
+        if self.folds() {
             front.start_folding();
         }
         Some(Box::new(front))
@@ -129,14 +130,34 @@ impl<'a> Sweeps<'a> {
         Ok(())
     }
 
-    /// Starts again with folds, along planes if the instance has any.
-    pub fn fold(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let mut orders = orders::planes::candidates(&self.instance, meter)?;
-        let leader = self.started.drain(..).next().filter(|_| orders.is_empty());
-        orders.extend(leader.map(|leader| leader.order));
-        self.symmetry = Symmetry::Used;
-        self.waiting = (!orders.is_empty()).then(|| orders.into_iter().rev().collect());
+    /// Starts again with folds, along planes if the instance has any. Otherwise folds may well cost more than they
+    /// save, so the leader goes on beside a twin that makes them.
+    fn fold(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let Some(leader) = self.started.first() else { return Ok(()) };
+        let planes = orders::planes::candidates(&self.instance, &leader.order, meter)?;
+        self.symmetry = Symmetry::Used(self.work + EVEN_WORK * planes.len() as u64);
+        let kept = usize::from(planes.is_empty());
+        self.waiting = Some(if planes.is_empty() {
+            vec![leader.order.clone()]
+        } else {
+            planes.into_iter().rev().collect()
+        });
+        self.started.truncate(kept);
         Ok(())
+    }
+
+    /// Leaves only orders that fold, however short the sweep.
+    #[cfg(test)]
+    pub fn fold_at_once(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        self.start_next(meter)?;
+        self.fold(meter)?;
+        self.started.clear();
+        Ok(())
+    }
+
+    /// Whether the orders that start from now on do.
+    fn folds(&self) -> bool {
+        matches!(self.symmetry, Symmetry::Used(_))
     }
 
     /// Samples cannot foresee folds, so those orders really race, and the one that has come furthest leads. Returns
@@ -146,7 +167,7 @@ impl<'a> Sweeps<'a> {
             self.start_next(meter)?;
         }
         self.started.sort_by(|a, b| b.sweep.progress().total_cmp(&a.sweep.progress()));
-        let is_even = self.work < EVEN_WORK * self.started.len() as u64;
+        let is_even = matches!(self.symmetry, Symmetry::Used(until) if self.work < until);
         let clock =
             |&place: &usize| self.started[place].work * if place == 0 || is_even { 1 } else { TRAILING_PART };
         Ok((0..self.started.len()).min_by_key(clock).unwrap_or(0))
@@ -154,7 +175,7 @@ impl<'a> Sweeps<'a> {
 
     /// Whether there are orders for samples to choose among.
     fn has_rivals(&self) -> bool {
-        self.symmetry != Symmetry::Used && self.started.len() + self.waiting.as_ref().map_or(0, Vec::len) > 1
+        !self.folds() && self.started.len() + self.waiting.as_ref().map_or(0, Vec::len) > 1
     }
 
     /// Returns false if no order is left.
@@ -205,7 +226,7 @@ impl Method for Sweeps<'_> {
         if self.work > self.review && self.has_rivals() {
             self.compare((self.work / COMPARISON_PART).min(MAX_COMPARISON), meter)?;
         }
-        let next = if self.symmetry == Symmetry::Used { self.next_to_fold(meter)? } else { 0 };
+        let next = if self.folds() { self.next_to_fold(meter)? } else { 0 };
         let before = meter.work();
         let status = match self.started.get_mut(next) {
             Some(runner) => {

@@ -20,8 +20,8 @@ pub(super) struct Folding<'a, const W: usize> {
 }
 
 impl<const W: usize> Folding<'_, W> {
-    pub fn new() -> Self {
-        Self { fold: None, is_due: false, unfolded: f64::INFINITY, gained_at: 0 }
+    pub fn new(gained_at: u64) -> Self {
+        Self { fold: None, is_due: true, unfolded: f64::INFINITY, gained_at }
     }
 }
 

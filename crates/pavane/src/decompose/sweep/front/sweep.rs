@@ -34,7 +34,8 @@ pub(crate) struct SavedFront {
     shards: usize,
     count: BigUint,
     work: u64,
-    gained_at: u64,
+    /// If it folds.
+    gained_at: Option<u64>,
     /// The step and the shard of each table of moving entries, then the step and the limbs of each shelved one.
     moving: Vec<(usize, usize)>,
     shelf: Vec<(usize, usize)>,
@@ -102,7 +103,7 @@ impl<const W: usize> Sweep for Front<'_, W> {
     }
 
     fn start_folding(&mut self) {
-        self.folding = Some(Folding::new());
+        self.folding = Some(Folding::new(0));
     }
 
     fn save<'a>(&'a self, tables: &mut Tables<'a>) -> SavedFront {
@@ -117,7 +118,7 @@ impl<const W: usize> Sweep for Front<'_, W> {
             shards: self.layout.shards,
             count: self.count.clone(),
             work: self.work,
-            gained_at: self.folding.as_ref().map_or(0, |folding| folding.gained_at),
+            gained_at: self.folding.as_ref().map(|folding| folding.gained_at),
             moving: moving.iter().map(|&(place, _)| place).collect(),
             shelf: self.shelf.iter().map(|shelved| (shelved.step, shelved.limbs)).collect(),
         }
@@ -153,10 +154,7 @@ impl<const W: usize> Sweep for Front<'_, W> {
         self.layout = Layout { step: saved.step, limbs: saved.limbs, shards: saved.shards, ..self.layout };
         self.count = saved.count;
         self.work = saved.work;
-        if let Some(folding) = &mut self.folding {
-            folding.gained_at = saved.gained_at;
-            folding.is_due = true;
-        }
+        self.folding = saved.gained_at.map(Folding::new);
         Some(())
     }
 }
