@@ -76,7 +76,7 @@ pub(super) const LEAST_FOLDED_WORK: u64 = 6_000_000;
 /// The most orders that race with folds.
 pub(super) const FOLDED_RIVALS: usize = 4;
 /// Planes are followed if they leave at most this part as many items open as the sweep's own order.
-pub(super) const PLANES_EDGE: f64 = 0.85;
+pub(super) const PLANES_EDGE: f64 = 0.95;
 /// Each order that is behind gets this part of the work of the foremost, once all planes have had the second.
 pub(super) const TRAILING_PART: u64 = 6;
 pub(super) const EVEN_WORK: u64 = 150_000_000;
@@ -109,6 +109,8 @@ pub(super) const ORDER_PATIENCE: (u64, u64) = (5_000_000, 3000);
 /// rest were set on matchings and colourings of geometric graphs and partial k-trees.
 pub(super) const FILL_NOISE: f64 = 0.5;
 pub(super) const MAX_DEGREE_WEIGHT: f64 = 3.0;
+/// One order in so many goes along the graph from one end.
+pub(super) const ORDERS_PER_SWEPT: u64 = 8;
 /// The work of the first plan, and its bytes: so much, and so much for each unit of the instance's size.
 pub(super) const TREE_SET_UP: (u64, u64) = (50_000, 300);
 pub(super) const PLAN_BYTES: usize = 150;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use foldhash::HashSet;
 
 use crate::core::lists::Lists;
-use crate::decompose::tuning::{FILL_NOISE, MAX_DEGREE_WEIGHT, ORDER_PATIENCE};
+use crate::decompose::tuning::{FILL_NOISE, MAX_DEGREE_WEIGHT, ORDER_PATIENCE, ORDERS_PER_SWEPT};
 use crate::{Meter, Stop};
 
 struct FillGraph {
@@ -29,18 +29,21 @@ fn edge(a: u32, b: u32) -> u64 {
 }
 
 /// An order for a graph with no triangles, or `None` if some variable would go with over `max_degree` neighbours.
-/// With `random`, each call leans another way.
+/// Attempt 0 is by fill alone, and each later one leans another way.
 pub(super) fn elimination_order(
     neighbours: &Lists<u32>,
     max_degree: u32,
-    mut random: Option<&mut Rng>,
+    attempt: u64,
     meter: &mut Meter,
 ) -> Result<Option<Vec<u32>>, Stop> {
     let size = (neighbours.len() + neighbours.values().len()) as u64;
     meter.spend(1000 + 40 * size)?;
     let deadline = meter.work() + ORDER_PATIENCE.0 + ORDER_PATIENCE.1 * size;
     let mut graph = FillGraph::new(neighbours);
-    let mut draw = || random.as_mut().map_or(0.0, |random| random.f64());
+    let mut random = meter.limits().random(attempt);
+    // Least fill eats into a strip from all sides at once, and the holes meet at twice its width.
+    let depths = if attempt % ORDERS_PER_SWEPT == 1 { depths(neighbours, &mut random) } else { Vec::new() };
+    let mut draw = || if attempt == 0 { 0.0 } else { random.f64() };
     let degree_weight = MAX_DEGREE_WEIGHT * draw().powi(2);
     let noise = FILL_NOISE * draw();
     let biases: Vec<f64> = (0..neighbours.len()).map(|_| 1.0 + noise * draw()).collect();
@@ -57,11 +60,12 @@ pub(super) fn elimination_order(
                 let fill = graph.fills[place].max(1) as f64;
                 let bias = if graph.fills[place] > 1 { biases[place] } else { 1.0 };
                 let score = bias * (fill + degree_weight * f64::from(graph.degrees[place].max(2)));
-                queue.push(Reverse((score.to_bits(), now, variable)));
+                let depth = depths.get(place).copied().filter(|_| graph.fills[place] > 1).unwrap_or(0);
+                queue.push(Reverse(((depth, score.to_bits()), now, variable)));
                 graph.work += 60;
             }
         }
-        let is_current = |&Reverse((_, when, variable)): &Reverse<(u64, u32, u32)>| {
+        let is_current = |&Reverse((_, when, variable)): &Reverse<(_, u32, u32)>| {
             changed_at[variable as usize] == when && !graph.is_gone[variable as usize]
         };
         let Some(Reverse((_, _, variable))) = std::iter::from_fn(|| queue.pop()).find(is_current) else {
@@ -74,6 +78,35 @@ pub(super) fn elimination_order(
             return Ok(None);
         }
     }
+}
+
+/// Each variable's distance from one end of its component, which is as far as can be from a random variable.
+fn depths(neighbours: &Lists<u32>, random: &mut Rng) -> Vec<u32> {
+    let search = |start: u32, depths: &mut [u32]| {
+        let mut queue = vec![start];
+        depths[start as usize] = 1;
+        let mut next = 0;
+        while let Some(&variable) = queue.get(next) {
+            next += 1;
+            for &other in &neighbours[variable as usize] {
+                if depths[other as usize] == 0 {
+                    depths[other as usize] = depths[variable as usize] + 1;
+                    queue.push(other);
+                }
+            }
+        }
+        queue[queue.len() - 1]
+    };
+    let count = neighbours.len() as u32;
+    let first = random.u32(..count.max(1));
+    let mut scouted = vec![0; neighbours.len()];
+    let mut depths = scouted.clone();
+    for start in (first..count).chain(0..first) {
+        if scouted[start as usize] == 0 {
+            search(search(start, &mut scouted), &mut depths);
+        }
+    }
+    depths
 }
 
 impl FillGraph {

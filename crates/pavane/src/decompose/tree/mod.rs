@@ -142,13 +142,10 @@ impl<'a, S: Sums> Tree<'a, S> {
         (self.effort.forecast > 0.0).then_some(current + self.open.len() as f64 * self.effort.forecast)
     }
 
-    /// The first plan is by least fill, and each later one leans another way.
     fn plan(&mut self, incidence: &Incidence, meter: &mut Meter) -> Result<Option<Plan>, Stop> {
         let before = meter.work();
-        let mut random = meter.limits().random(self.effort.orders);
-        let random = Some(&mut random).filter(|_| self.effort.orders > 0);
         self.effort.orders += 1;
-        let order = elimination_order(&incidence.neighbours, MAX_DEGREE, random, meter)?;
+        let order = elimination_order(&incidence.neighbours, MAX_DEGREE, self.effort.orders - 1, meter)?;
         let plan = order.map_or(Ok(None), |order| Plan::new(incidence, order, meter));
         self.effort.planning += meter.work() - before;
         plan
@@ -159,12 +156,15 @@ impl<'a, S: Sums> Tree<'a, S> {
         self.current = Some(Branch { subproblem, pass: Pass::new(incidence, plan, self.manner) });
     }
 
-    /// Begins the last open branch. Returns false if it has no narrow plan.
+    /// Begins the last open branch. Returns false if neither kind of order gives it a narrow plan.
     fn begin(&mut self, subproblem: Subproblem, meter: &mut Meter) -> Result<bool, Stop> {
         meter.spend(2 * self.whole.part_cost())?;
         let Some(incidence) = Incidence::new(self.whole.part(&subproblem)) else { return Ok(false) };
         self.effort = Effort { forecast: self.effort.forecast, ..Effort::default() };
-        let Some(plan) = self.plan(&incidence, meter)? else { return Ok(false) };
+        let first = self.plan(&incidence, meter)?;
+        let Some(plan) = first.map_or_else(|| self.plan(&incidence, meter), |plan| Ok(Some(plan)))? else {
+            return Ok(false);
+        };
         self.open.pop();
         self.follow(subproblem, incidence.into(), plan);
         Ok(true)

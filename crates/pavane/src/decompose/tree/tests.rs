@@ -168,6 +168,24 @@ fn threads_saves_and_branches_keep_the_count() {
 }
 
 #[test]
+fn a_strip_gets_an_order_along_it() {
+    // Dominating sets of a grid, six wide. Least fill alone leaves it far too wide.
+    let cells = oracle::board(6, 60);
+    let near = |&(x, y): &(usize, usize)| {
+        let is_near = |&cell: &usize| cells[cell].0.abs_diff(x) + cells[cell].1.abs_diff(y) <= 1;
+        (0..cells.len()).filter(is_near).collect()
+    };
+    let mut instance = detached(&oracle::shuffled(&oracle::from_options(360, cells.iter().map(near)), 1));
+    instance.bounds.fill(Bounds { min: 1, max: UNBOUNDED });
+    instance.costs = vec![1; 360];
+    let limits = oracle::limits();
+    let found =
+        CheapestByTree::new(instance, usize::MAX, &limits).advance(&mut limits.meter(), 1_000_000_000);
+    // The domination number of a 6 x n grid is the ceiling of (10 n + 4) / 7 here.
+    assert!(matches!(found, Ok(Status::Found(solution)) if solution.len() == 87));
+}
+
+#[test]
 fn large_tables_agree_with_listing() {
     let limits = oracle::limits();
     let problems = (0..6).flat_map(|seed| {
