@@ -84,9 +84,9 @@ pub(super) const EVEN_WORK: u64 = 150_000_000;
 pub(super) const FOLD_ROUNDS: u64 = 20;
 /// A step is folded if going on without would take so many times as long. The forecast for that takes this part of
 /// the fold's work, up to the third, and none is made if the last one would have to be so many times too low.
-pub(super) const FOLD_RETURN: f64 = 0.7;
+pub(super) const FOLD_RETURN: f64 = 0.4;
 pub(super) const FOLD_FORECAST_PART: f64 = 100.0;
-pub(super) const MAX_FOLD_FORECAST: f64 = 1e7;
+pub(super) const MAX_FOLD_FORECAST: f64 = 2e8;
 pub(super) const STALE_FORECAST: f64 = 10.0;
 /// A fold goes on while a class seems to have so many states: the first between two planes, or if it takes under
 /// this part of the work so far, and else the second. That is judged to within so many standard deviations.
