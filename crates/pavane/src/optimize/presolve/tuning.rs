@@ -22,8 +22,8 @@ pub(super) const KERNEL_EFFORT: u64 = 60;
 pub(super) const LEAST_KERNEL_EFFORT: u64 = 1_000_000;
 pub(super) const MOST_KERNEL_EFFORT: u64 = 30_000_000;
 /// Each option that it settles earns it more work, up to the second in all.
-pub(super) const KERNEL_REWARD: u64 = 10_000;
-pub(super) const MOST_KERNEL_REWARD: u64 = 1_000_000_000;
+pub(super) const KERNEL_REWARD: u64 = 40_000;
+pub(super) const MOST_KERNEL_REWARD: u64 = 600_000_000;
 /// Another pass follows one that settles an option in so many.
 pub(super) const PASS_GAIN: usize = 50;
 /// The work of a probe, and the most items of an option that it looks at. They are bits of a word.
