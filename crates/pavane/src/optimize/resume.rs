@@ -49,17 +49,16 @@ impl CheapestRun<'_> {
     ) -> Result<Findings, Refusal> {
         let limits = self.limits;
         let earlier = snapshot.findings(&translation, plan)?;
-        let work = snapshot.work.or(snapshot.kernel_work);
-        let decomposition = match &work {
+        let decomposition = match &snapshot.work {
             Some(work) => Some(work.decomposition(&translation.matrix, plan.keep)?),
             None => self.presolve(&translation, plan.keep),
         };
         drop(translation);
         let Some(decomposition) = decomposition else { return Ok(Findings::NONE) };
         // Reductions that were cut short are better done again.
-        let is_reduced = work.is_some() || limits.check().is_ok();
+        let is_reduced = snapshot.work.is_some() || limits.check().is_ok();
         let optimizer = Optimizer::new(&decomposition, plan, None, &self.scale, limits);
-        if let Some(work) = work {
+        if let Some(work) = snapshot.work {
             work.restore(&optimizer, &self.scale);
         }
         for (_, options) in &earlier.solutions {

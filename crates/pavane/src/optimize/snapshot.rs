@@ -29,9 +29,6 @@ pub(crate) struct Snapshot {
     pub(super) bound: u128,
     /// `None` until the reductions are done.
     pub(super) work: Option<SavedWork>,
-    /// Work on a kernel goes here instead, so that a release that knows no kernels does not misread it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) kernel_work: Option<SavedWork>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -87,9 +84,7 @@ pub(super) fn solves(matrix: &Matrix, options: &[u32]) -> bool {
 impl Snapshot {
     pub(super) fn new(found: Findings, work: Option<SavedWork>, scale: &CostScale) -> Self {
         let solutions = found.solutions.into_iter().map(|(_, options)| options).collect();
-        let is_of_kernel = work.as_ref().is_some_and(|work| work.kernel.is_some());
-        let (work, kernel_work) = if is_of_kernel { (None, work) } else { (work, None) };
-        Self { solutions, bound: scale.units(found.bound), work, kernel_work }
+        Self { solutions, bound: scale.units(found.bound), work }
     }
 
     /// The solutions and the bound, if those are solutions.

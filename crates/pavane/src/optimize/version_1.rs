@@ -80,7 +80,6 @@ impl OldSnapshot {
                 solutions,
                 bound,
                 work: Some(SavedWork { fixed, components: saved, kernel: None }),
-                kernel_work: None,
             });
         }
         // A range binds now. The bound still holds, but the reductions may have dropped what is now the best.
@@ -88,7 +87,7 @@ impl OldSnapshot {
             return Err(BROKEN_RANGE);
         }
         let beyond_all = today.scale.units(today.matrix.costs.iter().sum::<u128>() + 1);
-        Ok(Snapshot { solutions, bound: bound.min(beyond_all), work: None, kernel_work: None })
+        Ok(Snapshot { solutions, bound: bound.min(beyond_all), work: None })
     }
 }
 

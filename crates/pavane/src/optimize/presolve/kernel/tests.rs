@@ -79,7 +79,7 @@ fn work_on_a_kernel_is_resumed_unless_its_lifting_is_lost() {
     let brief = Plan { effort: 0, ..plan(Keep::Cheapest, 1) };
     run.go_on(translation, brief, Snapshot::default(), &latest).unwrap();
     let mut saved: Snapshot = serde_json::from_str(&latest.0.lock()).unwrap();
-    assert!(saved.work.is_none() && saved.kernel_work.is_some());
+    assert!(saved.work.as_ref().is_some_and(|work| work.kernel.is_some()));
     saved.solutions.clear();
     let json = serde_json::to_string(&saved).unwrap();
     let ended = resume(&search, &question, &json, &latest, &limits()).unwrap().complete().unwrap();
@@ -88,6 +88,6 @@ fn work_on_a_kernel_is_resumed_unless_its_lifting_is_lost() {
     assert!(matrix.is_solution(&options));
     assert_eq!(ended.solutions[0].cost, problem.cover().unwrap().cost);
     let mut damaged = serde_json::to_value(&saved).unwrap();
-    damaged["kernel_work"]["kernel"]["lifting"]["choices"] = serde_json::json!([]);
+    damaged["work"]["kernel"]["lifting"]["choices"] = serde_json::json!([]);
     assert_eq!(resume(&search, &question, &damaged.to_string(), &latest, &limits()).err(), Some(MISFIT));
 }
