@@ -37,6 +37,7 @@ pub fn print(runner: &Runner, script: Option<&Path>) -> anyhow::Result<()> {
     let mut ratios = Vec::new();
     for row in runner.rows("hard/expected.tsv")? {
         let Some(name) = row[0].strip_prefix("optimize/") else { continue };
+        let name = name.trim_end_matches(".dlx.gz");
         let file = runner.corpus.join("hard").join(&row[0]);
         let optimum = row[1].parse()?;
         let answer = solve(runner, "optimize", &file, "dlx", LIMIT)?;
