@@ -33,6 +33,8 @@ impl<S: Sums> Table<S> {
     }
 }
 
+/// Aligned, or two threads would write to one cache line.
+#[repr(align(128))]
 struct Worker<S> {
     table: Table<S>,
     /// The part that it is on, and that part's first row in `table`.
