@@ -105,6 +105,10 @@ pub(super) const MAX_CHOICE: usize = 32;
 /// each variable and edge.
 pub(super) const MAX_DEGREE: u32 = 64;
 pub(super) const ORDER_PATIENCE: (u64, u64) = (5_000_000, 3000);
+/// Beside the optimiser's other methods, a try at the first plan may take so many times the work that it has earned, and
+/// the next must earn the second number times as much. Set on weighted covers and road maps.
+pub(super) const FIRST_PLAN_OVERRUN: u64 = 2;
+pub(super) const FIRST_PLAN_GROWTH: u64 = 4;
 /// Later orders scale each variable's fill by up to this much, and add its degree up to so many times. These and the
 /// rest were set on matchings and colourings of geometric graphs and partial k-trees.
 pub(super) const FILL_NOISE: f64 = 0.5;

@@ -7,12 +7,15 @@ use super::pass::Manner;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::decompose::sums::Least;
+use crate::decompose::tuning::{FIRST_PLAN_GROWTH, FIRST_PLAN_OVERRUN};
 use crate::{Limits, Meter, Stop};
 
 /// It finds solutions, each cheaper than the one before. Once it is exhausted, none is cheaper than the last.
 pub(crate) struct CheapestByTree<'a> {
     tree: Tree<'a, Least>,
     least: u128,
+    /// The tries at a first plan that ran out of work.
+    tries: u32,
 }
 
 impl<'a> CheapestByTree<'a> {
@@ -22,17 +25,28 @@ impl<'a> CheapestByTree<'a> {
         debug_assert!(instance.knapsack.is_none());
         instance.detach();
         let manner = Manner { keeps_tables: true, is_parallel: false, room };
-        Self { tree: Tree::new(Arc::new(instance), manner, limits), least: u128::MAX }
+        Self { tree: Tree::new(Arc::new(instance), manner, limits), least: u128::MAX, tries: 0 }
     }
 
     /// The work of the first turn, which finds a decomposition.
     pub fn set_up(&self) -> u64 {
-        self.tree.set_up()
+        self.tree.set_up().saturating_mul(FIRST_PLAN_GROWTH.saturating_pow(self.tries))
     }
 
     /// After that turn, about the most work that is left. It falls as better decompositions are found.
     pub fn forecast(&self) -> Option<f64> {
         self.tree.forecast()
+    }
+
+    /// A wide problem takes far longer to give up on than a narrow one to plan. So a try ends soon after the work
+    /// that it has earned, and the next waits for more.
+    fn try_first_plan(&mut self, meter: &mut Meter) -> Result<Status<Vec<u32>>, Stop> {
+        let mut own = meter.limits().meter().within(self.set_up().saturating_mul(FIRST_PLAN_OVERRUN));
+        let status = self.tree.advance(&mut own, 1);
+        meter.spend(own.work())?;
+        meter.check()?;
+        self.tries += u32::from(status.is_err());
+        Ok(if matches!(status, Ok(Status::Retired)) { Status::Retired } else { Status::Paused })
     }
 }
 
@@ -40,6 +54,12 @@ impl Method for CheapestByTree<'_> {
     type Answer = Vec<u32>;
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Vec<u32>>, Stop> {
+        if self.forecast().is_none() {
+            let status = self.try_first_plan(meter)?;
+            if self.forecast().is_none() {
+                return Ok(status);
+            }
+        }
         loop {
             let branch = match self.tree.advance(meter, until)? {
                 Status::Found(branch) => branch,
@@ -48,7 +68,7 @@ impl Method for CheapestByTree<'_> {
                 Status::Retired => return Ok(Status::Retired),
             };
             let origin = &branch.instance().origin;
-            let cost = self.tree.whole.cost_of(&origin.fixed) + branch.pass.root().sums.0[0];
+            let cost = origin.paid + branch.pass.root().sums.0[0];
             if cost < self.least {
                 // If the way down is stopped, the branch is not done.
                 self.tree.open.push(branch.subproblem.clone());

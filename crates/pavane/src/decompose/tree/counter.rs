@@ -109,7 +109,7 @@ impl Method for CostTreeCounter<'_> {
         loop {
             match self.tree.advance(meter, until)? {
                 Status::Found(branch) => {
-                    let paid = self.tree.whole.cost_of(&branch.instance().origin.fixed);
+                    let paid = branch.instance().origin.paid;
                     self.sum = self.sum.plus(&branch.pass.root().sums.values[0].shifted(paid));
                     meter.spend(10 * self.sum.bytes() as u64)?;
                 }

@@ -179,10 +179,28 @@ fn a_strip_gets_an_order_along_it() {
     instance.bounds.fill(Bounds { min: 1, max: UNBOUNDED });
     instance.costs = vec![1; 360];
     let limits = oracle::limits();
-    let found =
-        CheapestByTree::new(instance, usize::MAX, &limits).advance(&mut limits.meter(), 1_000_000_000);
+    let mut search = CheapestByTree::new(instance, usize::MAX, &limits);
+    let mut turns = (0..10).map(|_| search.advance(&mut limits.meter(), 1_000_000_000));
+    let found = turns.find(|status| !matches!(status, Ok(Status::Paused))).unwrap();
     // The domination number of a 6 x n grid is the ceiling of (10 n + 4) / 7 here.
     assert!(matches!(found, Ok(Status::Found(solution)) if solution.len() == 87));
+}
+
+#[test]
+fn a_wide_problem_takes_only_the_work_that_it_has_earned() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let options = (0..600).map(|_| random.choose_multiple(0..300, 8));
+    let mut instance = detached(&oracle::from_options(300, options));
+    instance.bounds.fill(Bounds { min: 1, max: UNBOUNDED });
+    instance.costs = vec![1; 600];
+    let limits = oracle::limits();
+    let mut search = CheapestByTree::new(instance, usize::MAX, &limits);
+    let earned = search.set_up();
+    let mut meter = limits.meter();
+    assert!(matches!(search.advance(&mut meter, 1), Ok(Status::Paused)));
+    assert!(meter.work() < 3 * earned && search.set_up() > earned, "{} for {earned}", meter.work());
+    let mut turns = (0..10).map(|_| search.advance(&mut meter, 1));
+    assert!(turns.any(|status| matches!(status, Ok(Status::Retired))));
 }
 
 #[test]
