@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::{solve, unzipped};
+use crate::exact::corpus::script_seconds;
 use crate::runner::{Runner, geometric_mean};
 
 /// The seconds that each solver gets, and that count where no peer ends.
 const LIMIT: f64 = 10.0;
-/// What a peer's script takes to start and to read, beside the solve that it reports.
-const START_UP: f64 = 3.0;
 
 /// The least of the seconds in a cell such as `cpsat-min -, highs-min 1.741`.
 fn listed_seconds(cell: &str) -> f64 {
@@ -22,12 +21,9 @@ fn measured_seconds(runner: &Runner, script: &Path, file: &Path, optimum: u64) -
     let plain = unzipped(file)?;
     let mut fastest = LIMIT;
     for peer in ["highs-min", "cpsat-min"] {
-        let mut python = runner.peer("python3").context("the peer script needs python3")?;
-        python.arg(script).arg(peer).arg(plain.path());
-        let Some(run) = runner.within(fastest + START_UP).time(&mut python, None)? else { continue };
-        let seconds = run.stdout.trim().strip_prefix(&format!("{optimum} "));
-        let seconds = seconds.with_context(|| format!("{peer} says {}{}", run.stdout, run.stderr))?;
-        fastest = fastest.min(seconds.parse()?);
+        let seconds =
+            script_seconds(&runner.within(fastest), peer, Some(script), plain.path(), &optimum.to_string())?;
+        fastest = fastest.min(seconds);
     }
     Ok(fastest)
 }

@@ -65,7 +65,7 @@ pub fn script_seconds(
 ) -> anyhow::Result<f64> {
     let (Some(script), Some(mut python)) = (script, runner.peer("python3")) else { return Ok(f64::INFINITY) };
     // The script reports the solve alone, so it gets time to start and to read besides.
-    let lenient = Runner { limit: runner.limit + 1.5, ..runner.clone() };
+    let lenient = Runner { limit: runner.limit + 3.0, ..runner.clone() };
     let Some(run) = lenient.time(python.arg(script).arg(name).arg(file), None)? else {
         return Ok(runner.limit);
     };

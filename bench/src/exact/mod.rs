@@ -1,6 +1,6 @@
 //! Exact cover: listing, counting, finding one solution, and the fixed costs around them.
 
-mod corpus;
+pub mod corpus;
 mod find;
 mod overheads;
 

@@ -68,8 +68,9 @@ impl Args {
         if self.by_cost {
             let counts = search.count_by_cost()?;
             session.finish();
-            explain_zero(&parsed, &counts.iter().map(|(_, count)| count).sum());
-            return self.print_by_cost(counts, Stamp::of_count(&search), out);
+            let total = counts.iter().map(|(_, count)| count).sum();
+            explain_zero(&parsed, &total);
+            return self.print_by_cost(counts, &total, Stamp::of_count(&search), out);
         }
         let stamp = Stamp::of_count(&search);
         prepare_empty_count(&out, self.json, stamp.clone());
@@ -91,14 +92,11 @@ impl Args {
     fn print_by_cost(
         &self,
         counts: Vec<(Cost, BigUint)>,
+        total: &BigUint,
         stamp: Option<Stamp>,
         mut out: Output,
     ) -> anyhow::Result<Exit> {
-        let summary = format!(
-            "solutions {}, costs {}",
-            counts.iter().map(|(_, count)| count).sum::<BigUint>(),
-            counts.len()
-        );
+        let summary = format!("solutions {total}, costs {}", counts.len());
         if self.json.is_on {
             report::write_line(&mut out, &Stamped { report: Report::by_cost(counts), stamp })?;
         } else {
