@@ -13,11 +13,13 @@ pub mod packing;
 pub mod plot;
 pub mod queens;
 pub mod radar;
+mod sheet;
 pub mod sudoku;
 mod svg;
 
 pub use error::{Error, Failure, Result};
 pub use fewest::Fewest;
+pub use sheet::{Sheet, Solutions};
 
 /// Runs the examples in the manual.
 #[cfg(doctest)]

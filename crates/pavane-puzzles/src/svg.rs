@@ -11,6 +11,8 @@ pub(crate) struct Picture {
     pub(crate) width: f64,
     pub(crate) height: f64,
     body: String,
+    /// The corners of the box round its text, which may reach beyond it.
+    text_frame: (Point, Point),
 }
 
 /// Rounds to what the eye can see, so that files stay short.
@@ -22,6 +24,31 @@ pub(crate) fn short(value: f64) -> f64 {
 pub(crate) fn escape(text: &str) -> String {
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// About the most room that a line of text takes, in any usual sans-serif font, bold or not.
+pub(crate) fn text_width(text: &str, size: f64) -> f64 {
+    let width = |c: char| match c {
+        ' ' | 'i' | 'j' | 'l' | 'I' | '.' | ',' | '\'' => 0.36,
+        'f' | 'r' | 't' | '-' | '(' | ')' | ':' | ';' => 0.48,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' | '\u{2000}'.. => 1.08,
+        'a'..='z' | '0'..='9' => 0.7,
+        _ => 0.82,
+    };
+    size * text.chars().map(width).sum::<f64>()
+}
+
+/// `size`, or less if the text would then be wider than `width`.
+pub(crate) fn size_within(text: &str, size: f64, width: f64) -> f64 {
+    short(size * (width / text_width(text, size)).min(1.0))
+}
+
+/// The attributes that every drawing starts with.
+pub(crate) fn root_style() -> String {
+    format!(
+        "xmlns=\"http://www.w3.org/2000/svg\" font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\" \
+         fill=\"{INK}\" stroke-linecap=\"round\" stroke-linejoin=\"round\""
+    )
 }
 
 pub(crate) type Point = (f64, f64);
@@ -44,7 +71,7 @@ pub(crate) fn polyline(points: impl IntoIterator<Item = (f64, f64)>) -> String {
 
 impl Picture {
     pub(crate) fn new(width: f64, height: f64) -> Self {
-        Self { width, height, body: String::new() }
+        Self { width, height, body: String::new(), text_frame: Default::default() }
     }
 
     /// Adds an element that holds no text of a user's.
@@ -68,10 +95,46 @@ impl Picture {
 
     /// Adds text whose middle is at height `y`. It is centred on `x` unless `extra` sets another anchor.
     pub(crate) fn text(&mut self, (x, y): (f64, f64), size: f64, extra: &str, text: &str) {
+        let width = text_width(text, size);
+        let left = match extra.split_once("text-anchor=\"") {
+            Some((_, anchor)) if anchor.starts_with("start") => x,
+            Some((_, anchor)) if anchor.starts_with("end") => x - width,
+            _ => x - width / 2.0,
+        };
+        let (least, most) = self.text_frame;
+        self.text_frame =
+            frame([least, most, (left, y - size / 2.0), (left + width, y + size / 2.0)].into_iter());
         let x = short(x);
         let y = short(y + 0.35 * size);
         let text = escape(text);
         self.add(format_args!(r#"<text x="{x}" y="{y}" font-size="{size}"{extra}>{text}</text>"#));
+    }
+
+    /// Adds another picture, with its top left corner at a point.
+    pub(crate) fn place(&mut self, picture: &Self, (x, y): Point, scale: f64) {
+        let scaled = if scale == 1.0 { String::new() } else { format!(" scale({scale:.5})") };
+        self.add(format_args!(
+            "<g transform=\"translate({} {}){scaled}\">\n{}</g>",
+            short(x),
+            short(y),
+            picture.body
+        ));
+        let moved = |point: Point| (x + scale * point.0, y + scale * point.1);
+        let (least, most) = self.text_frame;
+        self.text_frame =
+            frame([least, most, moved(picture.text_frame.0), moved(picture.text_frame.1)].into_iter());
+    }
+
+    /// The same, grown to hold all its text.
+    pub(crate) fn with_room_for_text(&self) -> Self {
+        let (least, most) = self.text_frame;
+        let mut grown = Self::new(self.width.max(most.0) - least.0, self.height.max(most.1) - least.1);
+        grown.place(self, (-least.0, -least.1), 1.0);
+        grown
+    }
+
+    pub(crate) fn body(&self) -> &str {
+        &self.body
     }
 
     /// Lays pictures out in rows of `columns`, with a margin of `gap` between them.
@@ -82,9 +145,7 @@ impl Picture {
             let height = row.iter().map(|picture| picture.height).fold(0.0, f64::max);
             let mut left = 0.0;
             for picture in row {
-                let x = short(left);
-                let y = short(top + (height - picture.height) / 2.0);
-                sheet.add(format_args!("<g transform=\"translate({x} {y})\">\n{}</g>", picture.body));
+                sheet.place(picture, (left, top + (height - picture.height) / 2.0), 1.0);
                 sheet.width = sheet.width.max(left + picture.width);
                 left += picture.width + gap;
             }
@@ -94,19 +155,20 @@ impl Picture {
         sheet
     }
 
-    /// The whole file, on white, with a title for screen readers.
+    /// The whole file, on white, with a title for screen readers. It prints on one page.
     pub(crate) fn finish(&self, title: &str) -> String {
         const MARGIN: f64 = 16.0;
-        let width = short(self.width + 2.0 * MARGIN);
-        let height = short(self.height + 2.0 * MARGIN);
+        let whole = self.with_room_for_text();
+        let width = short(whole.width + 2.0 * MARGIN);
+        let height = short(whole.height + 2.0 * MARGIN);
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" \
-             height=\"{height}\" font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\" \
-             fill=\"{INK}\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>{}</title>\n\
+            "<svg {} viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\">\n<title>{}</title>\n\
+             <style>@media print {{ svg:root {{ max-width: 100vw; max-height: 99vh }} }}</style>\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
              <g transform=\"translate({MARGIN} {MARGIN})\">\n{}</g>\n</svg>\n",
+            root_style(),
             escape(title),
-            self.body
+            whole.body
         )
     }
 }

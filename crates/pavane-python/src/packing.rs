@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use pavane::{Limits, Settings};
 use pavane_puzzles::Failure;
-use pavane_puzzles::packing::{self, Cell, Grid, Packer, Packing, Painter, Placed, Source};
+use pavane_puzzles::packing::{self, Cell, Packer, Packing, Painter, Placed, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -36,6 +36,7 @@ enum Board {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Changes {
+    grid: Option<String>,
     pieces: Option<Pieces>,
     board: Option<Board>,
     copies: Option<String>,
@@ -48,6 +49,7 @@ struct Changes {
 impl Changes {
     fn parsed(self) -> pavane_puzzles::Result<packing::Changes> {
         let mut changes = packing::Changes::default();
+        changes.grid = self.grid.as_deref().map(str::parse).transpose()?;
         changes.pieces = self.pieces.map(|pieces| match pieces {
             Pieces::Sets(names) => packing::Pieces::Sets(names),
             Pieces::Drawn(pieces) => packing::Pieces::Drawn(pieces),
@@ -123,7 +125,7 @@ impl Puzzle {
 
     /// The name of each piece, and the coordinates of each cell of the board.
     fn legend(&self) -> (Vec<String>, Vec<Vec<i32>>) {
-        let from = usize::from(self.0.grid != Grid::Cube);
+        let from = usize::from(!self.0.grid.is_solid());
         let names = (0..self.0.pieces.len()).map(|piece| self.0.piece_name(piece));
         (names.collect(), self.0.board.iter().map(|site| site.cell[from..].to_vec()).collect())
     }
@@ -132,8 +134,12 @@ impl Puzzle {
         Ok(Painter::new(&self.0).text(&self.packing(layout)?))
     }
 
-    fn svg(&self, layout: Layout) -> PyResult<String> {
-        Ok(Painter::new(&self.0).svg(&[self.packing(layout)?]))
+    /// As SVG and as a web page.
+    fn sheet(&self, layouts: Vec<Layout>, solutions: &str) -> PyResult<(String, String)> {
+        let packings: Vec<Packing> =
+            layouts.into_iter().map(|layout| self.packing(layout)).collect::<PyResult<_>>()?;
+        let sheet = Painter::new(&self.0).sheet(&packings, solutions.parse().map_err(value_error)?);
+        Ok((sheet.to_svg(), sheet.to_html()))
     }
 
     fn problem(&self, py: Python) -> PyResult<Core> {

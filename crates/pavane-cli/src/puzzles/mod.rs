@@ -6,15 +6,15 @@ mod queens;
 mod radar;
 mod sudoku;
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use pavane::format::Target;
 use pavane::{Limits, Problem, Settings, Stop};
-use pavane_puzzles::Failure;
+use pavane_puzzles::{Failure, Sheet};
 
 use crate::exit::Exit;
-use crate::output::Output;
+use crate::output::{Kind, Output};
 use crate::session::{SearchArgs, Session};
 
 #[derive(clap::Subcommand)]
@@ -86,6 +86,12 @@ fn emit(problem: &Problem, mut out: Output) -> anyhow::Result<Exit> {
     pavane::format::write(problem, Target::Dlx, &mut out)?;
     out.finish()?;
     Ok(Exit::Done)
+}
+
+/// Writes a sheet as the kind of file that was asked for.
+fn write_sheet(sheet: &Sheet, mut out: Output) -> std::io::Result<()> {
+    out.write_all(if out.kind == Kind::Html { sheet.to_html() } else { sheet.to_svg() }.as_bytes())?;
+    out.finish()
 }
 
 /// Whether standard output is a terminal that takes colours.

@@ -3,7 +3,7 @@
 use pavane::{Limits, Stop};
 
 use super::placements::{Kind, Placements};
-use super::{Cell, Grid, Puzzle};
+use super::{Cell, Puzzle};
 
 /// The areas that the pieces can cover together and that suit the board.
 pub(super) struct Areas {
@@ -92,7 +92,7 @@ pub(super) fn colours_rule_out(puzzle: &Puzzle, placements: &Placements) -> Opti
         }
     }
     let is_met = board <= most && board.abs_diff(base).is_multiple_of(step);
-    (puzzle.grid != Grid::Hexagon && !is_met).then(|| {
+    (puzzle.grid.is_chequered() && !is_met).then(|| {
         let fewer = (room - board) / 2;
         format!("coloured like a chessboard, the board has {fewer} cells of one colour and {} of the other, and the pieces cannot match that", fewer + board)
     })

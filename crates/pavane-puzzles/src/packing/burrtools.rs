@@ -1,4 +1,4 @@
-//! BurrTools' `.xmpuzzle` files, on the cube grid.
+//! BurrTools' `.xmpuzzle` files.
 
 use pavane::Limits;
 use roxmltree::{Document, Node};
@@ -9,8 +9,7 @@ use crate::error::{Blame, bail};
 use crate::{Error, Failure, Result};
 
 /// BurrTools' grids, by their `gridType`.
-const GRIDS: [&str; 5] =
-    ["cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra"];
+const GRIDS: [Grid; 5] = [Grid::Cube, Grid::Prism, Grid::Sphere, Grid::Rhombic, Grid::TetraOcta];
 
 /// Each element that matters, with the attributes and the elements that it may hold. Of those, weights and groups
 /// bear only on taking a puzzle apart, and the rest that are not read are names, colours to show, or old results.
@@ -85,7 +84,10 @@ fn required(node: Node, name: &str) -> Result<usize> {
 }
 
 /// A file, already unzipped.
-pub(super) struct File<'a>(Document<'a>);
+pub(super) struct File<'a> {
+    document: Document<'a>,
+    grid: Grid,
+}
 
 impl<'a> File<'a> {
     pub(super) fn new(xml: &'a str) -> Result<Self> {
@@ -98,33 +100,33 @@ impl<'a> File<'a> {
         if let Some(version @ 3..) = number(root, "version")? {
             bail!("this Pavane reads BurrTools files up to version 2, not version {version}");
         }
-        if let Some(node) = root.children().find(|child| child.has_tag_name("gridType"))
-            && let kind @ 1.. = required(node, "type")?
-        {
-            let name = GRIDS.get(kind).unwrap_or(&"an unknown kind");
-            bail!("this puzzle is on BurrTools' grid of {name}, and only its grid of cubes is read");
-        }
+        let node = root.children().find(|child| child.has_tag_name("gridType"));
+        let kind = node.map_or(Ok(0), |node| required(node, "type"))?;
+        let Some(&grid) = GRIDS.get(kind) else {
+            bail!("BurrTools has the grid types 0 to 4, and this is {kind}")
+        };
         check_schema(root)?;
-        Ok(Self(document))
+        Ok(Self { document, grid })
     }
 
     pub(super) fn count(&self) -> usize {
-        children(self.0.root_element(), "problems", "problem").count()
+        children(self.document.root_element(), "problems", "problem").count()
     }
 
     /// One of the [`Self::count`] problems. One that is not fully set up leaves the others usable.
     pub(super) fn puzzle(&self, index: usize, limits: &Limits) -> Result<Puzzle, Failure> {
-        let root = self.0.root_element();
+        let root = self.document.root_element();
         let shapes: Vec<Node> = children(root, "shapes", "voxel").collect();
         let has_colours = children(root, "colors", "color").next().is_some();
         let problem = children(root, "problems", "problem").nth(index).expect("the index is below the count");
-        read_problem(problem, &shapes, has_colours, limits)
+        read_problem(problem, &shapes, self.grid, has_colours, limits)
     }
 }
 
 fn read_problem(
     problem: Node,
     shapes: &[Node],
+    grid: Grid,
     has_colours: bool,
     limits: &Limits,
 ) -> Result<Puzzle, Failure> {
@@ -137,10 +139,10 @@ fn read_problem(
             .attribute("name")
             .filter(|name| !name.is_empty())
             .map_or(format!("S{}", id + 1), str::to_owned);
-        Ok::<_, Error>((name, voxels(shape, has_colours)?))
+        Ok::<_, Error>((name, voxels(shape, grid, has_colours)?))
     };
     let title = problem.attribute("name").unwrap_or_default().to_owned();
-    let mut puzzle = Puzzle { title, grid: Grid::Cube, tell_apart: true, ..Puzzle::default() };
+    let mut puzzle = Puzzle { title, grid, tell_apart: true, ..Puzzle::default() };
 
     let result = problem.children().find(|child| child.has_tag_name("result"));
     let result = result.ok_or_else(|| fault(problem, "the problem has no result shape".into()))?;
@@ -187,7 +189,19 @@ fn read_problem(
     Ok(puzzle)
 }
 
-fn voxels(shape: Node, has_colours: bool) -> Result<Vec<Voxel>> {
+/// The cell of a voxel, if it has one. y runs away from the viewer, and rows run towards them.
+fn cell_of(grid: Grid, [x, y, z]: [i32; 3], height: i32) -> Option<Cell> {
+    let cell = match grid {
+        Grid::Sphere if (x + y + z) % 2 != 0 => return None,
+        Grid::Sphere => grid.cell_at([x, -y, z]),
+        Grid::Prism => [z, -y, x],
+        Grid::Cube => [z, height - 1 - y, x],
+        _ => [z, -1 - y, x],
+    };
+    grid.has(cell).then_some(cell)
+}
+
+fn voxels(shape: Node, grid: Grid, has_colours: bool) -> Result<Vec<Voxel>> {
     let width = required(shape, "x")?;
     let height = required(shape, "y")?;
     let depth = required(shape, "z")?;
@@ -212,9 +226,9 @@ fn voxels(shape: Node, has_colours: bool) -> Result<Vec<Voxel>> {
         let colour = colour
             .ok_or_else(|| fault(shape, format!("`{}` is no colour of a voxel", digits.escape_debug())))?;
         if state != "_" {
-            // y runs away from the viewer, and rows run towards them.
-            let cell = [index / width / height, height - 1 - index / width % height, index % width]
-                .map(|n| n as i32);
+            let place = [index % width, index / width % height, index / width / height].map(|n| n as i32);
+            let cell = cell_of(grid, place, height as i32)
+                .ok_or_else(|| fault(shape, format!("the {} grid has no voxel at {place:?}", grid.name())))?;
             voxels.push(Voxel { cell, filled: state == "#", colour: if has_colours { colour } else { 0 } });
         }
     }

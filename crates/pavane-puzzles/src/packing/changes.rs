@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Cell, Grid, Need, Piece, Puzzle, Site};
 use crate::Result;
+use crate::error::bail;
 
 /// Pieces in place of a file's.
 #[derive(Clone, Debug)]
@@ -30,6 +31,8 @@ pub enum Board {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Changes {
+    /// The grid, as a `grid:` line gives it.
+    pub grid: Option<Grid>,
     /// Other pieces.
     pub pieces: Option<Pieces>,
     /// Another board.
@@ -51,6 +54,14 @@ pub struct Changes {
 impl Changes {
     /// Makes the changes to a puzzle that is already built, or to the default one.
     pub fn apply(&self, puzzle: &mut Puzzle) -> Result<()> {
+        match self.grid {
+            Some(grid) if puzzle.is_blank() => puzzle.grid = grid,
+            Some(grid) if grid.holds(puzzle.grid) => puzzle.move_to(grid),
+            Some(grid) => {
+                bail!("a puzzle on the {} grid cannot move to the {} grid", puzzle.grid.name(), grid.name())
+            }
+            None => {}
+        }
         self.replace_pieces(puzzle)?;
         self.replace_board(puzzle)?;
         self.adjust(puzzle)
@@ -64,6 +75,12 @@ impl Changes {
             Pieces::Drawn(pieces) => {
                 for (name, cells) in pieces {
                     make_room(puzzle, cells);
+                    if let Some(cell) = cells.iter().find(|&&cell| !puzzle.grid.has(cell)) {
+                        bail!(
+                            "piece {name} has {cell:?}, which is no cell of the {} grid",
+                            puzzle.grid.name()
+                        );
+                    }
                     puzzle.pieces.push(Piece::new(name, cells.iter().copied()));
                 }
             }

@@ -1,5 +1,7 @@
 //! Character art to cells.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::grid::{Cell, Grid, is_even};
 use super::puzzle::MOST_CELLS;
 use crate::error::{Blame, bail};
@@ -37,9 +39,8 @@ pub(super) fn rows<'a>(
             continue;
         }
         for (part, layer) in text.get(margin..).unwrap_or_default().split('|').zip(first_layer..) {
-            if layer > 0 && grid != Grid::Cube {
-                let cause =
-                    "an empty line or a `|` in a drawing starts a new layer, and layers need `grid: cube`";
+            if layer > 0 && !grid.is_solid() {
+                let cause = "an empty line or a `|` in a drawing starts a new layer, and layers need a grid such as `grid: cube`";
                 return Err(Error::new(cause).on_line(number));
             }
             let part = if layer > first_layer { part.strip_prefix(' ').unwrap_or(part) } else { part };
@@ -55,7 +56,8 @@ pub(super) fn rows<'a>(
 pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Result<Vec<Mark>> {
     let mut marks = Vec::new();
     // Squares and triangles may be typed with a space after each. Hexagons always are.
-    let mut spaced = grid != Grid::Hexagon;
+    let flat = grid.layer();
+    let mut spaced = flat != Grid::Hexagon;
     let mut tabbed_line = None;
     for (line, layer, row, text) in rows(lines, grid, layered)? {
         for (symbol, column) in text.chars().zip(0..) {
@@ -84,7 +86,7 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
         }
     }
     // Whether the mark says that it belongs on an even cell.
-    let wants_even = |mark: &Mark| match (grid, mark.symbol) {
+    let wants_even = |mark: &Mark| match (flat, mark.symbol) {
         (Grid::Hexagon, _) | (Grid::Triangle, '^' | '▲') => Some(true),
         (Grid::Triangle, 'v' | '▼') => Some(false),
         _ => None,
@@ -97,6 +99,10 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
     }
     if let Some(mark) = marks.iter().find(|mark| misplaced(mark) == Some(true)) {
         let cause = match grid {
+            Grid::HexSphere => {
+                "in hexagonal layers spheres stand a space apart, and each row is one character to the side of the \
+                 last; `grid: sphere` is for drawings in square layers"
+            }
             Grid::Hexagon => {
                 "hexagons stand a space apart, and each row is one character to the side of the last"
             }
@@ -104,5 +110,45 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
         };
         return Err(Error::new(cause).on_line(mark.line));
     }
+    if let Some(mark) = marks.iter().find(|mark| !grid.has(mark.cell)) {
+        let [layer, row, column] = mark.cell.map(|axis| axis + 1);
+        let cause =
+            format!("the {} grid has no cell in layer {layer}, row {row}, column {column}", grid.name());
+        return Err(Error::at(mark.line, cause));
+    }
     Ok(marks)
+}
+
+/// The cells of one board or piece. Spheres that do not touch were most likely drawn for the other kind of layer.
+pub(super) fn whole(lines: &[(usize, &str)], grid: Grid) -> Result<Vec<Mark>> {
+    let marks = marks(lines, grid, true)?;
+    if grid.is_spheres()
+        && let Some(second) = patches(marks.iter().map(|mark| (mark.cell, '#')).collect(), grid).get(1)
+    {
+        let line = marks.iter().find(|mark| second.1.contains(&mark.cell)).map_or(0, |mark| mark.line);
+        let cause = "these spheres do not touch the others: each layer starts in the same corner, and layers of \
+            hexagons need `grid: hex-sphere`";
+        return Err(Error::at(line, cause));
+    }
+    Ok(marks)
+}
+
+/// Each joined patch of one character, in reading order.
+pub(super) fn patches(mut left: BTreeMap<Cell, char>, grid: Grid) -> Vec<(char, BTreeSet<Cell>)> {
+    let mut patches = Vec::new();
+    while let Some((first, symbol)) = left.pop_first() {
+        let mut cells = BTreeSet::from([first]);
+        let mut frontier = vec![first];
+        while let Some(cell) = frontier.pop() {
+            for next in grid.neighbours(cell) {
+                if left.get(&next) == Some(&symbol) {
+                    left.remove(&next);
+                    cells.insert(next);
+                    frontier.push(next);
+                }
+            }
+        }
+        patches.push((symbol, cells));
+    }
+    patches
 }

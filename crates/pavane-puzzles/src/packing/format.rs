@@ -1,14 +1,13 @@
 //! The text format: `keyword:` lines, some with a drawing below.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use pavane::Limits;
 
 use super::changes::Changes;
 use super::directory::Directory;
-use super::drawing::{Mark, is_gap, marks, rows};
-use super::grid::{Cell, Grid, add, is_even, subtract};
+use super::drawing::{Mark, is_gap, marks, patches, rows, whole};
+use super::grid::{Cell, Grid, add, subtract};
 use super::puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site, parse_copies};
 use crate::error::{Blame, bail};
 use crate::limits::unlimited;
@@ -150,6 +149,10 @@ pub(super) fn read(text: &str, changes: &Changes, limits: &Limits) -> Result<Puz
     let mut reader = Reader::default();
     for keyword in KEYWORDS {
         match keyword {
+            "grid" if changes.grid.is_some() => {
+                reader.state_grid(changes.grid.unwrap_or_default());
+                continue;
+            }
             "pieces" | "piece" if changes.pieces.is_some() => {
                 if keyword == "pieces" {
                     changes.replace_pieces(&mut reader.puzzle)?;
@@ -195,6 +198,8 @@ struct Reader {
     defaults: Traits,
     /// Letters on the board, which pin the pieces of those names.
     pins: Vec<Mark>,
+    /// What `grid:` says. A board by name may stack spheres the other way.
+    stated: Option<Grid>,
 }
 
 fn yes_or_no(text: &str) -> Result<bool> {
@@ -243,6 +248,11 @@ fn parse_traits(text: &str) -> Result<Traits> {
 }
 
 impl Reader {
+    fn state_grid(&mut self, grid: Grid) {
+        self.puzzle.grid = grid;
+        self.stated = Some(grid);
+    }
+
     fn read(&mut self, section: &Section) -> Result<()> {
         let Section { keyword, value, body, .. } = section;
         let puzzle = &mut self.puzzle;
@@ -256,7 +266,7 @@ impl Reader {
             "pavane-pack" if *value == "1" => {}
             "pavane-pack" => bail!("this Pavane reads version 1 of the packing format, not version {value}"),
             "title" => puzzle.title = (*value).to_owned(),
-            "grid" => puzzle.grid = value.parse()?,
+            "grid" => self.state_grid(value.parse()?),
             "board" if !puzzle.board.is_empty() => bail!("a puzzle has one board"),
             "board" if value.eq_ignore_ascii_case("named") => puzzle.board = named_board(body, puzzle.grid)?,
             "board" if value.is_empty() => self.draw_board(body)?,
@@ -276,8 +286,8 @@ impl Reader {
     }
 
     fn draw_board(&mut self, body: &[(usize, &str)]) -> Result<()> {
-        let marks = marks(body, self.puzzle.grid, true)?;
-        let is_arrow = |symbol| self.puzzle.grid == Grid::Triangle && "^v▲▼".contains(symbol);
+        let marks = whole(body, self.puzzle.grid)?;
+        let is_arrow = |symbol| self.puzzle.grid.layer() == Grid::Triangle && "^v▲▼".contains(symbol);
         let is_special = |symbol| matches!(symbol, '+' | '?' | '!') || is_arrow(symbol);
         let others: Vec<&Mark> = marks.iter().filter(|mark| !is_special(mark.symbol)).collect();
         // One character throughout, whichever it is, just marks the cells.
@@ -302,11 +312,14 @@ impl Reader {
     }
 
     fn read_pieces(&mut self, section: &Section) -> Result<()> {
-        let grid = self.puzzle.grid;
+        let grid = match self.stated.and_then(Grid::as_spheres) {
+            Some(stated) if self.puzzle.grid.is_spheres() => stated,
+            _ => self.puzzle.grid,
+        };
         let mut words = section.value;
         if section.keyword == "piece" {
-            let marks = marks(&section.body, grid, true)?;
-            let is_arrow = |mark: &&Mark| grid == Grid::Triangle && "^v▲▼".contains(mark.symbol);
+            let marks = whole(&section.body, grid)?;
+            let is_arrow = |mark: &&Mark| grid.layer() == Grid::Triangle && "^v▲▼".contains(mark.symbol);
             let mut plain = marks.iter().filter(|mark| !is_arrow(mark));
             if let Some(first) = plain.next()
                 && let Some(other) = plain.find(|mark| !mark.symbol.eq_ignore_ascii_case(&first.symbol))
@@ -317,7 +330,7 @@ impl Reader {
                 );
                 return Err(Error::new(cause).on_line(other.line));
             }
-            self.puzzle.pieces.push(Piece::new(section.name, marks.iter().map(|mark| mark.cell)));
+            self.puzzle.take_pieces(grid, [Piece::new(section.name, marks.iter().map(|mark| mark.cell))]);
         } else if section.body.is_empty() {
             // Sets come first on the line, and what holds for their pieces after them.
             let is_trait = |part: &str| parse_traits(part).is_ok();
@@ -343,7 +356,7 @@ impl Reader {
             {
                 return Err(Error::at(zero.line, "`0` might be a piece or a gap: draw gaps as ."));
             }
-            self.puzzle.pieces.extend(separate(&marks, grid));
+            self.puzzle.take_pieces(grid, separate(&marks, grid));
         }
         self.traits.resize(self.puzzle.pieces.len(), (section.line, parse_traits(words)?));
         Ok(())
@@ -379,8 +392,8 @@ fn slide(puzzle: &Puzzle, piece: usize, at: &str) -> Result<Vec<Cell>> {
     let [site] = Directory::new(puzzle).find(at)?[..] else { bail!("`at` takes one cell, not {at}") };
     let cells = puzzle.pieces[piece].cells.iter().map(|&(cell, _)| cell);
     let shift = subtract(puzzle.board[site].cell, cells.clone().min().unwrap_or_default());
-    if puzzle.grid == Grid::Triangle && !is_even(shift) {
-        bail!("the triangle at {at} points the other way from the piece's first");
+    if !puzzle.grid.slides(shift) {
+        bail!("the cell at {at} points another way than the piece's first");
     }
     Ok(cells.map(|cell| add(cell, shift)).collect())
 }
@@ -388,25 +401,14 @@ fn slide(puzzle: &Puzzle, piece: usize, at: &str) -> Result<Vec<Cell>> {
 /// The pieces of one drawing: each joined patch of one character, named by it if it is a letter or digit.
 fn separate(marks: &[Mark], grid: Grid) -> Vec<Piece> {
     let plain = |symbol: char| {
-        if symbol.is_alphanumeric() && (grid, symbol) != (Grid::Triangle, 'v') { symbol } else { '#' }
+        if symbol.is_alphanumeric() && (grid.layer(), symbol) != (Grid::Triangle, 'v') { symbol } else { '#' }
     };
-    let mut left: BTreeMap<Cell, char> = marks.iter().map(|mark| (mark.cell, plain(mark.symbol))).collect();
-    let mut pieces = Vec::new();
-    while let Some((first, symbol)) = left.pop_first() {
-        let mut cells = BTreeSet::from([first]);
-        let mut frontier = vec![first];
-        while let Some(cell) = frontier.pop() {
-            for next in grid.neighbours(cell) {
-                if left.get(&next) == Some(&symbol) {
-                    left.remove(&next);
-                    cells.insert(next);
-                    frontier.push(next);
-                }
-            }
-        }
-        pieces.push(Piece::new(if symbol == '#' { String::new() } else { symbol.to_string() }, cells));
-    }
-    pieces
+    let piece =
+        |(symbol, cells)| Piece::new(if symbol == '#' { String::new() } else { String::from(symbol) }, cells);
+    patches(marks.iter().map(|mark| (mark.cell, plain(mark.symbol))).collect(), grid)
+        .into_iter()
+        .map(piece)
+        .collect()
 }
 
 /// A board with a word for each cell.
@@ -414,7 +416,7 @@ fn named_board(body: &[(usize, &str)], grid: Grid) -> Result<Vec<Site>> {
     let mut board = Vec::new();
     for (_, layer, row, text) in rows(body, grid, true)? {
         for (word, place) in text.split_whitespace().zip(0..).filter(|(word, _)| !word.chars().all(is_gap)) {
-            let column = if grid == Grid::Hexagon { 2 * place + row % 2 } else { place };
+            let column = if grid.layer() == Grid::Hexagon { 2 * place + row % 2 } else { place };
             let name = if word == "#" { String::new() } else { word.to_owned() };
             board.push(Site { name, ..Site::new([layer, row, column], Need::Required) });
         }

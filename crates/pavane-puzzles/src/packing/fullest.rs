@@ -6,6 +6,7 @@
 use pavane::{ItemId, Limits, Outcome, Problem, Settings};
 
 use super::area::reachable;
+use super::loose::Loose;
 use super::placements::{Placements, SITE_WORK};
 use super::{Need, Packer, Packing, Puzzle};
 use crate::{Error, Failure, Result};
@@ -22,7 +23,7 @@ impl Puzzle {
     /// Improves `best` until none is fuller.
     fn fill(&self, best: &mut Packing, limits: &Limits) -> Result<(), Failure> {
         let (mut loose, placements) = self.loosened(limits)?;
-        best.pieces = placements.placed(placements.greedy(loose.board.len(), limits).into_iter());
+        best.pieces = placements.placed(Loose::new(&loose, &placements).start(limits).into_iter());
         let room = placements.open.len();
         let areas = reachable(&placements.kinds, room, limits)?;
         let under_fixed = loose.board.iter().filter(|site| site.need != Need::Blocked).count() - room;

@@ -1,4 +1,4 @@
-//! Packing puzzles: polyominoes, polycubes, polyhexes and polyiamonds on a board.
+//! Packing puzzles: pieces of squares, cubes, hexagons, triangles, spheres and more on a board.
 //!
 //! ```
 //! use pavane::Settings;
@@ -12,6 +12,7 @@
 //! ```
 
 mod area;
+mod boards;
 mod burrtools;
 mod changes;
 mod directory;
@@ -19,13 +20,16 @@ mod drawing;
 mod format;
 mod fullest;
 mod grid;
+mod loose;
 mod model;
 mod packer;
 mod paint;
 mod picture;
 mod placements;
+mod prune;
 mod puzzle;
 mod sets;
+mod shape;
 mod symmetry;
 
 use std::path::Path;

@@ -2,15 +2,20 @@
 //!
 //! There is an item for each open cell and each kind of piece, and an option for each placement. Equal pieces
 //! share one item, whose bounds are their number. Where holes are few or limited, an optional cell is a primary
-//! item with an option that leaves it empty, and one more item counts those; else it is a secondary item.
+//! item with an option that leaves it empty, and one more item counts those; else it is a secondary item. A model for a
+//! search is [pruned](super::prune) first.
 
 use pavane::{ItemId, ItemKind, Limits, Problem, Stop};
 
 use super::area::{Areas, areas, colours_rule_out, reachable, span};
 use super::placements::{Kind, Placements, SITE_WORK};
+use super::prune::{Pruned, prune};
 use super::{Need, Puzzle};
 use crate::names::{name_briefly, name_by_number};
 use crate::{Error, Failure, Result};
+
+/// A puzzle is loose if most of its cells are optional, and one in so many may stay empty.
+const LOOSE_PART: usize = 16;
 
 pub(super) struct Model {
     /// Its first options are the placements, in order, and the rest are the `holes`.
@@ -19,6 +24,8 @@ pub(super) struct Model {
     pub(super) holes: Vec<usize>,
     /// Why there is no packing, if that is plain without a search.
     pub(super) obstacle: Option<String>,
+    /// Whether so much may stay empty that a beam search is likely to find a packing first.
+    pub(super) is_loose: bool,
     labels: Vec<Label>,
 }
 
@@ -31,11 +38,14 @@ pub(super) enum Purpose {
     Export,
 }
 
-/// How many cells may stay empty.
-#[derive(Clone, Copy)]
-struct Slack {
+/// What is known of a puzzle before its problem is built.
+struct Outline {
     optional: usize,
-    most_holes: usize,
+    /// The most cells that the puzzle lets stay empty.
+    limit: usize,
+    /// `None` where no area suits both the pieces and the board.
+    areas: Option<Areas>,
+    pruned: Option<Pruned>,
 }
 
 enum Label {
@@ -53,8 +63,13 @@ impl Model {
         purpose: Purpose,
         limits: &Limits,
     ) -> Result<Self, Failure> {
-        let mut model =
-            Self { problem: Problem::new(), holes: Vec::new(), obstacle: None, labels: Vec::new() };
+        let mut model = Self {
+            problem: Problem::new(),
+            holes: Vec::new(),
+            obstacle: None,
+            is_loose: false,
+            labels: Vec::new(),
+        };
         let room = placements.open.len();
         let optional =
             placements.open.iter().filter(|&&site| puzzle.board[site].need == Need::Optional).count();
@@ -72,7 +87,26 @@ impl Model {
         }
         placements.list(puzzle, limits)?;
         model.obstacle = model.obstacle.or_else(|| placements.misfit(puzzle));
-        model.build(puzzle, placements, areas.ok(), Slack { optional, most_holes }, purpose, limits)?;
+        let areas = areas.ok();
+        let holes = areas.as_ref().map_or(0, |areas| room - areas.least);
+        let mut pruned = None;
+        if model.obstacle.is_none() && purpose == Purpose::Search {
+            let is_required = |&site: &usize| holes == 0 || puzzle.board[site].need == Need::Required;
+            let required: Vec<usize> = placements.open.iter().copied().filter(is_required).collect();
+            pruned = prune(placements, puzzle.board.len(), &required, limits)?;
+            if placements.misfit(puzzle).is_some() {
+                model.obstacle =
+                    Some("wherever the pieces lie, some piece or cell is left without a fit".into());
+            }
+            model.is_loose = model.obstacle.is_none() && 2 * optional > room && LOOSE_PART * holes >= room;
+        }
+        model.build(
+            puzzle,
+            placements,
+            Outline { optional, limit: most_holes, areas, pruned },
+            purpose,
+            limits,
+        )?;
         Ok(model)
     }
 
@@ -85,8 +119,7 @@ impl Model {
         &mut self,
         puzzle: &Puzzle,
         placements: &Placements,
-        areas: Option<Areas>,
-        Slack { optional, most_holes: limit }: Slack,
+        Outline { optional, limit, areas, pruned }: Outline,
         purpose: Purpose,
         limits: &Limits,
     ) -> Result<(), Failure> {
@@ -97,13 +130,21 @@ impl Model {
         let areas = areas.unwrap_or(Areas { least: room - limit, most: room });
         let fewest_holes = room - areas.most;
         let most_holes = room - areas.least;
-        let counts_holes = most_holes > 0 && (limit < optional || 3 * most_holes <= optional);
-        let mut site_items = vec![ItemId::new(0); puzzle.board.len()];
+        // Each hole is one more level of search. That pays where they are few, or where no cell would guide it.
+        let pieces = placements.kinds.iter().fold(0, |pieces: usize, kind| pieces.saturating_add(kind.most));
+        let are_few = 3 * most_holes <= optional && (most_holes <= pieces || 4 * optional > 3 * room);
+        let counts_holes = most_holes > 0 && (limit < optional || are_few);
+        let may_stay_empty = |site: usize| most_holes > 0 && puzzle.board[site].need == Need::Optional;
+        let mut site_items = vec![None; puzzle.board.len()];
         for &site in &placements.open {
-            let may_stay_empty = most_holes > 0 && puzzle.board[site].need == Need::Optional;
-            let kind = if may_stay_empty && !counts_holes { ItemKind::Secondary } else { ItemKind::ONCE };
-            site_items[site] = self.item(kind, Label::Site(site))?;
-            self.holes.extend((may_stay_empty && counts_holes).then_some(site));
+            let is_hole = may_stay_empty(site) && counts_holes;
+            let is_implied = |pruned: &Pruned| pruned.implies(site, placements, |site| !may_stay_empty(site));
+            if !is_hole && pruned.as_ref().is_some_and(is_implied) {
+                continue;
+            }
+            let kind = if may_stay_empty(site) && !is_hole { ItemKind::Secondary } else { ItemKind::ONCE };
+            site_items[site] = Some(self.item(kind, Label::Site(site))?);
+            self.holes.extend(is_hole.then_some(site));
         }
 
         let sites_are_primary = most_holes == 0 || counts_holes;
@@ -140,7 +181,7 @@ impl Model {
         }
         for placement in &placements.all {
             meter.spend(SITE_WORK * placements.kinds[placement.kind].size as u64)?;
-            let sites = placements.sites(placement).map(|site| site_items[site]);
+            let sites = placements.sites(placement).filter_map(|site| site_items[site]);
             self.problem
                 .add_option(kind_items[placement.kind].into_iter().chain(sites))
                 .map_err(Error::new)?;
@@ -149,7 +190,7 @@ impl Model {
             let holes = self
                 .item(ItemKind::Primary { min: fewest_holes as u32, max: most_holes as u32 }, Label::Holes)?;
             for &site in &self.holes {
-                self.problem.add_option([holes, site_items[site]]).map_err(Error::new)?;
+                self.problem.add_option([holes].into_iter().chain(site_items[site])).map_err(Error::new)?;
             }
         }
         Ok(())

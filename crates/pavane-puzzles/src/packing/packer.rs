@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 
 use pavane::{BigUint, Limits, OptionId, Outcome, Problem, Settings, Stop};
 
+use super::loose::Loose;
 use super::model::{Model, Purpose};
 use super::placements::Placements;
 use super::symmetry::{Classes, symmetries};
-use super::{Grid, Packing, Puzzle};
+use super::{Packing, Puzzle};
 use crate::limits::{or_nothing, to_the_end, unlimited};
 use crate::{Failure, Result};
 
@@ -71,7 +72,22 @@ impl<'a> Packer<'a> {
 
     /// One packing.
     pub fn solve(&self, settings: &Settings) -> Outcome<Option<Packing>> {
-        self.search(settings).solve().map(|found| found.map(|options| self.packing(&options)))
+        let limits = Limits::start(settings);
+        if self.model.is_loose {
+            match Loose::new(self.puzzle, &self.placements).find(&limits) {
+                Ok(None) => {}
+                // The exact search may need less.
+                Err(Stop::MemoryLimit) if limits.check().is_ok() => {}
+                Err(reason) => return Outcome::Stopped { reason, partial: None },
+                Ok(Some(chosen)) => {
+                    return Outcome::from_parts(
+                        Some(Packing { pieces: self.placements.placed(chosen.into_iter()) }),
+                        None,
+                    );
+                }
+            }
+        }
+        self.search(&limits.rest()).solve().map(|found| found.map(|options| self.packing(&options)))
     }
 
     /// The number of packings.
@@ -139,7 +155,7 @@ impl<'a> Packer<'a> {
         };
         let turn = share(pieces().filter(|piece| piece.turn).count());
         let flip = share(pieces().filter(|piece| piece.flips(self.puzzle.grid)).count());
-        let flipped = if self.puzzle.grid == Grid::Cube { "mirrored" } else { "flipped over" };
+        let flipped = if self.puzzle.grid.is_solid() { "mirrored" } else { "flipped over" };
         format!("{turn} may be rotated, and {flip} may be {flipped}")
     }
 

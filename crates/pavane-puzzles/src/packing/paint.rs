@@ -138,8 +138,8 @@ impl<'a> Painter<'a> {
     pub fn blocks(&self, packing: &Packing) -> String {
         let letters = self.letters(packing);
         let colours = self.colours(packing);
-        let grid = self.puzzle.grid;
-        let scale = if matches!(grid, Grid::Square | Grid::Cube) { 2 } else { 1 };
+        let grid = self.puzzle.grid.layer();
+        let scale = if grid == Grid::Square { 2 } else { 1 };
         self.lay_out(packing, scale, |text, site, owner| {
             let up = is_even(self.puzzle.board[site].cell);
             *text += &match owner.map(|owner| (letters[owner], PALETTE[colours[owner]].1)) {

@@ -1,14 +1,14 @@
 //! Every way to lay every piece on the board.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 use pavane::Limits;
 
 use super::Placed;
-use super::grid::{Cell, Grid, Shape, add, bounds, is_even, subtract};
+use super::grid::{Cell, add, bounds, subtract};
 use super::puzzle::{MOST_CELLS, Need, Puzzle};
+use super::shape::Shape;
 use crate::error::bail;
 use crate::limits::BYTES_PER_ONE;
 use crate::{Failure, Result};
@@ -133,24 +133,32 @@ impl Placements {
             );
         }
         let (least, most) = bounds(open.keys().copied());
+        // A shape lies with its first cell at home, and can slide only to cells with that home.
+        let mut anchors: HashMap<Cell, Vec<Cell>> = HashMap::new();
+        for cell in self.open.iter().map(|&site| puzzle.board[site].cell) {
+            anchors.entry(puzzle.grid.home(cell)).or_default().push(cell);
+        }
         let may_meet =
             |piece: u8, board: u8| piece == 0 || board == 0 || puzzle.colours.contains(&(piece, board));
         for (index, kind) in self.kinds.iter().enumerate().filter(|(_, kind)| kind.most > 0) {
             for shape in kind.shapes.clone() {
                 let cells = &self.shapes[shape].0;
                 let (low, high) = bounds(self.shapes[shape].cells());
-                for (tried, &anchor) in self.open.iter().enumerate() {
+                let lowest = subtract(least, low);
+                let highest = subtract(most, high);
+                let shifts = anchors
+                    .get(&cells[0].0)
+                    .into_iter()
+                    .flatten()
+                    .map(|&anchor| subtract(anchor, cells[0].0));
+                let stays_inside =
+                    |shift: &Cell| (0..3).all(|axis| (lowest[axis]..=highest[axis]).contains(&shift[axis]));
+                meter.spend(open.len() as u64)?;
+                for (tried, shift) in shifts.filter(stays_inside).enumerate() {
                     meter.spend(SITE_WORK * cells.len() as u64)?;
                     if tried % RESERVE_EVERY == 0 {
                         let bytes = 2 * self.sites.len() * BYTES_PER_ONE + 2 * size_of_val(&self.all[..]);
                         memory.resize(bytes + puzzle.board.len() * BYTES_PER_SITE)?;
-                    }
-                    let shift = subtract(puzzle.board[anchor].cell, cells[0].0);
-                    let sticks_out = |axis: usize| {
-                        low[axis] + shift[axis] < least[axis] || high[axis] + shift[axis] > most[axis]
-                    };
-                    if (0..3).any(sticks_out) || puzzle.grid == Grid::Triangle && !is_even(shift) {
-                        continue;
                     }
                     let start = self.sites.len();
                     self.sites.extend(cells.iter().map_while(|&(cell, colour)| {
@@ -183,8 +191,8 @@ impl Placements {
     /// Names a piece that fits nowhere, or a required cell that no piece can cover.
     pub(super) fn misfit(&self, puzzle: &Puzzle) -> Option<String> {
         let mut covered = vec![false; puzzle.board.len()];
-        for &site in &self.sites {
-            covered[site as usize] = true;
+        for site in self.all.iter().flat_map(|placement| self.sites(placement)) {
+            covered[site] = true;
         }
         if let Some(kind) =
             self.misfits().into_iter().map(|kind| &self.kinds[kind]).find(|kind| kind.least > 0)
@@ -194,42 +202,6 @@ impl Placements {
         let &bare =
             self.open.iter().find(|&&site| !covered[site] && puzzle.board[site].need == Need::Required)?;
         Some(format!("no piece can cover {}", puzzle.address_name(puzzle.addresses()[bare])))
-    }
-
-    /// Placements that do not overlap, taken in reading order with the largest first.
-    /// Once the limits are spent it adds no more.
-    pub(super) fn greedy(&self, site_count: usize, limits: &Limits) -> Vec<usize> {
-        // Each shape's placements that have not been passed yet.
-        let mut queues: Vec<Range<usize>> = Vec::new();
-        for run in self.all.chunk_by(|a, b| a.shape == b.shape) {
-            let start = queues.last().map_or(0, |queue| queue.end);
-            queues.push(start..start + run.len());
-        }
-        queues.sort_by_key(|queue| Reverse(self.all[queue.start].sites.len()));
-        let mut left: Vec<usize> = self.kinds.iter().map(|kind| kind.most).collect();
-        let mut taken = vec![false; site_count];
-        let mut chosen = Vec::new();
-        let mut meter = limits.meter();
-        for &anchor in &self.open {
-            if meter.spend(SITE_WORK * queues.len() as u64).is_err() {
-                break;
-            }
-            for queue in queues.iter_mut().filter(|queue| queue.start < queue.end) {
-                let placement = &self.all[queue.start];
-                if self.site(placement, 0) != anchor {
-                    continue;
-                }
-                if left[placement.kind] > 0 && self.sites(placement).all(|site| !taken[site]) {
-                    left[placement.kind] -= 1;
-                    for site in self.sites(placement) {
-                        taken[site] = true;
-                    }
-                    chosen.push(queue.start);
-                }
-                queue.start += 1;
-            }
-        }
-        chosen
     }
 
     /// The sites under a placement, in reading order.
@@ -269,11 +241,7 @@ fn validate(puzzle: &Puzzle) -> Result<()> {
     if puzzle.pieces.is_empty() {
         bail!("the puzzle has no pieces");
     }
-    let on_grid = |cell: Cell| {
-        cell.iter().all(|axis| axis.unsigned_abs() < 1 << 24)
-            && (puzzle.grid == Grid::Cube || cell[0] == 0)
-            && (puzzle.grid != Grid::Hexagon || is_even(cell))
-    };
+    let on_grid = |cell: Cell| cell.iter().all(|axis| axis.unsigned_abs() < 1 << 24) && puzzle.grid.has(cell);
     if puzzle.board.len() > MOST_CELLS || !puzzle.board.iter().all(|site| on_grid(site.cell)) {
         bail!("the board must have at most {MOST_CELLS} cells, all on its grid");
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::directory::Directory;
-use super::grid::{Cell, Grid, bounds, is_even};
+use super::grid::{Cell, Grid, bounds};
 use crate::Result;
 use crate::error::bail;
 
@@ -67,7 +67,7 @@ impl Piece {
     }
 
     pub(super) fn flips(&self, grid: Grid) -> bool {
-        self.flip.unwrap_or(grid != Grid::Cube)
+        self.flip.unwrap_or(!grid.is_solid())
     }
 }
 
@@ -114,66 +114,30 @@ impl Puzzle {
         Ok(puzzle)
     }
 
-    /// Moves to a grid that the cells so far also fit. Squares serve as cubes.
-    pub(super) fn adopt(&mut self, grid: Grid) -> Result<()> {
-        let undecided = self.grid == Grid::Square && self.board.is_empty() && self.pieces.is_empty();
-        match (self.grid, grid) {
-            (Grid::Cube, Grid::Square) => {}
-            (Grid::Square, Grid::Cube) => self.grid = grid,
-            _ if undecided || self.grid == grid => self.grid = grid,
-            _ => bail!("only the cube grid has layers"),
-        }
-        Ok(())
+    /// Whether nothing has settled its grid yet.
+    pub(super) fn is_blank(&self) -> bool {
+        self.grid == Grid::Square && self.board.is_empty() && self.pieces.is_empty()
     }
 
-    /// Sets the board by size: `ROWSxCOLUMNS` or `LAYERSxROWSxCOLUMNS`. On the hexagon and triangle grids
-    /// the first is a parallelogram, and `hexagon N` and `triangle N` give those shapes with sides of N.
-    pub fn set_board(&mut self, size: &str) -> Result<()> {
-        let text = size.trim().to_lowercase();
-        let outline = ["hexagon", "triangle"].into_iter().find(|outline| text.starts_with(outline));
-        let numbers =
-            text[outline.map_or(0, str::len)..].trim_start_matches([' ', '-', ':']).split(['x', '×', '*']);
-        let numbers: Option<Vec<u32>> =
-            numbers.map(|number| number.trim().parse().ok().filter(|&n| n > 0)).collect();
-        let numbers = numbers.unwrap_or_default();
-        let volume = numbers.iter().fold(1, |volume: usize, &n| volume.saturating_mul(n as usize));
-        if volume > if outline.is_some() { (MOST_CELLS / 6).isqrt() } else { MOST_CELLS } {
-            bail!("a board may have at most {MOST_CELLS} cells");
+    /// Moves to a grid that holds the present one.
+    pub(super) fn move_to(&mut self, grid: Grid) {
+        let from = std::mem::replace(&mut self.grid, grid);
+        let pieces = self.pieces.iter_mut().flat_map(|piece| {
+            piece.cells.iter_mut().map(|(cell, _)| cell).chain(piece.fixed.iter_mut().flatten())
+        });
+        for cell in pieces.chain(self.board.iter_mut().map(|site| &mut site.cell)) {
+            *cell = grid.take(from, *cell);
         }
-        if numbers.len() == 3 {
-            self.adopt(Grid::Cube)?;
+    }
+
+    /// Adds pieces of a grid that the puzzle's holds.
+    pub(super) fn take_pieces(&mut self, from: Grid, pieces: impl IntoIterator<Item = Piece>) {
+        for mut piece in pieces {
+            for (cell, _) in &mut piece.cells {
+                *cell = self.grid.take(from, *cell);
+            }
+            self.pieces.push(piece);
         }
-        let numbers: Vec<i32> = numbers.into_iter().map(|n| n as i32).collect();
-        let rows = |count: i32, columns: &dyn Fn(i32) -> (i32, i32)| -> Vec<Cell> {
-            let row =
-                |row| (columns(row).0..columns(row).0 + columns(row).1).map(move |column| [0, row, column]);
-            (0..count).flat_map(row).filter(|&cell| self.grid != Grid::Hexagon || is_even(cell)).collect()
-        };
-        let cells = match (self.grid, outline, &numbers[..]) {
-            (Grid::Square | Grid::Cube, None, &[height, width]) => rows(height, &|_| (0, width)),
-            (Grid::Cube, None, &[layers, height, width]) => {
-                let floor = rows(height, &|_| (0, width));
-                (0..layers).flat_map(|layer| floor.iter().map(move |&[_, r, c]| [layer, r, c])).collect()
-            }
-            (Grid::Hexagon | Grid::Triangle, None, &[height, width]) => {
-                rows(height, &|row| (-row, 2 * width))
-            }
-            (Grid::Hexagon | Grid::Triangle, Some("triangle"), &[n]) => rows(n, &|row| (-row, 2 * row + 1)),
-            (Grid::Hexagon, Some("hexagon"), &[n]) => rows(2 * n - 1, &|row| {
-                let out = row.min(2 * n - 2 - row);
-                (-out, 2 * (n + out) - 1)
-            }),
-            (Grid::Triangle, Some("hexagon"), &[n]) => rows(2 * n, &|row| {
-                let out = row.min(2 * n - 1 - row);
-                (-out, 2 * (n + out) + 1)
-            }),
-            (Grid::Square | Grid::Cube, Some(outline), _) => {
-                bail!("a {outline} needs the hexagon or triangle grid")
-            }
-            _ => bail!("`{}` is no board size: write 6x10, 3x4x5, hexagon 4 or triangle 7", size.trim()),
-        };
-        self.board = cells.into_iter().map(|cell| Site::new(cell, Need::Required)).collect();
-        Ok(())
     }
 
     /// Gives cells a need. They are listed by name or as `r2c3`, `l1r2c3` or `r7-9c6-10`, apart by commas or
@@ -216,10 +180,10 @@ impl Puzzle {
         let (least, _) = bounds(self.board.iter().map(|site| site.cell));
         let mut addresses: Vec<Cell> =
             self.board.iter().map(|site| [0, 1, 2].map(|axis| site.cell[axis] - least[axis] + 1)).collect();
-        if matches!(self.grid, Grid::Hexagon | Grid::Triangle) {
+        if self.grid.layer() != Grid::Square {
             let mut order: Vec<&mut Cell> = addresses.iter_mut().collect();
             order.sort();
-            for row in order.chunk_by_mut(|a, b| a[1] == b[1]) {
+            for row in order.chunk_by_mut(|a, b| a[..2] == b[..2]) {
                 for (address, place) in row.iter_mut().zip(1..) {
                     address[2] = place;
                 }
@@ -239,6 +203,6 @@ impl Puzzle {
 
     /// An address as it is written.
     pub(super) fn address_name(&self, [layer, row, column]: Cell) -> String {
-        if self.grid == Grid::Cube { format!("l{layer}r{row}c{column}") } else { format!("r{row}c{column}") }
+        if self.grid.is_solid() { format!("l{layer}r{row}c{column}") } else { format!("r{row}c{column}") }
     }
 }

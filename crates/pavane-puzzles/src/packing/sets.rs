@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::grid::{Grid, Shape};
+use super::grid::Grid;
 use super::puzzle::{Piece, Puzzle};
+use super::shape::Shape;
+use crate::Result;
 use crate::error::bail;
-use crate::{Error, Result};
 
 const SIZES: [&[&str]; 8] = [
     &["mono"],
@@ -24,6 +25,11 @@ const POLYOMINOES: &str = "M=# D=## I=### V=##/#. I=#### L=###/#.. O=##/## S=.##
     L=####/#... N=###./..## P=###/##. T=###/.#./.#. U=#.#/### V=#../#../### W=#../##./.## X=.#./###/.#. \
     Y=####/.#.. Z=##./.#./.##";
 const SOMA: &str = "V=##/#. L=###/#.. T=###/.#. Z=##./.## A=2#/.# B=#2/#. P=2#/#.";
+/// The pieces of Kanoodle and Lonpos, with the letters of their booklets.
+const KANOODLE: &str = "A=###/#.. B=###/##. C=####/#... D=####/.#.. E=###./..## F=##/#. G=#../#../### H=#../##./.## \
+    I=#.#/### J=#### K=##/## L=.#./###/.#.";
+const IQ_PUZZLER_PRO: &str = "A=##/#. B=###/#.. C=###/.#. D=.##/##. E=###/##. F=.##/##./.#. G=####/#... H=####/.#.. \
+    I=###./..## J=#.#/### K=#../#../### L=#../##./.##";
 
 fn drawn(table: &str) -> impl Iterator<Item = Piece> {
     table.split(' ').filter_map(|entry| entry.split_once('=')).map(|(name, rows)| {
@@ -65,9 +71,15 @@ fn family(name: &str) -> Option<(Grid, usize)> {
     }
     let (grid, stem) = (stem(&["minoes", "minos", "mino"]).map(|stem| (Grid::Square, stem)))
         .or(stem(&["cubes", "cube"]).map(|stem| (Grid::Cube, stem)))
+        .or(stem(&["spheres", "sphere"]).map(|stem| (Grid::Sphere, stem)))
         .or(stem(&["hexes", "hex"]).map(|stem| (Grid::Hexagon, stem)))?;
     let size = SIZES.iter().position(|prefixes| prefixes.contains(&stem))? + 1;
-    (grid != Grid::Cube || size <= 6).then_some((grid, size))
+    let largest = match grid {
+        Grid::Cube => 6,
+        Grid::Sphere => 5,
+        _ => SIZES.len(),
+    };
+    (size <= largest).then_some((grid, size))
 }
 
 /// A set by its name, which may end in `:` and the letters of the pieces wanted.
@@ -78,11 +90,13 @@ fn named(text: &str) -> Result<(Grid, Vec<Piece>)> {
     let sided = name.strip_prefix("one-sided-");
     let (grid, pieces) = match family(sided.unwrap_or(&name)) {
         None if name == "soma" => (Grid::Cube, drawn(SOMA).collect()),
+        None if name == "kanoodle" || name == "lonpos" => (Grid::Square, drawn(KANOODLE).collect()),
+        None if name == "iq-puzzler-pro" => (Grid::Square, drawn(IQ_PUZZLER_PRO).collect()),
         Some((Grid::Square, size)) if size <= 5 && sided.is_none() => {
             (Grid::Square, drawn(POLYOMINOES).filter(|piece| piece.cells.len() == size).collect())
         }
         Some((grid, size)) => {
-            let flip = grid != Grid::Cube && sided.is_none();
+            let flip = !grid.is_solid() && sided.is_none();
             let piece = |(shape, index): (Shape, usize)| {
                 let name = super::letter(index).map_or_else(|| (index + 1).to_string(), String::from);
                 Piece { flip: sided.map(|_| false), ..Piece::new(name, shape.cells()) }
@@ -90,8 +104,10 @@ fn named(text: &str) -> Result<(Grid, Vec<Piece>)> {
             (grid, polyforms(grid, size, flip).into_iter().zip(0..).map(piece).collect::<Vec<_>>())
         }
         None => bail!(
-            "there is no set `{name}`: choose soma, dominoes to octominoes, dicubes to hexacubes, dihexes to \
-             octahexes or diamonds to octiamonds, a flat set perhaps with one-sided- before it"
+            "there is no set `{name}`: choose soma, kanoodle, iq-puzzler-pro, \
+             dominoes to octominoes, dicubes to hexacubes, dihexes \
+             to octahexes, diamonds to octiamonds or dispheres to pentaspheres, a flat set perhaps with one-sided- \
+             before it"
         ),
     };
     let Some(wanted) = wanted else { return Ok((grid, pieces)) };
@@ -117,9 +133,16 @@ impl Puzzle {
     pub fn add_pieces(&mut self, names: &str) -> Result<()> {
         for name in names.split(',') {
             let (grid, pieces) = named(name.trim())?;
-            self.adopt(grid)
-                .map_err(|_| Error::new(format!("the {} belong on another grid", name.trim())))?;
-            self.pieces.extend(pieces);
+            if self.is_blank() {
+                self.grid = grid;
+            } else if !self.grid.holds(grid) {
+                if !grid.holds(self.grid) {
+                    bail!("the {} belong on another grid", name.trim());
+                }
+                // A flat board stays a layer.
+                self.move_to(self.grid.as_spheres().filter(|_| grid.is_spheres()).unwrap_or(grid));
+            }
+            self.take_pieces(grid, pieces);
         }
         Ok(())
     }

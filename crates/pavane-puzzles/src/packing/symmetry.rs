@@ -7,9 +7,10 @@
 use foldhash::{HashMap, HashSet};
 use pavane::{Group, GroupError, Limits, OptionId, Stop};
 
-use super::grid::{Motion, Shape, add, bounds, is_even, subtract};
+use super::grid::{Cell, Motion, add, bounds, subtract};
 use super::model::Model;
 use super::placements::{Placements, SITE_WORK};
+use super::shape::Shape;
 use super::{Grid, Puzzle};
 
 /// What a placement takes in the index of all, and then for each symmetry.
@@ -42,7 +43,7 @@ pub(super) fn symmetries(
     }
     let poses = Poses::new(puzzle.grid, placements);
     let mut found = Vec::<Symmetry>::new();
-    for motion in puzzle.grid.motions() {
+    for &motion in puzzle.grid.motions() {
         meter.spend(SITE_WORK * puzzle.board.len() as u64)?;
         let Some(sites) = move_board(puzzle, placements, motion) else { continue };
         memory
@@ -67,7 +68,7 @@ pub(super) fn symmetries(
         let possible = pairs().zip(movable).all(|((kind, _), movable)| movable || kind.least == 0);
         let total = !images.contains(&None) && pairs().all(|(a, b)| (a.least, a.most) == (b.least, b.most));
         if possible && !found.iter().any(|other| other.placements == images && other.sites == sites) {
-            found.push(Symmetry { reflects: motion.reflects, sites, placements: images, total });
+            found.push(Symmetry { reflects: motion.reflects(), sites, placements: images, total });
         }
     }
     Ok(found)
@@ -77,15 +78,15 @@ pub(super) fn symmetries(
 fn move_board(puzzle: &Puzzle, placements: &Placements, motion: Motion) -> Option<Vec<usize>> {
     let fixed = placements.fixed.iter().flat_map(|placed| &placed.sites);
     let used = placements.open.iter().chain(fixed).copied();
-    let moved = |site: usize| puzzle.grid.apply(motion, puzzle.board[site].cell);
-    let corner = bounds(used.clone().map(|site| puzzle.board[site].cell)).0;
-    let shift = subtract(corner, bounds(used.clone().map(moved)).0);
-    if puzzle.grid == Grid::Triangle && !is_even(shift) {
+    let cells = used.clone().map(|site| puzzle.board[site].cell);
+    let moved: Vec<Cell> = cells.clone().map(|cell| puzzle.grid.apply(motion, cell)).collect();
+    let shift = subtract(bounds(cells).0, bounds(moved.iter().copied()).0);
+    if !puzzle.grid.slides(shift) {
         return None;
     }
     let mut sites: Vec<usize> = (0..puzzle.board.len()).collect();
-    for site in used {
-        sites[site] = *placements.site_at.get(&add(moved(site), shift))?;
+    for (site, moved) in used.zip(moved) {
+        sites[site] = *placements.site_at.get(&add(moved, shift))?;
         let from = &puzzle.board[site];
         let to = &puzzle.board[sites[site]];
         if (from.need, from.colour) != (to.need, to.colour) {
@@ -105,11 +106,11 @@ fn move_board(puzzle: &Puzzle, placements: &Placements, motion: Motion) -> Optio
 
 /// The shapes that motions make of the pieces, by number. Equal shapes have one number.
 struct Poses {
-    motions: Vec<Motion>,
-    /// For each kind, what each motion makes of its first shape.
+    motions: &'static [Motion],
+    /// What each motion makes of a root: the first shape of a kind, and any that no motion makes of an earlier one.
     images: Vec<Vec<usize>>,
-    /// For each of the kinds' shapes, its number and a motion that makes it of the first.
-    own: Vec<(usize, Motion)>,
+    /// For each of the kinds' shapes, its number, a root, and a motion that makes it of that.
+    own: Vec<(usize, usize, Motion)>,
     /// The kinds that have just these shapes.
     alike: HashMap<Vec<usize>, Vec<usize>>,
 }
@@ -125,19 +126,21 @@ impl Poses {
         };
         for (index, kind) in placements.kinds.iter().enumerate() {
             let shapes = &placements.shapes[kind.shapes.clone()];
-            let images: Vec<usize> =
-                poses.motions.iter().map(|&motion| number(shapes[0].moved(grid, motion))).collect();
+            let first_root = poses.images.len();
             let mut own: Vec<usize> = shapes.iter().cloned().map(&mut number).collect();
-            for &shape in &own {
-                let motion = images
-                    .iter()
-                    .position(|&image| image == shape)
-                    .expect("a piece lies only as it can move");
-                poses.own.push((shape, poses.motions[motion]));
+            for (shape, &own) in shapes.iter().zip(&own) {
+                let from =
+                    |root: usize| Some((root, poses.images[root].iter().position(|&image| image == own)?));
+                let (root, motion) = (first_root..poses.images.len()).find_map(from).unwrap_or_else(|| {
+                    poses.images.push(
+                        poses.motions.iter().map(|&motion| number(shape.moved(grid, motion))).collect(),
+                    );
+                    (poses.images.len() - 1, 0)
+                });
+                poses.own.push((own, root, poses.motions[motion]));
             }
             own.sort_unstable();
             poses.alike.entry(own).or_default().push(index);
-            poses.images.push(images);
         }
         poses
     }
@@ -151,11 +154,12 @@ impl Poses {
             shapes.sort_unstable();
             self.alike.get(&shapes).map_or(&[][..], Vec::as_slice)
         };
-        for (kind, images) in self.images.iter().enumerate() {
+        for kind in 0..placements.kinds.len() {
             let own = &self.own[placements.kinds[kind].shapes.clone()];
-            let turned = |&(_, first): &(usize, Motion)| {
+            let turned = |&(_, root, first): &(usize, usize, Motion)| {
                 let both = motion.after(first);
-                images[self.motions.iter().position(|&other| other == both).expect("the motions are a group")]
+                self.images[root]
+                    [self.motions.iter().position(|&other| other == both).expect("the motions are a group")]
             };
             let moved: Vec<usize> = own.iter().map(turned).collect();
             // Pieces of one shape that are told apart pair off with their mirror images in order.

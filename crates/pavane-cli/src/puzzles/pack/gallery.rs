@@ -6,14 +6,15 @@ use std::ops::ControlFlow;
 
 use pavane::report::{Exact, List, Report};
 use pavane::{Settings, Stop};
-use pavane_puzzles::packing::{Grid, Packer, Packing, Painter, Placed, Puzzle};
+use pavane_puzzles::Solutions;
+use pavane_puzzles::packing::{Packer, Packing, Painter, Placed, Puzzle};
 use serde::Serialize;
 
 use crate::output::{Output, note};
-use crate::puzzles::shows_colours;
+use crate::puzzles::{shows_colours, write_sheet};
 use crate::stopping;
 
-/// The most packings on one contact sheet.
+/// The most packings on one sheet.
 pub const MOST_DRAWN: usize = 5000;
 
 /// The most cells on one, over all its packings, unless it has just one.
@@ -68,7 +69,7 @@ impl<'a> Gallery<'a> {
         if let Some(out) = &mut self.out {
             let painter = self.painter.get_or_init(|| Painter::new(self.puzzle));
             if let Some(listing) = &mut self.listing {
-                let first_axis = usize::from(self.puzzle.grid != Grid::Cube);
+                let first_axis = usize::from(!self.puzzle.grid.is_solid());
                 let piece = |placed: &Placed| PlacedPiece {
                     cells: placed
                         .sites
@@ -113,17 +114,16 @@ impl<'a> Gallery<'a> {
         written.map(|()| outcome.into_parts().1)
     }
 
-    pub fn draw(&self, mut picture: Output) -> io::Result<()> {
-        if self.drawn.is_empty() {
+    pub fn draw(&self, picture: Output, solutions: Solutions) -> io::Result<()> {
+        if self.drawn.is_empty() && solutions == Solutions::Inside {
             note("no picture was drawn");
             return Ok(());
         }
-        if self.shown > self.drawn.len() as u64 {
+        if self.shown > self.drawn.len() as u64 && solutions != Solutions::None {
             note(format_args!("the picture shows the first {}", self.drawn.len()));
         }
         let painter = self.painter.get_or_init(|| Painter::new(self.puzzle));
-        picture.write_all(painter.svg(&self.drawn).as_bytes())?;
-        picture.finish()
+        write_sheet(&painter.sheet(&self.drawn, solutions), picture)
     }
 
     /// Ends the JSON list, if there is one, with its length and the fields of `report`.

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 use pavane::report::{self, Report, Status};
 use pavane::{BigUint, Stop};
-use pavane_puzzles::packing::{self, Board, Need, Packer, Pieces, Puzzle, Source, parse_copies};
+use pavane_puzzles::Solutions;
+use pavane_puzzles::packing::{self, Board, Grid, Need, Packer, Pieces, Puzzle, Source, parse_copies};
 
 use self::gallery::{Gallery, MOST_DRAWN};
 use super::{Run, blame, emit};
@@ -28,6 +29,7 @@ Of a BurrTools file the assemblies are found. Whether they can be taken apart is
 Examples:
   pavane pack --pieces pentominoes --board 6x10
   pavane pack --pieces soma --board 3x3x3 --count --distinct
+  pavane pack --pieces kanoodle --board pyramid-5 -o pyramid.svg
   pavane pack calendar.txt --block Jan,2 -o today.svg
   pavane pack burr.xmpuzzle --problem 2 --all --distinct")]
 #[command(group = clap::ArgGroup::new("question").args(["all", "limit", "count", "unique", "fullest", "emit"]))]
@@ -57,9 +59,12 @@ pub struct Args {
     emit: bool,
     #[command(flatten)]
     json: Json,
-    /// Also draw the packing, or a contact sheet of them, as SVG; `-` prints the picture alone
+    /// Also draw the packing, or pages of them, as .svg or .html; `-` prints the picture alone
     #[arg(short, long, value_name = "PICTURE.svg", conflicts_with = "emit")]
     output: Option<PathBuf>,
+    /// With apart, the picture starts with the empty board and the pieces; with none, it has only those
+    #[arg(long, value_name = "WHERE", requires = "output")]
+    solutions: Option<Solutions>,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -70,12 +75,16 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Puzzle")]
 struct Changes {
-    /// Built-in sets, such as pentominoes, soma, hexiamonds or tetrominoes:LT
+    /// Built-in sets, such as pentominoes, soma, kanoodle, hexiamonds or tetrominoes:LT
     #[arg(long, value_name = "SETS")]
     pieces: Option<String>,
-    /// The board's size, such as 6x10, 3x4x5 or hexagon-4
+    /// The board's size, such as 6x10, 3x4x5, hexagon-4, pyramid-5 or tetrahedron-4
     #[arg(long, value_name = "SIZE")]
     board: Option<String>,
+    /// The grid, where the pieces and the board leave it open: square, cube, hexagon, triangle, prism, sphere,
+    /// hex-sphere, rhombic or tetra-octa
+    #[arg(long, value_name = "NAME")]
+    grid: Option<Grid>,
     /// Which problem of a BurrTools file, from 1
     #[arg(long, value_name = "N")]
     problem: Option<usize>,
@@ -105,6 +114,7 @@ struct Changes {
 impl Changes {
     fn parsed(&self) -> packing::Changes {
         let mut changes = packing::Changes::default();
+        changes.grid = self.grid;
         changes.pieces = self.pieces.clone().map(Pieces::Sets);
         changes.board = self.board.clone().map(Board::Size);
         changes.optional = self.optional.clone();
@@ -171,8 +181,11 @@ impl Args {
         );
         let mut files = Files::reading(input);
         let mut out = (!prints_picture).then(|| files.stdout()).transpose()?;
-        let picture =
-            self.output.as_deref().map(|path| files.create(Some(path), &[Kind::Svg])).transpose()?;
+        let picture = self
+            .output
+            .as_deref()
+            .map(|path| files.create(Some(path), &[Kind::Svg, Kind::Html]))
+            .transpose()?;
         if let Some(out) = out.as_ref().filter(|_| self.count) {
             prepare_empty_count(out, self.json, None);
         }
@@ -208,7 +221,7 @@ impl Args {
             if self.count { Report::count(findings.count.clone(), findings.stop) } else { status.into() };
         report.of = is_burrtools.then(|| "assemblies".into());
         if let Some(picture) = picture {
-            gallery.draw(picture)?;
+            gallery.draw(picture, self.solutions.unwrap_or(Solutions::Inside))?;
         }
         gallery.close(report.clone())?;
         let noun = if is_burrtools { "assembly" } else { "packing" };

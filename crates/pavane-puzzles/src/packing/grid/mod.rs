@@ -1,9 +1,21 @@
-//! The four grids: their cells, neighbours, rotations and reflections.
+//! The grids. All that differs between them is in a [description](descriptions), and the rest follows from it.
 //!
-//! A cell is named by where it stands in a drawing. Each grid also has lattice coordinates in which every
-//! rotation and reflection just permutes and negates the three axes.
+//! A cell is named by where it stands in a drawing. Its *centre* is in coordinates in which each rotation and
+//! reflection is a matrix of whole numbers.
 
+mod descriptions;
+mod motion;
+#[cfg(test)]
+mod tests;
+
+use std::array::from_fn;
+use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::TAU;
 use std::str::FromStr;
+use std::sync::OnceLock;
+
+use descriptions::{DESCRIPTIONS, Description};
+pub(super) use motion::Motion;
 
 use crate::error::bail;
 use crate::{Error, Result};
@@ -26,87 +38,166 @@ pub enum Grid {
     Hexagon,
     /// Triangles in the plane, pointing up and down by turns.
     Triangle,
+    /// Layers of triangles.
+    Prism,
+    /// Stacked spheres, in square layers. A sphere rests on the one in its place, and on those to the right of it,
+    /// below it, and both.
+    Sphere,
+    /// The same stack, in layers of hexagons. A sphere rests on the one in its place and the two below it.
+    HexSphere,
+    /// Cubes cut into 24 tetrahedra. Each is a block of 5x5x5 places, as in BurrTools.
+    Rhombic,
+    /// Tetrahedra, and octahedra in eighths. Each cube of five cells is a block of 3x3x3 places, as in BurrTools.
+    TetraOcta,
 }
 
-/// A rotation or a reflection about the origin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Motion {
-    axes: [usize; 3],
-    signs: [i32; 3],
-    pub(super) reflects: bool,
+/// What follows from a description.
+struct Lattice {
+    motions: Vec<Motion>,
+    /// Each cell that is its own home, with the steps to its neighbours.
+    homes: Vec<(Cell, Vec<Cell>)>,
 }
 
-impl Motion {
-    /// The motion that does `first`, and then this one.
-    pub(super) fn after(self, first: Self) -> Self {
-        let signs = [0, 1, 2].map(|axis| self.signs[axis] * first.signs[self.axes[axis]]);
-        Self {
-            axes: self.axes.map(|axis| first.axes[axis]),
-            signs,
-            reflects: self.reflects != first.reflects,
+impl Lattice {
+    fn new(grid: Grid) -> Self {
+        let description = grid.description();
+        let motions = motion::generated(description.turns, description.mirror);
+        let mut steps: BTreeMap<Cell, BTreeSet<Cell>> = BTreeMap::new();
+        for &motion in &motions {
+            for pair in description.touching {
+                let [a, b] = pair.map(|cell| grid.apply(motion, cell));
+                steps.entry(grid.home(a)).or_default().insert(subtract(b, a));
+                steps.entry(grid.home(b)).or_default().insert(subtract(a, b));
+            }
         }
+        let clockwise = |steps: BTreeSet<Cell>| {
+            let mut steps = Vec::from_iter(steps);
+            steps.sort_by_key(|&[layer, row, column]| {
+                (layer != 0, f64::from(column).atan2(f64::from(-row)).rem_euclid(TAU).to_bits())
+            });
+            steps
+        };
+        Self { motions, homes: steps.into_iter().map(|(home, steps)| (home, clockwise(steps))).collect() }
     }
 }
 
 impl Grid {
+    fn description(self) -> &'static Description {
+        &DESCRIPTIONS[self as usize]
+    }
+
+    fn lattice(self) -> &'static Lattice {
+        static LATTICES: [OnceLock<Lattice>; DESCRIPTIONS.len()] =
+            [const { OnceLock::new() }; DESCRIPTIONS.len()];
+        LATTICES[self as usize].get_or_init(|| Lattice::new(self))
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.description().names[0]
+    }
+
+    /// Whether it has layers.
+    pub fn is_solid(self) -> bool {
+        self.layer() != self
+    }
+
+    pub(super) fn is_spheres(self) -> bool {
+        matches!(self, Self::Sphere | Self::HexSphere)
+    }
+
+    /// The flat grid in which a layer is drawn.
+    pub(super) fn layer(self) -> Self {
+        self.description().layer
+    }
+
+    /// The places along each side of a cube that is cut into cells, or else 1.
+    pub(super) fn block(self) -> i32 {
+        self.description().block
+    }
+
     /// Every rotation and reflection, the identity first and the rotations before the reflections.
-    pub(super) fn motions(self) -> Vec<Motion> {
-        let orders = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]];
-        let mut motions = Vec::new();
-        for (index, axes) in orders.into_iter().enumerate() {
-            for negated in 0..8u32 {
-                let signs = [0, 1, 2].map(|axis| 1 - 2 * (negated >> axis & 1) as i32);
-                let odd_order = index >= 3;
-                let odd_signs = negated.count_ones() % 2 == 1;
-                let (belongs, reflects) = match self {
-                    Self::Cube => (true, odd_order != odd_signs),
-                    Self::Square => (axes[0] == 0 && signs[0] == 1, odd_order != odd_signs),
-                    Self::Hexagon | Self::Triangle => (negated % 7 == 0, odd_order),
-                };
-                if belongs {
-                    motions.push(Motion { axes, signs, reflects });
-                }
-            }
-        }
-        motions.sort_by_key(|motion| motion.reflects);
-        motions
+    pub(super) fn motions(self) -> &'static [Motion] {
+        &self.lattice().motions
+    }
+
+    /// The reflection from left to right.
+    pub(super) fn mirror(self) -> Motion {
+        self.description().mirror
+    }
+
+    pub(super) fn centre(self, cell: Cell) -> [i32; 3] {
+        (self.description().centre)(cell)
+    }
+
+    pub(super) fn cell_at(self, centre: [i32; 3]) -> Cell {
+        (self.description().cell_at)(centre)
     }
 
     /// Where a motion takes a cell.
     pub(super) fn apply(self, motion: Motion, cell: Cell) -> Cell {
-        let [_, row, column] = cell;
-        let lattice = match self {
-            Self::Square | Self::Cube => cell,
-            Self::Hexagon => [(column - row) / 2, row, -(column + row) / 2],
-            // Twice the number of the strip in each direction, offset so that the origin is a corner.
-            Self::Triangle => {
-                [2 * (column + row).div_euclid(2) - 1, 1 - 2 * (column - row + 1).div_euclid(2), 1 - 2 * row]
-            }
-        };
-        let [a, b, c] = [0, 1, 2].map(|axis| motion.signs[axis] * lattice[motion.axes[axis]]);
-        match self {
-            Self::Square | Self::Cube => [a, b, c],
-            Self::Hexagon => [0, b, 2 * a + b],
-            Self::Triangle => [0, (1 - c) / 2, (a - b) / 2 + 1],
-        }
+        self.cell_at(motion.apply(self.centre(cell)))
     }
 
-    /// The cell at or beside the origin that `cell` can slide to.
+    /// The place near the origin that `cell` can slide to.
     pub(super) fn home(self, cell: Cell) -> Cell {
-        [0, 0, i32::from(self == Self::Triangle && !is_even(cell))]
+        (self.description().home)(cell)
     }
 
-    /// The cells that share a side with `cell`. In the plane they go clockwise.
+    /// Whether the whole grid can slide by this much.
+    pub(super) fn slides(self, shift: Cell) -> bool {
+        self.home(shift) == [0; 3]
+    }
+
+    fn steps(self, cell: Cell) -> Option<&'static [Cell]> {
+        let home = self.home(cell);
+        self.lattice().homes.iter().find(|known| known.0 == home).map(|known| &known.1[..])
+    }
+
+    /// Whether a cell stands in this place.
+    pub(super) fn has(self, cell: Cell) -> bool {
+        (self.is_solid() || cell[0] == 0) && self.steps(cell).is_some()
+    }
+
+    /// The cells that touch `cell`: those in its layer first, clockwise from the top.
     pub(super) fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        const AROUND: [Cell; 6] = [[0, -1, 0], [0, 0, 1], [0, 1, 0], [0, 0, -1], [-1, 0, 0], [1, 0, 0]];
-        let steps: &[Cell] = match self {
-            Self::Square => &AROUND[..4],
-            Self::Cube => &AROUND,
-            Self::Hexagon => &[[0, -1, 1], [0, 0, 2], [0, 1, 1], [0, 1, -1], [0, 0, -2], [0, -1, -1]],
-            Self::Triangle if is_even(cell) => &[[0, 0, 1], [0, 1, 0], [0, 0, -1]],
-            Self::Triangle => &[[0, -1, 0], [0, 0, 1], [0, 0, -1]],
+        self.steps(cell).unwrap_or_default().iter().map(move |&step| add(cell, step))
+    }
+
+    /// Whether the sums of the coordinates colour it like a chessboard.
+    pub(super) fn is_chequered(self) -> bool {
+        self.lattice().homes.iter().flat_map(|home| &home.1).all(|step| step.iter().sum::<i32>() % 2 != 0)
+    }
+
+    /// Whether shapes of another grid can lie in this one.
+    pub(super) fn holds(self, other: Self) -> bool {
+        let is_stacked = self.layer() == other && self.block() == 1;
+        self == other || is_stacked || (self.is_spheres() && other.as_spheres().is_some())
+    }
+
+    /// A cell of a grid that this one [holds](Self::holds), as one of its own.
+    pub(super) fn take(self, from: Self, cell: Cell) -> Cell {
+        from.as_spheres().filter(|_| self.is_spheres()).map_or(cell, |from| self.cell_at(from.centre(cell)))
+    }
+
+    /// The stack of spheres that has its cells in the same places.
+    pub(super) fn as_spheres(self) -> Option<Self> {
+        [Self::Sphere, Self::HexSphere]
+            .into_iter()
+            .find(|&spheres| [spheres, spheres.layer()].contains(&self))
+    }
+}
+
+impl FromStr for Grid {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let plain = name.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+        let is_named = |it: &&Description| it.names.contains(&plain.trim_end_matches('s'));
+        let Some(description) = DESCRIPTIONS.iter().find(is_named) else {
+            let names = DESCRIPTIONS.each_ref().map(|it| it.names[0]).join(", ");
+            bail!("there is no grid `{}`: they are {names}", name.trim());
         };
-        steps.iter().map(move |&step| add(cell, step))
+        Ok(description.grid)
     }
 }
 
@@ -115,80 +206,17 @@ pub(super) fn is_even([_, row, column]: Cell) -> bool {
 }
 
 pub(super) fn add(a: Cell, b: Cell) -> Cell {
-    [0, 1, 2].map(|axis| a[axis] + b[axis])
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
 pub(super) fn subtract(a: Cell, b: Cell) -> Cell {
-    [0, 1, 2].map(|axis| a[axis] - b[axis])
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
 /// The least and the greatest coordinate on each axis.
-pub(super) fn bounds(cells: impl Iterator<Item = Cell> + Clone) -> (Cell, Cell) {
-    let along = |axis: usize| cells.clone().map(move |cell| cell[axis]);
-    (
-        [0, 1, 2].map(|axis| along(axis).min().unwrap_or(0)),
-        [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0)),
-    )
-}
-
-/// Cells with a colour each, in reading order and slid home, so that equal shapes compare equal.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Shape(pub(super) Vec<(Cell, u8)>);
-
-impl Shape {
-    pub(super) fn new(grid: Grid, mut cells: Vec<(Cell, u8)>) -> Self {
-        cells.sort_unstable();
-        if let Some(&(first, _)) = cells.first() {
-            let shift = subtract(grid.home(first), first);
-            for (cell, _) in &mut cells {
-                *cell = add(*cell, shift);
-            }
-        }
-        Self(cells)
-    }
-
-    pub(super) fn plain(grid: Grid, cells: impl IntoIterator<Item = Cell>) -> Self {
-        Self::new(grid, cells.into_iter().map(|cell| (cell, 0)).collect())
-    }
-
-    pub(super) fn moved(&self, grid: Grid, motion: Motion) -> Self {
-        Self::new(grid, self.0.iter().map(|&(cell, colour)| (grid.apply(motion, cell), colour)).collect())
-    }
-
-    /// The different ways in which the shape can lie, sorted. A flip without turning is left to right.
-    pub(super) fn orientations(&self, grid: Grid, turn: bool, flip: bool) -> Vec<Self> {
-        let mut all = vec![self.clone()];
-        if flip {
-            all.push(Self::new(
-                grid,
-                self.0.iter().map(|&([l, r, c], colour)| ([l, r, -c], colour)).collect(),
-            ));
-        }
-        if turn {
-            let rotations = grid.motions().into_iter().filter(|motion| !motion.reflects);
-            all =
-                rotations.flat_map(|motion| all.iter().map(move |shape| shape.moved(grid, motion))).collect();
-        }
-        all.sort_unstable();
-        all.dedup();
-        all
-    }
-
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
-        self.0.iter().map(|&(cell, _)| cell)
-    }
-}
-
-impl FromStr for Grid {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Ok(match name.trim().to_ascii_lowercase().trim_end_matches('s') {
-            "square" => Self::Square,
-            "cube" | "cubic" => Self::Cube,
-            "hexagon" | "hexagonal" | "hex" => Self::Hexagon,
-            "triangle" | "triangular" => Self::Triangle,
-            _ => bail!("there is no grid `{}`: choose square, cube, hexagon or triangle", name.trim()),
-        })
-    }
+pub(super) fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, Cell) {
+    let widened = |(least, most): (Cell, Cell), (cell, _): (Cell, Cell)| {
+        (from_fn(|axis| least[axis].min(cell[axis])), from_fn(|axis| most[axis].max(cell[axis])))
+    };
+    cells.map(|cell| (cell, cell)).reduce(widened).unwrap_or_default()
 }

@@ -1,186 +1,220 @@
-//! Packings as SVG: outlined pieces, and for solids an isometric view beside the layers.
+//! Packings as SVG: outlined pieces, and for solids a view from above beside the layers.
 
-use super::grid::{Cell, Grid, add, is_even};
+mod layer;
+mod solid;
+mod spheres;
+
+use super::grid::{Cell, Grid};
 use super::paint::{PALETTE, Painter};
-use super::{Need, Packing};
-use crate::svg::{INK, Picture, Point, frame, polyline};
+use super::{Need, Packing, Placed, Puzzle, Site};
+use crate::sheet::{Figure, READING_SCALE, Section, WORKING_SCALE};
+use crate::svg::{Picture, Point};
+use crate::{Sheet, Solutions};
 
-/// The side of a square, and the width of a hexagon.
+/// The side of a square, and the width of a hexagon or a sphere.
 const UNIT: f64 = 36.0;
 const SINE_60: f64 = 0.866_025_403_784_438_6;
 const FAINT: &str = r#" stroke-opacity=".14""#;
+const BOLD: &str = r#" font-weight="bold""#;
+/// A cell that is empty, and one that is blocked.
+const EMPTY: [u8; 3] = [0xf6, 0xf7, 0xf9];
+const BLOCKED: [u8; 3] = [0x45, 0x4d, 0x5c];
+
+/// The most pieces that are drawn under an empty board.
+const MOST_PIECES_DRAWN: usize = 200;
 
 fn shade([red, green, blue]: [u8; 3], light: f64) -> String {
     let [red, green, blue] = [red, green, blue].map(|channel| (f64::from(channel) * light) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// A cell's corners, clockwise, so that side `i` faces its neighbour `i`.
-fn corners(grid: Grid, cell: Cell) -> Vec<Point> {
-    let row = f64::from(cell[1]);
-    let column = f64::from(cell[2]);
-    let (steps, width, height): (&[Point], f64, f64) = match grid {
-        Grid::Square | Grid::Cube => (&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)], 1.0, 1.0),
-        Grid::Hexagon => {
-            const THIRD: f64 = 1.0 / 3.0;
-            (
-                &[(1.0, 0.0), (2.0, THIRD), (2.0, 1.0), (1.0, 1.0 + THIRD), (0.0, 1.0), (0.0, THIRD)],
-                0.5,
-                SINE_60,
-            )
-        }
-        Grid::Triangle if is_even(cell) => (&[(1.0, 0.0), (2.0, 1.0), (0.0, 1.0)], 0.7, 1.4 * SINE_60),
-        Grid::Triangle => (&[(0.0, 0.0), (2.0, 0.0), (1.0, 1.0)], 0.7, 1.4 * SINE_60),
-    };
-    steps.iter().map(|(x, y)| ((column + x) * width * UNIT, (row + y) * height * UNIT)).collect()
+/// Where a point in space is drawn, and how near the eye it is. The axes are those of a cell, in cells' widths.
+fn project([up, towards, right]: [f64; 3]) -> (Point, f64) {
+    // No face or row of any grid is seen edge on from here.
+    let (turn_sine, turn_cosine) = 0.38_f64.sin_cos();
+    let (tilt_sine, tilt_cosine) = 0.52_f64.sin_cos();
+    let x = right * turn_cosine - towards * turn_sine;
+    let near = towards * turn_cosine + right * turn_sine;
+    ((UNIT * x, UNIT * (near * tilt_sine - up * tilt_cosine)), near * tilt_cosine + up * tilt_sine)
 }
 
 /// One packing, ready to draw.
 struct Scene<'a> {
     painter: &'a Painter<'a>,
+    grid: Grid,
     packing: &'a Packing,
     owners: Vec<Option<usize>>,
     colours: Vec<usize>,
+    letters: Vec<char>,
+    /// Each with its cell, in reading order.
+    sites: Vec<(Cell, usize)>,
 }
 
 impl Painter<'_> {
-    /// One packing as an SVG file, or several as a contact sheet.
+    /// One packing as an SVG file, or several on numbered pages.
     pub fn svg(&self, packings: &[Packing]) -> String {
-        let draw = |packing| {
-            Scene { painter: self, packing, owners: self.owners(packing), colours: self.colours(packing) }
-                .draw()
+        self.sheet(packings, Solutions::Inside).to_svg()
+    }
+
+    /// Packings for printing. Unless the solutions are inside, the empty board and the pieces come first.
+    pub fn sheet(&self, packings: &[Packing], solutions: Solutions) -> Sheet {
+        let title = &self.puzzle.title;
+        let mut sections = Vec::new();
+        if solutions != Solutions::Inside {
+            let board = Figure { caption: "The board".into(), picture: self.draw(&self.start()) };
+            let pieces = Figure { caption: "The pieces".into(), picture: self.draw_pieces() };
+            sections.push(Section {
+                heading: title.clone(),
+                figures: vec![board, pieces],
+                least_scale: WORKING_SCALE,
+            });
+        }
+        if solutions != Solutions::None {
+            let figure = |(packing, number): (&Packing, usize)| Figure {
+                caption: number.to_string(),
+                picture: self.draw(packing),
+            };
+            let heading = match (solutions, title.is_empty()) {
+                (Solutions::Inside, _) => title.clone(),
+                (_, true) => "Solutions".into(),
+                (_, false) => format!("{title}: solutions"),
+            };
+            let figures = packings.iter().zip(1..).map(figure).collect();
+            sections.push(Section { heading, figures, least_scale: READING_SCALE });
+        }
+        Sheet::new(if title.is_empty() { "Packing" } else { title }, &sections)
+    }
+
+    /// The fixed pieces alone.
+    fn start(&self) -> Packing {
+        let fixed = self.puzzle.pieces.iter().enumerate().filter_map(|(piece, own)| {
+            let sites = own.fixed.as_ref()?.iter().filter_map(|cell| self.site_at.get(cell).copied());
+            Some(Placed { piece, sites: sites.collect() })
+        });
+        Packing { pieces: fixed.collect() }
+    }
+
+    fn scene<'a>(&'a self, packing: &'a Packing) -> Scene<'a> {
+        let mut sites: Vec<(Cell, usize)> = self.puzzle.board.iter().map(|site| site.cell).zip(0..).collect();
+        sites.sort_unstable();
+        Scene {
+            painter: self,
+            grid: self.puzzle.grid,
+            packing,
+            owners: self.owners(packing),
+            colours: self.colours(packing),
+            letters: self.letters(packing),
+            sites,
+        }
+    }
+
+    fn draw(&self, packing: &Packing) -> Picture {
+        self.scene(packing).draw()
+    }
+
+    /// Each piece by itself, over its name and its number of copies.
+    fn draw_pieces(&self) -> Picture {
+        let pieces = &self.puzzle.pieces;
+        let draw = |index: usize| {
+            let piece = &pieces[index];
+            let board = piece.cells.iter().map(|&(cell, _)| Site::new(cell, Need::Required)).collect();
+            let alone =
+                Puzzle { grid: self.puzzle.grid, board, pieces: vec![piece.clone()], ..Puzzle::default() };
+            let packing =
+                Packing { pieces: vec![Placed { piece: 0, sites: (0..piece.cells.len()).collect() }] };
+            let painter = Painter::new(&alone);
+            let scene =
+                Scene { colours: vec![index % PALETTE.len()], letters: vec![' '], ..painter.scene(&packing) };
+            let picture = if scene.is_flat() { scene.draw() } else { scene.view(0.0) };
+            let name = self.puzzle.piece_name(index);
+            let caption = match (*piece.copies.start(), *piece.copies.end()) {
+                (1, 1) => name,
+                (least, usize::MAX) => format!("{name} × {least} or more"),
+                (least, most) if least == most => format!("{name} × {least}"),
+                (least, most) => format!("{name} × {least} to {most}"),
+            };
+            captioned(picture, &caption)
         };
-        let pictures: Vec<Picture> = packings.iter().map(draw).collect();
-        let aspect = pictures.first().map_or(1.0, |picture| (picture.height + UNIT) / (picture.width + UNIT));
-        let columns = (1.4 * aspect * pictures.len() as f64).sqrt().round() as usize;
-        let title = if self.puzzle.title.is_empty() { "Packing" } else { &self.puzzle.title };
-        Picture::sheet(&pictures, columns, UNIT).finish(title)
+        let mut pictures: Vec<Picture> = (0..pieces.len().min(MOST_PIECES_DRAWN)).map(draw).collect();
+        if pieces.len() > MOST_PIECES_DRAWN {
+            pictures.push(captioned(
+                Picture::new(UNIT, 0.0),
+                &format!("and {} more", pieces.len() - MOST_PIECES_DRAWN),
+            ));
+        }
+        Picture::sheet(&pictures, pictures.len().isqrt() + 1, UNIT / 2.0)
     }
 }
 
+fn captioned(mut picture: Picture, caption: &str) -> Picture {
+    picture.text((picture.width / 2.0, picture.height + 14.0), 13.0, "", caption);
+    picture.height += 22.0;
+    picture.with_room_for_text()
+}
+
 impl Scene<'_> {
+    fn is_flat(&self) -> bool {
+        self.painter.least[0] == self.painter.most[0] && self.grid.block() == 1
+    }
+
     fn draw(&self) -> Picture {
-        let least = self.painter.least;
-        let most = self.painter.most;
-        let sites = self.painter.puzzle.board.iter().map(|site| site.cell).zip(0..);
-        let mut sites: Vec<(Cell, usize)> = sites.collect();
-        sites.sort_unstable();
-        let grid = self.painter.puzzle.grid;
-        let frame = frame(sites.iter().flat_map(|&(cell, _)| corners(grid, cell)));
-        if least[0] == most[0] {
-            return self.layer(&sites, frame);
+        if self.grid.block() > 1 {
+            // Layers of tetrahedra would tell nobody anything, so the pieces are drawn apart too.
+            let apart = (!self.packing.pieces.is_empty()).then(|| self.view(solid::EXPLOSION));
+            return Picture::sheet(&[self.view(0.0)].into_iter().chain(apart).collect::<Vec<_>>(), 2, UNIT);
         }
-        let mut layers = Vec::new();
-        for sites in sites.chunk_by(|a, b| a.0[0] == b.0[0]) {
-            let mut layer = self.layer(sites, frame);
-            let caption = format!("layer {}", sites[0].0[0] - least[0] + 1);
-            layer.text((layer.width / 2.0, layer.height + 14.0), 13.0, "", &caption);
-            layer.height += 22.0;
-            layers.push(layer);
+        let frame = self.frame();
+        if self.is_flat() {
+            return self.layer(&self.sites, frame);
         }
+        let layer = |sites: &[(Cell, usize)]| {
+            captioned(
+                self.layer(sites, frame),
+                &format!("layer {}", sites[0].0[0] - self.painter.least[0] + 1),
+            )
+        };
+        let layers: Vec<Picture> = self.sites.chunk_by(|a, b| a.0[0] == b.0[0]).map(layer).collect();
         let columns = if layers.len() <= 4 { 4 } else { layers.len().isqrt() + 1 };
-        Picture::sheet(&[self.isometric(&sites), Picture::sheet(&layers, columns, UNIT / 2.0)], 2, UNIT)
+        Picture::sheet(&[self.view(0.0), Picture::sheet(&layers, columns, UNIT / 2.0)], 2, UNIT)
+    }
+
+    /// The whole in space, with each piece moved outwards by `explosion` times its distance from the middle.
+    fn view(&self, explosion: f64) -> Picture {
+        if self.grid.is_spheres() { self.stack() } else { self.solid(explosion) }
+    }
+
+    /// The corners of the box round any layer.
+    fn frame(&self) -> (Point, Point) {
+        if self.grid.is_spheres() { self.sphere_frame() } else { self.polygon_frame() }
+    }
+
+    fn layer(&self, sites: &[(Cell, usize)], frame: (Point, Point)) -> Picture {
+        if self.grid.is_spheres() {
+            self.sphere_layer(sites, frame)
+        } else {
+            self.polygon_layer(sites, frame)
+        }
     }
 
     fn owner(&self, cell: Cell) -> Option<usize> {
         self.owners[*self.painter.site_at.get(&cell)?]
     }
 
-    fn layer(&self, sites: &[(Cell, usize)], (origin, end): (Point, Point)) -> Picture {
-        let puzzle = self.painter.puzzle;
-        let mut picture = Picture::new(end.0 - origin.0, end.1 - origin.1);
-        let mut fills = vec![String::new(); PALETTE.len()];
-        let [mut holes, mut blocked, mut seams, mut outlines] = [const { String::new() }; 4];
-        let mut labels = Vec::new();
-        let letters = self.painter.letters(self.packing);
-        let mut labelled = vec![false; letters.len()];
-        for &(cell, site) in sites {
-            let points: Vec<Point> =
-                corners(puzzle.grid, cell).iter().map(|p| (p.0 - origin.0, p.1 - origin.1)).collect();
-            let count = points.len();
-            let centre = points
-                .iter()
-                .fold((0.0, 0.0), |sum, p| (sum.0 + p.0 / count as f64, sum.1 + p.1 / count as f64));
-            let owner = self.owners[site];
-            let fill = match owner {
-                Some(owner) => &mut fills[self.colours[owner]],
-                None if puzzle.board[site].need == Need::Blocked && puzzle.board[site].name.is_empty() => {
-                    &mut blocked
-                }
-                None => &mut holes,
-            };
-            *fill += &(polyline(points.iter().copied()) + "z");
-            for (side, next) in puzzle.grid.neighbours(cell).take(count).enumerate() {
-                let shared = self.painter.site_at.contains_key(&next);
-                if !shared || cell < next {
-                    let lines = if shared && self.owner(next) == owner { &mut seams } else { &mut outlines };
-                    *lines += &polyline([points[side], points[(side + 1) % count]]);
-                }
-            }
-            match owner {
-                // Letters tie a solid piece's layers together.
-                Some(owner)
-                    if puzzle.grid == Grid::Cube && !std::mem::replace(&mut labelled[owner], true) =>
-                {
-                    labels.push((centre, letters[owner].to_string()));
-                }
-                None if !puzzle.board[site].name.is_empty() => {
-                    labels.push((centre, puzzle.board[site].name.clone()))
-                }
-                _ => {}
-            }
-        }
-        for (fill, (colour, _)) in fills.iter().zip(PALETTE) {
-            picture.fill(fill, &shade(colour, 1.0));
-        }
-        picture.fill(&holes, "#f6f7f9");
-        picture.fill(&blocked, "#454d5c");
-        picture.stroke(&seams, INK, 1.0, FAINT);
-        picture.stroke(&outlines, INK, 2.2, "");
-        for (centre, label) in &labels {
-            picture.text(*centre, 14.0, r#" font-weight="bold""#, label);
-        }
-        picture
+    /// The sites that a view in space shows: those under pieces, or all of an empty board.
+    fn shown(&self) -> impl Iterator<Item = (Cell, usize)> {
+        let is_shown = |site: usize| match self.packing.pieces.is_empty() {
+            true => self.painter.puzzle.board[site].need != Need::Blocked,
+            false => self.owners[site].is_some(),
+        };
+        self.sites.iter().copied().filter(move |&(_, site)| is_shown(site))
     }
 
-    /// The first layer is the bottom one. `sites` are in reading order, which is also back to front.
-    fn isometric(&self, sites: &[(Cell, usize)]) -> Picture {
-        let project = |[layer, row, column]: Cell| {
-            (
-                f64::from(column - row) * SINE_60 * UNIT,
-                (f64::from(column + row) / 2.0 - f64::from(layer)) * UNIT,
-            )
-        };
-        let vertices =
-            |cell: Cell| (0..8).map(move |bits| project(add(cell, [bits & 1, bits >> 1 & 1, bits >> 2])));
-        let (origin, end) = frame(sites.iter().flat_map(|&(cell, _)| vertices(cell)));
-        let mut picture = Picture::new(end.0 - origin.0, end.1 - origin.1);
-        let unit =
-            |axis: usize, length: i32| [0, 1, 2].map(|other| if other == axis % 3 { length } else { 0 });
-        for &(cell, site) in sites {
-            let Some(owner) = self.owners[site] else { continue };
-            let [mut seams, mut outlines] = [const { String::new() }; 2];
-            for (axis, light) in [1.0, 0.88, 0.74].into_iter().enumerate() {
-                let above = add(cell, unit(axis, 1));
-                if self.owner(above).is_some() {
-                    continue;
-                }
-                let points = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(u, v)| {
-                    let (x, y) = project(add(above, add(unit(axis + 1, u), unit(axis + 2, v))));
-                    (x - origin.0, y - origin.1)
-                });
-                picture.fill(&(polyline(points) + "z"), &shade(PALETTE[self.colours[owner]].0, light));
-                let steps = [unit(axis + 2, -1), unit(axis + 1, 1), unit(axis + 2, 1), unit(axis + 1, -1)];
-                for (side, step) in steps.into_iter().enumerate() {
-                    let flush =
-                        self.owner(add(cell, step)) == Some(owner) && self.owner(add(above, step)).is_none();
-                    *(if flush { &mut seams } else { &mut outlines }) +=
-                        &polyline([points[side], points[(side + 1) % 4]]);
-                }
-            }
-            picture.stroke(&seams, INK, 1.0, FAINT);
-            picture.stroke(&outlines, INK, 1.8, "");
+    fn colour(&self, site: usize) -> [u8; 3] {
+        let own = &self.painter.puzzle.board[site];
+        match self.owners[site] {
+            Some(owner) => PALETTE[self.colours[owner]].0,
+            None if own.need == Need::Blocked && own.name.is_empty() => BLOCKED,
+            None => EMPTY,
         }
-        picture
     }
 }

@@ -1,103 +1,146 @@
 //! A map as SVG.
 
-use std::f64::consts::{PI, TAU};
+mod chart;
+mod labels;
 
-use super::{EARTH_RADIUS, Map, Place, Surface};
-use crate::svg::{BLUE, INK, Picture, frame, polyline, short};
+use std::f64::consts::PI;
+
+use self::chart::Chart;
+use self::labels::Labels;
+use super::{Map, Place, Surface};
+use crate::svg::{BLUE, INK, Picture, Point, frame, polyline, short};
 
 /// The longer side of the map.
 const SIZE: f64 = 720.0;
 const AMBER: &str = "#e8a013";
 const RED: &str = "#d1453b";
+const GREY: &str = "#9aa3b2";
+
+/// With more cities none is named, and no more chosen sites are.
+const MOST_NAMED_CITIES: usize = 60;
+const MOST_NAMED_SITES: usize = 300;
 
 impl Map {
-    /// The cities, the sites, and the reach of the chosen ones. Cities out of reach are amber. Latitude and longitude are drawn as a
-    /// plain grid that is true to scale at the map's middle.
+    /// The cities, the sites, and the reach of the chosen ones. Cities out of reach are amber rings. Latitude and
+    /// longitude are drawn as a plain grid that is true to scale at the map's middle.
     pub fn to_svg(&self, chosen: &[usize], radius: f64) -> String {
-        let is_flat = self.surface == Surface::Plane;
-        let places = || self.cities.iter().chain(&self.sites);
-        let mean = |of: &dyn Fn(&Place) -> f64| places().map(of).sum::<f64>() / places().count() as f64;
-        let meridian =
-            mean(&|place| place.x.to_radians().sin()).atan2(mean(&|place| place.x.to_radians().cos()));
-        let squeeze = if is_flat { 1.0 } else { mean(&|place| place.y).to_radians().cos().max(0.2) };
-        let locate = |place: &Place| match self.surface {
-            Surface::Plane => (place.x, place.y),
-            Surface::Earth => {
-                ((place.x.to_radians() - meridian + PI).rem_euclid(TAU) - PI, place.y.to_radians())
-            }
-        };
-        let rim = |&site: &usize| -> Vec<(f64, f64)> {
-            let (x, y) = locate(&self.sites[site]);
-            let arc = (radius / EARTH_RADIUS).min(PI);
-            let point = |bearing: f64| {
-                if is_flat {
-                    return (x + radius * bearing.sin(), y + radius * bearing.cos());
-                }
-                let sine = y.sin() * arc.cos() + y.cos() * arc.sin() * bearing.cos();
-                (
-                    x + (bearing.sin() * arc.sin() * y.cos()).atan2(arc.cos() - y.sin() * sine),
-                    sine.clamp(-1.0, 1.0).asin(),
-                )
-            };
-            (0..96).map(|step| point(f64::from(step) * TAU / 96.0)).collect()
-        };
-        let rims: Vec<_> = chosen.iter().map(rim).collect();
-        let (least, most) = frame(places().map(locate).chain(rims.iter().flatten().copied()));
-        let width = (most.0 - least.0) * squeeze;
+        let chart = Chart::new(self);
+        let places = || self.cities.iter().chain(&self.sites).map(|place| chart.locate(place));
+        // An endless reach is drawn just beyond all places.
+        let (least, most) = frame(places());
+        let across = 2.0 * (most.0 - least.0).hypot(most.1 - least.1);
+        let drawn_radius =
+            if self.surface == Surface::Plane && !radius.is_finite() { across } else { radius };
+        let reaches: Vec<_> =
+            chosen.iter().map(|&site| chart.reach(&self.sites[site], drawn_radius)).collect();
+        let shaded = reaches.iter().flat_map(|reach| reach.areas.iter().flatten().copied());
+        let (least, most) = frame(places().chain(shaded));
+        let width = (most.0 - least.0) * chart.squeeze;
         let height = most.1 - least.1;
         let scale = SIZE / width.max(height).max(1e-12);
         let project =
-            |(x, y): (f64, f64)| (short((x - least.0) * squeeze * scale), short((most.1 - y) * scale));
+            |(x, y): Point| (short((x - least.0) * chart.squeeze * scale), short((most.1 - y) * scale));
+        let path = |lines: &[Vec<Point>], end: &str| -> String {
+            lines.iter().map(|line| polyline(line.iter().copied().map(project)) + end).collect()
+        };
 
-        let mut picture = Picture::new((width * scale).max(420.0), height * scale + 36.0);
-        for rim in rims {
-            let path = polyline(rim.into_iter().map(project));
-            picture.add(format_args!(
-                r#"<path d="{path}z" fill="{BLUE}" fill-opacity=".09" stroke="{BLUE}" stroke-opacity=".5"/>"#
-            ));
+        let mut picture = Picture::new(width * scale, height * scale);
+        if self.surface == Surface::Earth {
+            picture.stroke(&path(&graticule(chart.meridian, least, most), ""), "#e3e6ec", 1.0, "");
         }
+        for reach in &reaches {
+            let area = path(&reach.areas, "z");
+            picture.add(format_args!(r#"<path class="reach" d="{area}" fill="{BLUE}" fill-opacity=".09"/>"#));
+            picture.stroke(&path(&reach.rims, ""), BLUE, 1.0, r#" stroke-opacity=".5""#);
+        }
+        let mark = |place: &Place| project(chart.locate(place));
+        let reached = self.draw_marks(&mut picture, chosen, radius, mark);
+        let left_out = self.draw_names(&mut picture, chosen, mark);
+
+        let mut picture = picture.with_room_for_text();
+        let unit = if self.surface == Surface::Plane { "" } else { " km" };
+        let cities = self.cities.len();
+        let some = if reached == cities { String::new() } else { format!("{reached} of ") };
+        let sites = self.sites.len();
+        let caption = format!(
+            "{} of {sites} sites reach {some}{cities} cities with radius {radius:.3}{unit}",
+            chosen.len()
+        );
+        picture.text((picture.width / 2.0, picture.height + 28.0), 14.0, "", &caption);
+        if left_out > 0 {
+            picture.text(
+                (picture.width / 2.0, picture.height + 48.0),
+                11.0,
+                "",
+                &format!("names without room: {left_out}"),
+            );
+        }
+        picture.finish("Radar sites")
+    }
+
+    /// Gives the number of cities within reach.
+    fn draw_marks(
+        &self,
+        picture: &mut Picture,
+        chosen: &[usize],
+        radius: f64,
+        mark: impl Fn(&Place) -> Point,
+    ) -> usize {
         let triangle = |place: &Place, size: f64| {
-            let (x, y) = project(locate(place));
+            let (x, y) = mark(place);
             polyline([(x, y - size), (x + size, y + 0.75 * size), (x - size, y + 0.75 * size)]) + "z"
         };
-        picture.stroke(
-            &self.sites.iter().map(|site| triangle(site, 3.0)).collect::<String>(),
-            "#9aa3b2",
-            1.0,
-            "",
-        );
+        picture.stroke(&self.sites.iter().map(|site| triangle(site, 3.0)).collect::<String>(), GREY, 1.0, "");
         let reach = self.reach(radius).unwrap_or(0.0);
         let is_reached = |&city: &usize| chosen.iter().any(|&site| self.gap(city, site) <= reach);
         let (reached, missed): (Vec<usize>, Vec<usize>) = (0..self.cities.len()).partition(is_reached);
-        for (cities, colour) in [(&reached, INK), (&missed, AMBER)] {
-            let dots = cities.iter().map(|&city| project(locate(&self.cities[city])));
-            let dots: String = dots.map(|(x, y)| format!("M{x} {y}h0")).collect();
-            picture.stroke(&dots, colour, if self.cities.len() > 300 { 3.5 } else { 6.0 }, "");
+        let dot = if self.cities.len() > 300 { 3.5 } else { 6.0 };
+        for (cities, colour, width) in
+            [(&reached, INK, dot), (&missed, AMBER, 1.5 * dot), (&missed, "#fff", 0.7 * dot)]
+        {
+            let dots: String = cities
+                .iter()
+                .map(|&city| mark(&self.cities[city]))
+                .map(|(x, y)| format!("M{x} {y}h0"))
+                .collect();
+            picture.stroke(&dots, colour, short(width), "");
         }
         picture.fill(&chosen.iter().map(|&site| triangle(&self.sites[site], 7.0)).collect::<String>(), RED);
-        let mut label = |place: &Place, rise: f64, style: &str| {
-            let (x, y) = project(locate(place));
-            let style = format!(r##" stroke="#fff" stroke-width="3" paint-order="stroke"{style}"##);
-            picture.text((x, y - rise), 11.0, &style, &place.name);
-        };
-        if self.cities.len() <= 60 {
-            let is_plain = |city: &&Place| chosen.iter().all(|&site| self.sites[site] != **city);
-            for city in self.cities.iter().filter(is_plain) {
-                label(city, -12.0, "");
+        reached.len()
+    }
+
+    /// Gives the number of names that are left out.
+    fn draw_names(&self, picture: &mut Picture, chosen: &[usize], mark: impl Fn(&Place) -> Point) -> usize {
+        let sites: Vec<&Place> =
+            chosen.iter().take(MOST_NAMED_SITES).map(|&site| &self.sites[site]).collect();
+        let cities = if self.cities.len() <= MOST_NAMED_CITIES { &self.cities[..] } else { &[] };
+        let cities: Vec<&Place> = cities.iter().filter(|city| !sites.contains(city)).collect();
+        let mut labels = Labels::default();
+        for (places, radius) in [(&sites, 7.0), (&cities, 3.5)] {
+            for place in places {
+                labels.avoid(mark(place), radius);
             }
         }
-        for &site in chosen {
-            label(&self.sites[site], 15.0, &format!(r#" font-weight="bold" fill="{RED}""#));
+        for (places, style) in [(&sites, &format!(r#" font-weight="bold" fill="{RED}""#)[..]), (&cities, "")]
+        {
+            for place in places {
+                labels.write(picture, mark(place), &place.name, style);
+            }
         }
-        let unit = if is_flat { "" } else { " km" };
-        let some = if missed.is_empty() { String::new() } else { format!("{} of ", reached.len()) };
-        let cities = self.cities.len();
-        let caption = format!(
-            "{} of {} sites reach {some}{cities} cities with radius {radius:.3}{unit}",
-            chosen.len(),
-            self.sites.len()
-        );
-        picture.text((short(picture.width / 2.0), picture.height - 8.0), 14.0, "", &caption);
-        picture.finish("Radar sites")
+        labels.left_out + chosen.len() - sites.len()
     }
+}
+
+/// Lines of latitude and longitude within a frame, at a round number of degrees.
+fn graticule(meridian: f64, least: Point, most: Point) -> Vec<Vec<Point>> {
+    let span = (most.0 - least.0).max(most.1 - least.1).to_degrees();
+    let step = [0.01, 0.1, 0.5, 1.0, 5.0, 10.0].into_iter().find(|step| span < 12.0 * step).unwrap_or(30.0)
+        * PI
+        / 180.0;
+    let multiples = |from: f64, to: f64| {
+        ((from / step).ceil() as i64..=(to / step).floor() as i64).map(|n| n as f64 * step)
+    };
+    let meridians = multiples(least.0 + meridian, most.0 + meridian)
+        .map(|x| vec![(x - meridian, least.1), (x - meridian, most.1)]);
+    meridians.chain(multiples(least.1, most.1).map(|y| vec![(least.0, y), (most.0, y)])).collect()
 }
