@@ -39,7 +39,7 @@ pub use generate::{Recipe, Symmetry};
 pub use picture::sheet;
 pub use rules::{Cage, Rules, SIDES};
 pub use solver::Verdict;
-pub use stream::{Job, Summary, Task, stream};
+pub use stream::{Job, Place, Summary, Task, stream};
 pub use text::layout::Layout;
 pub use text::symbols::Symbols;
 pub(crate) use text::title::is_label;

@@ -1,0 +1,131 @@
+//! Doing the task on each puzzle of a chunk.
+
+use pavane::Limits;
+
+use super::page::Page;
+use super::{Job, Place, Task};
+use crate::Error;
+use crate::limits::reason;
+use crate::sudoku::pipeline::Spares;
+use crate::sudoku::solver::{Solver, Verdict};
+use crate::sudoku::text::plain;
+use crate::sudoku::text::reader::{Chunk, Form};
+use crate::sudoku::{Layout, Sudoku};
+
+/// How many valid grids, and how many places, the summary is to keep.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    pub(super) grids: usize,
+    pub(super) places: usize,
+}
+
+impl Wanted {
+    /// The share of the next chunk.
+    pub(super) fn take(&mut self, chunk: &Chunk) -> Self {
+        let grids = self.grids.min(chunk.cells.len() / chunk.rules.cell_count());
+        let places = self.places.min(chunk.records.len());
+        self.grids -= grids;
+        self.places -= places;
+        Self { grids, places }
+    }
+
+    fn keep(self, page: &mut Page, place: Place) {
+        if page.summary.places.len() < self.places {
+            page.summary.places.push(place);
+        }
+    }
+}
+
+pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spares: &Spares) -> Page {
+    let chunk = &own;
+    let solver = Solver::new(&chunk.rules, limits);
+    let size = chunk.rules.cell_count();
+    let shows_grids = matches!(job.task, Task::Solve | Task::Minimize);
+    let mut grids = spares.take();
+    grids.extend_from_slice(if shows_grids { &chunk.cells } else { &[] });
+    let mut counts = Vec::new();
+    let verdicts = match job.task {
+        Task::Solve => solver.verdicts(&chunk.cells, &mut grids),
+        Task::Check | Task::CheckMinimal => solver.verdicts(&chunk.cells, &mut []),
+        Task::Minimize => solver.minimize(&mut grids),
+        Task::Count(limit) => {
+            counts = solver.count(&chunk.cells, limit);
+            counts.iter().map(|count| Verdict::of_count(count, limit)).collect()
+        }
+    };
+
+    let mut page = Page { text: spares.take(), ..Page::default() };
+    page.text.reserve(grids.len() + 10 * chunk.records.len());
+    let is_terse = !job.json
+        && matches!(job.layout, Layout::Same | Layout::Line)
+        && matches!(job.task, Task::Solve | Task::Check);
+    let mut results = verdicts.into_iter().enumerate();
+    for (record, clues) in chunk.entries() {
+        if let Form::Invalid(error) = &record.form {
+            page.summary.invalid += 1;
+            page.notes.push((**error).clone());
+            page.write(chunk, record, job, clues, None, "invalid");
+            wanted.keep(&mut page, Place { line: record.line, verdict: None, puzzle: None, solution: None });
+            continue;
+        }
+        let Some((index, verdict)) = results.next() else { break };
+        // Nearly every line of a large file takes this short way.
+        if is_terse
+            && verdict == Verdict::Unique
+            && index > wanted.grids
+            && !page.tall.1
+            && matches!(record.form, Form::Plain(_))
+        {
+            match grids.get(index * size..).and_then(<[u8]>::first_chunk::<81>) {
+                Some(grid) => plain::write_full(grid, &mut page.text),
+                None => page.text.extend_from_slice(b"unique"),
+            }
+            page.text.push(b'\n');
+            page.summary.puzzles += 1;
+            continue;
+        }
+        let count;
+        let mut word = match verdict {
+            Verdict::None => "none",
+            Verdict::Unique if shows_grids => "",
+            Verdict::Unique => "unique",
+            Verdict::Multiple => "multiple",
+            Verdict::Stopped { .. } => "stopped",
+        };
+        page.summary.none += u64::from(verdict == Verdict::None);
+        page.summary.multiple += u64::from(verdict == Verdict::Multiple);
+        page.stopped |= matches!(verdict, Verdict::Stopped { .. });
+        if verdict == Verdict::None {
+            let side = chunk.rules.side();
+            let reading = if side == 9 { String::new() } else { format!(", read as a {side}x{side} grid") };
+            page.notes.extend(solver.clash(clues).map(|clash| Error::at(record.line, clash + &reading)));
+        }
+        if let Some(found) = counts.get(index) {
+            count = format!("{}{}", found.solutions, if found.exact { "" } else { "+" });
+            word = &count;
+        } else if job.task == Task::CheckMinimal && verdict == Verdict::Unique {
+            word = page.judge_minimal(chunk, record, solver.spare_clues(clues));
+        }
+        let has_grid = match verdict {
+            Verdict::Unique | Verdict::Stopped { solved: true } => shows_grids,
+            Verdict::Multiple => job.task == Task::Solve,
+            _ => false,
+        };
+        let grid = has_grid.then(|| &grids[index * size..][..size]);
+        page.write(chunk, record, job, clues, grid, word);
+        if index < wanted.grids {
+            let read = |cells| Sudoku::read(&chunk.rules, &record.form, cells);
+            let solved = job.task == Task::Solve;
+            let puzzle = read(grid.filter(|_| !solved).unwrap_or(clues));
+            let solution = grid.filter(|_| solved).map(read);
+            page.summary.grids.push((puzzle.clone(), solution.clone()));
+            let verdict = if word == "stopped" { Verdict::Stopped { solved: has_grid } } else { verdict };
+            let place = Place { line: record.line, verdict: Some(verdict), puzzle: Some(puzzle), solution };
+            wanted.keep(&mut page, place);
+        }
+    }
+    page.summary.stopped = page.stopped.then(|| reason(limits));
+    spares.give(grids);
+    spares.give(own.cells);
+    page
+}

@@ -1,0 +1,79 @@
+//! What is asked of a file, and what comes of it.
+
+use pavane::Stop;
+
+use crate::Error;
+use crate::sudoku::{Layout, Sudoku, Variant, Verdict};
+
+/// What to say of each puzzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// Its solution, with `multiple` after it if there are others; or `none`.
+    #[default]
+    Solve,
+    /// `none`, `unique` or `multiple`.
+    Check,
+    /// The same, with `minimal` or `not-minimal` for `unique`. The spare clues go into a note.
+    CheckMinimal,
+    /// Its number of solutions. A `+` follows a count that met this limit or was stopped.
+    Count(Option<u64>),
+    /// The puzzle with no spare clue; or `none` or `multiple`.
+    Minimize,
+}
+
+/// How to read a file and what to write. A bad puzzle gets `invalid`, and one cut short gets `stopped`.
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    /// What to say of each puzzle.
+    pub task: Task,
+    /// Rules for every puzzle.
+    pub variant: Variant,
+    /// How to print grids.
+    pub layout: Layout,
+    /// Whether each answer is a line of JSON instead: `{"line": 1, "status": "unique", "grid": "..."}`.
+    pub json: bool,
+    /// Whether to keep titles, comments, ids and ratings round the answers.
+    pub keep_text: bool,
+    /// How many of the first grids to hand back in [`Summary::grids`], and of the first puzzles in
+    /// [`Summary::places`].
+    pub keep_grids: usize,
+    /// Whether the input may pause, as a pipe does. What has come is then answered before waiting for more.
+    pub is_live: bool,
+}
+
+/// What a file held.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The puzzles, valid or not.
+    pub puzzles: u64,
+    /// Those that could not be read.
+    pub invalid: u64,
+    /// Those with no solution.
+    pub none: u64,
+    /// Those with several.
+    pub multiple: u64,
+    /// What ended the run early, if anything did.
+    pub stopped: Option<Stop>,
+    /// The first puzzles, as minimized if that was the task, and their solutions if that was.
+    pub grids: Vec<(Sudoku, Option<Sudoku>)>,
+    /// The first puzzles again, each in its place, so with the invalid ones.
+    pub places: Vec<Place>,
+    /// Why the input could not be read to its end.
+    pub read_error: Option<Error>,
+}
+
+/// A puzzle of a file, and what became of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Place {
+    /// The line on which it starts.
+    pub line: usize,
+    /// How many solutions it has, or that a limit cut it short. Nothing if it is invalid.
+    pub verdict: Option<Verdict>,
+    /// The puzzle, as minimized if that was the task. Nothing if it is invalid.
+    pub puzzle: Option<Sudoku>,
+    /// A solution, if that was the task and one was found.
+    pub solution: Option<Sudoku>,
+}
