@@ -14,11 +14,16 @@
 //! grids go to a vector kernel that is fastest on many puzzles at once: see [`solve_all`] and [`stream`].
 //! Other grids up to 11x11 without cages get a short search on bit planes first.
 
+mod board;
+mod constraints;
 mod digit_sets;
 mod effort;
 mod generate;
+mod groups;
 mod lanes;
+mod markings;
 mod model;
+mod pairs;
 mod picture;
 mod pipeline;
 mod planes;
@@ -36,6 +41,7 @@ use std::sync::Arc;
 use pavane::{Limits, Problem, Settings, Stop};
 
 pub use generate::{Recipe, Symmetry};
+pub use markings::{Global, Mark, Marking};
 pub use picture::sheet;
 pub use rules::{Cage, Rules, SIDES};
 pub use solver::Verdict;

@@ -4,7 +4,8 @@
 //! before their exact cover could be built; what outlasts its patience goes to the general engines.
 
 use super::effort::{Effort, Tally};
-use super::rules::{Group, Rules};
+use super::groups::Group;
+use super::rules::Rules;
 
 /// The largest side whose cells fit a word.
 const LARGEST: usize = 11;
@@ -58,7 +59,10 @@ impl Node {
 
 impl Planes {
     pub(super) fn fit(rules: &Rules) -> bool {
-        rules.side() <= LARGEST && rules.cages().is_empty()
+        rules.span() <= LARGEST
+            && rules.cages().is_empty()
+            && rules.globals().is_empty()
+            && rules.markings().is_empty()
     }
 
     pub(super) fn new(rules: &Rules, groups: &[Group]) -> Self {

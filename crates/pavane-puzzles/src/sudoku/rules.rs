@@ -1,8 +1,10 @@
-//! The shape of a grid and the groups of cells whose digits must differ.
+//! Everything about a Sudoku but its clues.
 
 use std::fmt;
 
+use super::board::{SAMURAI_SPAN, is_on_samurai};
 use super::digit_sets::digit_sets;
+use super::{Global, Mark, Marking};
 use crate::Result;
 use crate::error::bail;
 
@@ -24,10 +26,12 @@ pub struct Cage {
 /// Everything about a Sudoku but its clues. Cells are numbered from 0 in reading order.
 ///
 /// ```
-/// use pavane_puzzles::sudoku::Rules;
+/// use pavane_puzzles::sudoku::{Global, Mark, Rules};
 ///
 /// let sudoku_x = Rules::classic(9)?.with_diagonals();
 /// assert_eq!(sudoku_x.extras().len(), 2);
+/// let rules = Rules::classic(9)?.with(Global::AntiKnight).with_marking(Mark::Thermometer, vec![0, 1, 10])?;
+/// assert_eq!(rules.to_string(), "extra: anti-knight\nthermo: r1c1 r1c2 r2c2\n");
 /// # Ok::<(), pavane_puzzles::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +41,10 @@ pub struct Rules {
     regions: Vec<usize>,
     extras: Vec<Vec<usize>>,
     cages: Vec<Cage>,
+    globals: Vec<Global>,
+    markings: Vec<Marking>,
+    /// The digits that odd and even cells lack, digit `d` as bit `d`. Empty if there are none.
+    barred: Vec<u64>,
     /// The digits that pencil marks rule out of each cell, digit `d` as bit `d`. Empty if there are none.
     struck: Vec<u64>,
 }
@@ -69,14 +77,38 @@ impl Rules {
         check_side(side)?;
         let regions =
             (0..side * side).map(|cell| cell / side / rows * rows + cell % side / columns).collect();
-        Ok(Self {
+        Ok(Self::bare(side, Some((rows, columns)), regions))
+    }
+
+    fn bare(side: usize, boxes: Option<(usize, usize)>, regions: Vec<usize>) -> Self {
+        Self {
             side,
-            boxes: Some((rows, columns)),
+            boxes,
             regions,
             extras: Vec::new(),
             cages: Vec::new(),
+            globals: Vec::new(),
+            markings: Vec::new(),
+            barred: Vec::new(),
             struck: Vec::new(),
-        })
+        }
+    }
+
+    /// Five 9x9 grids, of which the middle one shares a corner box with each of the others. Its 369 cells are
+    /// numbered in reading order across the whole board, and named from `r1c1` to `r21c21`.
+    pub fn samurai() -> Self {
+        let places = (0..SAMURAI_SPAN.pow(2)).map(|place| (place / SAMURAI_SPAN, place % SAMURAI_SPAN));
+        let boxes: Vec<(usize, usize)> = places
+            .filter(|&(row, column)| is_on_samurai(row, column))
+            .map(|(row, column)| (row / 3, column / 3))
+            .collect();
+        let mut regions = vec![0; boxes.len()];
+        for (region, (_, cells)) in group_by_label(&boxes).into_iter().enumerate() {
+            for cell in cells {
+                regions[cell] = region;
+            }
+        }
+        Self::bare(9, Some((3, 3)), regions)
     }
 
     /// Jigsaw regions in place of boxes: a label for each cell, equal within a region.
@@ -95,29 +127,62 @@ impl Rules {
                 regions[cell] = region;
             }
         }
-        Ok(Self { side, boxes: None, regions, extras: Vec::new(), cages: Vec::new(), struck: Vec::new() })
+        Ok(Self::bare(side, None, regions))
     }
 
-    /// Adds both long diagonals, as in Sudoku X.
+    /// The same rules with other regions of a square grid, numbered in the order of their first cells.
+    pub(super) fn with_regions(self, regions: Vec<usize>) -> Self {
+        Self { boxes: None, regions, ..self }
+    }
+
+    /// Adds both long diagonals, as in Sudoku X; in a Samurai, those of each grid.
     pub fn with_diagonals(mut self) -> Self {
-        let side = self.side;
-        self.add_extra((0..side).map(|i| i * side + i).collect());
-        self.add_extra((0..side).map(|i| i * side + side - 1 - i).collect());
+        for diagonal in self.diagonals() {
+            self.add_extra(diagonal);
+        }
         self
     }
 
     /// Adds the box-sized windows of Windoku, one cell in from the edge and one cell apart.
     pub fn with_windows(mut self) -> Result<Self> {
-        let side = self.side;
-        let size = side.isqrt();
-        if size * size != side {
-            bail!("windows need a grid whose side is a square, such as 9 or 16, not {side}");
+        let windows = self.windows();
+        if windows.is_empty() {
+            bail!("windows need a grid whose side is a square, such as 9 or 16, not {}", self.side);
         }
-        let starts = (0..size - 1).map(|i| 1 + i * (size + 1));
-        for top in starts.clone() {
-            for left in starts.clone() {
-                self.add_extra((0..side).map(|i| (top + i / size) * side + left + i % size).collect());
+        for window in windows {
+            self.add_extra(window);
+        }
+        Ok(self)
+    }
+
+    /// Adds a rule that holds all over the grid.
+    pub fn with(mut self, global: Global) -> Self {
+        if let Err(place) = self.globals.binary_search(&global) {
+            self.globals.insert(place, global);
+        }
+        self
+    }
+
+    /// Adds a rule that is drawn on some cells. Those of a line go in order, each touching the one before.
+    pub fn with_marking(mut self, mark: Mark, mut cells: Vec<usize>) -> Result<Self> {
+        const EVEN_DIGITS: u64 = 0x5555_5555_5555_5555;
+        if mark.is_dot() || mark == Mark::Cage {
+            cells.sort_unstable();
+        }
+        let marking = Marking { mark, cells };
+        marking.check(&self)?;
+        match mark {
+            Mark::Cage => self.check_uncaged(&marking.cells)?,
+            Mark::Odd | Mark::Even => {
+                self.barred.resize(self.cell_count(), 0);
+                for &cell in &marking.cells {
+                    self.barred[cell] |= if mark == Mark::Odd { EVEN_DIGITS } else { !EVEN_DIGITS };
+                }
             }
+            _ => {}
+        }
+        if !self.markings.contains(&marking) {
+            self.markings.push(marking);
         }
         Ok(self)
     }
@@ -141,24 +206,21 @@ impl Rules {
             bail!("the {size} cells of the cage at {first} can add up to {least} to {most}, not to {sum}");
         }
         let mut sets = 0;
-        let few = digit_sets(sum, size, side, !0, 0, &mut |_| {
+        let few = digit_sets(sum, size, side, 0, &mut |_| {
             sets += 1;
             sets <= MOST_DIGIT_SETS
         });
         if !few {
             bail!("the cage at {} can make its sum in over {MOST_DIGIT_SETS} ways", self.cell_name(cells[0]));
         }
-        if let Some(&cell) = self.cages.iter().flat_map(|cage| &cage.cells).find(|cell| cells.contains(cell))
-        {
-            bail!("{} is in two cages", self.cell_name(cell));
-        }
+        self.check_uncaged(&cells)?;
         self.cages.push(Cage { sum, cells });
         Ok(self)
     }
 
     /// Keeps each cell of a 9x9 grid to its candidates: a set for each cell, with digit `d` as bit `d`.
     pub fn with_candidates(mut self, candidates: &[u64]) -> Result<Self> {
-        if self.side != 9 || candidates.len() != self.cell_count() {
+        if self.span() != 9 || candidates.len() != self.cell_count() {
             bail!("pencil marks are for the 81 cells of a 9x9 grid");
         }
         let digits = (2 << self.side) - 2;
@@ -174,9 +236,28 @@ impl Rules {
         !self.struck.is_empty()
     }
 
-    /// Whether the pencil marks, if there are any, leave a cell this digit.
+    /// The same rules without pencil marks.
+    pub fn without_candidates(&self) -> Self {
+        Self { struck: Vec::new(), ..self.clone() }
+    }
+
+    /// Whether pencil marks, and marks for odd and even, leave a cell this digit.
     pub fn allows(&self, cell: usize, digit: u8) -> bool {
-        self.struck.get(cell).is_none_or(|struck| struck.unbounded_shr(digit.into()) & 1 == 0)
+        self.lacking(cell).unbounded_shr(digit.into()) & 1 == 0
+    }
+
+    fn lacking(&self, cell: usize) -> u64 {
+        self.struck.get(cell).unwrap_or(&0) | self.barred.get(cell).unwrap_or(&0)
+    }
+
+    /// The digits that those marks leave a cell, with digit `d` as bit `d`.
+    pub(super) fn digits(&self, cell: usize) -> u64 {
+        ((2 << self.side) - 2) & !self.lacking(cell)
+    }
+
+    /// Those of them that agree with the cell's clue, which is 0 if it has none.
+    pub(super) fn candidates(&self, cell: usize, clue: u8) -> u64 {
+        self.digits(cell) & if clue == 0 { !0 } else { 1 << clue }
     }
 
     fn add_extra(&mut self, cells: Vec<usize>) {
@@ -190,16 +271,38 @@ impl Rules {
         if !(1..=self.side).contains(&cells.len()) {
             bail!("a group of different digits has 1 to {} cells, not {}", self.side, cells.len());
         }
-        if let Some(&cell) = cells.iter().find(|&&cell| cell >= self.cell_count()) {
-            bail!("{} is outside the grid", self.cell_name(cell));
-        }
-        if let Some(pair) = cells.windows(2).find(|pair| pair[0] == pair[1]) {
-            bail!("{} is listed twice", self.cell_name(pair[0]));
-        }
+        self.check_cells(&cells)?;
         Ok(cells)
     }
 
-    /// The number of rows, of columns and of digits.
+    /// Refuses a cell that is outside the grid, or is listed twice.
+    pub(super) fn check_cells(&self, cells: &[usize]) -> Result<()> {
+        for (index, &cell) in cells.iter().enumerate() {
+            if cell >= self.cell_count() {
+                bail!("{} is outside the grid", self.cell_name(cell));
+            }
+            if cells[..index].contains(&cell) {
+                bail!("{} is listed twice", self.cell_name(cell));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_uncaged(&self, cells: &[usize]) -> Result<()> {
+        if let Some(&cell) = self.all_cages().flat_map(|cage| cage.1).find(|cell| cells.contains(cell)) {
+            bail!("{} is in two cages", self.cell_name(cell));
+        }
+        Ok(())
+    }
+
+    /// The sum, if it has one, and the cells of every cage.
+    pub(super) fn all_cages(&self) -> impl Iterator<Item = (Option<usize>, &[usize])> {
+        let without_sums = self.markings.iter().filter(|marking| marking.mark == Mark::Cage);
+        let with_sums = self.cages.iter().map(|cage| (Some(cage.sum), &cage.cells[..]));
+        with_sums.chain(without_sums.map(|marking| (None, &marking.cells[..])))
+    }
+
+    /// The number of digits, and of the rows and columns of a square grid.
     pub fn side(&self) -> usize {
         self.side
     }
@@ -219,14 +322,24 @@ impl Rules {
         &self.extras
     }
 
-    /// The killer cages.
+    /// The killer cages that have a sum.
     pub fn cages(&self) -> &[Cage] {
         &self.cages
     }
 
-    /// A cell's name, such as `r1c9` for the top right corner of a 9x9 grid.
-    pub fn cell_name(&self, cell: usize) -> String {
-        format!("r{}c{}", cell / self.side + 1, cell % self.side + 1)
+    /// The rules that hold all over the grid.
+    pub fn globals(&self) -> &[Global] {
+        &self.globals
+    }
+
+    /// The lines, dots, odd and even cells, and cages without a sum.
+    pub fn markings(&self) -> &[Marking] {
+        &self.markings
+    }
+
+    /// Whether there are such groups, and all are extra groups.
+    pub(super) fn has_extras(&self, groups: &[Vec<usize>]) -> bool {
+        !groups.is_empty() && groups.iter().all(|group| self.extras.contains(group))
     }
 
     /// The rows and columns of a box, unless the regions are a jigsaw.
@@ -234,132 +347,26 @@ impl Rules {
         self.boxes
     }
 
+    /// Whether this is one square grid whose only rules, pencil marks aside, are its rows, columns and regions.
+    pub fn is_plain(&self) -> bool {
+        self.extras.is_empty()
+            && self.cages.is_empty()
+            && self.globals.is_empty()
+            && self.markings.is_empty()
+            && !self.is_samurai()
+    }
+
     /// The boxes, if rows, columns and boxes are the only rules.
     pub(super) fn plain_boxes(&self) -> Option<(usize, usize)> {
-        self.boxes.filter(|_| self.extras.is_empty() && self.cages.is_empty() && !self.has_candidates())
+        self.boxes.filter(|_| self.is_plain() && !self.has_candidates())
     }
 
-    /// Every group of cells whose digits differ.
-    pub(super) fn groups(&self) -> Vec<Group> {
-        let side = self.side;
-        let region = if self.boxes.is_some() { "box" } else { "region" };
-        let mut groups: Vec<Group> = ["row", "column", region]
-            .into_iter()
-            .flat_map(|kind| {
-                (1..=side).map(move |number| Group {
-                    kind,
-                    number,
-                    cells: Vec::with_capacity(side),
-                    sum: None,
-                })
-            })
-            .collect();
-        for (cell, &region) in self.regions.iter().enumerate() {
-            for index in [cell / side, side + cell % side, 2 * side + region] {
-                groups[index].cells.push(cell);
-            }
-        }
-        let group = |kind, number, cells: &[usize], sum| Group { kind, number, cells: cells.to_vec(), sum };
-        groups.extend(self.extras.iter().zip(1..).map(|(cells, number)| group("extra", number, cells, None)));
-        let rests: Vec<Cage> = groups.iter().filter_map(|house| self.rest_of(&house.cells)).collect();
-        for (kind, cages) in [("cage", &self.cages), ("rest", &rests)] {
-            groups.extend(
-                cages.iter().zip(1..).map(|(cage, number)| group(kind, number, &cage.cells, Some(cage.sum))),
-            );
-        }
-        groups
-    }
-
-    /// What the cages within a row, column or region leave of it is a cage too, for its whole sum is known.
-    fn rest_of(&self, house: &[usize]) -> Option<Cage> {
-        // On a larger grid the rest could make its sum in too many ways.
-        if self.cages.is_empty() || house.len() != self.side || self.side > 16 {
-            return None;
-        }
-        let mut rest = Cage { sum: self.side * (self.side + 1) / 2, cells: house.to_vec() };
-        for cage in self.cages.iter().filter(|cage| cage.cells.iter().all(|cell| house.contains(cell))) {
-            rest.sum = rest.sum.saturating_sub(cage.sum);
-            rest.cells.retain(|cell| !cage.cells.contains(cell));
-        }
-        (1..self.side).contains(&rest.cells.len()).then_some(rest)
-    }
-
-    /// Names the first two clues that break a rule.
-    pub(super) fn clash(&self, groups: &[Group], clues: &[u8]) -> Option<String> {
-        for (cell, &clue) in clues.iter().enumerate().take(self.struck.len()) {
-            let fits = |digit| (clue == 0 || clue == digit) && self.allows(cell, digit);
-            if !(1..=self.side as u8).any(fits) {
-                return Some(format!("the pencil marks leave {} no digit", self.cell_name(cell)));
-            }
-        }
-        groups.iter().find_map(|Group { kind, number, cells, .. }| {
-            let mut seen = [None; *SIDES.end() + 1];
-            let (first, second) = cells
-                .iter()
-                .filter(|&&cell| clues[cell] != 0)
-                .find_map(|&cell| Some((seen[usize::from(clues[cell])].replace(cell)?, cell)))?;
-            let first = self.cell_name(first);
-            let second = self.cell_name(second);
-            Some(format!("{first} and {second} clash: the same clue twice in {kind} {number}"))
-        })
-    }
-}
-
-/// The `keyword:` lines that state these rules above a grid. The usual boxes need none, and pencil
-/// marks are written in the grid itself.
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.boxes {
-            Some((rows, columns)) if self.boxes != usual_box(self.side) => {
-                writeln!(f, "boxes: {rows}x{columns}")?
-            }
-            Some(_) => {}
-            None => {
-                writeln!(f, "regions:")?;
-                for row in self.regions.chunks(self.side) {
-                    let label = |&region: &usize| char::from_digit((region as u32 + 10) % 36, 36);
-                    writeln!(f, "{}", row.iter().filter_map(label).collect::<String>())?;
-                }
-            }
-        }
-        let names =
-            |cells: &[usize]| cells.iter().map(|&cell| self.cell_name(cell)).collect::<Vec<_>>().join(" ");
-        let bare = Self { extras: Vec::new(), ..self.clone() };
-        let mut unnamed = self.extras.clone();
-        for (name, rules) in
-            [("diagonals", Ok(bare.clone().with_diagonals())), ("windows", bare.with_windows())]
-        {
-            if let Ok(Self { extras, .. }) = rules
-                && extras.iter().all(|group| self.extras.contains(group))
-            {
-                writeln!(f, "extra: {name}")?;
-                unnamed.retain(|group| !extras.contains(group));
-            }
-        }
-        unnamed.iter().try_for_each(|cells| writeln!(f, "extra: {}", names(cells)))?;
-        self.cages.iter().try_for_each(|cage| writeln!(f, "cage: {} {}", cage.sum, names(&cage.cells)))
-    }
-}
-
-/// Cells whose digits differ, with a name such as "row 3".
-pub(super) struct Group {
-    pub(super) kind: &'static str,
-    pub(super) number: usize,
-    pub(super) cells: Vec<usize>,
-    /// What the digits add up to, in a cage.
-    pub(super) sum: Option<usize>,
-}
-
-impl Group {
-    /// A name that leaves room for `=` and a digit within the eight characters of Knuth's programs.
-    pub(super) fn short_name(&self) -> String {
-        let kind = match self.kind {
-            "extra" => "x",
-            "cage" => "k",
-            "rest" => "s",
-            house => &house[..3],
-        };
-        format!("{kind}{}", self.number)
+    /// Whether a solution stays one when two digits trade places.
+    pub(super) fn has_interchangeable_digits(&self) -> bool {
+        self.cages.is_empty()
+            && !self.has_candidates()
+            && self.markings.iter().all(|marking| marking.mark == Mark::Cage)
+            && self.globals.iter().all(|global| matches!(global, Global::AntiKnight | Global::AntiKing))
     }
 }
 

@@ -8,10 +8,10 @@ use fearless_simd::Level;
 use pavane::{Engine, Limits, OptionId, Stop, Uniqueness};
 
 use super::effort::{Effort, Tally};
+use super::groups::Group;
 use super::lanes;
 use super::model::Model;
 use super::planes::Planes;
-use super::rules::Group;
 use super::{Count, Rules};
 use crate::Result;
 use crate::error::bail;

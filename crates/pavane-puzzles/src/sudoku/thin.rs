@@ -5,7 +5,7 @@
 use fastrand::Rng;
 
 use super::effort::Tally;
-use super::rules::Group;
+use super::groups::Group;
 use super::solver::{Solver, Verdict, clue_count};
 
 /// The order in which to try a grid's clues.

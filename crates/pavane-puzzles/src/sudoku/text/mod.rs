@@ -6,6 +6,7 @@
 //! [`plain`] is a short cut past all that for the commonest lines.
 
 mod ahead;
+mod heading;
 mod joined;
 pub(super) mod layout;
 mod line;
