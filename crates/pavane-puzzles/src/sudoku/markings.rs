@@ -33,7 +33,7 @@ impl Global {
 }
 
 /// The kinds of rule that are drawn on cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Mark {
     /// Each of the cells holds an odd digit.
@@ -167,6 +167,11 @@ impl Marking {
         }
         if self.mark.is_dot() && rules.neighbours(cells[0]).all(|next| next != cells[1]) {
             bail!("{} and {} share no edge for a dot", rules.cell_name(cells[0]), rules.cell_name(cells[1]));
+        }
+        if let Mark::Arrow { circle } = self.mark
+            && !cells[..circle].is_sorted()
+        {
+            bail!("a pill reads from left to right or from top to bottom: list its cells in that order");
         }
         let apart = (1..self.cells.len()).find(|&index| self.joint(index, rules).is_none());
         if let Some(index) = apart.filter(|_| self.mark != Mark::Cage) {

@@ -23,6 +23,7 @@ mod groups;
 mod lanes;
 mod markings;
 mod model;
+mod moved;
 mod pairs;
 mod picture;
 mod pipeline;

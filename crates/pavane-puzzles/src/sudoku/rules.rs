@@ -246,6 +246,11 @@ impl Rules {
         self.lacking(cell).unbounded_shr(digit.into()) & 1 == 0
     }
 
+    /// The digits that pencil marks alone leave a cell, with digit `d` as bit `d`.
+    pub(super) fn pencil_marks(&self, cell: usize) -> u64 {
+        ((2 << self.side) - 2) & !self.struck.get(cell).unwrap_or(&0)
+    }
+
     fn lacking(&self, cell: usize) -> u64 {
         self.struck.get(cell).unwrap_or(&0) | self.barred.get(cell).unwrap_or(&0)
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use pavane_puzzles::sudoku::{Symbols, Variant};
+use pavane_puzzles::sudoku::{Global, Symbols, Variant};
 
 use crate::flags::LimitArgs;
 use crate::source::read_text;
@@ -20,10 +20,25 @@ pub struct RuleArgs {
     /// The shaded windows hold each digit once (Windoku)
     #[arg(long)]
     windows: bool,
+    /// Cells a knight's move apart differ
+    #[arg(long, alias = "antiknight")]
+    anti_knight: bool,
+    /// Cells that touch at a corner differ
+    #[arg(long, alias = "antiking")]
+    anti_king: bool,
+    /// Cells that share an edge are not consecutive, unless a dot is on it
+    #[arg(long, alias = "nonconsecutive")]
+    non_consecutive: bool,
+    /// All Kropki dots are given
+    #[arg(long)]
+    all_dots: bool,
+    /// Five 9x9 grids that overlap in their corner boxes
+    #[arg(long)]
+    samurai: bool,
     /// The symbols, such as 1-9A-G, 0-F, A-P or numbers [default: by the content]
     #[arg(long, value_name = "LIST")]
     symbols: Option<Symbols>,
-    /// A file of regions, extra groups and cages that hold for every puzzle
+    /// A file of rules, such as regions, cages and lines, that hold for every puzzle
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
 }
@@ -41,6 +56,14 @@ impl RuleArgs {
         variant.boxes = self.boxes.or(variant.boxes);
         variant.diagonals |= self.diagonals;
         variant.windows |= self.windows;
+        variant.samurai |= self.samurai;
+        let globals = [
+            (self.anti_knight, Global::AntiKnight),
+            (self.anti_king, Global::AntiKing),
+            (self.non_consecutive, Global::NonConsecutive),
+            (self.all_dots, Global::AllDots),
+        ];
+        variant.globals.extend(globals.into_iter().filter_map(|(is_set, global)| is_set.then_some(global)));
         variant.symbols = self.symbols.clone().or(variant.symbols);
         Ok(variant)
     }

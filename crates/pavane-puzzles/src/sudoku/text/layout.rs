@@ -12,6 +12,8 @@ pub(in crate::sudoku) struct Template {
     pub(super) text: String,
     pub(super) slots: Vec<Range<usize>>,
     pub(in crate::sudoku) symbols: Symbols,
+    /// What stands for the unsolved puzzle, where that is no grid but a killer string.
+    pub(super) unsolved: Option<String>,
 }
 
 impl Template {
@@ -26,10 +28,13 @@ impl Template {
 
     /// The text with `cells` in place of `clues`.
     pub(in crate::sudoku) fn fill(&self, clues: &[u8], cells: &[u8]) -> String {
+        if let Some(text) = self.unsolved.as_ref().filter(|_| clues == cells) {
+            return text.clone();
+        }
         let first_blank = clues.iter().position(|&clue| clue == 0);
         let blank = first_blank.map_or(".", |cell| &self.text[self.slots[cell].clone()]);
-        let side = clues.len().isqrt() as u8;
-        let symbols: Vec<String> = (1..=side).map(|digit| self.symbols.write(digit)).collect();
+        let highest = cells.iter().copied().max().unwrap_or(0);
+        let symbols: Vec<String> = (1..=highest).map(|digit| self.symbols.write(digit)).collect();
         let mut filled = String::with_capacity(self.text.len());
         let has_columns = blank != "-1" || self.text.contains("  ");
         let mut done = 0;
@@ -94,8 +99,11 @@ pub(in crate::sudoku) fn write(
     match layout {
         Layout::Same | Layout::Line => cells.iter().map(|&digit| symbol(digit)).collect::<Vec<_>>().join(gap),
         Layout::Grid => {
-            let row = |row: usize| (row * side..(row + 1) * side).map(padded).collect::<Vec<_>>().join(gap);
-            (0..side).map(row).collect::<Vec<_>>().join("\n")
+            let row = |row: usize| {
+                let place = |column| rules.cell_at(row, column).map_or_else(|| " ".repeat(width), padded);
+                (0..rules.span()).map(place).collect::<Vec<_>>().join(gap).trim_end().to_owned()
+            };
+            (0..rules.span()).map(row).collect::<Vec<_>>().join("\n")
         }
         Layout::Ruled => ruled(rules, width, padded),
         Layout::Coloured => ruled(rules, width, |cell| {
@@ -114,10 +122,8 @@ fn ruled(rules: &Rules, width: usize, symbol: impl Fn(usize) -> String) -> Strin
     // By the walls that meet: up, down, left and right, from the lowest bit.
     const CORNERS: [char; 16] =
         [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
-    let side = rules.side();
-    let region = |row: usize, column: usize| {
-        (row < side && column < side).then(|| rules.regions()[row * side + column])
-    };
+    let side = rules.span();
+    let region = |row: usize, column: usize| rules.cell_at(row, column).map(|cell| rules.regions()[cell]);
     let wall_left = |row: usize, column: usize| region(row, column.wrapping_sub(1)) != region(row, column);
     let wall_above = |row: usize, column: usize| region(row.wrapping_sub(1), column) != region(row, column);
     let walled: Vec<bool> = (0..=side).map(|column| (0..side).any(|row| wall_left(row, column))).collect();
@@ -137,9 +143,8 @@ fn ruled(rules: &Rules, width: usize, symbol: impl Fn(usize) -> String) -> Strin
             }
             if column < side {
                 ruling.push_str(&stroke.repeat(width + 1));
-                if row < side {
-                    digits.push_str(&(symbol(row * side + column) + " "));
-                }
+                digits
+                    .push_str(&(rules.cell_at(row, column).map_or_else(|| " ".repeat(width), &symbol) + " "));
             }
         }
         if (0..side).any(|column| wall_above(row, column)) {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::feature::Feature;
+use super::killer;
 use super::symbols::{Symbols, is_blank};
-use super::title::{Feature, KEYWORDS, may_be_rule, names_a_rule};
+use super::title::{KEYWORDS, MARK_KEYWORDS, may_be_rule, names_a_rule};
 use crate::Result;
 use crate::error::bail;
 use crate::sudoku::rules::SIDES;
@@ -31,7 +33,10 @@ const LONGEST_TITLE_WORD: usize = 60;
 /// Splits `keyword: rest`.
 pub(super) fn directive(text: &str) -> Option<(&'static str, &str)> {
     let (word, rest) = text.split_once(':')?;
-    let keyword = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word.trim()))?;
+    let keyword = KEYWORDS
+        .into_iter()
+        .chain(MARK_KEYWORDS)
+        .find(|keyword| keyword.eq_ignore_ascii_case(word.trim()))?;
     Some((keyword, rest.trim()))
 }
 
@@ -79,6 +84,9 @@ pub(super) fn classify(text: &str, symbols: Option<&Symbols>) -> Kind {
     words.extend(text.split(is_separator).filter(|word| !word.is_empty()));
     if directive(trimmed).is_some() {
         return Kind::Directive;
+    }
+    if killer::is_string(trimmed) {
+        return Kind::Word(span(text, trimmed));
     }
     if is_ruling(trimmed) {
         return Kind::Ruling;
@@ -177,7 +185,7 @@ fn puzzle_word<'a>(words: &[&'a str]) -> Option<&'a str> {
 
 /// Refuses what stands beside a one-line puzzle, unless it is an id, a rating, a solution or a comment.
 /// Gives the kinds of rule that it speaks of.
-pub(super) fn check_margins(text: &str, word: &Range<usize>) -> Result<Vec<Feature>> {
+pub(super) fn check_margins(text: &str, word: &Range<usize>) -> Result<Vec<&'static Feature>> {
     let puzzle = &text[word.clone()];
     let side = puzzle.len().isqrt().max(1);
     let is_solution = |other: &str| {

@@ -1,8 +1,9 @@
-//! Pencil marks: nine characters for each cell of a 9x9 grid, each its own digit or a blank.
+//! Pencil marks: nine characters for each cell of a 9x9 grid, each its own digit or a blank; or a word for
+//! each cell that lists its candidates.
 
 use std::io::BufRead;
 
-use super::line::{Kind, characters};
+use super::line::{Kind, characters, is_separator};
 use super::rows::Drawing;
 use super::source::{Line, Source};
 use super::symbols::is_blank;
@@ -68,21 +69,53 @@ fn marks_of(line: &Line, length: usize) -> Option<String> {
     (slots.len() == length && kept >= length / SIDE).then(|| marks().collect())
 }
 
-/// Takes the lines of a grid of marks that has `length` of them on each, if such come next. They would pass for
+/// The marks of a row of nine words, each a cell's candidates in ascending order, as in `| 5 1379 24 | ...`.
+fn marks_of_words(line: &Line) -> Option<String> {
+    let mut marks = String::new();
+    for word in line.text.split(is_separator).filter(|word| !word.is_empty()) {
+        if !word.bytes().all(|byte| matches!(byte, b'1'..=b'9'))
+            || !word.as_bytes().is_sorted_by(|a, b| a < b)
+        {
+            return None;
+        }
+        marks.extend(('1'..='9').map(|digit| if word.contains(digit) { digit } else { '.' }));
+    }
+    (marks.len() == ROW).then_some(marks)
+}
+
+/// Takes the lines of a grid of marks whose first line has `length` cells, if such come next. They would pass for
 /// nine puzzles.
 pub(super) fn take_rows<R: BufRead>(source: &mut Source<R>, length: usize) -> Result<Option<Drawing>> {
-    if length != SIDE && length != ROW {
-        return Ok(None);
+    if (length == SIDE || length == ROW)
+        && let Some(drawing) = take_with(source, length, |line| marks_of(line, length))?
+    {
+        return Ok(Some(drawing));
     }
+    take_with(source, ROW, marks_of_words)
+}
+
+/// Takes a grid if `marks_of` finds `length` marks on each of its lines. Words of one digit each are a plain grid.
+fn take_with<R: BufRead>(
+    source: &mut Source<R>,
+    length: usize,
+    marks_of: impl Fn(&Line) -> Option<String>,
+) -> Result<Option<Drawing>> {
+    let mut is_plain = length == ROW;
     let mut rows = Vec::new();
     let mut lines = 0;
     while rows.len() * length < GRID {
         let Some(line) = source.peek(lines)?.filter(|_| lines < 3 * GRID / length) else { return Ok(None) };
         lines += 1;
         if !matches!(line.kind, Kind::Empty | Kind::Ruling) {
-            let Some(marks) = marks_of(line, length) else { return Ok(None) };
+            let Some(marks) = marks_of(line) else { return Ok(None) };
+            is_plain &=
+                line.text.bytes().filter(|byte| !is_separator(char::from(*byte)) && byte.is_ascii()).count()
+                    == SIDE;
             rows.push(marks);
         }
+    }
+    if is_plain {
+        return Ok(None);
     }
     for _ in 0..lines {
         source.take()?;

@@ -1,19 +1,22 @@
 //! Cutting a file into puzzles, a chunk at a time.
 
+use std::borrow::Cow;
 use std::io::BufRead;
 use std::sync::Arc;
 
+use super::feature::Feature;
 use super::layout::{self, Layout, Template};
 use super::line::{Kind, check_margins, side_of};
-use super::pencil;
 use super::plain::Plain;
 use super::rows::{Drawing, are_rows, take_grid};
 use super::source::{Line, Source};
 use super::symbols::{Symbols, replace_stand_ins};
-use super::title::{Feature, is_label};
+use super::title::is_label;
 use super::variant::{LONGEST_HEADING, Variant, require};
+use super::{killer, pencil, samurai};
 use crate::error::{Blame, bail};
 use crate::sudoku::Rules;
+use crate::sudoku::board::SAMURAI_CELLS;
 use crate::sudoku::rules::SIDES;
 use crate::{Error, Result};
 
@@ -135,7 +138,7 @@ impl<R: BufRead> Reader<R> {
     fn fill(&mut self, chunk: &mut Chunk, size: usize) -> Result<()> {
         while chunk.records.len() < size {
             if self.one_line_before == Some(chunk.rules.cell_count())
-                && chunk.rules.side() == 9
+                && chunk.rules.span() == 9
                 && Arc::ptr_eq(&self.rules, &chunk.rules)
                 && self.rules_hold
                 && self.variant().is_ok_and(|v| v.symbols.is_none())
@@ -329,10 +332,24 @@ impl<R: BufRead> Reader<R> {
 
     fn take_puzzle(&mut self, line: &Line, length: usize, mut before: String, frame: &str) -> Result<Chunk> {
         self.seen_puzzle = true;
+        if killer::is_string(&line.text) {
+            self.source.take()?;
+            return Ok(self
+                .read_killer(line, before)
+                .unwrap_or_else(|error| self.invalid(error, line.number)));
+        }
         let known_side = self.variant().ok().and_then(Variant::side);
-        let pencil_rows = pencil::take_rows(&mut self.source, length)?;
+        let is_samurai = self.variant().is_ok_and(Variant::expects_samurai);
+        let may_be_samurai = is_samurai || known_side.is_none_or(|side| side == 9);
+        let mut special = None;
+        if may_be_samurai {
+            special = samurai::take_lines(&mut self.source, length, is_samurai)?;
+        }
+        if special.is_none() {
+            special = pencil::take_rows(&mut self.source, length)?.map(Ok);
+        }
         let is_row = match (&line.kind, known_side) {
-            _ if pencil_rows.is_some() => true,
+            _ if special.is_some() => true,
             (Kind::Word(_), _) => false,
             _ if length > *SIDES.end() + 1 || Some(length) == self.one_line_before => false,
             (_, Some(side)) if length == side || Some(side) == side_of(length) => length == side,
@@ -346,19 +363,13 @@ impl<R: BufRead> Reader<R> {
         let mut after = String::new();
         let sets_rules = self.written.is_some() && !before.is_empty();
         let mut margins = Ok(Vec::new());
-        let drawing = if let Some(drawing) = pencil_rows {
-            Ok(drawing)
+        let drawing = if let Some(drawing) = special {
+            drawing.map(
+                |drawing| if drawing.slots.len() == SAMURAI_CELLS { drawing.below(frame) } else { drawing },
+            )
         } else if is_row {
             let variant = self.written.as_ref().and_then(|written| written.as_ref().ok());
-            take_grid(&mut self.source, variant.unwrap_or(&self.given))?.map(|Drawing { text, slots }| {
-                Drawing {
-                    text: frame.to_owned() + &text,
-                    slots: slots
-                        .into_iter()
-                        .map(|slot| slot.start + frame.len()..slot.end + frame.len())
-                        .collect(),
-                }
-            })
+            take_grid(&mut self.source, variant.unwrap_or(&self.given))?.map(|drawing| drawing.below(frame))
         } else {
             self.source.take()?;
             if side_of(length).is_some() || self.one_line_before.is_none() {
@@ -376,7 +387,7 @@ impl<R: BufRead> Reader<R> {
                         && before.len() + after.len() == 0
                         && margins.as_ref().is_ok_and(Vec::is_empty)
                         && self.variant().is_ok_and(|variant| variant.symbols.is_none())
-                        && let Ok(rules) = self.rules_for(9)
+                        && let Ok(rules) = self.rules_for(9, false)
                     {
                         let mut cells = Vec::new();
                         let form = Form::Plain(puzzle.blank);
@@ -389,6 +400,8 @@ impl<R: BufRead> Reader<R> {
                 _ => unreachable!("only these kinds have cells"),
             }
         };
+        let drawing =
+            drawing.map(|it| if may_be_samurai { samurai::without_gaps(it, is_samurai) } else { it });
         let first_line = line.number - usize::from(is_row && !frame.is_empty());
         let read = self.variant().and(drawing).and_then(|drawing| self.read_cells(drawing, first_line));
         let read = read.and_then(|read| {
@@ -409,10 +422,35 @@ impl<R: BufRead> Reader<R> {
         })
     }
 
-    fn rules_for(&mut self, side: usize) -> Result<Arc<Rules>> {
-        if !self.rules_hold || self.rules.side() != side {
+    /// A killer string is a one-line puzzle with cages of its own.
+    fn read_killer(&mut self, line: &Line, before: String) -> Result<Chunk> {
+        self.one_line_before.get_or_insert(81);
+        let mut variant = self.variant()?.clone();
+        let side = killer::read(&line.text, line.number, &mut variant)?;
+        let rules = variant.rules(side)?;
+        if rules.is_samurai() {
+            bail!("a killer string is one grid, and no Samurai");
+        }
+        let Drawing { text, slots } = Drawing::of_characters(".".repeat(side * side));
+        let symbols = variant.symbols.unwrap_or_else(|| Symbols::usual(side));
+        let template = Template { text, slots, symbols, unsolved: Some(line.text.trim().to_owned()) };
+        let sets_rules = self.written.is_some() && !before.is_empty();
+        let form = Form::Drawn(Box::new(Drawn { template, before, after: String::new(), sets_rules }));
+        let records = vec![Record { line: line.number, form }];
+        Ok(Chunk { rules: Arc::new(rules), cells: vec![0; side * side], records })
+    }
+
+    fn rules_for(&mut self, side: usize, is_samurai: bool) -> Result<Arc<Rules>> {
+        if !self.rules_hold || self.rules.side() != side || self.rules.is_samurai() != is_samurai {
             self.rules_hold = false;
-            let rules = self.variant()?.rules(side)?;
+            let mut variant = Cow::Borrowed(self.variant()?);
+            if variant.samurai && !is_samurai {
+                bail!("the grid is {side}x{side}, and its rules are for a Samurai");
+            }
+            if is_samurai {
+                variant.to_mut().samurai = true;
+            }
+            let rules = variant.rules(side)?;
             if rules != *self.rules {
                 self.rules = Arc::new(rules);
             }
@@ -427,13 +465,14 @@ impl<R: BufRead> Reader<R> {
         if pencil::are_marks(&texts) && self.variant()?.side().is_none_or(|side| side == 9) {
             return self.read_pencil_marks(&texts, !text.contains('\n'));
         }
-        let Some(side) = side_of(slots.len()) else {
+        let is_samurai = slots.len() == SAMURAI_CELLS;
+        let Some(side) = side_of(slots.len()).or(is_samurai.then_some(9)) else {
             bail!(
                 "{} cells make no grid: a 9x9 puzzle has 81, and any other a square from 16 to 1296",
                 slots.len()
             );
         };
-        let rules = self.rules_for(side)?;
+        let rules = self.rules_for(side, is_samurai)?;
         let named = self.variant()?.symbols.clone();
         replace_stand_ins(&mut texts, side, named.as_ref());
         let symbols = named.map_or_else(|| Symbols::detect(&texts, side, Template::is_spaced(&slots)), Ok)?;
@@ -456,7 +495,7 @@ impl<R: BufRead> Reader<R> {
             })
         };
         let cells = texts.iter().enumerate().map(digit).collect::<Result<_>>()?;
-        Ok((rules, cells, Template { text, slots, symbols }))
+        Ok((rules, cells, Template { text, slots, symbols, unsolved: None }))
     }
 
     /// The answer to pencil marks is laid out as a plain grid.
@@ -465,14 +504,14 @@ impl<R: BufRead> Reader<R> {
         marks: &[&str],
         one_line: bool,
     ) -> Result<(Arc<Rules>, Vec<u8>, Template)> {
-        let plain = self.rules_for(9)?;
+        let plain = self.rules_for(9, false)?;
         let (rules, clues) = pencil::read(marks, &plain)?;
         let symbols = Symbols::usual(9);
         let layout = if one_line { Layout::Line } else { Layout::Grid };
         let Drawing { text, slots } =
             Drawing::of_characters(layout::write(layout, &plain, &symbols, &clues, &clues));
         let rules = if rules.has_candidates() { Arc::new(rules) } else { plain };
-        Ok((rules, clues, Template { text, slots, symbols }))
+        Ok((rules, clues, Template { text, slots, symbols, unsolved: None }))
     }
 
     fn invalid(&self, error: Error, line: usize) -> Chunk {

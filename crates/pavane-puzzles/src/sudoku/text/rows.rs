@@ -24,6 +24,12 @@ impl Drawing {
         let slots = characters(&text, 0..text.len()).filter(|slot| &text[slot.clone()] != "\n").collect();
         Self { text, slots }
     }
+
+    /// The same with the top of its frame above it.
+    pub(super) fn below(self, frame: &str) -> Self {
+        let shifted = |slot: Range<usize>| slot.start + frame.len()..slot.end + frame.len();
+        Self { text: frame.to_owned() + &self.text, slots: self.slots.into_iter().map(shifted).collect() }
+    }
 }
 
 /// The commonest length among the first rows, so that a fault in the very first is blamed on it.

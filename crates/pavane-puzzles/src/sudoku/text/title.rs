@@ -1,10 +1,18 @@
 //! Telling a title, which may be passed over, from words that may state a rule.
 
-use crate::sudoku::Rules;
+use super::feature::{FEATURES, Feature};
 
 /// The keywords that set rules.
-pub(super) const KEYWORDS: [&str; 8] =
-    ["pavane-sudoku", "boxes", "regions", "extra", "cage", "cages", "sums", "symbols"];
+pub(super) const KEYWORDS: [&str; 9] =
+    ["pavane-sudoku", "boxes", "shape", "regions", "extra", "cage", "cages", "sums", "symbols"];
+
+/// More keywords, which are followed by a list of cells, and may also start a title. The last four are other
+/// spellings.
+#[rustfmt::skip]
+pub(super) const MARK_KEYWORDS: [&str; 12] = [
+    "odd", "even", "thermo", "arrow", "white-dot", "black-dot", "whisper", "renban",
+    "thermometer", "white", "black", "whispers",
+];
 
 /// Words before a colon that introduce a fact about a puzzle, and never a rule.
 #[rustfmt::skip]
@@ -35,20 +43,22 @@ const USUAL: &[&str] = &["classic", "normal", "regular", "standard", "vanilla"];
 /// Words that name variants which cannot be stated, or that state a rule in a sentence.
 #[rustfmt::skip]
 const FOREIGN_RULES: &[&str] = &[
-    "adjacent", "anti", "antidiagonal", "antiking", "antiknight", "argyle", "arrow", "arrows", "asterisk",
-    "battenburg", "cannot", "centerdot", "chess", "clone", "comparison", "consecutive", "differ", "disjoint",
-    "doppelblock", "entropic", "fortress", "futoshiki", "girandola", "hyperstar", "inequality", "knight", "knights",
-    "kropki", "lockout", "modular", "must", "nabner", "nonconsecutive", "nrc", "offset", "palindrome", "parity",
-    "quadruple", "renban", "samurai", "sandwich", "shaded", "skyscraper", "thermo", "thermometer", "thermos",
-    "toroidal", "whisper", "whispers", "xsums", "xv", "zipper",
+    "adjacent", "antidiagonal", "argyle", "asterisk", "battenburg", "cannot", "centerdot", "chess", "clone",
+    "comparison", "differ", "disjoint", "doppelblock", "entropic", "fortress", "futoshiki", "girandola",
+    "hyperstar", "inequality", "lockout", "modular", "must", "nabner", "negative", "nrc", "offset",
+    "palindrome", "parity", "quadruple", "sandwich", "shaded", "skyscraper", "toroidal", "xsums", "xv", "zipper",
 ];
 
 /// Pairs of words that do, in either order.
 #[rustfmt::skip]
 const FOREIGN_PAIRS: &[[&str; 2]] = &[
-    ["center", "dot"], ["centre", "dot"], ["even", "cells"], ["even", "sudoku"], ["greater", "than"],
-    ["magic", "square"], ["no", "touch"], ["odd", "cells"], ["odd", "even"], ["odd", "sudoku"], ["s", "move"],
+    ["center", "dot"], ["centre", "dot"], ["greater", "than"], ["magic", "square"], ["s", "move"],
+    ["slow", "thermo"], ["slow", "thermos"], ["slow", "thermometer"], ["slow", "thermometers"],
+    ["double", "arrow"], ["double", "arrows"], ["product", "arrow"], ["product", "arrows"], ["little", "killer"],
 ];
+
+/// The words after "anti" with which it names a rule that can be stated.
+const KNOWN_ANTIS: &[&str] = &["knight", "knights", "king", "consecutive"];
 
 /// From this length on, a word that is one slip of the finger from a rule's name is taken to mean it.
 const LONG_WORD: usize = 7;
@@ -61,64 +71,14 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-fn has_any(list: &[&str], text: &str) -> bool {
+pub(super) fn has_any(list: &[&str], text: &str) -> bool {
     words(text).any(|word| is_among(list, word))
 }
 
-fn has_pair(pairs: &[[&str; 2]], text: &str) -> bool {
+pub(super) fn has_pair(pairs: &[[&str; 2]], text: &str) -> bool {
     let is_listed =
         |(first, second)| pairs.iter().any(|pair| pair.iter().all(|half| is_among(&[first, second], half)));
     words(text).zip(words(text).skip(1)).any(is_listed)
-}
-
-/// A kind of rule that a title may announce, as in "Killer no. 5".
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Feature {
-    Cages,
-    Regions,
-    Diagonals,
-    Windows,
-}
-
-impl Feature {
-    const ALL: [Self; 4] = [Self::Cages, Self::Regions, Self::Diagonals, Self::Windows];
-
-    fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Cages => &["killer", "cage", "cages"],
-            Self::Regions => &["jigsaw", "irregular", "squiggly", "nonomino", "region", "regions"],
-            Self::Diagonals => &["diagonal", "diagonals", "sudokux", "xsudoku"],
-            Self::Windows => &["windoku", "window", "windows", "hyper", "hypersudoku"],
-        }
-    }
-
-    /// The kinds of rule that a text speaks of.
-    pub(super) fn named_in(text: &str) -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|&feature| {
-            !is_credit(text)
-                && (has_any(feature.names(), text)
-                    || feature == Self::Diagonals && has_pair(&[["sudoku", "x"]], text))
-        })
-    }
-
-    /// The line that states it.
-    pub(super) fn rule(self) -> &'static str {
-        match self {
-            Self::Cages => "cages:",
-            Self::Regions => "regions:",
-            Self::Diagonals => "extra: diagonals",
-            Self::Windows => "extra: windows",
-        }
-    }
-
-    pub(super) fn is_in(self, rules: &Rules) -> bool {
-        match self {
-            Self::Cages => !rules.cages().is_empty(),
-            Self::Regions => rules.boxes().is_none(),
-            Self::Diagonals => rules.clone().with_diagonals() == *rules,
-            Self::Windows => rules.clone().with_windows().is_ok_and(|with| with == *rules),
-        }
-    }
 }
 
 /// The row and column of a word such as `r1c2`.
@@ -131,9 +91,11 @@ pub(super) fn cell_address(word: &str) -> Option<(usize, usize)> {
 pub(super) fn names_a_rule(text: &str) -> bool {
     let starts_with_cell =
         |word: &str| (4..=6).filter_map(|end| word.get(..end)).any(|it| cell_address(it).is_some());
+    let is_foreign_anti = |(first, second)| is_among(&["anti"], first) && !is_among(KNOWN_ANTIS, second);
     words(text).any(|word| word.len() <= 24 && starts_with_cell(word))
         || has_any(FOREIGN_RULES, text)
         || has_pair(FOREIGN_PAIRS, text)
+        || words(text).zip(words(text).skip(1).chain([""])).any(is_foreign_anti)
 }
 
 /// Whether the text beside a puzzle speaks of no rule. The usual grades and numbers are passed quickly.
@@ -145,7 +107,7 @@ pub(super) fn is_free_of_rules(margin: &str) -> bool {
 /// Whether a word is nearly a rule's name, as `diagnals` and `antiKnightMove` are.
 fn is_garbled_rule(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
-    let features = || Feature::ALL.into_iter().flat_map(Feature::names);
+    let features = || FEATURES.iter().flat_map(|feature| feature.names);
     let is_near = |name: &&str| {
         strsim::osa_distance(name, &word) == 1 || name.starts_with("anti") && word.starts_with(name)
     };
@@ -176,7 +138,7 @@ fn key(text: &str) -> Option<&str> {
     (is_phrase && is_setting).then_some(key)
 }
 
-fn is_credit(text: &str) -> bool {
+pub(super) fn is_credit(text: &str) -> bool {
     key(text).is_some_and(|key| words(key).last().is_some_and(|word| is_among(CREDITS, word)))
 }
 
@@ -193,10 +155,11 @@ pub(super) fn may_be_rule(text: &str) -> bool {
         return false;
     }
     let first = words(text).next().unwrap_or_default();
-    let has_number = text.contains(|c: char| c.is_ascii_digit());
-    // "Extra hard" is a title.
-    let starts_as_rule = is_among(&KEYWORDS, first) && !first.eq_ignore_ascii_case("extra")
-        || has_number && is_among(&["box", "sum", "symbol"], first.trim_end_matches('s'));
+    let numbers = words(text).filter(|word| word.contains(|c: char| c.is_ascii_digit())).count();
+    // "Extra hard" and "Thermo no. 5" are titles.
+    let starts_as_rule = is_among(&KEYWORDS, first) && !is_among(&["extra", "shape"], first)
+        || is_among(&MARK_KEYWORDS, first) && numbers > 1
+        || numbers > 0 && is_among(&["box", "sum", "symbol"], first.trim_end_matches('s'));
     starts_as_rule
         || names_a_rule(text)
         || is_formula(text)

@@ -1,18 +1,20 @@
-//! The `keyword:` lines that give a puzzle its regions, extra groups and cages.
+//! The `keyword:` lines that give a puzzle its regions, extra groups, cages and other rules.
 
 use std::io::BufRead;
 use std::str::FromStr;
 
+use super::feature::{Feature, SAMURAI};
 use super::line::{Kind, directive, is_separator, side_of};
+use super::listed::{Listed, Rule, places};
 use super::source::{Line, Source};
 use super::symbols::{Symbols, is_blank};
-use super::title::{Feature, KEYWORDS, cell_address};
+use super::title::{KEYWORDS, MARK_KEYWORDS};
 use crate::error::{Blame, bail};
-use crate::sudoku::Rules;
 use crate::sudoku::rules::{SIDES, group_by_label};
+use crate::sudoku::{Global, Mark, Rules};
 use crate::{Error, Result};
 
-/// The most extra groups, cages and sums of one puzzle. A 36x36 grid has room for 1,296 cages.
+/// The most extra groups, cages, sums, lines and dots of one puzzle. A 36x36 grid has room for 1,296 cages.
 const MOST_GROUPS: usize = 4000;
 
 /// The most bytes of rules, and of titles that are kept, above one puzzle.
@@ -35,6 +37,10 @@ pub struct Variant {
     pub diagonals: bool,
     /// Whether the windows of Windoku do.
     pub windows: bool,
+    /// Whether the board is a Samurai's.
+    pub samurai: bool,
+    /// The rules that hold all over the grid.
+    pub globals: Vec<Global>,
     /// The symbols, where they are not to be worked out.
     pub symbols: Option<Symbols>,
     regions: Option<Rules>,
@@ -43,15 +49,7 @@ pub struct Variant {
     cage_map: Option<(usize, Vec<String>)>,
     sums: Vec<(String, usize)>,
     /// The kinds of rule that titles speak of, each with its line.
-    announced: Vec<(usize, Feature)>,
-}
-
-/// An extra group, or a cage if it has a sum, by rows and columns from 1.
-#[derive(Clone, Debug)]
-struct Listed {
-    line: usize,
-    sum: Option<usize>,
-    cells: Vec<(usize, usize)>,
+    announced: Vec<(usize, &'static Feature)>,
 }
 
 impl Variant {
@@ -60,6 +58,7 @@ impl Variant {
         let drawn =
             self.regions.as_ref().map(Rules::side).or(self.cage_map.as_ref().map(|map| map.1.len().isqrt()));
         drawn
+            .or(self.samurai.then_some(9))
             .or(self.boxes.map(|(rows, columns)| rows.saturating_mul(columns)))
             .or(self.symbols.as_ref().and_then(Symbols::side))
     }
@@ -67,6 +66,10 @@ impl Variant {
     /// These rules on a grid of the given side.
     pub fn rules(&self, side: usize) -> Result<Rules> {
         let mut rules = match (&self.regions, self.boxes) {
+            (None, None | Some((3, 3))) if self.samurai && self.cage_map.is_none() => Rules::samurai(),
+            _ if self.samurai => {
+                bail!("a Samurai has the usual boxes, and takes its cages from `cage:` lines")
+            }
             (Some(_), Some(_)) => bail!("a grid has boxes or regions, not both"),
             (Some(regions), None) => regions.clone(),
             (None, Some((rows, columns))) => Rules::with_boxes(rows, columns)?,
@@ -85,6 +88,7 @@ impl Variant {
         if self.windows {
             rules = rules.with_windows()?;
         }
+        rules = self.globals.iter().copied().fold(rules, Rules::with);
         for listed in &self.groups {
             rules = listed.add_to(rules).on_line(listed.line)?;
         }
@@ -96,7 +100,10 @@ impl Variant {
             if !label.chars().all(is_blank) {
                 let sum = self.sums.iter().find(|sum| sum.0 == *label).map(|sum| sum.1);
                 let sum = sum.ok_or_else(|| Error::new(format!("cage {label} has no sum in `sums:`")));
-                rules = sum.and_then(|sum| rules.with_cage(sum, cells)).on_line(line)?;
+                let add = |sum| {
+                    if sum == 0 { rules.with_marking(Mark::Cage, cells) } else { rules.with_cage(sum, cells) }
+                };
+                rules = sum.and_then(add).on_line(line)?;
             }
         }
         for &(line, feature) in &self.announced {
@@ -110,11 +117,35 @@ impl Variant {
         self.regions.is_some()
     }
 
+    /// Whether a rule or a title says that the puzzle is a Samurai.
+    pub(super) fn expects_samurai(&self) -> bool {
+        self.samurai || self.announced.iter().any(|(_, feature)| feature.rule == SAMURAI)
+    }
+
     /// Notes a title's word for a kind of rule, which the puzzle must then have.
-    pub(super) fn announce(&mut self, line: usize, feature: Feature) {
-        if self.announced.iter().all(|known| known.1 != feature) {
+    pub(super) fn announce(&mut self, line: usize, feature: &'static Feature) {
+        if self.announced.iter().all(|known| !std::ptr::eq(known.1, feature)) {
             self.announced.push((line, feature));
         }
+    }
+
+    /// Adds a cage by rows and columns from 1. A sum of 0 is none.
+    pub(super) fn add_cage(&mut self, line: usize, sum: usize, places: Vec<(usize, usize)>) {
+        self.groups.push(Listed { line, rule: Rule::cage(sum), places });
+    }
+
+    /// Takes in a word after `extra:`, and says if it names a rule.
+    fn read_name(&mut self, word: &str) -> bool {
+        let letters = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+        let word = letters(word);
+        match (word.as_str(), Global::ALL.into_iter().find(|global| letters(global.name()) == word)) {
+            ("diagonals", _) => self.diagonals = true,
+            ("windows", _) => self.windows = true,
+            ("samurai", _) => self.samurai = true,
+            (_, Some(global)) if !self.globals.contains(&global) => self.globals.push(global),
+            (_, global) => return global.is_some(),
+        }
+        true
     }
 
     /// Takes in a directive and any map under it. Appends the lines to `echo`.
@@ -130,14 +161,14 @@ impl Variant {
                 // The map must not pass for the puzzle, whatever is wrong with it.
                 _ = read_map("", source, echo);
             }
-            let known = KEYWORDS[1..].join(": ");
+            let known = [&KEYWORDS[1..], &MARK_KEYWORDS[..8]].concat().join(": ");
             bail!(
                 "`{}` is no known rule: those start with {known}: and a comment starts with #",
                 line.text.trim()
             );
         };
         if self.groups.len() + self.sums.len() > MOST_GROUPS {
-            bail!("a puzzle may have at most {MOST_GROUPS} cages and extra groups");
+            bail!("a puzzle may have at most {MOST_GROUPS} cages, extra groups, lines and dots");
         }
         let words: Vec<&str> = rest.split(is_separator).filter(|word| !word.is_empty()).collect();
         match keyword {
@@ -152,26 +183,19 @@ impl Variant {
                 set_once(&mut self.cage_map, (first_line, map), keyword)?;
             }
             "sums" => self.read_sums(rest)?,
-            "cage" => {
-                let Some((Ok(sum), cells)) = words.split_first().map(|(sum, cells)| (sum.parse(), cells))
-                else {
-                    bail!("a cage is its sum and then its cells, as in `cage: 12 r1c1 r1c2`");
-                };
-                self.groups.push(Listed::parse(line.number, Some(sum), cells)?);
-            }
+            "shape" if rest.eq_ignore_ascii_case("samurai") => self.samurai = true,
+            "shape" => bail!("`{rest}` is no known shape: the only one is `samurai`"),
             "extra" => {
-                let mut cells = Vec::new();
-                for word in &words {
-                    match word.to_ascii_lowercase().as_str() {
-                        "diagonals" => self.diagonals = true,
-                        "windows" => self.windows = true,
-                        _ => cells.push(*word),
-                    }
+                let cells: Vec<&str> = words.iter().copied().filter(|word| !self.read_name(word)).collect();
+                if let Some(word) = cells.iter().find(|word| word.chars().all(|c| !c.is_ascii_digit())) {
+                    let names = Global::ALL.map(Global::name).join(", ");
+                    bail!("`{word}` is not a cell such as r1c2, nor one of diagonals, windows, {names}");
                 }
                 if !cells.is_empty() || words.is_empty() {
-                    self.groups.push(Listed::parse(line.number, None, &cells)?);
+                    self.groups.push(Listed { line: line.number, rule: Rule::Extra, places: places(cells)? });
                 }
             }
+            _ if keyword != "pavane-sudoku" => self.groups.extend(Listed::parse(line.number, keyword, rest)?),
             _ if rest == "1" => {}
             _ => bail!("this Pavane reads version 1 of the Sudoku format, not version {rest}"),
         }
@@ -203,9 +227,9 @@ impl Variant {
 }
 
 /// Refuses rules that lack what the text round their puzzle speaks of.
-pub(super) fn require(feature: Feature, rules: &Rules) -> Result<()> {
-    if !feature.is_in(rules) {
-        let rule = feature.rule();
+pub(super) fn require(feature: &Feature, rules: &Rules) -> Result<()> {
+    if !(feature.is_in)(rules) {
+        let rule = feature.rule;
         bail!("these words speak of a rule that the puzzle lacks: add `{rule}`, or put # before them");
     }
     Ok(())
@@ -239,30 +263,6 @@ impl FromStr for Variant {
             }
         }
         Ok(variant)
-    }
-}
-
-impl Listed {
-    fn parse(line: usize, sum: Option<usize>, words: &[&str]) -> Result<Self> {
-        let cell = |word: &&str| {
-            cell_address(word).ok_or_else(|| Error::new(format!("`{word}` is not a cell such as r1c2")))
-        };
-        Ok(Self { line, sum, cells: words.iter().map(cell).collect::<Result<_>>()? })
-    }
-
-    fn add_to(&self, rules: Rules) -> Result<Rules> {
-        let side = rules.side();
-        let mut cells = Vec::new();
-        for &(row, column) in &self.cells {
-            if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
-                bail!("r{row}c{column} is outside the {side}x{side} grid");
-            }
-            cells.push((row - 1) * side + column - 1);
-        }
-        match self.sum {
-            Some(sum) => rules.with_cage(sum, cells),
-            None => rules.with_extra(cells),
-        }
     }
 }
 
