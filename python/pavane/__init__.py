@@ -29,6 +29,7 @@ from ._results import (
     Trace,
 )
 from ._settings import Search, Settings
+from ._sheet import Sheet
 from ._sudoku import Sudoku
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "SaveError",
     "Search",
     "Settings",
+    "Sheet",
     "Step",
     "Sudoku",
     "Trace",

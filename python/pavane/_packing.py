@@ -1,4 +1,4 @@
-"""Packing puzzles: polyominoes, polycubes, polyhexes and polyiamonds on a board."""
+"""Packing puzzles: polyominoes, polycubes, polyhexes, polyiamonds and polyspheres on a board."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._problem import Problem, _readable
+from ._sheet import Sheet, Solutions
 
 if TYPE_CHECKING:
     from _typeshed import StrPath
@@ -25,10 +26,11 @@ class Puzzle:
     Args:
         pieces: Built-in sets such as `"pentominoes"` or `"soma"`; or a dict from names to lists of cells;
             or a list of such lists, which are then named by their index.
-        board: A size such as `"6x10"`, `"3x4x5"` or `(6, 10)`; or a list of cells.
+        board: A size such as `"6x10"`, `"3x4x5"`, `(6, 10)` or `"pyramid 5"`; or a list of cells.
         text: A puzzle in the command's format, or BurrTools' XML. The other arguments then change it.
             The packings of a BurrTools puzzle are assemblies, which may not come apart.
         number: Which of the text's puzzles, from 0.
+        grid: What cells are, such as `"hexagon"` or `"sphere"`, where the pieces and the board do not say.
         copies: How many of each piece: a number, `"0-2"`, `"1+"` or `"any"`.
         turn: Whether pieces may be rotated.
         flip: Whether they may be mirrored. By default flat pieces may, and solid ones may not.
@@ -43,6 +45,7 @@ class Puzzle:
         *,
         text: str | None = None,
         number: int = 0,
+        grid: str | None = None,
         copies: int | str | None = None,
         turn: bool = True,
         flip: bool | None = None,
@@ -56,6 +59,7 @@ class Puzzle:
         if pieces is not None and not isinstance(pieces, str | Mapping):
             pieces = dict(enumerate(pieces))
         changes = {
+            "grid": grid,
             "pieces": [(str(name), _solid(cells)) for name, cells in pieces.items()]
             if isinstance(pieces, Mapping)
             else pieces,
@@ -73,7 +77,7 @@ class Puzzle:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         text, number, changes, own_names = self._state = state
-        self._puzzle = _native.Puzzle(text, number, changes)
+        self._puzzle = _native.Puzzle(text, number, {"grid": None, **changes})
         names, cells = self._puzzle.legend()
         self._names, self._cells = own_names or names, [tuple(cell) for cell in cells]
 
@@ -104,11 +108,21 @@ class Puzzle:
         """The puzzle as an exact cover."""
         return Problem._of(self._puzzle.problem())
 
+    def sheet(self, packings: Iterable[Packing] = (), solutions: Solutions = "apart") -> Sheet:
+        """Pages to print: the empty board and the pieces, and then the packings.
+
+        With `solutions="inside"` there are only the packings, and with `"none"` only the puzzle.
+        """
+        packings = list(packings)
+        if any(packing._puzzle._state != self._state for packing in packings):
+            raise ValueError("a packing is of another puzzle")
+        return Sheet(*self._puzzle.sheet([packing._layout for packing in packings], solutions))
+
     def __repr__(self) -> str:
         return f"<pavane.Puzzle of {len(self._names)} pieces and {len(self._cells)} cells>"
 
     def _repr_svg_(self) -> str:
-        return self._puzzle.svg([])
+        return self.sheet(solutions="none").svg
 
 
 class Packing:
@@ -125,7 +139,7 @@ class Packing:
 
     def svg(self) -> str:
         """A picture."""
-        return self._puzzle._puzzle.svg(self._layout)
+        return self._puzzle.sheet([self], "inside").svg
 
     _repr_svg_ = svg
 

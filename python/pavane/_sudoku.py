@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from math import isqrt
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._native import Grid
+from ._native import Grid, sudoku_sheet
 from ._problem import Problem, _readable
+from ._sheet import Sheet, Solutions
 from ._settings import seeded
 
 if TYPE_CHECKING:
@@ -145,6 +146,16 @@ class Sudoku:
     def problem(self) -> Problem:
         """The puzzle as an exact cover."""
         return Problem._of(self._grid.problem())
+
+    @staticmethod
+    def sheet(
+        puzzles: Iterable[Sudoku], solutions: Solutions = "none", title: str = "", **settings: Unpack[Settings]
+    ) -> Sheet:
+        """Numbered pages to print, with the solutions `"inside"`, `"apart"` or `"none"`.
+
+        A puzzle that has no solution, or several, is marked.
+        """
+        return Sheet(*sudoku_sheet([it._puzzle or it._grid for it in puzzles], solutions, title, settings))
 
     def svg(self) -> str:
         """A printable picture, in which a solution's clues stand out."""

@@ -78,14 +78,35 @@ fn emitted_names_suit_knuths_programs() {
 }
 
 #[test]
-fn a_sheet_says_what_it_leaves_out() {
+fn a_sheet_has_a_marked_place_for_each_puzzle() {
     let folder = tempfile::tempdir().unwrap();
-    let command = format!("sudoku solve -o {}", folder.path().join("sheet.svg").display());
-    let (code, out, errors) = pavane(&command, &[UNIQUE, "1.....1..2.....7\n"].concat());
-    assert!(
-        code == 2 && out.lines().count() == 2 && errors.contains("leaves out invalid puzzles (1)"),
-        "{errors}"
-    );
+    let path = folder.path().join("sheet.svg");
+    let puzzles = [UNIQUE, "1.....1..2.....7\n", "11..............\n", "1...............\n"].concat();
+    let (code, out, errors) = pavane(&format!("sudoku solve -o {}", path.display()), &puzzles);
+    assert!(code == 2 && out.lines().count() == 4, "{errors}");
+    let sheet = std::fs::read_to_string(path).unwrap();
+    for caption in [">2: invalid (line 2)<", ">3: no solution<", ">4: several solutions<", ">page 1 of 1<"] {
+        assert!(sheet.contains(caption), "{caption}");
+    }
+}
+
+#[test]
+fn a_sheet_shows_solutions_where_it_is_asked_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sheet.html");
+    let solved_cells = |command: &str| {
+        let (code, _, errors) = pavane(&format!("sudoku {command} -o {}", path.display()), UNIQUE);
+        assert_eq!(code, 0, "{errors}");
+        let sheet = std::fs::read_to_string(&path).unwrap();
+        sheet.split("<svg").skip(1).map(|page| page.matches("#2563c9").count()).collect::<Vec<_>>()
+    };
+    let blanks = UNIQUE.matches('.').count();
+    assert_eq!(solved_cells("solve"), [blanks]);
+    assert_eq!(solved_cells("solve --solutions none"), [0]);
+    assert_eq!(solved_cells("solve --solutions apart --title <b>&"), [0, blanks]);
+    assert!(std::fs::read_to_string(&path).unwrap().contains(">&lt;b&gt;&amp;: solutions<"));
+    assert_eq!(solved_cells("generate -n 7 --clues 40"), [0, 0]);
+    assert_eq!(solved_cells("generate -n 7 --clues 40 --solutions apart"), [0, 0, 7 * 41]);
 }
 
 #[test]

@@ -51,8 +51,13 @@ impl FromStr for Solutions {
 }
 
 pub(crate) struct Figure {
-    pub(crate) caption: String,
+    pub(crate) number: Option<usize>,
+    pub(crate) remark: String,
     pub(crate) picture: Picture,
+}
+
+fn joined(first: &str, second: &str) -> String {
+    format!("{first}{}{second}", if first.is_empty() || second.is_empty() { "" } else { ": " })
 }
 
 /// Figures that start on a new page.
@@ -60,6 +65,14 @@ pub(crate) struct Section {
     pub(crate) heading: String,
     pub(crate) figures: Vec<Figure>,
     pub(crate) least_scale: f64,
+}
+
+impl Section {
+    /// Solutions that follow their puzzles.
+    pub(crate) fn of_solutions(title: &str, figures: Vec<Figure>, least_scale: f64) -> Self {
+        let heading = if title.is_empty() { "Solutions".into() } else { joined(title, "solutions") };
+        Self { heading, figures, least_scale }
+    }
 }
 
 /// Puzzles or their solutions, laid out for printing.
@@ -139,9 +152,8 @@ fn framed(page: &Picture, attributes: &str) -> String {
 }
 
 /// A figure under whatever there is to say of it but its number.
-fn headed(heading: &str, Figure { caption, picture }: &Figure) -> Picture {
-    let remark = caption.split_once(": ").map_or("", |(_, remark)| remark);
-    let text = [heading, remark].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+fn headed(heading: &str, Figure { remark, picture, .. }: &Figure) -> Picture {
+    let text = joined(heading, remark);
     let above = if text.is_empty() { 0.0 } else { HEADING };
     let mut whole = Picture::new(picture.width, picture.height + above);
     whole.place(picture, (0.0, above), 1.0);
@@ -181,7 +193,8 @@ fn paginate(section: &Section) -> Vec<Picture> {
                 top = 0.0;
             }
             let page = pages.last_mut().expect("the first row starts a page");
-            for (column, Figure { caption, picture }) in row.iter().enumerate() {
+            for (column, Figure { number, remark, picture }) in row.iter().enumerate() {
+                let caption = &joined(&number.map_or(String::new(), |number| number.to_string()), remark);
                 let middle = MARGIN + stride * column as f64 + (stride - GAP) / 2.0;
                 let y = MARGIN + HEADING + top;
                 page.add(format_args!("<g class=\"figure\">"));

@@ -155,6 +155,16 @@ impl Picture {
         sheet
     }
 
+    /// Centres pictures one below the other.
+    pub(crate) fn column(pictures: &[Self], gap: f64) -> Self {
+        let mut column = Self::new(pictures.iter().map(|picture| picture.width).fold(0.0, f64::max), -gap);
+        for picture in pictures {
+            column.place(picture, ((column.width - picture.width) / 2.0, column.height + gap), 1.0);
+            column.height += gap + picture.height;
+        }
+        column
+    }
+
     /// The whole file, on white, with a title for screen readers. It prints on one page.
     pub(crate) fn finish(&self, title: &str) -> String {
         const MARGIN: f64 = 16.0;

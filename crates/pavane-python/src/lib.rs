@@ -7,6 +7,7 @@ mod packing;
 mod problem;
 mod proof;
 mod read;
+mod sheet;
 mod solutions;
 mod sudoku;
 mod wanted;
@@ -24,6 +25,7 @@ mod _native {
         packing::{Packings, Puzzle},
         problem::Core,
         read::{parse, read, with_costs},
+        sheet::sudoku_sheet,
         solutions::Solutions,
         sudoku::Grid,
     };

@@ -12,6 +12,7 @@ use pyo3::types::PyDict;
 use crate::call::{Call, complete, value_error, whole};
 use crate::feed::Feed;
 use crate::problem::Core;
+use crate::sheet::{Pages, pages};
 
 /// Each piece's number, with the numbers of the cells under it.
 type Layout = Vec<(usize, Vec<usize>)>;
@@ -134,12 +135,11 @@ impl Puzzle {
         Ok(Painter::new(&self.0).text(&self.packing(layout)?))
     }
 
-    /// As SVG and as a web page.
-    fn sheet(&self, layouts: Vec<Layout>, solutions: &str) -> PyResult<(String, String)> {
+    fn sheet(&self, layouts: Vec<Layout>, solutions: &str) -> PyResult<Pages> {
         let packings: Vec<Packing> =
             layouts.into_iter().map(|layout| self.packing(layout)).collect::<PyResult<_>>()?;
         let sheet = Painter::new(&self.0).sheet(&packings, solutions.parse().map_err(value_error)?);
-        Ok((sheet.to_svg(), sheet.to_html()))
+        Ok(pages(&sheet))
     }
 
     fn problem(&self, py: Python) -> PyResult<Core> {

@@ -17,7 +17,7 @@ const LIGHT: usize = 200 * 81;
 type State = (Vec<u8>, Vec<usize>, Vec<Vec<usize>>, Vec<(usize, Vec<usize>)>, Vec<u64>);
 
 #[pyclass(frozen, module = "pavane._native")]
-pub struct Grid(Arc<Sudoku>);
+pub struct Grid(pub Arc<Sudoku>);
 
 impl From<Sudoku> for Grid {
     fn from(sudoku: Sudoku) -> Self {

@@ -49,7 +49,7 @@ def printed(page, paper):
         ("sudoku generate -n 13 --seed 1 --solutions apart", 26),
         ("sudoku generate -n 3 --size 16 --clues 140-160 --seed 1", 3),
         (f"{PENTOMINOES} 5x12 --all --distinct", 1010),
-        (f"{PENTOMINOES} 3x20 --all --solutions apart", 10),
+        (f"{PENTOMINOES} 3x20 --all --solutions apart", 9),
         ("pack --pieces kanoodle --board pyramid-5 --limit 20", 20),
     ],
 )

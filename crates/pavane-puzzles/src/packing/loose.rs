@@ -13,7 +13,7 @@ use super::placements::Placements;
 use super::{Need, Puzzle};
 
 /// What counts against a layout: each side of a cell on its edge, each hole, and the last copy of a kind while others
-/// are untouched. Set on pieces of seven cells in 3x3 boxes, and on pentominoes.
+/// are untouched. Checked on pieces of seven cells in 3x3 boxes, and on pentominoes.
 const SIDE_PENALTY: i64 = 16;
 const HOLE_PENALTY: i64 = 64;
 const IMBALANCE_PENALTY: f64 = 256.0;

@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 1 << 22;
 const MOST_ROUND_WORDS: usize = 400_000_000;
 
 /// Probing starts if one in the second number of so many placements fails, and goes on while a round removes one in
-/// the third. Set on burrs, where it may creep for ten rounds, and on pentominoes, where it gains nothing.
+/// the third. Checked on burrs, where it may creep for ten rounds, and on pentominoes, where it gains nothing.
 const SAMPLE: usize = 48;
 const STARTING_PART: usize = 6;
 const CONTINUING_PART: usize = 64;

@@ -9,26 +9,25 @@ use super::grid::{Cell, Grid, Motion, add, subtract};
 pub(super) struct Shape(pub(super) Vec<(Cell, u8)>);
 
 impl Shape {
-    pub(super) fn new(grid: Grid, mut cells: Vec<(Cell, u8)>) -> Self {
-        // One number compares faster than three.
-        cells.sort_unstable_by_key(|(cell, _)| {
-            cell.iter().fold(0, |key, &axis| (key << 32) + i128::from(axis))
-        });
-        if let Some(&(first, _)) = cells.first() {
-            let shift = subtract(grid.home(first), first);
-            for (cell, _) in &mut cells {
-                *cell = add(*cell, shift);
-            }
-        }
-        Self(cells)
+    pub(super) fn new(grid: Grid, cells: impl IntoIterator<Item = (Cell, u8)>) -> Self {
+        // One number sorts much faster than four.
+        let pack = |(cell, colour): (Cell, u8)| {
+            cell.iter().fold(0, |key, &axis| key << 32 | u128::from((axis ^ i32::MIN) as u32)) << 32
+                | u128::from(colour)
+        };
+        let cell_of = |key: u128| [96, 64, 32].map(|shift| (key >> shift) as i32 ^ i32::MIN);
+        let mut keys: Vec<u128> = cells.into_iter().map(pack).collect();
+        keys.sort_unstable();
+        let shift = keys.first().map_or([0; 3], |&first| subtract(grid.home(cell_of(first)), cell_of(first)));
+        Self(keys.into_iter().map(|key| (add(cell_of(key), shift), key as u8)).collect())
     }
 
     pub(super) fn plain(grid: Grid, cells: impl IntoIterator<Item = Cell>) -> Self {
-        Self::new(grid, cells.into_iter().map(|cell| (cell, 0)).collect())
+        Self::new(grid, cells.into_iter().map(|cell| (cell, 0)))
     }
 
     pub(super) fn moved(&self, grid: Grid, motion: Motion) -> Self {
-        Self::new(grid, self.0.iter().map(|&(cell, colour)| (grid.apply(motion, cell), colour)).collect())
+        Self::new(grid, self.0.iter().map(|&(cell, colour)| (grid.apply(motion, cell), colour)))
     }
 
     /// The different ways in which the shape can lie, sorted. A flip without turning is left to right.
@@ -59,7 +58,7 @@ impl Shape {
             let height: i32 = centre.iter().sum();
             (height % 3 == 0).then(|| (grid.cell_at(centre.map(|axis| 2 * height / 3 - axis)), colour))
         };
-        Some(Self::new(grid, self.0.iter().map(turned).collect::<Option<_>>()?))
+        Some(Self::new(grid, self.0.iter().map(turned).collect::<Option<Vec<_>>>()?))
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + Clone {

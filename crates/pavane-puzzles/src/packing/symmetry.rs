@@ -42,6 +42,10 @@ pub(super) fn symmetries(
         index.insert((placement.shape, placements.site(placement, 0)), number);
     }
     let poses = Poses::new(puzzle.grid, placements);
+    let mut places = vec![0; puzzle.board.len()];
+    for (&site, place) in placements.open.iter().zip(0u32..) {
+        places[site] = place;
+    }
     let mut found = Vec::<Symmetry>::new();
     for &motion in puzzle.grid.motions() {
         meter.spend(SITE_WORK * puzzle.board.len() as u64)?;
@@ -53,8 +57,9 @@ pub(super) fn symmetries(
         for copies in placements.all.chunk_by(|a, b| a.shape == b.shape) {
             meter.spend(SITE_WORK * copies.len() as u64)?;
             // The same cell of a shape comes first after the motion, wherever the shape lies.
-            let moved = placements.sites(&copies[0]).map(|site| puzzle.board[sites[site]].cell).enumerate();
-            let first = moved.min_by_key(|&(_, cell)| cell).map_or(0, |(first, _)| first);
+            let moved = || placements.sites(&copies[0]).map(|site| places[sites[site]]);
+            let least = moved().min();
+            let first = moved().position(|place| Some(place) == least).unwrap_or(0);
             images.extend(copies.iter().map(|placement| {
                 index.get(&(shapes[placement.shape]?, sites[placements.site(placement, first)])).copied()
             }));

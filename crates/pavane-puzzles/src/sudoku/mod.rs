@@ -29,6 +29,7 @@ mod picture;
 mod pipeline;
 mod planes;
 mod rules;
+mod sheet;
 mod shuffle;
 mod solver;
 mod stream;
@@ -43,8 +44,8 @@ use pavane::{Limits, Problem, Settings, Stop};
 
 pub use generate::{Recipe, Symmetry};
 pub use markings::{Global, Mark, Marking};
-pub use picture::sheet;
 pub use rules::{Cage, Rules, SIDES};
+pub use sheet::{Entry, sheet};
 pub use solver::Verdict;
 pub use stream::{Job, Place, Summary, Task, stream};
 pub use text::layout::Layout;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::ensure;
 use pavane_puzzles::sudoku::{Layout, Recipe, Symmetry};
 
-use super::look::{Look, MOST_DRAWN, draw};
+use super::look::{Look, MOST_DRAWN};
 use super::rules::RuleArgs;
 use crate::exit::Exit;
 use crate::output::{Files, Kind, note};
@@ -95,7 +95,7 @@ impl Generate {
             let heading = if std::mem::take(&mut first) || is_tall { &heading[..] } else { "" };
             written = writeln!(out, "{gap}{heading}{}", puzzle.to_text(layout));
             if picture.is_some() && drawn.len() < MOST_DRAWN {
-                drawn.push((puzzle, None));
+                drawn.push((puzzle, None).into());
             }
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -111,7 +111,7 @@ impl Generate {
             note(format_args!("puzzles {made}, seed {seed}, seconds {seconds:.6}"));
         }
         if let Some(picture) = picture {
-            draw(picture, &drawn, made as u64)?;
+            self.look.draw_unsolved(picture, drawn, made as u64)?;
         }
         Ok(stop.map_or(Exit::Done, |stop| {
             Exit::stopped(stop, &format!("{made} of {} puzzles were made", self.number))

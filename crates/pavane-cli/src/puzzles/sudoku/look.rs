@@ -1,14 +1,17 @@
 //! How grids are printed and drawn.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use pavane_puzzles::sudoku::{self, Layout, Sudoku};
+use anyhow::ensure;
+use pavane::Settings;
+use pavane_puzzles::sudoku::{Entry, Layout};
+use pavane_puzzles::{Sheet, Solutions};
 
 use crate::output::{Files, Kind, Output, note};
-use crate::puzzles::shows_colours;
+use crate::puzzles::{shows_colours, write_sheet};
 
-/// The most grids on one SVG sheet.
+/// The most grids on one sheet.
 pub const MOST_DRAWN: usize = 1000;
 
 /// The most cells on it, so that it is soon drawn after a stop.
@@ -32,16 +35,29 @@ pub struct Look {
     /// How to print grids [default: ruled on a terminal, else same]
     #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with = "emit")]
     pub layout: Option<LayoutName>,
-    /// Write to this file; a name that ends in .svg gets a printable picture
+    /// Write to this file; a name that ends in .svg or .html gets a printable sheet
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Where the sheet shows solutions: inside, apart or none [default: inside for solve, else none]
+    #[arg(long, value_name = "WHERE", requires = "output", conflicts_with = "emit")]
+    solutions: Option<Solutions>,
+    /// A heading for the sheet's pages
+    #[arg(long, value_name = "TEXT", requires = "output", conflicts_with = "emit")]
+    title: Option<String>,
 }
 
 impl Look {
     /// Opens the output for text, and that for a picture if one is wanted. `kinds` are those of the text.
     pub fn open(&self, mut files: Files, kinds: &[Kind]) -> anyhow::Result<(Output, Option<Output>)> {
-        let out = files.create(self.output.as_deref(), &[kinds, &[Kind::Svg]].concat())?;
-        Ok(if out.kind == Kind::Svg { (files.stdout()?, Some(out)) } else { (out, None) })
+        let out = files.create(self.output.as_deref(), &[kinds, &[Kind::Svg, Kind::Html]].concat())?;
+        if matches!(out.kind, Kind::Svg | Kind::Html) {
+            return Ok((files.stdout()?, Some(out)));
+        }
+        ensure!(
+            self.solutions.is_none() && self.title.is_none(),
+            "--solutions and --title are for a sheet: give -o a name that ends in .svg or .html"
+        );
+        Ok((out, None))
     }
 
     pub fn layout(&self, out: &Output) -> Layout {
@@ -54,23 +70,49 @@ impl Look {
             LayoutName::Ruled => Layout::Ruled,
         }
     }
+
+    /// Draws the first of `count` puzzles with the solutions that were found.
+    pub fn draw_solved(&self, picture: Output, entries: Vec<Entry>, count: u64) -> std::io::Result<()> {
+        self.draw(picture, drawable(entries, count), self.solutions.unwrap_or(Solutions::Inside))
+    }
+
+    /// Draws the first of `count` puzzles, and solves them if the sheet is to show that.
+    pub fn draw_unsolved(&self, picture: Output, entries: Vec<Entry>, count: u64) -> std::io::Result<()> {
+        let mut entries = drawable(entries, count);
+        let solutions = self.solutions.unwrap_or(Solutions::None);
+        // Each of these has been solved once, so this is soon done, even after a stop.
+        for entry in
+            entries.iter_mut().filter(|entry| solutions != Solutions::None && entry.remark.is_empty())
+        {
+            if let Some(puzzle) = entry.puzzle.take() {
+                let answer = puzzle.solve(&Settings::default());
+                *entry = Entry::answered(puzzle, answer);
+            }
+        }
+        self.draw(picture, entries, solutions)
+    }
+
+    fn draw(&self, picture: Output, entries: Vec<Entry>, solutions: Solutions) -> std::io::Result<()> {
+        if entries.is_empty() {
+            note("no picture was drawn");
+            return Ok(());
+        }
+        write_sheet(
+            &Sheet::of_sudoku(self.title.as_deref().unwrap_or_default(), &entries, solutions),
+            picture,
+        )
+    }
 }
 
-/// Draws the first of `valid` puzzles.
-pub fn draw(mut picture: Output, grids: &[(Sudoku, Option<Sudoku>)], valid: u64) -> std::io::Result<()> {
-    if grids.is_empty() {
-        note("no picture was drawn");
-        return Ok(());
-    }
+/// As many as a sheet holds.
+fn drawable(mut entries: Vec<Entry>, count: u64) -> Vec<Entry> {
     let mut cells = 0;
-    let fits = |grid: &&(Sudoku, _)| {
-        cells += grid.0.cells().len();
+    entries.retain(|entry| {
+        cells += entry.puzzle.as_ref().map_or(0, |puzzle| puzzle.cells().len());
         cells <= MOST_CELLS_DRAWN
-    };
-    let grids = &grids[..grids.iter().take_while(fits).count()];
-    if valid > grids.len() as u64 {
-        note(format_args!("the picture shows the first {} puzzles", grids.len()));
+    });
+    if count > entries.len() as u64 && !entries.is_empty() {
+        note(format_args!("the picture shows the first {} puzzles", entries.len()));
     }
-    picture.write_all(sudoku::sheet(grids).as_bytes())?;
-    picture.finish()
+    entries
 }

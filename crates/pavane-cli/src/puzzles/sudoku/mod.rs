@@ -13,7 +13,7 @@ use pavane::input;
 use pavane_puzzles::sudoku::{self, Job, Sudoku, Task};
 
 use self::generate::Generate;
-use self::look::{Look, MOST_DRAWN, draw};
+use self::look::{Look, MOST_DRAWN};
 use self::rules::RuleArgs;
 use super::{Run, emit};
 use crate::exit::Exit;
@@ -153,14 +153,9 @@ impl FileArgs {
         }
         out.finish()?;
         if let Some(picture) = picture {
-            let sudoku::Summary { puzzles, invalid, none, multiple, .. } = summary;
-            if invalid + none + multiple > 0 {
-                note(format_args!(
-                    "the picture leaves out invalid puzzles ({invalid}), and does not mark those with no \
-                     solution ({none}) or several ({multiple})"
-                ));
-            }
-            draw(picture, &summary.grids, puzzles - invalid)?;
+            let entries = summary.places.into_iter().map(Into::into).collect();
+            let draw = if task == Task::Solve { Look::draw_solved } else { Look::draw_unsolved };
+            draw(look, picture, entries, summary.puzzles)?;
         }
         if let Some(stop) = summary.stopped {
             return Ok(Exit::stopped(stop, "the answers are partial"));

@@ -16,9 +16,12 @@ const UNIT: f64 = 36.0;
 const SINE_60: f64 = 0.866_025_403_784_438_6;
 const FAINT: &str = r#" stroke-opacity=".14""#;
 const BOLD: &str = r#" font-weight="bold""#;
-/// A cell that is empty, and one that is blocked.
+/// The least scale of a solid packing, whose letters must be read.
+const SOLID_SCALE: f64 = 0.55;
+/// A cell that is empty, one that is blocked, and one that is blocked to show its name.
 const EMPTY: [u8; 3] = [0xf6, 0xf7, 0xf9];
 const BLOCKED: [u8; 3] = [0x45, 0x4d, 0x5c];
+const SHOWN: [u8; 3] = [0xd5, 0xd9, 0xe0];
 
 /// The most pieces that are drawn under an empty board.
 const MOST_PIECES_DRAWN: usize = 200;
@@ -61,26 +64,23 @@ impl Painter<'_> {
         let title = &self.puzzle.title;
         let mut sections = Vec::new();
         if solutions != Solutions::Inside {
-            let board = Figure { caption: "The board".into(), picture: self.draw(&self.start()) };
-            let pieces = Figure { caption: "The pieces".into(), picture: self.draw_pieces() };
-            sections.push(Section {
-                heading: title.clone(),
-                figures: vec![board, pieces],
-                least_scale: WORKING_SCALE,
-            });
+            let picture = Picture::column(&[self.draw(&self.start()), self.draw_pieces()], UNIT);
+            let figures = vec![Figure { number: None, remark: String::new(), picture }];
+            sections.push(Section { heading: title.clone(), figures, least_scale: WORKING_SCALE });
         }
-        if solutions != Solutions::None {
-            let figure = |(packing, number): (&Packing, usize)| Figure {
-                caption: number.to_string(),
-                picture: self.draw(packing),
-            };
-            let heading = match (solutions, title.is_empty()) {
-                (Solutions::Inside, _) => title.clone(),
-                (_, true) => "Solutions".into(),
-                (_, false) => format!("{title}: solutions"),
-            };
-            let figures = packings.iter().zip(1..).map(figure).collect();
-            sections.push(Section { heading, figures, least_scale: READING_SCALE });
+        let figure = |(packing, number): (&Packing, usize)| Figure {
+            number: Some(number),
+            remark: String::new(),
+            picture: self.draw(packing),
+        };
+        let figures = || packings.iter().zip(1..).map(figure).collect();
+        let least_scale = if self.puzzle.grid.is_solid() { SOLID_SCALE } else { READING_SCALE };
+        match solutions {
+            Solutions::Inside => {
+                sections.push(Section { heading: title.clone(), figures: figures(), least_scale })
+            }
+            Solutions::Apart => sections.push(Section::of_solutions(title, figures(), least_scale)),
+            Solutions::None => {}
         }
         Sheet::new(if title.is_empty() { "Packing" } else { title }, &sections)
     }
@@ -214,6 +214,7 @@ impl Scene<'_> {
         match self.owners[site] {
             Some(owner) => PALETTE[self.colours[owner]].0,
             None if own.need == Need::Blocked && own.name.is_empty() => BLOCKED,
+            None if own.need == Need::Blocked => SHOWN,
             None => EMPTY,
         }
     }

@@ -7,14 +7,6 @@ use crate::svg::{INK, Picture, Point, polyline, short};
 /// The side of a cell.
 pub(super) const UNIT: f64 = 40.0;
 
-/// Draws puzzles on one sheet, each with the solution beside it in the list, if there is one.
-/// Clues are bold and black, and solved cells light and blue.
-pub fn sheet(grids: &[(Sudoku, Option<Sudoku>)]) -> String {
-    let pictures: Vec<Picture> =
-        grids.iter().map(|(puzzle, solution)| draw(puzzle, solution.as_ref())).collect();
-    Picture::sheet(&pictures, 2, UNIT).finish("Sudoku")
-}
-
 /// One grid, with the solution filled in if one is given.
 pub(super) fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
     let mut picture = blank(puzzle.rules());

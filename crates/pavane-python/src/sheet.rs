@@ -1,0 +1,36 @@
+//! Puzzles on pages.
+
+use pavane_puzzles::sudoku::{self, Entry, Sudoku};
+use pavane_puzzles::{Sheet, Solutions};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::call::{Call, value_error};
+use crate::sudoku::Grid;
+
+/// A sheet as SVG and as a web page, and the number of its pages.
+pub type Pages = (String, String, usize);
+
+pub fn pages(sheet: &Sheet) -> Pages {
+    (sheet.to_svg(), sheet.to_html(), sheet.page_count())
+}
+
+#[pyfunction]
+pub fn sudoku_sheet(
+    grids: Vec<Bound<Grid>>,
+    solutions: &str,
+    title: String,
+    keywords: &Bound<PyDict>,
+) -> PyResult<Pages> {
+    let solutions: Solutions = solutions.parse().map_err(value_error)?;
+    let puzzles: Vec<Sudoku> = grids.iter().map(|grid| Sudoku::clone(&grid.get().0)).collect();
+    Call::new(Some(keywords))?.aside(keywords.py(), move |settings| {
+        let answers = sudoku::solve_all(&puzzles, settings);
+        let entries: Vec<Entry> = puzzles
+            .into_iter()
+            .zip(answers)
+            .map(|(puzzle, answer)| Entry::answered(puzzle, answer))
+            .collect();
+        pages(&Sheet::of_sudoku(&title, &entries, solutions))
+    })
+}
