@@ -1,93 +1,27 @@
 //! New puzzles: a random full grid, less every clue that can go.
 
 use std::ops::{ControlFlow, RangeInclusive};
-use std::str::FromStr;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use pavane::{Limits, Outcome, Settings};
+use pavane::{Limits, Outcome, Settings, Stop};
 
+use super::logic::{Matrix, Walk};
 use super::solver::{Solver, batch_size, clue_count};
 use super::thin::Thinning;
-use super::{Rules, Sudoku, pipeline, shuffle};
+use super::{Rating, Rules, Sudoku, Symmetry, pipeline, shuffle};
+use crate::Result;
 use crate::error::bail;
 use crate::limits::{reason, share};
-use crate::{Error, Result};
 
 /// Failed attempts in a row after which a recipe for classic 9x9 puzzles is given up.
 const CLASSIC_PATIENCE: usize = 500_000;
 
+/// The same where each attempt is graded.
+const GRADED_PATIENCE: usize = 100_000;
+
 /// The same for other grids, in cells over all attempts.
 const PATIENCE_IN_CELLS: usize = 200_000;
-
-/// The symmetry of the pattern of clues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Any pattern.
-    #[default]
-    None,
-    /// The same after half a turn, as in newspapers.
-    HalfTurn,
-    /// The same after a quarter turn.
-    QuarterTurn,
-    /// Left mirrors right.
-    Mirror,
-    /// Top mirrors bottom.
-    Flip,
-    /// Mirrored in the main diagonal.
-    Diagonal,
-    /// Mirrored in the other diagonal.
-    Antidiagonal,
-    /// All of these.
-    Full,
-}
-
-impl FromStr for Symmetry {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Ok(match name.to_ascii_lowercase().as_str() {
-            "none" => Self::None,
-            "half-turn" | "180" | "rotate180" | "rotational" | "central" => Self::HalfTurn,
-            "quarter-turn" | "90" | "rotate90" => Self::QuarterTurn,
-            "mirror" => Self::Mirror,
-            "flip" => Self::Flip,
-            "diagonal" => Self::Diagonal,
-            "antidiagonal" => Self::Antidiagonal,
-            "full" | "dihedral" => Self::Full,
-            _ => bail!("choose none, half-turn, quarter-turn, mirror, flip, diagonal, antidiagonal or full"),
-        })
-    }
-}
-
-impl Symmetry {
-    /// The sets of cells that are clues together or not at all.
-    fn orbits(self, side: usize) -> Vec<Vec<usize>> {
-        let orbit = |cell: usize| {
-            let r = cell / side;
-            let c = cell % side;
-            let u = side - 1 - r;
-            let v = side - 1 - c;
-            let images = [(r, c), (u, v), (c, u), (v, r), (r, v), (u, c), (c, r), (v, u)];
-            let chosen: &[usize] = match self {
-                Self::None => &[0],
-                Self::HalfTurn => &[0, 1],
-                Self::QuarterTurn => &[0, 1, 2, 3],
-                Self::Mirror => &[0, 4],
-                Self::Flip => &[0, 5],
-                Self::Diagonal => &[0, 6],
-                Self::Antidiagonal => &[0, 7],
-                Self::Full => &[0, 1, 2, 3, 4, 5, 6, 7],
-            };
-            let mut orbit: Vec<usize> = chosen.iter().map(|&i| images[i].0 * side + images[i].1).collect();
-            orbit.sort_unstable();
-            orbit.dedup();
-            (orbit[0] == cell).then_some(orbit)
-        };
-        (0..side * side).filter_map(orbit).collect()
-    }
-}
 
 /// What kind of puzzle to make. Every puzzle has exactly one solution.
 #[derive(Clone, Debug)]
@@ -101,12 +35,14 @@ pub struct Recipe {
     pub clues: Option<RangeInclusive<usize>>,
     /// Whether no single clue may be spare.
     pub minimal: bool,
+    /// The ratings that they may have, such as those of a [`Level`](super::Level).
+    pub ratings: Option<RangeInclusive<Rating>>,
 }
 
 impl Recipe {
     /// Puzzles with few clues in any pattern.
     pub fn new(rules: Rules) -> Self {
-        Self { rules: Arc::new(rules), symmetry: Symmetry::None, clues: None, minimal: false }
+        Self { rules: Arc::new(rules), symmetry: Symmetry::None, clues: None, minimal: false, ratings: None }
     }
 
     /// Makes `count` puzzles, or fewer if the search is stopped.
@@ -129,13 +65,14 @@ impl Recipe {
         settings: &Settings,
         mut visit: impl FnMut(Sudoku) -> ControlFlow<()> + Send,
     ) -> Result<Outcome<usize>> {
-        let orbits = self.symmetry.orbits(self.rules.side());
+        let orbits = self.symmetry.orbits(&self.rules);
         let targets = self.targets(&orbits)?;
         let batch = (batch_size(&self.rules) / 8).max(1);
-        let may_fail = self.clues.is_some() || self.minimal && self.symmetry != Symmetry::None;
+        let may_fail =
+            self.clues.is_some() || self.ratings.is_some() || self.minimal && self.symmetry != Symmetry::None;
         let (threads, limits) = share(settings, if may_fail { usize::MAX } else { count.div_ceil(batch) });
         let patience = if self.rules.plain_boxes() == Some((3, 3)) {
-            CLASSIC_PATIENCE
+            if self.ratings.is_some() { GRADED_PATIENCE } else { CLASSIC_PATIENCE }
         } else {
             PATIENCE_IN_CELLS / self.rules.cell_count()
         };
@@ -169,9 +106,11 @@ impl Recipe {
             ControlFlow::Continue(())
         });
         if failures == patience {
-            bail!(
-                "{patience} attempts in a row made no such puzzle: allow more clues, or ask for less symmetry"
-            );
+            let advice = match self.ratings {
+                Some(_) => "allow other ratings, or ask for less besides",
+                None => "allow more clues, or ask for less symmetry",
+            };
+            bail!("{patience} attempts in a row made no such puzzle: {advice}");
         }
         error.map_or(Ok(Outcome::from_parts(made, stop)), Err)
     }
@@ -188,7 +127,7 @@ impl Recipe {
             // Proved by McGuire, Tugemann and Civario.
             Some((3, 3)) => 17,
             // Two digits that no clue shows could trade places.
-            _ if self.rules.cages().is_empty() && !self.rules.has_candidates() => side - 1,
+            _ if self.rules.has_interchangeable_digits() => side - 1,
             _ => 0,
         };
         if *range.end() < fewest {
@@ -223,6 +162,7 @@ impl Recipe {
         let solver = Solver::new(&self.rules, limits);
         let mut grids = Vec::new();
         let mut plans = Vec::new();
+        let mut rngs = Vec::new();
         for number in numbers {
             let mut rng = Rng::with_seed(
                 Rng::with_seed(limits.settings().seed).u64(..) ^ Rng::with_seed(!(number as u64)).u64(..),
@@ -235,20 +175,70 @@ impl Recipe {
             grids.extend(grid);
             let floor = targets[rng.u32(..targets.len() as u32) as usize];
             plans.push(Thinning::new(orbits, floor, &mut rng));
+            rngs.push(rng);
         }
+        let solutions = grids.clone();
         if !solver.thin(&mut grids, &mut plans) {
             return Ok(None);
         }
         let mut results = Vec::new();
-        for cells in grids.chunks(self.rules.cell_count()) {
-            let mut fits = self.clues.as_ref().is_none_or(|range| range.contains(&clue_count(cells)));
+        let matrix = self.ratings.as_ref().map(|_| Matrix::new(solver.rules));
+        let size = self.rules.cell_count();
+        for ((cells, solution), rng) in grids.chunks_mut(size).zip(solutions.chunks(size)).zip(&mut rngs) {
+            let mut fits = self.allows_clues(cells);
             // No whole orbit is spare by now, but a single clue may be.
             if fits && self.minimal && self.symmetry != Symmetry::None {
                 let Some(minimal) = solver.is_minimal(cells) else { return Ok(None) };
                 fits = minimal;
             }
+            if let Some(matrix) = matrix.as_ref().filter(|_| fits) {
+                let Ok(is_rated) = self.ease(cells, solution, matrix, orbits, rng, limits) else {
+                    return Ok(None);
+                };
+                fits = is_rated;
+            }
             results.push(fits.then(|| cells.to_vec()));
         }
         Ok(Some(results))
+    }
+
+    fn allows_clues(&self, cells: &[u8]) -> bool {
+        self.clues.as_ref().is_none_or(|range| range.contains(&clue_count(cells)))
+    }
+
+    /// Whether a puzzle has one of the ratings. While it is too hard, it gets a clue back where a player is stuck.
+    fn ease(
+        &self,
+        cells: &mut [u8],
+        solution: &[u8],
+        matrix: &Matrix,
+        orbits: &[Vec<usize>],
+        rng: &mut Rng,
+        limits: &Limits,
+    ) -> Result<bool, Stop> {
+        let Some((least, most)) = self.ratings.clone().map(RangeInclusive::into_inner) else {
+            return Ok(true);
+        };
+        loop {
+            let mut walk = Walk::new(matrix, cells, solution, limits);
+            // With no upper limit, the first step that is hard enough settles it.
+            if most == Rating::MAX {
+                let Some(below) = least.tenths().checked_sub(1) else { return Ok(true) };
+                return Ok(!walk.run(Rating::from_tenths(below))?);
+            }
+            if walk.run(most)? {
+                return Ok(
+                    !walk.is_beyond && walk.hardest.map(|hardest| hardest.0).unwrap_or_default() >= least
+                );
+            }
+            let open: Vec<_> =
+                orbits.iter().filter(|orbit| orbit.iter().any(|&cell| walk.filled()[cell] == 0)).collect();
+            for &cell in open[rng.u32(..open.len() as u32) as usize] {
+                cells[cell] = solution[cell];
+            }
+            if self.minimal || !self.allows_clues(cells) {
+                return Ok(false);
+            }
+        }
     }
 }

@@ -14,13 +14,16 @@
 //! grids go to a vector kernel that is fastest on many puzzles at once: see [`solve_all`] and [`stream`].
 //! Other grids up to 11x11 without cages get a short search on bit planes first.
 
+mod batches;
 mod board;
 mod constraints;
 mod digit_sets;
 mod effort;
 mod generate;
+mod grade;
 mod groups;
 mod lanes;
+mod logic;
 mod markings;
 mod model;
 mod moved;
@@ -28,11 +31,13 @@ mod pairs;
 mod picture;
 mod pipeline;
 mod planes;
+mod rating;
 mod rules;
 mod sheet;
 mod shuffle;
 mod solver;
 mod stream;
+mod symmetry;
 mod text;
 mod thin;
 
@@ -42,12 +47,15 @@ use std::sync::Arc;
 
 use pavane::{Limits, Problem, Settings, Stop};
 
-pub use generate::{Recipe, Symmetry};
+pub use generate::Recipe;
+pub use grade::{Candidate, Grade, Step, grade_all};
 pub use markings::{Global, Mark, Marking};
+pub use rating::{Level, Rating};
 pub use rules::{Cage, Rules, SIDES};
 pub use sheet::{Entry, sheet};
 pub use solver::Verdict;
 pub use stream::{Job, Place, Summary, Task, stream};
+pub use symmetry::Symmetry;
 pub use text::layout::Layout;
 pub use text::symbols::Symbols;
 pub(crate) use text::title::is_label;
@@ -111,7 +119,8 @@ impl Sudoku {
         let rules: Arc<Rules> = rules.into();
         let side = rules.side();
         if cells.len() != rules.cell_count() {
-            bail!("a {side}x{side} grid has {} cells, not {}", rules.cell_count(), cells.len());
+            let shape = if rules.is_samurai() { "Samurai".into() } else { format!("{side}x{side}") };
+            bail!("a {shape} grid has {} cells, not {}", rules.cell_count(), cells.len());
         }
         if let Some(cell) = cells.iter().position(|&digit| usize::from(digit) > side) {
             bail!("{} holds {}, and the digits go up to {side}", rules.cell_name(cell), cells[cell]);
@@ -254,17 +263,9 @@ impl NotUnique {
 
 /// Solves many puzzles on all threads, and gives the answers in order. The time limit is for all together.
 pub fn solve_all(puzzles: &[Sudoku], settings: &Settings) -> Vec<Answer> {
-    let runs = puzzles.chunk_by(|a, b| Arc::ptr_eq(&a.rules, &b.rules) || a.rules == b.rules);
-    let batches: Vec<&[Sudoku]> =
-        runs.flat_map(|run| run.chunks(solver::batch_size(&run[0].rules))).collect();
-    let (threads, limits) = share(settings, batches.len());
-    let solve = |batch: &[Sudoku]| -> Vec<Answer> {
-        let mut clues = Vec::with_capacity(batch.len() * batch[0].cells.len());
-        for puzzle in batch {
-            clues.extend_from_slice(&puzzle.cells);
-        }
+    batches::in_batches(puzzles, settings, batches::SOLVED, |batch, clues, limits| {
         let mut solutions = vec![0; clues.len()];
-        let verdicts = Solver::new(&batch[0].rules, &limits).verdicts(&clues, &mut solutions);
+        let verdicts = Solver::new(&batch[0].rules, limits).verdicts(clues, &mut solutions);
         let answer = |((puzzle, verdict), solution): ((&Sudoku, Verdict), &[u8])| match verdict {
             Verdict::None => Answer::None,
             Verdict::Unique => Answer::Unique(puzzle.with_cells(solution)),
@@ -272,20 +273,7 @@ pub fn solve_all(puzzles: &[Sudoku], settings: &Settings) -> Vec<Answer> {
             Verdict::Stopped { solved } => Answer::Stopped(solved.then(|| puzzle.with_cells(solution))),
         };
         batch.iter().zip(verdicts).zip(solutions.chunks(batch[0].cells.len())).map(answer).collect()
-    };
-    let mut batches = batches.into_iter();
-    let mut answers = Vec::with_capacity(puzzles.len());
-    pipeline::in_order(
-        threads,
-        &limits,
-        || batches.next(),
-        solve,
-        |batch| {
-            answers.extend(batch);
-            std::ops::ControlFlow::Continue(())
-        },
-    );
-    answers
+    })
 }
 
 /// Solves grids that lie end to end, a byte a cell as in [`Sudoku::new`], on all threads.

@@ -4,6 +4,7 @@
 
 use fastrand::Rng;
 
+use super::Rules;
 use super::effort::Tally;
 use super::groups::Group;
 use super::solver::{Solver, Verdict, clue_count};
@@ -39,21 +40,21 @@ struct Memberships<'a> {
 }
 
 impl<'a> Memberships<'a> {
-    fn new(groups: &'a [Group], side: usize) -> Self {
-        let mut counts = vec![0; side * side];
+    fn new(groups: &'a [Group], rules: &Rules) -> Self {
+        let mut counts = vec![0; rules.cell_count()];
         for &cell in groups.iter().flat_map(|group| &group.cells) {
             counts[cell] += 1;
         }
         let width = counts.iter().copied().max().unwrap_or(0);
         counts.fill(0);
-        let mut of_cells = vec![0; side * side * width];
+        let mut of_cells = vec![0; rules.cell_count() * width];
         for (index, group) in groups.iter().enumerate() {
             for &cell in &group.cells {
                 of_cells[cell * width..][counts[cell]..width].fill(index as u16);
                 counts[cell] += 1;
             }
         }
-        Self { groups, of_cells, width, side }
+        Self { groups, of_cells, width, side: rules.side() }
     }
 
     fn of(&self, cell: usize) -> impl Iterator<Item = usize> {
@@ -136,7 +137,7 @@ impl Solver<'_> {
     /// Thins puzzles that have one solution each. Returns false if stopped; they have one still.
     pub(super) fn thin(&self, grids: &mut [u8], plans: &mut [Thinning]) -> bool {
         let size = self.rules.cell_count();
-        let groups = Memberships::new(self.groups(), self.rules.side());
+        let groups = Memberships::new(self.groups(), self.rules);
         let mut given: Vec<u64> = grids.chunks(size).flat_map(|grid| groups.given(grid)).collect();
         let mut given: Vec<&mut [u64]> = given.chunks_mut(self.groups().len()).collect();
         let mut tried = Vec::with_capacity(plans.len());
