@@ -22,6 +22,7 @@ mod effort;
 mod generate;
 mod grade;
 mod groups;
+mod hint;
 mod lanes;
 mod logic;
 mod markings;
@@ -49,6 +50,7 @@ use pavane::{Limits, Problem, Settings, Stop};
 
 pub use generate::Recipe;
 pub use grade::{Candidate, Grade, Step, grade_all};
+pub use hint::{Hint, HintRequest, Mistake};
 pub use markings::{Global, Mark, Marking};
 pub use rating::{Level, Rating};
 pub use rules::{Cage, Rules, SIDES};
