@@ -16,6 +16,7 @@
 
 mod batches;
 mod board;
+mod canonical;
 mod constraints;
 mod digit_sets;
 mod effort;
@@ -48,6 +49,7 @@ use std::sync::Arc;
 
 use pavane::{Limits, Problem, Settings, Stop};
 
+pub use canonical::canonical_all;
 pub use generate::Recipe;
 pub use grade::{Candidate, Grade, Step, grade_all};
 pub use hint::{Hint, HintRequest, Mistake};
