@@ -19,7 +19,7 @@ use crate::session::{SearchArgs, Session};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Solve, check, count, generate or minimize Sudoku
+    /// Solve, check, count, grade or generate Sudoku, or get a hint
     #[command(subcommand)]
     Sudoku(sudoku::Command),
     /// Pack polyominoes, polycubes and other pieces into a board

@@ -31,9 +31,12 @@ impl Entry {
 }
 
 impl From<Place> for Entry {
-    fn from(Place { line, verdict, puzzle, solution }: Place) -> Self {
-        let remark =
-            verdict.map_or_else(|| format!("invalid (line {line})"), |verdict| remark(verdict).into());
+    fn from(Place { line, verdict, puzzle, solution, grade, .. }: Place) -> Self {
+        let remark = match (verdict, grade) {
+            _ if puzzle.is_none() => format!("invalid (line {line})"),
+            (_, Some(grade)) => format!("{}, {}", grade.level, grade.rating),
+            (verdict, None) => verdict.map_or("", remark).into(),
+        };
         Self { puzzle, solution, remark }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Instant;
 
 use anyhow::ensure;
-use pavane_puzzles::sudoku::{Layout, Recipe, Symmetry};
+use pavane_puzzles::sudoku::{Layout, Level, Rating, Recipe, Symmetry};
 
 use super::look::{Look, MOST_DRAWN};
 use super::rules::RuleArgs;
@@ -21,6 +21,7 @@ The same --seed gives the same puzzles, on any number of threads; without it the
 Examples:
   pavane sudoku generate -n 1000 --minimal --seed 1
   pavane sudoku generate -n 6 --symmetry half-turn --clues 28-32 -o sheet.svg
+  pavane sudoku generate -n 100 --level hard
   pavane sudoku generate --size 6")]
 pub struct Generate {
     /// How many puzzles
@@ -38,6 +39,12 @@ pub struct Generate {
     /// Leave no spare clue
     #[arg(long)]
     minimal: bool,
+    /// How hard: easy, medium, hard, expert or extreme
+    #[arg(long, value_name = "NAME", conflicts_with = "rating")]
+    level: Option<Level>,
+    /// The rating on Sudoku Explainer's scale, such as 4.2, 4-5 or 8+
+    #[arg(long, value_name = "RANGE", value_parser = Rating::range)]
+    rating: Option<RangeInclusive<Rating>>,
     /// Print one new puzzle as a dlx problem instead
     #[arg(long)]
     emit: bool,
@@ -63,6 +70,7 @@ impl Generate {
             symmetry: self.symmetry,
             clues: self.clues,
             minimal: self.minimal,
+            ratings: self.rating.or(self.level.map(Level::ratings)),
             ..Recipe::new(rules)
         };
         let mut files = Files::reading(&self.rules.rules);

@@ -3,7 +3,8 @@
 use pavane::Limits;
 
 use super::page::Page;
-use super::{Job, Place, Task};
+use super::reasoning::{Finding, Reasoner};
+use super::{Job, Place, Task, forms};
 use crate::Error;
 use crate::limits::reason;
 use crate::sudoku::pipeline::Spares;
@@ -29,7 +30,7 @@ impl Wanted {
         Self { grids, places }
     }
 
-    fn keep(self, page: &mut Page, place: Place) {
+    pub(super) fn keep(self, page: &mut Page, place: Place) {
         if page.summary.places.len() < self.places {
             page.summary.places.push(place);
         }
@@ -38,20 +39,24 @@ impl Wanted {
 
 pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spares: &Spares) -> Page {
     let chunk = &own;
+    if job.task == Task::Canonical {
+        return forms::answer(chunk, job, wanted, limits);
+    }
     let solver = Solver::new(&chunk.rules, limits);
+    let reasoner =
+        matches!(job.task, Task::Grade | Task::Hint { .. }).then(|| Reasoner::new(chunk, job, limits));
     let size = chunk.rules.cell_count();
     let shows_grids = matches!(job.task, Task::Solve | Task::Minimize);
     let mut grids = spares.take();
-    grids.extend_from_slice(if shows_grids { &chunk.cells } else { &[] });
+    grids.extend_from_slice(if shows_grids || reasoner.is_some() { &chunk.cells } else { &[] });
     let mut counts = Vec::new();
     let verdicts = match job.task {
-        Task::Solve => solver.verdicts(&chunk.cells, &mut grids),
-        Task::Check | Task::CheckMinimal => solver.verdicts(&chunk.cells, &mut []),
         Task::Minimize => solver.minimize(&mut grids),
         Task::Count(limit) => {
             counts = solver.count(&chunk.cells, limit);
             counts.iter().map(|count| Verdict::of_count(count, limit)).collect()
         }
+        _ => solver.verdicts(&chunk.cells, &mut grids),
     };
 
     let mut page = Page { text: spares.take(), ..Page::default() };
@@ -62,10 +67,8 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
     let mut results = verdicts.into_iter().enumerate();
     for (record, clues) in chunk.entries() {
         if let Form::Invalid(error) = &record.form {
-            page.summary.invalid += 1;
-            page.notes.push((**error).clone());
-            page.write(chunk, record, job, clues, None, "invalid");
-            wanted.keep(&mut page, Place { line: record.line, verdict: None, puzzle: None, solution: None });
+            page.refuse(chunk, record, job, (**error).clone());
+            wanted.keep(&mut page, Place { line: record.line, ..Place::default() });
             continue;
         }
         let Some((index, verdict)) = results.next() else { break };
@@ -84,6 +87,10 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
             page.summary.puzzles += 1;
             continue;
         }
+        let reasoned = reasoner.as_ref().map(|reasoner| {
+            reasoner.answer(record, clues, verdict, &grids[index * size..][..size], &mut page)
+        });
+        let verdict = reasoned.as_ref().map_or(verdict, |reasoned| reasoned.verdict);
         let count;
         let mut word = match verdict {
             Verdict::None => "none",
@@ -95,7 +102,7 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
         page.summary.none += u64::from(verdict == Verdict::None);
         page.summary.multiple += u64::from(verdict == Verdict::Multiple);
         page.stopped |= matches!(verdict, Verdict::Stopped { .. });
-        if verdict == Verdict::None {
+        if verdict == Verdict::None && !matches!(job.task, Task::Hint { .. }) {
             let side = chunk.rules.side();
             let reading = if side == 9 { String::new() } else { format!(", read as a {side}x{side} grid") };
             page.notes.extend(solver.clash(clues).map(|clash| Error::at(record.line, clash + &reading)));
@@ -112,7 +119,11 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
             _ => false,
         };
         let grid = has_grid.then(|| &grids[index * size..][..size]);
-        page.write(chunk, record, job, clues, grid, word);
+        let finding = reasoned.and_then(|reasoned| reasoned.finding);
+        match &finding {
+            Some(finding) => finding.write(chunk, record, job, &mut page),
+            None => page.write(chunk, record, job, clues, grid, word),
+        }
         if index < wanted.grids {
             let read = |cells| Sudoku::read(&chunk.rules, &record.form, cells);
             let solved = job.task == Task::Solve;
@@ -120,7 +131,21 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
             let solution = grid.filter(|_| solved).map(read);
             page.summary.grids.push((puzzle.clone(), solution.clone()));
             let verdict = if word == "stopped" { Verdict::Stopped { solved: has_grid } } else { verdict };
-            let place = Place { line: record.line, verdict: Some(verdict), puzzle: Some(puzzle), solution };
+            let mut place = Place {
+                line: record.line,
+                verdict: Some(verdict),
+                puzzle: Some(puzzle),
+                solution,
+                ..Place::default()
+            };
+            match finding {
+                Some(Finding::Grade(grade, _)) => {
+                    place.grade = Some(grade);
+                    place.solution = Some(read(&grids[index * size..][..size]));
+                }
+                Some(Finding::Hint(hint)) => place.hint = Some(hint),
+                None => {}
+            }
             wanted.keep(&mut page, place);
         }
     }

@@ -3,7 +3,7 @@
 use pavane::Stop;
 
 use crate::Error;
-use crate::sudoku::{Layout, Sudoku, Variant, Verdict};
+use crate::sudoku::{Grade, Hint, Layout, Sudoku, Variant, Verdict};
 
 /// What to say of each puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +20,15 @@ pub enum Task {
     Count(Option<u64>),
     /// The puzzle with no spare clue; or `none` or `multiple`.
     Minimize,
+    /// Its [`Grade`], and in JSON every step; or `none` or `multiple`.
+    Grade,
+    /// Its [`Hint`]; or `none` or `multiple`. The cells that may hold a wrong digit go into a note.
+    Hint {
+        /// Whether to go on until a step fills a cell.
+        to_digit: bool,
+    },
+    /// Its [canonical form](Sudoku::canonical), in the usual symbols, with any rules that the job does not state.
+    Canonical,
 }
 
 /// How to read a file and what to write. A bad puzzle gets `invalid`, and one cut short gets `stopped`.
@@ -40,6 +49,8 @@ pub struct Job {
     pub keep_grids: usize,
     /// Whether the input may pause, as a pipe does. What has come is then answered before waiting for more.
     pub is_live: bool,
+    /// For hints: the puzzle as it was set.
+    pub start: Option<Sudoku>,
 }
 
 /// What a file held.
@@ -50,7 +61,7 @@ pub struct Summary {
     pub puzzles: u64,
     /// Those that could not be read.
     pub invalid: u64,
-    /// Those with no solution.
+    /// Those with no solution, or in which a hint found a mistake.
     pub none: u64,
     /// Those with several.
     pub multiple: u64,
@@ -65,15 +76,19 @@ pub struct Summary {
 }
 
 /// A puzzle of a file, and what became of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Place {
     /// The line on which it starts.
     pub line: usize,
-    /// How many solutions it has, or that a limit cut it short. Nothing if it is invalid.
+    /// How many solutions it has, or that a limit cut it short. Nothing if it is invalid or was not solved.
     pub verdict: Option<Verdict>,
-    /// The puzzle, as minimized if that was the task. Nothing if it is invalid.
+    /// The puzzle, as minimized or canonical if that was the task. Nothing if it is invalid.
     pub puzzle: Option<Sudoku>,
-    /// A solution, if that was the task and one was found.
+    /// A solution, if the task was to solve or grade it and one was found.
     pub solution: Option<Sudoku>,
+    /// Its grade, if that was the task and it has one.
+    pub grade: Option<Grade>,
+    /// A hint, if that was the task and there is one.
+    pub hint: Option<Hint>,
 }

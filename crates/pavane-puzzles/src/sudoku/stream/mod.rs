@@ -1,8 +1,10 @@
 //! Answering a file of puzzles, in order and in constant memory.
 
 mod answer;
+mod forms;
 mod job;
 mod page;
+mod reasoning;
 
 use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
@@ -11,8 +13,8 @@ use pavane::{Limits, Settings, Stop};
 
 pub use job::{Job, Place, Summary, Task};
 
+use super::batches;
 use super::pipeline::{self, Spares};
-use super::solver::batch_size;
 use super::text::reader::{Chunk, Reader};
 use crate::Error;
 use crate::limits::{Limited, share};
@@ -33,15 +35,17 @@ struct Supply<'a, R> {
 }
 
 impl<R: BufRead> Supply<'_, R> {
-    /// A task that takes many searches a puzzle gets smaller chunks, to keep threads busy and output coming.
-    const SEARCHES: usize = 16;
-
     fn read(&mut self) -> Option<Chunk> {
         if self.read_error.is_some() || self.stopped.is_some() {
             return None;
         }
-        let searches = if matches!(self.task, Task::Solve | Task::Check) { 1 } else { Self::SEARCHES };
-        let chunk = self.reader.chunk(|rules| (batch_size(rules) / searches).max(1), self.spares.take());
+        let size = match self.task {
+            Task::Solve | Task::Check => batches::SOLVED,
+            Task::Grade | Task::Hint { .. } => batches::SLOW,
+            Task::Canonical => batches::UNSEARCHED,
+            _ => batches::SEARCHED,
+        };
+        let chunk = self.reader.chunk(size, self.spares.take());
         self.read_error = chunk.as_ref().err().cloned();
         chunk.ok()?
     }

@@ -53,8 +53,30 @@ impl Page {
         "not-minimal"
     }
 
-    fn write_json(&mut self, chunk: &Chunk, record: &Record, clues: &[u8], grid: Option<&[u8]>, word: &str) {
+    /// Answers a puzzle that is at fault.
+    pub(super) fn refuse(&mut self, chunk: &Chunk, record: &Record, job: &Job, error: Error) {
+        self.summary.invalid += 1;
+        self.notes.push(error);
+        self.write(chunk, record, job, &[], None, "invalid");
+    }
+
+    pub(super) fn write_reply(&mut self, reply: &impl Serialize) {
         self.summary.puzzles += 1;
+        report::write_line(&mut self.text, reply).expect("memory takes any text");
+    }
+
+    /// Starts an answer. One that is tall has an empty line before it, and after it unless it `ends_short`.
+    pub(super) fn start(&mut self, is_tall: bool, ends_short: bool) {
+        if self.summary.puzzles == 0 {
+            self.tall.0 = is_tall;
+        } else if is_tall || self.tall.1 {
+            self.text.push(b'\n');
+        }
+        self.summary.puzzles += 1;
+        self.tall.1 = is_tall && !ends_short;
+    }
+
+    fn write_json(&mut self, chunk: &Chunk, record: &Record, clues: &[u8], grid: Option<&[u8]>, word: &str) {
         let (status, count) = match word.strip_suffix('+') {
             _ if word.is_empty() => ("unique", None),
             Some(count) => ("at-least", Some(count)),
@@ -65,8 +87,7 @@ impl Page {
             let symbols = Sudoku::read(&chunk.rules, &record.form, clues).symbols();
             layout::write(Layout::Line, &chunk.rules, &symbols, clues, grid)
         });
-        let reply = Reply { line: record.line, status, count: count.map(Exact), grid };
-        report::write_line(&mut self.text, &reply).expect("memory takes any text");
+        self.write_reply(&Reply { line: record.line, status, count: count.map(Exact), grid });
     }
 
     /// Writes one answer: a grid, a word, or a grid and a word after it.
@@ -90,15 +111,9 @@ impl Page {
                 Layout::Same => drawn.is_some_and(|drawn| !drawn.template.is_one_line() || drawn.sets_rules),
                 layout => layout != Layout::Line || drawn.is_some_and(|drawn| drawn.sets_rules),
             };
-        if self.summary.puzzles == 0 {
-            self.tall.0 = tall;
-        } else if tall || self.tall.1 {
-            self.text.push(b'\n');
-        }
-        self.summary.puzzles += 1;
         let one_line = job.layout == Layout::Line
             || job.layout == Layout::Same && drawn.is_none_or(|drawn| drawn.template.is_one_line());
-        self.tall.1 = tall && !one_line;
+        self.start(tall || job.task == (Task::Hint { to_digit: true }), one_line && tall);
         if let Some(drawn) = drawn.filter(|_| shows_grids || job.keep_text) {
             self.text.extend(drawn.before.bytes());
         }
