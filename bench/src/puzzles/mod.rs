@@ -18,9 +18,9 @@ pub enum Table {
     LargeSudoku,
     /// Generating minimal 9x9 puzzles against the `sudoku` crate
     Generate,
-    /// Pentominoes, Soma and hexominoes in their classic boxes
+    /// The classic sets in their boxes, and loose packings
     Packing,
-    /// BurrTools' examples against its burrTxt
+    /// BurrTools files against its burrTxt
     Burrs,
     /// The judges' problems, matches, queens and radar
     Classics {

@@ -1,12 +1,12 @@
-//! Packing, on one thread: the classic boxes, and BurrTools' own examples beside its `burrTxt`.
+//! Packing, on one thread: the classic boxes, and BurrTools files beside its `burrTxt`.
 
 use anyhow::{Context, ensure};
 
 use super::{cell, time_command};
-use crate::runner::Runner;
+use crate::runner::{Runner, geometric_mean};
 
 /// Pieces, board, further arguments, and the number of distinct packings.
-const BOXES: [(&str, &str, &str, usize); 10] = [
+const BOXES: [(&str, &str, &str, usize); 11] = [
     ("pentominoes", "6x10", "--all", 2339),
     ("pentominoes", "6x10", "--count", 2339),
     ("pentominoes", "5x12", "--count", 1010),
@@ -17,23 +17,22 @@ const BOXES: [(&str, &str, &str, usize); 10] = [
     ("pentominoes", "2x5x6", "--count", 264),
     ("pentominoes", "2x3x10", "--count", 12),
     ("soma", "3x3x3", "--count", 240),
+    ("kanoodle", "pyramid-5", "--count", 306),
 ];
 
-/// Each file, and the assemblies of its first problem.
-const BURRS: [(&str, usize); 7] = [
-    ("AlPackino", 1),
-    ("CubeInCage", 96),
-    ("DemoMirrorParadox", 1),
-    ("DemoPieceGenerator", 928),
-    ("DraculasDentalDesaster", 84),
-    ("PelikanBurr", 12),
-    ("SolidSixPieceBurrs", 588),
+/// The same, where one packing is asked for.
+const SEARCHES: [(&str, &str, &str, usize); 3] = [
+    ("hexominoes", "15x15", "--block r7-9c6-10", 1),
+    ("pentominoes", "40x40", "--copies 22 --optional all", 1),
+    ("hexominoes", "50x50", "--copies 10 --optional all", 1),
 ];
+
+/// A file is small if burrTxt takes less.
+const SMALL_MILLISECONDS: f64 = 100.0;
 
 pub fn boxes(runner: &Runner) -> anyhow::Result<()> {
     println!("| pieces | board | asked | packings | milliseconds |\n|---|---|---|--:|--:|");
-    let hexominoes = ("hexominoes", "15x15", "--block r7-9c6-10", 1);
-    for (pieces, board, more, expected) in BOXES.into_iter().chain([hexominoes]) {
+    for (pieces, board, more, expected) in BOXES.into_iter().chain(SEARCHES) {
         let arguments = ["pack", "--pieces", pieces, "--board", board].into_iter().chain(more.split(' '));
         let run = time_command(runner, arguments.chain((expected > 1).then_some("--distinct")), None)?;
         let found = run.stdout.trim().parse().unwrap_or_else(|_| run.stdout.split("\n\n").count());
@@ -45,18 +44,29 @@ pub fn boxes(runner: &Runner) -> anyhow::Result<()> {
 
 pub fn burrs(runner: &Runner) -> anyhow::Result<()> {
     println!("Milliseconds.\n\n| file | assemblies | Pavane | `burrTxt` | ratio |\n|---|--:|--:|--:|--:|");
-    for (name, expected) in BURRS.into_iter().filter(|burr| burr.0.contains(&runner.only)) {
-        let path = runner.corpus.join(format!("burrtools/{name}.xmpuzzle"));
+    let mut ratios = Vec::new();
+    for row in runner.rows("burrtools/expected.tsv")? {
+        let name = row[0].trim_end_matches(".xmpuzzle");
+        let expected = &row[2];
+        let path = runner.corpus.join("burrtools").join(&row[0]);
         let path = path.to_str().context("the corpus has an unreadable name")?;
         let run = time_command(runner, ["pack", path, "--count", "--distinct"], None)?;
-        ensure!(run.stdout.trim() == expected.to_string(), "{name}: {} assemblies", run.stdout.trim());
+        ensure!(run.stdout.trim() == expected, "{name}: {} assemblies", run.stdout.trim());
         let peer = runner.peer("burrTxt").map(|mut peer| runner.best(peer.args(["-q", path]), None));
         let peer = peer.transpose()?.flatten();
         let agrees = peer.as_ref().is_none_or(|peer| peer.stdout.contains(&format!("{expected} assemblies")));
         ensure!(agrees, "{name}: burrTxt disagrees");
-        let (own, peer) = (run.seconds * 1e3, peer.map(|peer| peer.seconds * 1e3));
+        let own = run.seconds * 1e3;
+        let peer = peer.map(|peer| peer.seconds * 1e3);
+        ratios.extend(peer.filter(|&peer| peer > SMALL_MILLISECONDS).map(|peer| peer / own));
         let ratio = cell(peer.map(|peer| peer / own), 1);
         println!("| {name} | {expected} | {own:.1} | {} | {ratio} |", cell(peer, 1));
+    }
+    if !ratios.is_empty() {
+        println!(
+            "\nWhere burrTxt takes over {SMALL_MILLISECONDS} ms, the geometric mean is {:.0}.",
+            geometric_mean(&ratios)
+        );
     }
     Ok(())
 }
