@@ -157,9 +157,7 @@ fn headed(heading: &str, Figure { remark, picture, .. }: &Figure) -> Picture {
     let above = if text.is_empty() { 0.0 } else { HEADING };
     let mut whole = Picture::new(picture.width, picture.height + above);
     whole.place(picture, (0.0, above), 1.0);
-    if !text.is_empty() {
-        whole.text((picture.width / 2.0, 10.0), 18.0, r#" font-weight="bold""#, &text);
-    }
+    whole.text((picture.width / 2.0, 10.0), 18.0, r#" font-weight="bold""#, &text);
     whole
 }
 

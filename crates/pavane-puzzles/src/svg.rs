@@ -40,7 +40,7 @@ pub(crate) fn text_width(text: &str, size: f64) -> f64 {
 
 /// `size`, or less if the text would then be wider than `width`.
 pub(crate) fn size_within(text: &str, size: f64, width: f64) -> f64 {
-    short(size * (width / text_width(text, size)).min(1.0))
+    short(size * width / text_width(text, size).max(width))
 }
 
 /// The attributes that every drawing starts with.
@@ -95,6 +95,9 @@ impl Picture {
 
     /// Adds text whose middle is at height `y`. It is centred on `x` unless `extra` sets another anchor.
     pub(crate) fn text(&mut self, (x, y): (f64, f64), size: f64, extra: &str, text: &str) {
+        if text.is_empty() {
+            return;
+        }
         let width = text_width(text, size);
         let left = match extra.split_once("text-anchor=\"") {
             Some((_, anchor)) if anchor.starts_with("start") => x,

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use pavane::Settings;
+use pavane_puzzles::Solutions;
 use pavane_puzzles::packing::{self, Cell, Grid, Need, Packer, Packing, Painter, Piece, Puzzle, Site};
 
 /// All packings, and the distinct ones.
@@ -33,6 +34,43 @@ fn known_puzzles_have_their_counts() {
 }
 
 #[test]
+fn stacks_of_spheres_have_their_counts() {
+    assert_eq!(counts_of("pieces: kanoodle\nboard: pyramid 5"), (2448, 306));
+    // The two halves may swap edges: a tetrahedron has three pairs of opposite ones.
+    assert_eq!(counts_of(include_str!("../../../examples/packing/spheres.txt")), (3, 1));
+    // Each pair of opposite edges again.
+    assert_eq!(counts_of("pieces: dispheres 2\nboard: tetrahedron 2"), (3, 1));
+}
+
+#[test]
+fn drawn_stacks_are_those_that_have_names() {
+    let pyramid = "grid: sphere\nboard:\n### | ## | #\n### | ##\n###\npieces: dispheres any";
+    assert_eq!(counts_of(pyramid), counts_of("board: pyramid 3\npieces: dispheres any"));
+    let tetrahedron = "grid: hex-sphere\nboard:\n  #\n # #\n# # #\n\n  #\n # #\n\n  #\npieces: dispheres any";
+    assert_eq!(counts_of(tetrahedron), counts_of("board: tetrahedron 3\npieces: dispheres any"));
+    assert!(counts_of(pyramid).0 > 0 && counts_of(tetrahedron).0 > 0);
+}
+
+#[test]
+fn every_grid_has_a_picture() {
+    for (grid, board, piece) in [
+        ("prism", "2x1x2", "^"),
+        ("sphere", "pyramid 2", "#"),
+        ("hex-sphere", "tetrahedron 2", "#"),
+        ("rhombic", "1x1x1", "...\n..#"),
+        ("tetra-octa", "1x1x1", "..#\n\n...\n.#."),
+    ] {
+        let text = format!("grid: {grid}\nboard: {board}\noptional: all\npiece A: 1\n{piece}");
+        let puzzle: Puzzle = text.parse().unwrap();
+        let packing = Packer::new(&puzzle).unwrap().solve(&Settings::default()).complete().unwrap().unwrap();
+        let sheet = Painter::new(&puzzle).sheet(&[packing], Solutions::Apart);
+        let svg = sheet.to_svg();
+        assert!(sheet.page_count() == 2 && roxmltree::Document::parse(&svg).is_ok(), "{grid}");
+        assert!(!svg.contains("NaN") && !svg.contains("inf "), "{grid}");
+    }
+}
+
+#[test]
 fn sets_have_their_sizes() {
     let sets = [
         ("tetrominoes", 5),
@@ -43,6 +81,9 @@ fn sets_have_their_sizes() {
         ("pentacubes", 29),
         ("pentahexes", 22),
         ("heptiamonds", 24),
+        ("trispheres", 4),
+        ("tetraspheres", 25),
+        ("pentaspheres", 210),
     ];
     for (name, size) in sets {
         assert_eq!(Puzzle::named(name, "2x2").unwrap().pieces.len(), size, "{name}");
@@ -277,6 +318,11 @@ fn bad_text_is_named_with_its_line() {
         ("board:\n###\n#\t#\npieces: dominoes", "line 3: a tab"),
         ("board: named\nJan Feb\n# Mar\n", "line 3: this may be a row"),
         ("board: 2x2\nblock:", "line 2: no cell is listed"),
+        ("grid: spheroid", "line 1: there is no grid `spheroid`"),
+        ("grid: sphere\nboard:\n #\n# #", "line 4: these spheres do not touch"),
+        ("grid: hex-sphere\nboard:\n##", "line 3: in hexagonal layers"),
+        ("grid: rhombic\nboard:\n#", "line 3: the rhombic grid has no cell in layer 1, row 1, column 1"),
+        ("grid: cube\nboard: pyramid 3", "line 2: a pyramid 3 is a stack of spheres"),
         ("pavane-pack: 2", "line 1: this Pavane reads version 1"),
     ] {
         let error = text.parse::<Puzzle>().unwrap_err().to_string();
@@ -304,7 +350,8 @@ fn burrtools_files_keep_their_meaning() {
     assert_eq!(count("#2###", two, r#"><bitmap><pair piece="0" result="1"/></bitmap>"#), (4, 4));
     assert_eq!(count("+##+", cubes, ">"), (4, 3));
     assert_eq!(count("+##+", cubes, r#"maxHoles="1">"#), (3, 2));
-    assert!(read(burr(2, "####", two, ">")).unwrap_err().cause.contains("spheres"));
+    assert!(read(burr(2, "####", two, ">")).unwrap_err().cause.contains("no voxel at [1, 0, 0]"));
+    assert!(read(burr(5, "####", two, ">")).unwrap_err().cause.contains("grid"));
     assert!(read(burr(0, "###", two, ">")).unwrap_err().cause.contains("3 voxels"));
     for (parts, rest, fault) in [
         (r#"<shape id="1" min="2"/>"#, ">", "both min and max"),
@@ -316,6 +363,29 @@ fn burrtools_files_keep_their_meaning() {
     ] {
         assert!(read(burr(0, "####", parts, rest)).unwrap_err().cause.contains(fault), "{fault}");
     }
+}
+
+#[test]
+fn burrtools_grids_keep_their_shapes() {
+    let assemblies = |grid: u8, whole: &str, part: &str, copies: usize| {
+        let xml = format!(
+            r#"<puzzle version="2"><gridType type="{grid}"/><shapes><voxel {whole}</voxel><voxel {part}</voxel></shapes>
+            <problems><problem><shapes><shape id="1" count="{copies}"/></shapes><result id="0"/></problem></problems>
+            </puzzle>"#
+        );
+        counts(&packing::parse(&xml).unwrap().remove(0).unwrap())
+    };
+    // A hexagon of prisms is three rhombs in two ways, and a tetrahedron of spheres two pairs in three.
+    assert_eq!(assemblies(1, r#"x="4" y="2" z="1">_###_###"#, r#"x="2" y="1" z="1">##"#, 3), (2, 1));
+    assert_eq!(assemblies(2, r#"x="2" y="2" z="2">#__#_##_"#, r#"x="2" y="2" z="1">#__#"#, 2), (3, 1));
+    // The four tetrahedra on a face of a cube pair off in two ways.
+    assert_eq!(
+        assemblies(3, r#"x="4" y="4" z="1">______#__#_#__#_"#, r#"x="3" y="3" z="1">_____#_#_"#, 2),
+        (2, 1)
+    );
+    // A tetrahedron takes any one of its four neighbours.
+    let cube = r#"x="3" y="3" z="3">__+___+______#____+_______+"#;
+    assert_eq!(assemblies(4, cube, r#"x="3" y="2" z="2">__#_______#_"#, 1), (4, 1));
 }
 
 #[test]

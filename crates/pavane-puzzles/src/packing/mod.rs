@@ -31,6 +31,8 @@ mod puzzle;
 mod sets;
 mod shape;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

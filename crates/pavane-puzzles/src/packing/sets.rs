@@ -47,7 +47,9 @@ fn polyforms(grid: Grid, size: usize, flip: bool) -> BTreeSet<Shape> {
     let mut shapes = BTreeSet::from([Shape::plain(grid, [[0; 3]])]);
     for _ in 1..size {
         let mut larger = BTreeSet::new();
-        for shape in &shapes {
+        // Spheres that lie otherwise may have other neighbours, so a shape grows from each way to lie.
+        let ways = |shape: &Shape| shape.orientations(grid, grid.is_spheres(), false);
+        for shape in shapes.iter().flat_map(ways) {
             for new in shape.cells().flat_map(|cell| grid.neighbours(cell)) {
                 if shape.cells().all(|cell| cell != new) {
                     larger.insert(

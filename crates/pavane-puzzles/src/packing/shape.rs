@@ -50,7 +50,7 @@ impl Shape {
     }
 
     /// Spheres after half a turn about the upright of hexagonal layers. That is no symmetry of the stack, but it
-    /// suits every third layer. Only a shape in several parts gains by it, as BurrTools allows.
+    /// suits every third layer. A shape that lies in one such layer gains by it.
     fn twin(&self, grid: Grid) -> Option<Self> {
         let first = grid.centre(self.0.first().filter(|_| grid.is_spheres())?.0);
         let turned = |&(cell, colour): &(Cell, u8)| {
