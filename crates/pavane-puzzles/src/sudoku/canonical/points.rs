@@ -142,17 +142,18 @@ impl Points {
         }
     }
 
-    /// How many colours the used points have, and the points of the smallest class that has several.
+    /// How many colours the used points have, and the points of the largest class, if that has several. Singling
+    /// out one of a small class, such as a band, tells little, and a regular grid would need a deep tree.
     pub(super) fn classes(&self, colours: &[u64]) -> (usize, Vec<usize>) {
         let used = (0..colours.len()).filter(|&point| self.is_used[point]);
         let mut sorted = Vec::with_capacity(colours.len());
         sorted.extend(used.clone().map(|point| colours[point]));
         sorted.sort_unstable();
         let classes = sorted.chunk_by(|one, other| one == other);
-        let smallest = classes.clone().filter(|class| class.len() > 1).min_by_key(|class| class.len());
+        let largest = classes.clone().filter(|class| class.len() > 1).max_by_key(|class| class.len());
         (
             classes.count(),
-            smallest.map_or(Vec::new(), |class| used.filter(|&point| colours[point] == class[0]).collect()),
+            largest.map_or(Vec::new(), |class| used.filter(|&point| colours[point] == class[0]).collect()),
         )
     }
 
