@@ -1,7 +1,7 @@
 //! Deadly patterns: options that could fill their cells in two ways or in none.
 //!
 //! The puzzle has one solution, so one of those cells' other options, the *guards*, is chosen. The guards then
-//! serve as an item of their own. This holds only where groups are all the rules.
+//! serve as an item of their own. This holds only where no rule but the groups would mind the second way.
 
 use std::ops::ControlFlow;
 
@@ -10,7 +10,7 @@ use super::confined::Plane;
 use super::deduction::{Deduction, Escape, Finds, Kind, Reason};
 use super::graph::Graph;
 use super::marks::Marks;
-use super::matrix::Item;
+use super::matrix::{Item, Tie};
 use super::sets::Bits;
 use super::work::{Halt, Work};
 use crate::sudoku::Candidate;
@@ -93,6 +93,15 @@ struct Loop<'a> {
     held: Vec<u8>,
 }
 
+/// Whether no rule but its groups minds which of these digits a cell takes.
+fn is_free(marks: &Marks, cell: usize, digits: u64) -> bool {
+    let matrix = marks.matrix;
+    let minds =
+        |tie: &Tie| bits(digits).any(|digit| tie.banned[usize::from(digit)] & marks.cells[tie.cell] != 0);
+    matrix.constraints_of[cell].iter().all(|&index| matrix.constraints[index].is_derived)
+        && !matrix.ties[cell].iter().any(minds)
+}
+
 impl Loop<'_> {
     /// Adds a cell on one side, and then a second one to each group that has just one. `guarded` cells so far
     /// have other digits, and `extra` is those digits.
@@ -114,6 +123,7 @@ impl Loop<'_> {
         if guarded > 2 && !extra.is_power_of_two()
             || own == 0 && self.cells.first().is_some_and(|&first| cell < first)
             || self.cells.contains(&cell)
+            || !is_free(marks, cell, self.digits)
             || memberships[cell].iter().any(|member| self.held[member.0] & side != 0)
         {
             return Ok(());
