@@ -188,31 +188,41 @@ impl Speaker<'_> {
         }
     }
 
-    /// The digits that an assumption places, what other techniques remove on the way, and where it ends.
-    fn branch(&self, branch: &[Inference]) -> String {
-        let is_told = |(at, step): &(usize, &Inference)| {
-            step.is_on || step.technique.is_some() || at + 1 == branch.len()
-        };
-        let told = branch.iter().enumerate().skip(1).filter(is_told).map(|(_, step)| {
+    /// The digits that an assumption places, and what other techniques remove on the way; then any `end`.
+    fn branch(&self, branch: &[Inference], end: Option<Candidate>) -> String {
+        let is_told = |step: &&Inference| step.is_on || step.technique.is_some() || Some(step.option) == end;
+        let told = branch[1..].iter().filter(is_told).map(|step| {
             let statement = if step.is_on { self.any(&[step.option]) } else { self.none(&[step.option]) };
             statement + &step.technique.map_or(String::new(), |technique| format!(" ({technique})"))
         });
         let assumed = self.any(&[branch[0].option]);
-        if branch.len() == 1 {
-            format!("{assumed} is one case")
-        } else {
-            format!("If {assumed}, then {}", list(told, "and"))
+        match list(told, "and") {
+            told if told.is_empty() => format!("Suppose that {assumed}"),
+            told => format!("If {assumed}, then {told}"),
         }
     }
 
     fn forcing(&self, item: Option<Item>, branches: &[Vec<Inference>]) -> String {
-        let cases: Vec<String> = branches.iter().map(|branch| self.branch(branch)).collect();
+        let end = |branch: &[Inference]| branch[branch.len() - 1].option;
         if let Some(item) = item {
-            return format!("{}. {}. The cases agree", self.choice(item), cases.join(". "));
+            let told = branches.iter().filter(|branch| branch.len() > 1);
+            let cases: Vec<String> = told.map(|branch| self.branch(branch, Some(end(branch)))).collect();
+            return format!("{}. {}. Every case ends alike", self.choice(item), cases.join(". "));
         }
-        let last = branches[0][branches[0].len() - 1];
-        let before = if last.is_on { "that was ruled out on the way" } else { "it must be" };
-        format!("{}. But {before}", cases[0])
+        let branch = &branches[0];
+        let absurd = end(branch);
+        let denial =
+            branch.iter().find(|step| step.option == absurd && !step.is_on && step.technique.is_none());
+        let cell = self.cell(absurd.cell);
+        let digit = self.digit(absurd.digit);
+        let clash = match denial.and_then(|denial| denial.after) {
+            Some(rival) if rival.cell == absurd.cell => {
+                format!("{cell} cannot be both {digit} and {}", self.digit(rival.digit))
+            }
+            Some(rival) => format!("{cell} cannot be {digit} while {}", self.any(&[rival])),
+            None => format!("then {cell} both is and is not {digit}"),
+        };
+        format!("{}. But {clash}", self.branch(branch, None))
     }
 
     fn reason(&self, found: &Deduction) -> String {
@@ -229,7 +239,11 @@ impl Speaker<'_> {
             (Reason::Confined { covers, single }, _) => self.confined(&found.bases, covers, *single),
             (Reason::Excluded, item) => format!("{}, and each rules out the same", self.choice(item)),
             (Reason::Constraint(index), _) => {
-                format!("nothing else fits {}", self.marks.matrix.constraints[*index].name)
+                let name = &self.marks.matrix.constraints[*index].name;
+                match found.placed {
+                    Some(_) => format!("only one digit completes {name}"),
+                    None => format!("{name} cannot be completed otherwise"),
+                }
             }
             (Reason::Links { links, is_cycle }, _) => self.links(links, *is_cycle),
             (Reason::Wing { options, is_double }, _) => self.wing(&found.bases, *options, *is_double),
