@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use pavane::{Limits, Outcome, Settings, Stop};
 
-use super::logic::{Matrix, Walk};
+use super::logic::{Matrix, Walk, is_on_scale};
 use super::solver::{Solver, batch_size, clue_count};
 use super::thin::Thinning;
 use super::{Rating, Rules, Sudoku, Symmetry, pipeline, shuffle};
@@ -65,6 +65,20 @@ impl Recipe {
         settings: &Settings,
         mut visit: impl FnMut(Sudoku) -> ControlFlow<()> + Send,
     ) -> Result<Outcome<usize>> {
+        if let Some((least, most)) = self.ratings.clone().map(RangeInclusive::into_inner)
+            && !(least.tenths()..=most.tenths()).map(Rating::from_tenths).any(is_on_scale)
+        {
+            bail!(
+                "no step is rated {least}{}",
+                if most == least {
+                    String::new()
+                } else if most == Rating::MAX {
+                    " or more".into()
+                } else {
+                    format!(" to {most}")
+                }
+            );
+        }
         let orbits = self.symmetry.orbits(&self.rules);
         let targets = self.targets(&orbits)?;
         let batch = (batch_size(&self.rules) / 8).max(1);

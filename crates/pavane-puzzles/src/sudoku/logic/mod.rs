@@ -26,6 +26,7 @@ mod work;
 use pavane::{Limits, Stop};
 
 pub(super) use matrix::Matrix;
+pub(super) use stages::is_on_scale;
 pub(super) use words::list;
 
 use super::constraints::digits_of as bits;

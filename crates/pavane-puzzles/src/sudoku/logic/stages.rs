@@ -8,6 +8,7 @@ use super::marks::Marks;
 use super::singles::Constraints;
 use super::work::{Halt, Work};
 use super::{chains, confined, singles, uniqueness, wings};
+use crate::sudoku::Rating;
 
 /// A number is the size of the pattern.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +76,12 @@ pub(super) const STAGES: [(Stage, u8); 39] = [
     (Stage::Dynamic(Depth::Deepest), 105),
 ];
 
+/// Whether some step may have this rating. Most tenths below 4.0 belong to no technique.
+pub(in crate::sudoku) fn is_on_scale(rating: Rating) -> bool {
+    const TOP: u8 = 130;
+    matches!(rating.tenths(), 10 | 12 | 15 | 17 | 19 | 20 | 23..=26 | 28..=30 | 32 | 34..=36 | 38 | 40..=TOP)
+}
+
 /// One look at a grid. What several techniques need is built once, when the first asks.
 pub(super) struct Scan<'a> {
     marks: &'a Marks<'a>,
@@ -101,7 +108,7 @@ impl<'a> Scan<'a> {
             Stage::Naked(size) => confined::naked(marks, size, finds),
             Stage::Fish(size) => confined::fish(marks, size, finds),
             Stage::Exclusion if matrix.is_classic => return Ok(()),
-            Stage::Loop | Stage::Grave if !matrix.has_only_groups => return Ok(()),
+            Stage::Grave if !matrix.has_only_groups => return Ok(()),
             _ => return self.run_on_graph(stage, work, finds),
         };
         work.charge(6 * matrix.groups.len() * matrix.side)
