@@ -11,6 +11,7 @@ covers every item as often as it should.
 import os as _os
 
 from ._explanation import Explanation
+from ._grades import Deduction, Grade, Hint
 from ._native import VERSION as __version__
 from ._native import note_fork as _note_fork
 from ._packing import Packing, Puzzle
@@ -35,8 +36,11 @@ from ._sudoku import Sudoku
 __all__ = [
     "Cheapest",
     "Curve",
+    "Deduction",
     "Estimate",
     "Explanation",
+    "Grade",
+    "Hint",
     "LimitError",
     "Packing",
     "PartialCover",

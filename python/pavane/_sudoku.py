@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from math import isqrt
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._native import Grid, sudoku_sheet
+from ._grades import Deduction, Grade, Hint, Level
+from ._native import Grid, SudokuHint, sudoku_forms, sudoku_grade, sudoku_grades, sudoku_sheet, sudoku_steps
 from ._problem import Problem, _readable
-from ._sheet import Sheet, Solutions
 from ._settings import seeded
+from ._sheet import Sheet, Solutions
 
 if TYPE_CHECKING:
     from _typeshed import StrPath
@@ -23,8 +24,9 @@ class Sudoku:
 
     Args:
         grid: Text in any layout that the command reads, pencil marks too; or rows of digits, with 0 or
-            `None` for a blank.
-        rules: Lines such as `extra: diagonals` or `cage: 3 r1c1 r1c2`, as at the top of a file.
+            `None` for a blank. A Samurai has 21 rows of 21, with blanks between its squares.
+        rules: Lines such as `extra: anti-knight`, `thermo: r1c1 r1c2` or `shape: samurai`, as at the top of a
+            file.
     """
 
     __slots__ = ("_grid", "_puzzle", "is_unique")
@@ -68,24 +70,50 @@ class Sudoku:
         cls,
         count: int = 1,
         *,
-        side: int = 9,
+        side: int | None = None,
         rules: str = "",
         symmetry: str = "none",
         clues: int | tuple[int, int] | None = None,
         minimal: bool = False,
+        level: Level | None = None,
+        rating: float | tuple[float, float | None] | str | None = None,
         **settings: Unpack[Settings],
     ) -> list[Sudoku]:
-        """New puzzles with one solution each. They differ from call to call unless `seed` is given."""
-        clues = (clues, clues) if isinstance(clues, int) else clues
-        return [
-            cls._of(grid)
-            for grid in Grid.generate(count, side, rules, symmetry, clues, minimal, seeded(settings))
-        ]
+        """New puzzles with one solution each. They differ from call to call unless `seed` is given.
+
+        Args:
+            side: 9, unless the rules fix it.
+            rating: One rating, such as `4.2`, or a range: `(4, 5)` or `"4-5"`, `(8, None)` or `"8+"`.
+        """
+        if level is not None and rating is not None:
+            raise ValueError("give a level or a rating, not both")
+        if isinstance(rating, tuple | list):
+            least, most = rating
+            rating = f"{least}+" if most is None else f"{least}-{most}"
+        asked = {
+            "side": side,
+            "rules": rules,
+            "symmetry": symmetry,
+            "clues": (clues, clues) if isinstance(clues, int) else clues,
+            "minimal": minimal,
+            "level": level,
+            "rating": None if rating is None else str(rating),
+        }
+        return [cls._of(grid) for grid in Grid.generate(count, asked, seeded(settings))]
+
+    @classmethod
+    def _grids(cls, puzzles: Iterable[Sudoku | str]) -> list[Grid]:
+        return [puzzle._grid if isinstance(puzzle, Sudoku) else cls(puzzle)._grid for puzzle in puzzles]
+
+    @property
+    def rules(self) -> str:
+        """The rules as text, empty for a classic grid. With `str(self)` after them they make a file."""
+        return self._grid.rules()
 
     @property
     def rows(self) -> list[list[int]]:
-        """The digits, from 1, with 0 for an empty cell."""
-        cells = self._grid.cells
+        """The digits, from 1, with 0 for an empty cell and between the squares of a Samurai."""
+        cells = self._grid.board()
         side = isqrt(len(cells))
         return [list(cells[start : start + side]) for start in range(0, len(cells), side)]
 
@@ -106,7 +134,7 @@ class Sudoku:
     @classmethod
     def solve_all(cls, puzzles: Iterable[Sudoku | str], **settings: Unpack[Settings]) -> list[Sudoku | None]:
         """A solution, or `None`, for each puzzle, on all cores."""
-        grids = [puzzle._grid if isinstance(puzzle, Sudoku) else cls(puzzle)._grid for puzzle in puzzles]
+        grids = cls._grids(puzzles)
         solved = zip(Grid.solve_all(grids, settings), grids, strict=True)
         return [found and cls._of(*found, grid) for found, grid in solved]
 
@@ -143,13 +171,51 @@ class Sudoku:
         """The puzzle with no spare clue. It must have exactly one solution."""
         return self._of(self._grid.minimize(settings))
 
+    def grade(self, **settings: Unpack[Settings]) -> Grade:
+        """The rating, the level and the hardest technique. The puzzle must have exactly one solution."""
+        return Grade(*sudoku_grade(self._grid, settings))
+
+    @classmethod
+    def grade_all(cls, puzzles: Iterable[Sudoku | str], **settings: Unpack[Settings]) -> list[Grade | None]:
+        """The grade of each puzzle, on all cores; `None` for one that has no solution, or several."""
+        return [Grade(*found) if found else None for found in sudoku_grades(cls._grids(puzzles), settings)]
+
+    def steps(self, **settings: Unpack[Settings]) -> list[Deduction]:
+        """Every step from the clues to the one solution, always the easiest."""
+        return [Deduction(*step) for step in sudoku_steps(self._grid, settings)]
+
+    def hint(
+        self, start: Sudoku | None = None, *, to_digit: bool = False, **settings: Unpack[Settings]
+    ) -> Hint:
+        """The easiest next step. Pencil marks are taken as the candidates that are left.
+
+        Args:
+            start: The puzzle as it was set. With it a wrong digit is among the hint's `mistakes`; without, it
+                raises `ValueError`.
+            to_digit: Go on until a step fills a cell.
+        """
+        hint = SudokuHint(self._grid, None if start is None else start._grid, to_digit, settings)
+        return Hint(hint, self._of(hint.after()))
+
+    def canonical(self, **settings: Unpack[Settings]) -> Sudoku:
+        """One fixed form for all puzzles that differ from this one only by symmetry."""
+        return self.canonical_all([self], **settings)[0]
+
+    @classmethod
+    def canonical_all(cls, puzzles: Iterable[Sudoku | str], **settings: Unpack[Settings]) -> list[Sudoku]:
+        """The canonical form of each puzzle, on all cores. Duplicates come out equal."""
+        return [cls._of(grid) for grid in sudoku_forms(cls._grids(puzzles), settings)]
+
     def problem(self) -> Problem:
         """The puzzle as an exact cover."""
         return Problem._of(self._grid.problem())
 
     @staticmethod
     def sheet(
-        puzzles: Iterable[Sudoku], solutions: Solutions = "none", title: str = "", **settings: Unpack[Settings]
+        puzzles: Iterable[Sudoku],
+        solutions: Solutions = "none",
+        title: str = "",
+        **settings: Unpack[Settings],
     ) -> Sheet:
         """Numbered pages to print, with the solutions `"inside"`, `"apart"` or `"none"`.
 
@@ -167,7 +233,7 @@ class Sudoku:
         return self._grid.text(False)
 
     def __repr__(self) -> str:
-        return f"Sudoku({self.line!r})"
+        return f"Sudoku({self.line!r}, {self.rules!r})" if self.rules else f"Sudoku({self.line!r})"
 
     def __eq__(self, other: object) -> bool:
         return self._grid.state() == other._grid.state() if isinstance(other, Sudoku) else NotImplemented
@@ -184,5 +250,5 @@ class Sudoku:
 
 
 def _restore(state: tuple[Any, ...]) -> Grid:
-    """A pickle of version 0.1.0 has no place for pencil marks."""
-    return Grid.restore((*state, [])[:5])
+    """A pickle of version 0.1.0 lists its rules, and may have no place for pencil marks."""
+    return Grid.restore(state) if isinstance(state[1], str) else Grid.restore_listed((*state, [])[:5])

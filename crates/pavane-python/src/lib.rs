@@ -10,6 +10,7 @@ mod read;
 mod sheet;
 mod solutions;
 mod sudoku;
+mod sudoku_grades;
 mod wanted;
 
 use pyo3::prelude::*;
@@ -28,6 +29,7 @@ mod _native {
         sheet::sudoku_sheet,
         solutions::Solutions,
         sudoku::Grid,
+        sudoku_grades::{SudokuHint, sudoku_forms, sudoku_grade, sudoku_grades, sudoku_steps},
     };
 
     #[pymodule_export]

@@ -1,12 +1,12 @@
 //! Puzzles on pages.
 
-use pavane_puzzles::sudoku::{self, Entry, Sudoku};
+use pavane_puzzles::sudoku::{self, Entry};
 use pavane_puzzles::{Sheet, Solutions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::call::{Call, value_error};
-use crate::sudoku::Grid;
+use crate::sudoku::{Grid, owned};
 
 /// A sheet as SVG and as a web page, and the number of its pages.
 pub type Pages = (String, String, usize);
@@ -23,7 +23,7 @@ pub fn sudoku_sheet(
     keywords: &Bound<PyDict>,
 ) -> PyResult<Pages> {
     let solutions: Solutions = solutions.parse().map_err(value_error)?;
-    let puzzles: Vec<Sudoku> = grids.iter().map(|grid| Sudoku::clone(&grid.get().0)).collect();
+    let puzzles = owned(&grids);
     Call::new(Some(keywords))?.aside(keywords.py(), move |settings| {
         let answers = sudoku::solve_all(&puzzles, settings);
         let entries: Vec<Entry> = puzzles

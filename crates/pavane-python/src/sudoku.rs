@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use pavane::{Outcome, Settings, Stop};
-use pavane_puzzles::sudoku::{self, Answer, Layout, NotUnique, Recipe, Rules, Sudoku, Variant, Verdict};
+use pavane_puzzles::sudoku::{
+    self, Answer, Layout, Level, NotUnique, Rating, Recipe, Rules, Sudoku, Variant, Verdict,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -13,8 +15,12 @@ use crate::problem::Core;
 /// Up to this many cells of plain 9x9 grids are solved too soon to hold up Ctrl-C.
 const LIGHT: usize = 200 * 81;
 
-/// The cells, the region of each, the extra groups, the cages with their sums, and any pencil marks.
-type State = (Vec<u8>, Vec<usize>, Vec<Vec<usize>>, Vec<(usize, Vec<usize>)>, Vec<u64>);
+/// The cells, the rules as text, and any pencil marks.
+type State = (Vec<u8>, String, Vec<u64>);
+
+/// As version 0.1.0 has it: the cells, the region of each, the extra groups, the cages with their sums, and any
+/// pencil marks.
+type ListedState = (Vec<u8>, Vec<usize>, Vec<Vec<usize>>, Vec<(usize, Vec<usize>)>, Vec<u64>);
 
 #[pyclass(frozen, module = "pavane._native")]
 pub struct Grid(pub Arc<Sudoku>);
@@ -30,20 +36,52 @@ fn variant(rules: &str) -> PyResult<Variant> {
 }
 
 fn is_light(rules: &Rules, cells: usize) -> bool {
-    rules.side() <= 9
-        && cells <= LIGHT
-        && rules.cages().is_empty()
-        && rules.extras().is_empty()
-        && !rules.has_candidates()
+    rules.side() <= 9 && cells <= LIGHT && rules.is_plain() && !rules.has_candidates()
+}
+
+pub fn owned(grids: &[Bound<Grid>]) -> Vec<Sudoku> {
+    grids.iter().map(|grid| Sudoku::clone(&grid.get().0)).collect()
+}
+
+/// A grid from its cells. A Samurai's may come as its whole board, with 0 between the squares.
+fn of_cells(mut cells: Vec<u8>, rules: &str, candidates: &[u64]) -> PyResult<Grid> {
+    let variant = variant(rules)?;
+    let rules = variant.rules(if variant.samurai { 9 } else { cells.len().isqrt() }).map_err(value_error)?;
+    let span = rules.span();
+    if rules.is_samurai() && cells.len() == span * span {
+        let is_on_board = |place: &usize| rules.cell_at(place / span, place % span).is_some();
+        if let Some(place) = (0..cells.len()).find(|place| cells[*place] != 0 && !is_on_board(place)) {
+            return Err(value_error(format!(
+                "a Samurai has no cell r{}c{}",
+                place / span + 1,
+                place % span + 1
+            )));
+        }
+        cells = (0..cells.len()).filter(is_on_board).map(|place| cells[place]).collect();
+    }
+    with_candidates(rules, cells, candidates)
+}
+
+fn with_candidates(rules: Rules, cells: Vec<u8>, candidates: &[u64]) -> PyResult<Grid> {
+    let rules = if candidates.is_empty() { Ok(rules) } else { rules.with_candidates(candidates) };
+    rules.and_then(|rules| Sudoku::new(rules, cells)).map(Grid::from).map_err(value_error)
+}
+
+/// The exception for a task that needs a puzzle with one solution.
+pub fn refusal(py: Python, error: NotUnique, stop: Stop) -> PyErr {
+    match error {
+        NotUnique::Stopped => stopped(py, stop, py.None()),
+        error => value_error(error),
+    }
 }
 
 /// The puzzles' searches do not say which limit they met.
-fn limit(call: &Call) -> Stop {
+pub fn limit(call: &Call) -> Stop {
     if call.settings().time_limit.is_some() { Stop::TimeLimit } else { Stop::MemoryLimit }
 }
 
 impl Grid {
-    fn run<T: Send + 'static>(
+    pub fn run<T: Send + 'static>(
         &self,
         py: Python,
         keywords: &Bound<PyDict>,
@@ -62,8 +100,7 @@ impl Grid {
 impl Grid {
     #[new]
     fn new(cells: Vec<u8>, rules: &str) -> PyResult<Self> {
-        let rules = variant(rules)?.rules(cells.len().isqrt()).map_err(value_error)?;
-        Sudoku::new(rules, cells).map(Self::from).map_err(value_error)
+        of_cells(cells, rules, &[])
     }
 
     #[staticmethod]
@@ -87,28 +124,41 @@ impl Grid {
         self.0.cells()
     }
 
+    /// The digits of the whole board, with 0 where a Samurai has no cell.
+    fn board(&self) -> Vec<u8> {
+        let rules = self.0.rules();
+        let span = rules.span();
+        let digit = |place| rules.cell_at(place / span, place % span).map_or(0, |cell| self.0.cells()[cell]);
+        (0..span * span).map(digit).collect()
+    }
+
+    fn rules(&self) -> String {
+        self.0.rules().to_string()
+    }
+
     /// What [`Self::restore`] needs.
     fn state(&self) -> State {
         let rules = self.0.rules();
-        let cages = rules.cages().iter().map(|cage| (cage.sum, cage.cells.clone())).collect();
         let digits = |cell| (1..=9).filter(|&digit| rules.allows(cell, digit)).map(|digit| 1 << digit).sum();
         let candidates = (0..rules.cell_count()).filter(|_| rules.has_candidates()).map(digits).collect();
-        (self.0.cells().into(), rules.regions().into(), rules.extras().into(), cages, candidates)
+        (self.0.cells().into(), self.rules(), candidates)
     }
 
     #[staticmethod]
     fn restore(state: State) -> PyResult<Self> {
+        of_cells(state.0, &state.1, &state.2)
+    }
+
+    #[staticmethod]
+    fn restore_listed(state: ListedState) -> PyResult<Self> {
         let (cells, regions, extras, cages, candidates) = state;
-        let restore = || {
+        let rules = || {
             let classic = Rules::classic(cells.len().isqrt()).ok().filter(|rules| rules.regions() == regions);
             let rules = classic.map_or_else(|| Rules::jigsaw(&regions), Ok)?;
             let rules = extras.into_iter().try_fold(rules, Rules::with_extra)?;
-            let rules =
-                cages.into_iter().try_fold(rules, |rules, (sum, cells)| rules.with_cage(sum, cells))?;
-            let rules = if candidates.is_empty() { rules } else { rules.with_candidates(&candidates)? };
-            Sudoku::new(rules, cells)
+            cages.into_iter().try_fold(rules, |rules, (sum, cells)| rules.with_cage(sum, cells))
         };
-        restore().map(Self::from).map_err(value_error)
+        with_candidates(rules().map_err(value_error)?, cells, &candidates)
     }
 
     fn text(&self, is_line: bool) -> String {
@@ -139,7 +189,7 @@ impl Grid {
         grids: Vec<Bound<Self>>,
         keywords: &Bound<PyDict>,
     ) -> PyResult<Vec<Option<(Self, bool)>>> {
-        let grids: Vec<Sudoku> = grids.iter().map(|grid| Sudoku::clone(&grid.get().0)).collect();
+        let grids = owned(&grids);
         let call = Call::new(Some(keywords))?;
         let stop = limit(&call);
         let answers = call.aside(py, move |settings| sudoku::solve_all(&grids, settings))?;
@@ -183,32 +233,43 @@ impl Grid {
 
     fn minimize(&self, py: Python, keywords: &Bound<PyDict>) -> PyResult<Self> {
         let (minimal, stop) = self.run(py, keywords, true, Sudoku::minimize)?;
-        minimal.map(Self::from).map_err(|error| match error {
-            NotUnique::Stopped => stopped(py, stop, py.None()),
-            error => value_error(error),
-        })
+        minimal.map(Self::from).map_err(|error| refusal(py, error, stop))
     }
 
     #[staticmethod]
-    fn generate(
-        count: usize,
-        side: usize,
-        rules: &str,
-        symmetry: &str,
-        clues: Option<(usize, usize)>,
-        minimal: bool,
-        keywords: &Bound<PyDict>,
-    ) -> PyResult<Vec<Self>> {
-        let recipe = Recipe {
-            symmetry: symmetry.parse().map_err(value_error)?,
-            clues: clues.map(|(least, most)| least..=most),
-            minimal,
-            ..Recipe::new(variant(rules)?.rules(side).map_err(value_error)?)
-        };
+    fn generate(count: usize, asked: Asked, keywords: &Bound<PyDict>) -> PyResult<Vec<Self>> {
+        let recipe = asked.recipe(&variant(&asked.rules)?).map_err(value_error)?;
         let py = keywords.py();
         let made = Call::new(Some(keywords))?.aside(py, move |settings| recipe.generate(count, settings))?;
         let made = whole(py, made.map_err(value_error)?.complete())?;
         Ok(made.into_iter().map(Self::from).collect())
+    }
+}
+
+/// The arguments of `Sudoku.generate`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Asked {
+    side: Option<usize>,
+    rules: String,
+    symmetry: String,
+    clues: Option<(usize, usize)>,
+    minimal: bool,
+    level: Option<String>,
+    rating: Option<String>,
+}
+
+impl Asked {
+    fn recipe(&self, variant: &Variant) -> pavane_puzzles::Result<Recipe> {
+        let level: Option<Level> = self.level.as_deref().map(str::parse).transpose()?;
+        let rating = self.rating.as_deref().map(Rating::range).transpose()?;
+        Ok(Recipe {
+            symmetry: self.symmetry.parse()?,
+            clues: self.clues.map(|(least, most)| least..=most),
+            minimal: self.minimal,
+            ratings: rating.or(level.map(Level::ratings)),
+            ..Recipe::new(variant.rules(self.side.or(variant.side()).unwrap_or(9))?)
+        })
     }
 }
 
