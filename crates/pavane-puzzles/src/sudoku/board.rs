@@ -96,6 +96,21 @@ impl Rules {
         [(-1, 0), (0, -1), (0, 1), (1, 0)].into_iter().filter_map(move |step| self.step(cell, step))
     }
 
+    /// The cells that `start` reaches from edge to edge through those that `is_member` takes.
+    pub(super) fn piece(&self, start: usize, is_member: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut piece = vec![start];
+        let mut next = 0;
+        while let Some(&cell) = piece.get(next) {
+            for neighbour in self.neighbours(cell) {
+                if is_member(neighbour) && !piece.contains(&neighbour) {
+                    piece.push(neighbour);
+                }
+            }
+            next += 1;
+        }
+        piece
+    }
+
     /// Whether two cells share an edge or a corner.
     pub(super) fn touch(&self, one: usize, other: usize) -> bool {
         let one = self.place(one);

@@ -102,13 +102,7 @@ impl Rules {
             .filter(|&(row, column)| is_on_samurai(row, column))
             .map(|(row, column)| (row / 3, column / 3))
             .collect();
-        let mut regions = vec![0; boxes.len()];
-        for (region, (_, cells)) in group_by_label(&boxes).into_iter().enumerate() {
-            for cell in cells {
-                regions[cell] = region;
-            }
-        }
-        Self::bare(9, Some((3, 3)), regions)
+        Self::bare(9, Some((3, 3)), numbered(&boxes))
     }
 
     /// Jigsaw regions in place of boxes: a label for each cell, equal within a region.
@@ -118,16 +112,10 @@ impl Rules {
             bail!("the regions cover {} cells, which is no square", labels.len());
         }
         check_side(side)?;
-        let mut regions = vec![0; labels.len()];
-        for (region, (label, cells)) in group_by_label(labels).into_iter().enumerate() {
-            if cells.len() != side {
-                bail!("region {label} has {} cells, and each must have {side}", cells.len());
-            }
-            for cell in cells {
-                regions[cell] = region;
-            }
+        if let Some((label, cells)) = group_by_label(labels).iter().find(|(_, cells)| cells.len() != side) {
+            bail!("region {label} has {} cells, and each must have {side}", cells.len());
         }
-        Ok(Self::bare(side, None, regions))
+        Ok(Self::bare(side, None, numbered(labels)))
     }
 
     /// The same rules with other regions of a square grid, numbered in the order of their first cells.
@@ -373,6 +361,17 @@ impl Rules {
             && self.markings.iter().all(|marking| marking.mark == Mark::Cage)
             && self.globals.iter().all(|global| matches!(global, Global::AntiKnight | Global::AntiKing))
     }
+}
+
+/// The labels as numbers from 0, in order of first use.
+pub(super) fn numbered<T: PartialEq>(labels: &[T]) -> Vec<usize> {
+    let mut numbers = vec![0; labels.len()];
+    for (number, (_, cells)) in group_by_label(labels).into_iter().enumerate() {
+        for cell in cells {
+            numbers[cell] = number;
+        }
+    }
+    numbers
 }
 
 /// The cells of each label, labels in order of first use.

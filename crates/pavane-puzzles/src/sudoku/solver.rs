@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use fastrand::Rng;
 use fearless_simd::Level;
@@ -12,19 +13,26 @@ use super::groups::Group;
 use super::lanes;
 use super::model::Model;
 use super::planes::Planes;
-use super::{Count, Rules};
+use super::propagate::Network;
+use super::{Count, Mark, Rules};
 use crate::Result;
 use crate::error::bail;
 
 /// Guesses without a new solution after which a kernel leaves a puzzle to the general engines: on classic 9x9
-/// grids, on classic 16x16 grids, and on the variants that bit planes take.
+/// grids, on classic 16x16 grids, and on variants larger than 9x9 that have no sums.
 const PATIENCE_9: u32 = 20_000;
 const PATIENCE_16: u32 = 50_000;
-const PATIENCE_PLANES: u32 = 2000;
+const PATIENCE_LARGE: u32 = 300_000;
+
+/// The same for a random grid under any rules.
+const PATIENCE_RANDOM: u32 = 100_000;
+
+/// The guesses after which bit planes leave a puzzle to the kernel for variants.
+const PATIENCE_PLANES: u32 = 200;
 
 /// Past this many solutions a count goes to the general engines, which need not visit them: on classic 9x9
-/// grids, and on others.
-const WORTH_VISITING_9: u64 = 10_000_000;
+/// grids and where digits are not interchangeable, and on others.
+const WORTH_VISITING_LONG: u64 = 10_000_000;
 const WORTH_VISITING: u64 = 100_000;
 
 /// How many solutions a puzzle has.
@@ -76,11 +84,12 @@ pub(super) struct Solver<'a> {
     pub(super) limits: &'a Limits,
     groups: OnceCell<Vec<Group>>,
     planes: OnceCell<Planes>,
+    network: OnceCell<Network>,
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(rules: &'a Rules, limits: &'a Limits) -> Self {
-        Self { rules, limits, groups: OnceCell::new(), planes: OnceCell::new() }
+        Self { rules, limits, groups: OnceCell::new(), planes: OnceCell::new(), network: OnceCell::new() }
     }
 
     pub(super) fn groups(&self) -> &[Group] {
@@ -95,22 +104,72 @@ impl<'a> Solver<'a> {
         limit: u64,
         bans: &[(usize, u8)],
     ) -> Vec<Tally> {
-        let level = match self.limits.settings().engine {
+        let effort = |patience| Effort { limit, bans, patience, limits: self.limits };
+        let size = self.rules.cell_count();
+        let untried = || vec![Tally::default(); clues.len() / size];
+        let Some(level) = self.level() else { return untried() };
+        let mut tallies = match self.rules.plain_boxes() {
+            Some((3, 3)) => return lanes::search::<3>(level, clues, solutions, effort(PATIENCE_9)),
+            Some((4, 4)) => return lanes::search::<4>(level, clues, solutions, effort(PATIENCE_16)),
+            _ if Planes::fit(self.rules) => {
+                let planes = self.planes.get_or_init(|| Planes::new(self.rules, self.groups()));
+                planes.search(clues, solutions, effort(PATIENCE_PLANES))
+            }
+            _ => untried(),
+        };
+        for (index, tally) in tallies.iter_mut().enumerate().filter(|(_, tally)| !tally.complete) {
+            let Some(network) = self.network() else { break };
+            let cells = index * size..(index + 1) * size;
+            let clues = &clues[cells.clone()];
+            let prover = |time| self.prove(clues, time);
+            let (found, first) =
+                network.search(level, clues, bans.get(index).copied(), effort(self.patience()), &prover);
+            if let Some(solution) = solutions.get_mut(cells).filter(|_| found.found > 0) {
+                solution.copy_from_slice(&first[..size]);
+            }
+            *tally = Tally { found: found.found.max(tally.found), ..found };
+        }
+        tallies
+    }
+
+    /// The instructions that kernels may use, unless another engine is asked for or the search is stopped.
+    fn level(&self) -> Option<Level> {
+        match self.limits.settings().engine {
             // A batch of easy puzzles ends before the kernel first looks at the clock.
             _ if self.limits.check().is_err() => None,
             Engine::Auto => Some(Level::new()),
             Engine::Portable => Some(Level::baseline()),
             _ => None,
-        };
-        let effort = |patience| Effort { limit, bans, patience, limits: self.limits };
-        match (level, self.rules.plain_boxes()) {
-            (Some(level), Some((3, 3))) => lanes::search::<3>(level, clues, solutions, effort(PATIENCE_9)),
-            (Some(level), Some((4, 4))) => lanes::search::<4>(level, clues, solutions, effort(PATIENCE_16)),
-            (Some(_), _) if Planes::fit(self.rules) => {
-                let planes = self.planes.get_or_init(|| Planes::new(self.rules, self.groups()));
-                planes.search(clues, solutions, effort(PATIENCE_PLANES))
+        }
+    }
+
+    fn network(&self) -> Option<&Network> {
+        Network::fits(self.rules)
+            .then(|| self.network.get_or_init(|| Network::new(self.rules, self.groups())))
+    }
+
+    /// How long the kernel for variants keeps a puzzle. The general engines catch up only on large boards, and
+    /// never with sums.
+    fn patience(&self) -> u32 {
+        let has_arrows =
+            self.rules.markings().iter().any(|marking| matches!(marking.mark, Mark::Arrow { .. }));
+        let has_sums = has_arrows || !self.rules.cages().is_empty();
+        if has_sums || self.rules.span() <= 9 { u32::MAX } else { PATIENCE_LARGE }
+    }
+
+    /// No solution or the only one, if the general engines prove either in the time.
+    fn prove(&self, clues: &[u8], time: Duration) -> Option<Option<Vec<u8>>> {
+        let model = self.model(clues).ok()?;
+        let mut settings = self.limits.rest();
+        settings.time_limit = Some(settings.time_limit.map_or(time, |left| left.min(time)));
+        match model.problem.search().settings(&settings).uniqueness().ok()? {
+            Uniqueness::None => Some(None),
+            Uniqueness::One(options) => {
+                let mut solution = clues.to_vec();
+                model.fill(&options, &mut solution);
+                Some(Some(solution))
             }
-            _ => vec![Tally::default(); clues.len() / self.rules.cell_count()],
+            Uniqueness::Several(..) => None,
         }
     }
 
@@ -183,8 +242,9 @@ impl<'a> Solver<'a> {
                 clues.len() / self.rules.cell_count()
             ];
         }
-        let worth_visiting =
-            if self.rules.plain_boxes() == Some((3, 3)) { WORTH_VISITING_9 } else { WORTH_VISITING };
+        let is_slow_to_count =
+            self.rules.plain_boxes() == Some((3, 3)) || !self.rules.has_interchangeable_digits();
+        let worth_visiting = if is_slow_to_count { WORTH_VISITING_LONG } else { WORTH_VISITING };
         let tallies = self.tallies(clues, &mut [], limit.unwrap_or(worth_visiting), &[]);
         let count = |(tally, clues): (Tally, &[u8])| {
             let visited = Count { solutions: tally.found.into(), exact: Some(tally.found) != limit };
@@ -218,8 +278,24 @@ impl<'a> Solver<'a> {
         if ruled_out { None } else { self.rules.clash(self.groups(), clues) }
     }
 
+    /// What the kernel for variants finds of the empty grid within so many guesses, and its first two solutions end
+    /// to end. It serves whatever the engine, so that a seed draws the same rules with each.
+    pub(super) fn quick_search(
+        &self,
+        limit: u64,
+        patience: u32,
+        rng: Option<&mut Rng>,
+    ) -> Option<(Tally, Vec<u8>)> {
+        let effort = Effort { limit, bans: &[], patience, limits: self.limits };
+        Some(self.network()?.fill(self.level().unwrap_or_else(Level::baseline), effort, rng))
+    }
+
     /// A full grid under any rules; `None` if the search was stopped.
     pub(super) fn random_grid(&self, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+        match self.quick_search(1, PATIENCE_RANDOM, Some(rng)) {
+            Some((tally, grid)) if tally.found > 0 => return Ok(Some(grid)),
+            _ => {}
+        }
         let mut grid = vec![0; self.rules.cell_count()];
         let Ok(model) = self.model(&grid) else { return Ok(None) };
         let model = model.shuffled(rng);
