@@ -353,3 +353,43 @@ fn a_killer_string_gives_its_cages() {
     assert_eq!(puzzle.rules().cages().len(), 8);
     assert_as_backtracking(&puzzle);
 }
+
+#[test]
+fn every_rule_has_its_own_picture_without_colour_or_words() {
+    let rules = [
+        "",
+        "extra: diagonals",
+        "extra: windows",
+        "extra: diagonals windows",
+        "extra: r1c1 r1c2",
+        "cage: r1c1 r1c2",
+        "odd: r1c1 r1c2",
+        "even: r1c1 r1c2",
+        "thermo: r1c1 r1c2",
+        "thermo: r1c2 r1c1",
+        "arrow: r1c1 r1c2",
+        "arrow: r1c2 r1c1",
+        "white-dot: r1c1 r1c2",
+        "black-dot: r1c1 r1c2",
+        "whisper: r1c1 r1c2",
+        "renban: r1c1 r1c2",
+    ];
+    let mut pictures: Vec<String> = Vec::new();
+    for rule in rules {
+        let svg = format!("{rule}\n{}", ".".repeat(81)).parse::<Sudoku>().unwrap().to_svg(None);
+        let shapes = svg.lines().filter(|line| line.starts_with("<path") || line.starts_with("<circle"));
+        let is_kept = |word: &&str| !word.contains('#') || word.contains("#fff");
+        let shapes: String = shapes.flat_map(|line| line.split(' ').filter(is_kept)).collect();
+        assert!(!pictures.contains(&shapes), "{rule}");
+        pictures.push(shapes);
+    }
+}
+
+#[test]
+fn a_picture_names_unmarked_rules_and_letters_the_parts_of_a_cage() {
+    let text = format!("extra: anti-king\ncage: 12 r1c1 r1c2 r5c5\ncage: 9 r9c1 r9c2\n{}", ".".repeat(81));
+    let svg = text.parse::<Sudoku>().unwrap().to_svg(None);
+    for label in [">Anti-king", ">12a<", ">a<", ">9<"] {
+        assert!(svg.contains(label), "{label}");
+    }
+}

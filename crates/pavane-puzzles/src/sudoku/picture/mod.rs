@@ -1,11 +1,19 @@
 //! Grids as printable SVG.
 
+mod groups;
+mod legend;
+mod marks;
+
 use super::constraints::digits_of;
-use super::{Cage, Rules, Sudoku};
-use crate::svg::{INK, Picture, Point, polyline, short};
+use super::{Mark, Rules, Sudoku};
+use crate::svg::{INK, Picture, Point, short};
+use legend::legend;
 
 /// The side of a cell.
 pub(super) const UNIT: f64 = 40.0;
+
+/// The style of text that lines pass behind.
+const HALO: &str = r##" stroke="#fff" stroke-width="3" paint-order="stroke""##;
 
 /// One grid, with the solution filled in if one is given.
 pub(super) fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
@@ -15,10 +23,10 @@ pub(super) fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
     picture
 }
 
-/// An empty picture of the board's size.
+/// An empty picture with room for the board and its key.
 pub(super) fn blank(rules: &Rules) -> Picture {
     let length = rules.span() as f64 * UNIT;
-    Picture::new(length, length)
+    Picture::new(length, length + legend(rules).height)
 }
 
 /// The top left corner of a cell.
@@ -37,18 +45,26 @@ fn candidate_columns(rules: &Rules) -> usize {
     (rules.side() - 1).isqrt() + 1
 }
 
+/// The side of the square, low in a cell, that its candidates fill. It leaves room for a cage's sum.
+fn candidate_room(rules: &Rules) -> f64 {
+    if rules.all_cages().next().is_some() { 0.8 * UNIT } else { UNIT }
+}
+
 /// The middle of a candidate's place in its cell.
 pub(super) fn candidate_place(rules: &Rules, cell: usize, digit: u8) -> Point {
     let columns = candidate_columns(rules);
     let index = usize::from(digit) - 1;
-    let offset = |step: usize, steps: usize| (step + 1) as f64 * UNIT / (steps + 1) as f64;
+    let room = candidate_room(rules);
+    let offset = |step: usize, steps: usize| (step + 1) as f64 * room / (steps + 1) as f64;
     let (x, y) = corner(rules, cell);
-    (x + offset(index % columns, columns), y + offset(index / columns, rules.side().div_ceil(columns)))
+    let left = x + (UNIT - room) / 2.0;
+    let top = y + 0.8 * (UNIT - room);
+    (left + offset(index % columns, columns), top + offset(index / columns, rules.side().div_ceil(columns)))
 }
 
 /// The font size of candidates.
 pub(super) fn candidate_size(rules: &Rules) -> f64 {
-    short(0.9 * UNIT / (candidate_columns(rules) + 1) as f64)
+    short(0.9 * candidate_room(rules) / (candidate_columns(rules) + 1) as f64)
 }
 
 /// Writes a set of digits, with digit `d` as bit `d`, small in a cell. `style` is attributes of SVG.
@@ -72,11 +88,14 @@ pub(super) fn draw_digits(picture: &mut Picture, puzzle: &Sudoku, solution: Opti
     let is_crowded =
         symbols.width(rules.side()) > 1 || !rules.cages().is_empty() || !rules.markings().is_empty();
     let size = if is_crowded { 21.0 } else { 26.0 };
+    let has_lines =
+        !rules.markings().is_empty() || rules.diagonals().iter().any(|it| rules.extras().contains(it));
+    let halo = if has_lines { HALO } else { "" };
     for (cell, &digit) in solution.unwrap_or(puzzle).cells().iter().enumerate() {
         if digit != 0 {
             let style =
                 if puzzle.cells()[cell] != 0 { r#" font-weight="bold""# } else { r##" fill="#2563c9""## };
-            picture.text(centre(rules, cell), size, style, &symbols.write(digit));
+            picture.text(centre(rules, cell), size, &format!("{style}{halo}"), &symbols.write(digit));
         } else if rules.has_candidates() {
             draw_candidates(picture, puzzle, cell, rules.digits(cell), "");
         }
@@ -85,17 +104,14 @@ pub(super) fn draw_digits(picture: &mut Picture, puzzle: &Sudoku, solution: Opti
 
 /// Draws the grid, and all that states its rules.
 pub(super) fn draw_rules(picture: &mut Picture, rules: &Rules) {
-    let shaded =
-        (0..rules.cell_count()).filter(|cell| rules.extras().iter().any(|extra| extra.contains(cell)));
-    let square = |(x, y)| format!("M{x} {y}h{UNIT}v{UNIT}h-{UNIT}z");
-    picture.fill(&shaded.map(|cell| square(corner(rules, cell))).collect::<String>(), "#e4e9f2");
+    groups::draw_extras(picture, rules);
+    marks::draw_markings(picture, rules, |mark| !mark.is_dot());
     draw_lattice(picture, rules);
-    for cage in rules.cages() {
-        picture.stroke(&cage_outline(cage, rules.side()), INK, 0.8, r#" stroke-dasharray="2 3""#);
-        let (x, y) = corner(rules, cage.cells[0]);
-        let halo = r##" text-anchor="start" stroke="#fff" stroke-width="3" paint-order="stroke""##;
-        picture.text((x + 3.5, y + 8.0), 10.0, halo, &cage.sum.to_string());
-    }
+    groups::draw_cages(picture, rules);
+    groups::label_extras(picture, rules);
+    marks::draw_markings(picture, rules, Mark::is_dot);
+    marks::label_whispers(picture, rules);
+    picture.place(&legend(rules), (0.0, rules.span() as f64 * UNIT), 1.0);
 }
 
 /// Thin lines between cells, and walls round regions.
@@ -118,33 +134,4 @@ fn draw_lattice(picture: &mut Picture, rules: &Rules) {
     }
     picture.stroke(&lines, "#9aa3b2", 1.0, "");
     picture.stroke(&walls, INK, 3.0, "");
-}
-
-/// A line just inside the edge of a cage.
-fn cage_outline(cage: &Cage, side: usize) -> String {
-    const INSET: f64 = 4.5;
-    let places: Vec<(i32, i32)> =
-        cage.cells.iter().map(|cell| ((cell % side) as i32, (cell / side) as i32)).collect();
-    let mut path = String::new();
-    for &(x, y) in &places {
-        let has = |dx: i32, dy: i32| places.contains(&(x + dx, y + dy));
-        for (out_x, out_y) in [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().filter(|&(dx, dy)| !has(dx, dy))
-        {
-            path += &polyline([(out_y, out_x), (-out_y, -out_x)].map(|(along_x, along_y)| {
-                // The line stops short at an outer corner, and runs on round an inner one.
-                let reach = match (has(along_x, along_y), has(along_x + out_x, along_y + out_y)) {
-                    (false, _) => UNIT / 2.0 - INSET,
-                    (true, false) => UNIT / 2.0,
-                    (true, true) => UNIT / 2.0 + INSET,
-                };
-                let at = |cell: i32, out: i32, along: i32| {
-                    (f64::from(cell) + 0.5) * UNIT
-                        + f64::from(out) * (UNIT / 2.0 - INSET)
-                        + f64::from(along) * reach
-                };
-                (at(x, out_x, along_x), at(y, out_y, along_y))
-            }));
-        }
-    }
-    path
 }
