@@ -77,6 +77,9 @@ class Sudoku:
         minimal: bool = False,
         level: Level | None = None,
         rating: float | tuple[float, float | None] | str | None = None,
+        jigsaw: bool = False,
+        killer: bool = False,
+        largest_cage: int | None = None,
         **settings: Unpack[Settings],
     ) -> list[Sudoku]:
         """New puzzles with one solution each. They differ from call to call unless `seed` is given.
@@ -84,9 +87,13 @@ class Sudoku:
         Args:
             side: 9, unless the rules fix it.
             rating: One rating, such as `4.2`, or a range: `(4, 5)` or `"4-5"`, `(8, None)` or `"8+"`.
+            jigsaw: Give each puzzle random regions in place of boxes.
+            killer: Cover each puzzle with random cages, of up to 5 cells or `largest_cage`.
         """
         if level is not None and rating is not None:
             raise ValueError("give a level or a rating, not both")
+        if largest_cage is not None and not killer:
+            raise ValueError("largest_cage is for killer=True")
         if isinstance(rating, tuple | list):
             least, most = rating
             rating = f"{least}+" if most is None else f"{least}-{most}"
@@ -98,6 +105,9 @@ class Sudoku:
             "minimal": minimal,
             "level": level,
             "rating": None if rating is None else str(rating),
+            "jigsaw": jigsaw,
+            "killer": killer,
+            "largest_cage": largest_cage,
         }
         return [cls._of(grid) for grid in Grid.generate(count, asked, seeded(settings))]
 

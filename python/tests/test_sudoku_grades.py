@@ -86,3 +86,14 @@ def test_a_samurai_has_21_rows() -> None:
     assert puzzle.solve().rows[row][column] == digit
     with pytest.raises(ValueError, match="no cell r1c10"):
         with_digit(puzzle, 0, 9, 1)
+
+
+def test_random_regions_and_cages() -> None:
+    jigsaws = Sudoku.generate(3, side=7, jigsaw=True, seed=6)
+    killers = Sudoku.generate(3, side=6, killer=True, largest_cage=3, seed=6)
+    assert len({puzzle.rules for puzzle in jigsaws + killers}) == 6
+    assert all(Sudoku(it.rules + str(it)).check() == "unique" for it in jigsaws + killers)
+    assert all(puzzle.line == "." * 36 for puzzle in killers)
+    assert max(line.count("r") for line in killers[0].rules.splitlines()) == 3
+    with pytest.raises(ValueError, match="killer"):
+        Sudoku.generate(largest_cage=3)

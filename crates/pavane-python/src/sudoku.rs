@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pavane::{Outcome, Settings, Stop};
 use pavane_puzzles::sudoku::{
-    self, Answer, Layout, Level, NotUnique, Rating, Recipe, Rules, Sudoku, Variant, Verdict,
+    self, Answer, Layout, Level, NotUnique, Rating, Recipe, Rules, Scatter, Sudoku, Variant, Verdict,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -257,18 +257,24 @@ struct Asked {
     minimal: bool,
     level: Option<String>,
     rating: Option<String>,
+    jigsaw: bool,
+    killer: bool,
+    largest_cage: Option<usize>,
 }
 
 impl Asked {
     fn recipe(&self, variant: &Variant) -> pavane_puzzles::Result<Recipe> {
         let level: Option<Level> = self.level.as_deref().map(str::parse).transpose()?;
         let rating = self.rating.as_deref().map(Rating::range).transpose()?;
+        let side = self.side.or(variant.side()).unwrap_or(9);
+        let largest_cage = self.largest_cage.unwrap_or(Scatter::USUAL_CAGE);
         Ok(Recipe {
             symmetry: self.symmetry.parse()?,
             clues: self.clues.map(|(least, most)| least..=most),
             minimal: self.minimal,
             ratings: rating.or(level.map(Level::ratings)),
-            ..Recipe::new(variant.rules(self.side.or(variant.side()).unwrap_or(9))?)
+            scatter: Scatter { regions: self.jigsaw, cages: self.killer.then_some(largest_cage) },
+            ..Recipe::new(if self.jigsaw { variant.rules_for_jigsaw(side) } else { variant.rules(side) }?)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! New puzzles: a random full grid, less every clue that can go.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -9,10 +9,10 @@ use pavane::{Limits, Outcome, Settings, Stop};
 use super::logic::{Matrix, Walk, is_on_scale};
 use super::solver::{Solver, batch_size, clue_count};
 use super::thin::Thinning;
-use super::{Rating, Rules, Sudoku, Symmetry, pipeline, shuffle};
-use crate::Result;
+use super::{Rating, Rules, Scatter, Sudoku, Symmetry, pipeline, shuffle};
 use crate::error::bail;
 use crate::limits::{reason, share};
+use crate::{Failure, Result};
 
 /// Failed attempts in a row after which a recipe for classic 9x9 puzzles is given up.
 const CLASSIC_PATIENCE: usize = 500_000;
@@ -37,12 +37,29 @@ pub struct Recipe {
     pub minimal: bool,
     /// The ratings that they may have, such as those of a [`Level`](super::Level).
     pub ratings: Option<RangeInclusive<Rating>>,
+    /// The regions and cages that each puzzle gets of its own. Such cages need no clue.
+    pub scatter: Scatter,
+}
+
+/// Where clues may stand, and how many.
+struct Pattern {
+    /// The sets of cells that are clues together or not at all.
+    orbits: Vec<Vec<usize>>,
+    /// The numbers of clues at which an attempt may stop removing them.
+    targets: Vec<usize>,
 }
 
 impl Recipe {
     /// Puzzles with few clues in any pattern.
     pub fn new(rules: Rules) -> Self {
-        Self { rules: Arc::new(rules), symmetry: Symmetry::None, clues: None, minimal: false, ratings: None }
+        Self {
+            rules: Arc::new(rules),
+            symmetry: Symmetry::None,
+            clues: None,
+            minimal: false,
+            ratings: None,
+            scatter: Scatter::default(),
+        }
     }
 
     /// Makes `count` puzzles, or fewer if the search is stopped.
@@ -65,27 +82,14 @@ impl Recipe {
         settings: &Settings,
         mut visit: impl FnMut(Sudoku) -> ControlFlow<()> + Send,
     ) -> Result<Outcome<usize>> {
-        if let Some((least, most)) = self.ratings.clone().map(RangeInclusive::into_inner)
-            && !(least.tenths()..=most.tenths()).map(Rating::from_tenths).any(is_on_scale)
-        {
-            bail!(
-                "no step is rated {least}{}",
-                if most == least {
-                    String::new()
-                } else if most == Rating::MAX {
-                    " or more".into()
-                } else {
-                    format!(" to {most}")
-                }
-            );
-        }
+        self.check_ratings()?;
         let orbits = self.symmetry.orbits(&self.rules);
-        let targets = self.targets(&orbits)?;
-        let batch = (batch_size(&self.rules) / 8).max(1);
+        let pattern = Pattern { targets: self.targets(&orbits)?, orbits };
+        let batch = if self.scatter.is_empty() { (batch_size(&self.rules) / 8).max(1) } else { 1 };
         let may_fail =
             self.clues.is_some() || self.ratings.is_some() || self.minimal && self.symmetry != Symmetry::None;
         let (threads, limits) = share(settings, if may_fail { usize::MAX } else { count.div_ceil(batch) });
-        let patience = if self.rules.plain_boxes() == Some((3, 3)) {
+        let patience = if self.is_classic() {
             if self.ratings.is_some() { GRADED_PATIENCE } else { CLASSIC_PATIENCE }
         } else {
             PATIENCE_IN_CELLS / self.rules.cell_count()
@@ -96,22 +100,19 @@ impl Recipe {
             next += size;
             (size > 0 && (may_fail || next <= count)).then(|| next - size..next)
         };
-        let attempt = |numbers| self.attempt(numbers, &orbits, &targets, &limits);
+        let attempt = |numbers| self.attempt(numbers, &pattern, &limits);
         let mut made = 0;
         let mut failures = 0;
-        let mut error = None;
-        let mut stop = None;
+        let mut failure = None;
         pipeline::in_order(threads, &limits, attempts, attempt, |results| {
-            let results = results.unwrap_or_else(|fault| {
-                error = Some(fault);
-                None
-            });
-            stop = results.is_none().then(|| reason(&limits));
-            for result in results.map_or(ControlFlow::Break(()), ControlFlow::Continue)? {
+            let Ok(results) = results.map_err(|cause| failure = Some(cause)) else {
+                return ControlFlow::Break(());
+            };
+            for result in results {
                 failures = if result.is_some() { 0 } else { failures + 1 };
-                if let Some(cells) = result {
+                if let Some(puzzle) = result {
                     made += 1;
-                    visit(Sudoku { rules: self.rules.clone(), cells, symbols: None })?;
+                    visit(puzzle)?;
                 }
                 if made == count || failures == patience {
                     return ControlFlow::Break(());
@@ -126,10 +127,29 @@ impl Recipe {
             };
             bail!("{patience} attempts in a row made no such puzzle: {advice}");
         }
-        error.map_or(Ok(Outcome::from_parts(made, stop)), Err)
+        let stop = Failure::split(failure.map_or(Ok(()), Err))?.err();
+        Ok(Outcome::from_parts(made, stop))
     }
 
-    /// The numbers of clues at which an attempt may stop removing them.
+    fn check_ratings(&self) -> Result<()> {
+        match self.ratings.clone().map(RangeInclusive::into_inner) {
+            None => Ok(()),
+            Some((least, most))
+                if (least.tenths()..=most.tenths()).map(Rating::from_tenths).any(is_on_scale) =>
+            {
+                Ok(())
+            }
+            Some((least, Rating::MAX)) => bail!("no step is rated {least} or more"),
+            Some((least, most)) if least == most => bail!("no step is rated {least}"),
+            Some((least, most)) => bail!("no step is rated {least} to {most}"),
+        }
+    }
+
+    /// Whether its puzzles are plain 9x9 ones.
+    fn is_classic(&self) -> bool {
+        self.scatter.is_empty() && self.rules.plain_boxes() == Some((3, 3))
+    }
+
     fn targets(&self, orbits: &[Vec<usize>]) -> Result<Vec<usize>> {
         let side = self.rules.side();
         let cells = self.rules.cell_count();
@@ -137,12 +157,14 @@ impl Recipe {
             let percent = if side <= 16 || self.minimal { 0 } else { 32 + side * 3 / 4 };
             return Ok(vec![cells * percent / 100]);
         };
-        let fewest = match self.rules.plain_boxes() {
+        let fewest = if self.is_classic() {
             // Proved by McGuire, Tugemann and Civario.
-            Some((3, 3)) => 17,
+            17
+        } else if self.scatter.cages.is_none() && self.rules.has_interchangeable_digits() {
             // Two digits that no clue shows could trade places.
-            _ if self.rules.has_interchangeable_digits() => side - 1,
-            _ => 0,
+            side - 1
+        } else {
+            0
         };
         if *range.end() < fewest {
             bail!("no such puzzle with fewer than {fewest} clues has a unique solution");
@@ -165,55 +187,78 @@ impl Recipe {
         Ok(if self.minimal { vec![0] } else { targets })
     }
 
-    /// The puzzle that each numbered attempt makes, if it meets the recipe; nothing at all if stopped.
+    /// The puzzle that each numbered attempt makes, if it meets the recipe.
     fn attempt(
         &self,
-        numbers: std::ops::Range<usize>,
-        orbits: &[Vec<usize>],
-        targets: &[usize],
+        numbers: Range<usize>,
+        pattern: &Pattern,
         limits: &Limits,
-    ) -> Result<Option<Vec<Option<Vec<u8>>>>> {
+    ) -> Result<Vec<Option<Sudoku>>, Failure> {
+        let seed = Rng::with_seed(limits.settings().seed).u64(..);
+        let rng = |number: usize| Rng::with_seed(seed ^ Rng::with_seed(!(number as u64)).u64(..));
+        let mut rngs: Vec<Rng> = numbers.map(rng).collect();
+        let stopped = || reason(limits);
+        if !self.scatter.is_empty() {
+            let mut puzzles = Vec::new();
+            for rng in rngs {
+                let mut rngs = [rng];
+                let (rules, grid) =
+                    self.scatter.draw(&self.rules, &mut rngs[0], limits)?.ok_or_else(stopped)?;
+                let rules = Arc::new(rules);
+                puzzles.extend(self.carve(
+                    &Solver::new(&rules, limits),
+                    &rules,
+                    &grid,
+                    &mut rngs,
+                    pattern,
+                )?);
+            }
+            return Ok(puzzles);
+        }
         let solver = Solver::new(&self.rules, limits);
         let mut grids = Vec::new();
-        let mut plans = Vec::new();
-        let mut rngs = Vec::new();
-        for number in numbers {
-            let mut rng = Rng::with_seed(
-                Rng::with_seed(limits.settings().seed).u64(..) ^ Rng::with_seed(!(number as u64)).u64(..),
-            );
-            let grid = match self.rules.plain_boxes() {
-                Some(boxes) => Some(shuffle::random_grid(boxes, &mut rng)),
-                None => solver.random_grid(&mut rng)?,
-            };
-            let Some(grid) = grid else { return Ok(None) };
-            grids.extend(grid);
-            let floor = targets[rng.u32(..targets.len() as u32) as usize];
-            plans.push(Thinning::new(orbits, floor, &mut rng));
-            rngs.push(rng);
+        for rng in &mut rngs {
+            grids.extend(match self.rules.plain_boxes() {
+                Some(boxes) => shuffle::random_grid(boxes, rng),
+                None => solver.random_grid(rng)?.ok_or_else(stopped)?,
+            });
         }
-        let solutions = grids.clone();
-        if !solver.thin(&mut grids, &mut plans) {
-            return Ok(None);
+        Ok(self.carve(&solver, &self.rules, &grids, &mut rngs, pattern)?)
+    }
+
+    /// Makes a puzzle of each full grid, if it meets the recipe.
+    fn carve(
+        &self,
+        solver: &Solver,
+        rules: &Arc<Rules>,
+        solutions: &[u8],
+        rngs: &mut [Rng],
+        Pattern { orbits, targets }: &Pattern,
+    ) -> Result<Vec<Option<Sudoku>>, Stop> {
+        let limits = solver.limits;
+        let mut grids = solutions.to_vec();
+        let plan =
+            |rng: &mut Rng| Thinning::new(orbits, targets[rng.u32(..targets.len() as u32) as usize], rng);
+        if self.scatter.cages.is_some() && *targets == [0] {
+            grids.fill(0);
+        } else if !solver.thin(&mut grids, &mut rngs.iter_mut().map(plan).collect::<Vec<_>>()) {
+            return Err(reason(limits));
         }
-        let mut results = Vec::new();
-        let matrix = self.ratings.as_ref().map(|_| Matrix::new(solver.rules));
-        let size = self.rules.cell_count();
-        for ((cells, solution), rng) in grids.chunks_mut(size).zip(solutions.chunks(size)).zip(&mut rngs) {
+        let mut puzzles = Vec::new();
+        let matrix = self.ratings.as_ref().map(|_| Matrix::new(rules));
+        let size = rules.cell_count();
+        for ((cells, solution), rng) in grids.chunks_mut(size).zip(solutions.chunks(size)).zip(rngs) {
             let mut fits = self.allows_clues(cells);
             // No whole orbit is spare by now, but a single clue may be.
             if fits && self.minimal && self.symmetry != Symmetry::None {
-                let Some(minimal) = solver.is_minimal(cells) else { return Ok(None) };
-                fits = minimal;
+                fits = solver.is_minimal(cells).ok_or_else(|| reason(limits))?;
             }
             if let Some(matrix) = matrix.as_ref().filter(|_| fits) {
-                let Ok(is_rated) = self.ease(cells, solution, matrix, orbits, rng, limits) else {
-                    return Ok(None);
-                };
-                fits = is_rated;
+                fits = self.ease(cells, solution, matrix, orbits, rng, limits)?;
             }
-            results.push(fits.then(|| cells.to_vec()));
+            puzzles.push(fits.then(|| Sudoku { rules: rules.clone(), cells: cells.to_vec(), symbols: None }));
         }
-        Ok(Some(results))
+        Ok(puzzles)
     }
 
     fn allows_clues(&self, cells: &[u8]) -> bool {

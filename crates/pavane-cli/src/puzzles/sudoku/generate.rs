@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Instant;
 
 use anyhow::ensure;
-use pavane_puzzles::sudoku::{Layout, Level, Rating, Recipe, Symmetry};
+use pavane_puzzles::sudoku::{Layout, Level, Rating, Recipe, Scatter, Symmetry};
 
 use super::look::{Look, MOST_DRAWN};
 use super::rules::RuleArgs;
@@ -22,7 +22,8 @@ Examples:
   pavane sudoku generate -n 1000 --minimal --seed 1
   pavane sudoku generate -n 6 --symmetry half-turn --clues 28-32 -o sheet.svg
   pavane sudoku generate -n 100 --level hard
-  pavane sudoku generate --size 6")]
+  pavane sudoku generate -n 6 --killer --level hard -o killers.html
+  pavane sudoku generate --size 6 --jigsaw")]
 pub struct Generate {
     /// How many puzzles
     #[arg(short = 'n', long, visible_alias = "count", value_name = "N", default_value_t = 1)]
@@ -45,6 +46,15 @@ pub struct Generate {
     /// The rating on Sudoku Explainer's scale, such as 4.2, 4-5 or 8+
     #[arg(long, value_name = "RANGE", value_parser = Rating::range)]
     rating: Option<RangeInclusive<Rating>>,
+    /// Give each puzzle random regions in place of boxes
+    #[arg(long)]
+    jigsaw: bool,
+    /// Cover each puzzle with random cages, which need no clue
+    #[arg(long)]
+    killer: bool,
+    /// The most cells in such a cage
+    #[arg(long, value_name = "N", requires = "killer", default_value_t = Scatter::USUAL_CAGE)]
+    largest_cage: usize,
     /// Print one new puzzle as a dlx problem instead
     #[arg(long)]
     emit: bool,
@@ -65,12 +75,14 @@ fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 impl Generate {
     pub fn run(self) -> anyhow::Result<Exit> {
         let variant = self.rules.variant(&self.search.limits)?;
-        let rules = variant.rules(self.size.or(variant.side()).unwrap_or(9))?;
+        let side = self.size.or(variant.side()).unwrap_or(9);
+        let rules = if self.jigsaw { variant.rules_for_jigsaw(side) } else { variant.rules(side) }?;
         let recipe = Recipe {
             symmetry: self.symmetry,
             clues: self.clues,
             minimal: self.minimal,
             ratings: self.rating.or(self.level.map(Level::ratings)),
+            scatter: Scatter { regions: self.jigsaw, cages: self.killer.then_some(self.largest_cage) },
             ..Recipe::new(rules)
         };
         let mut files = Files::reading(&self.rules.rules);
@@ -89,9 +101,7 @@ impl Generate {
         let (mut out, picture) = self.look.open(files, &[Kind::Text])?;
         let layout = self.look.layout(&out);
         let started = Instant::now();
-        // The rules go with the puzzles, so that the file can be read back.
-        let heading = recipe.rules.to_string();
-        let is_tall = !matches!(layout, Layout::Same | Layout::Line);
+        let is_tall = !matches!(layout, Layout::Same | Layout::Line) || !recipe.scatter.is_empty();
         let mut written = Ok(());
         let mut drawn = Vec::new();
         let mut first = true;
@@ -100,7 +110,12 @@ impl Generate {
                 puzzle = puzzle.with_symbols(symbols.clone()).expect("the rules took these symbols");
             }
             let gap = if is_tall && !first { "\n" } else { "" };
-            let heading = if std::mem::take(&mut first) || is_tall { &heading[..] } else { "" };
+            // The rules go with the puzzles, so that the file can be read back.
+            let heading = if std::mem::take(&mut first) || is_tall {
+                puzzle.rules().to_string()
+            } else {
+                String::new()
+            };
             written = writeln!(out, "{gap}{heading}{}", puzzle.to_text(layout));
             if picture.is_some() && drawn.len() < MOST_DRAWN {
                 drawn.push((puzzle, None).into());

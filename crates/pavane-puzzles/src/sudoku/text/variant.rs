@@ -112,6 +112,14 @@ impl Variant {
         Ok(rules)
     }
 
+    /// These rules on a grid whose regions are yet to be drawn at random. Its side need not allow boxes.
+    pub fn rules_for_jigsaw(&self, side: usize) -> Result<Rules> {
+        if self.regions.is_some() || self.boxes.is_some() || self.samurai {
+            bail!("these rules have their own boxes or regions, which random ones would replace");
+        }
+        Self { regions: Some(Rules::for_jigsaw(side)?), ..self.clone() }.rules(side)
+    }
+
     /// Whether a map of regions stands in for the boxes.
     pub(super) fn is_jigsaw(&self) -> bool {
         self.regions.is_some()
