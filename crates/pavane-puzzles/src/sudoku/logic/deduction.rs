@@ -28,6 +28,10 @@ pub(super) enum Reason {
     Excluded,
     /// No way of keeping this constraint uses what is removed.
     Constraint(usize),
+    /// Every way of keeping it has this digit, in a cell that conflicts with what is removed.
+    Needed(usize, u8),
+    /// The options of this item all lie in it, and no way with one of them uses what is removed.
+    Trapped(usize, Item),
     /// Each link's `on` conflicts with the next one's `off`; in a cycle, the last one's with the first one's.
     Links { links: Vec<Link>, is_cycle: bool },
     /// The bases are cells with a digit to spare, and one more cell. Its first option would take that digit, and

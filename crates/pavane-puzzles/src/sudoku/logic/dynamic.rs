@@ -4,9 +4,9 @@
 //! to it. Other techniques, chains among them, may be nested within an assumption.
 
 use super::chains::{Links, Literal, Shortest, conclude, literal, parts};
+use super::constrained::Constraints;
 use super::deduction::{Deduction, Finds, Inference, Kind, Reason};
 use super::graph::Graph;
-use super::singles::Constraints;
 use super::stages::Stage;
 use super::trace::{Cause, Trace, Tracer};
 use super::work::{Halt, Work};
@@ -16,9 +16,9 @@ use super::work::{Halt, Work};
 pub(super) enum Depth {
     /// Nothing, and only the hidden singles of its own digit.
     Nishio,
-    /// Nothing but the constraints.
+    /// Nothing but the drawn constraints and short sums.
     Plain,
-    /// Locked candidates, pairs and X-wings.
+    /// Locked candidates, pairs, X-wings and all constraints.
     Plus,
     /// Those, and static chains.
     Chains,
@@ -45,7 +45,7 @@ impl Depth {
     fn stages(self, has_constraints: bool) -> Vec<Stage> {
         let mut stages = Vec::new();
         if has_constraints && self != Self::Nishio {
-            stages.extend([Constraints::Drawn, Constraints::Derived].map(Stage::Constraints));
+            stages.extend([Constraints::Drawn, Constraints::ShortDerived].map(Stage::Constraints));
         }
         if !matches!(self, Self::Nishio | Self::Plain) {
             stages.extend([
@@ -54,6 +54,8 @@ impl Depth {
                 Stage::Naked(2),
                 Stage::Fish(2),
                 Stage::Exclusion,
+                Stage::LockedInSets,
+                Stage::Constraints(Constraints::Derived),
             ]);
         }
         stages.extend_from_slice(match self {

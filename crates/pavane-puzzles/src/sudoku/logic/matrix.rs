@@ -83,7 +83,8 @@ impl Matrix {
                 memberships[cell].push((index, place));
             }
         }
-        let constraints = rules.constraints();
+        let mut constraints = rules.constraints();
+        constraints.extend(rules.implied_constraints(&groups));
         let mut constraints_of = vec![Vec::new(); cells];
         for (index, constraint) in constraints.iter().enumerate() {
             for &cell in &constraint.cells {

@@ -6,6 +6,7 @@
 
 mod chains;
 mod confined;
+mod constrained;
 mod deduction;
 mod dynamic;
 mod graph;
@@ -27,7 +28,7 @@ use pavane::{Limits, Stop};
 
 pub(super) use matrix::Matrix;
 pub(super) use stages::is_on_scale;
-pub(super) use words::list;
+pub(super) use words::{group_name, list};
 
 use super::constraints::digits_of as bits;
 use super::{Candidate, Rating, Step, Sudoku};

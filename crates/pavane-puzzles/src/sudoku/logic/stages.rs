@@ -1,13 +1,13 @@
 //! The techniques, in the order in which Sudoku Explainer tries them.
 
+use super::constrained::Constraints;
 use super::deduction::Finds;
 use super::dynamic::{Depth, dynamic};
 use super::graph::Graph;
 use super::links::Ends;
 use super::marks::Marks;
-use super::singles::Constraints;
 use super::work::{Halt, Work};
-use super::{chains, confined, singles, uniqueness, wings};
+use super::{chains, confined, constrained, singles, uniqueness, wings};
 use crate::sudoku::Rating;
 
 /// A number is the size of the pattern.
@@ -23,6 +23,7 @@ pub(super) enum Stage {
     Hidden(usize),
     Fish(usize),
     Exclusion,
+    LockedInSets,
     Links(usize),
     Wing(usize),
     Loop,
@@ -34,7 +35,7 @@ pub(super) enum Stage {
 }
 
 /// Each with a rating, in tenths, below which neither it nor any later one finds anything.
-pub(super) const STAGES: [(Stage, u8); 39] = [
+pub(super) const STAGES: [(Stage, u8); 41] = [
     (Stage::HiddenSingle, 10),
     (Stage::Constraints(Constraints::NearlyFull), 15),
     (Stage::DirectLocked, 17),
@@ -42,8 +43,10 @@ pub(super) const STAGES: [(Stage, u8); 39] = [
     (Stage::NakedSingle, 23),
     (Stage::Constraints(Constraints::Drawn), 24),
     (Stage::DirectHidden(3), 25),
+    (Stage::Constraints(Constraints::ShortDerived), 25),
     (Stage::Locked, 26),
     (Stage::Exclusion, 29),
+    (Stage::LockedInSets, 29),
     (Stage::Naked(2), 30),
     (Stage::Fish(2), 32),
     (Stage::Hidden(2), 34),
@@ -100,7 +103,7 @@ impl<'a> Scan<'a> {
         _ = match stage {
             Stage::HiddenSingle => singles::hidden(marks, finds),
             Stage::NakedSingle => singles::naked(marks, finds),
-            Stage::Constraints(which) => singles::constraints(marks, which, work, finds),
+            Stage::Constraints(which) => return constrained::alone(marks, which, work, finds),
             Stage::DirectLocked => confined::locked(marks, true, finds),
             Stage::Locked => confined::locked(marks, false, finds),
             Stage::DirectHidden(size) => confined::hidden(marks, size, true, finds),
@@ -108,6 +111,7 @@ impl<'a> Scan<'a> {
             Stage::Naked(size) => confined::naked(marks, size, finds),
             Stage::Fish(size) => confined::fish(marks, size, finds),
             Stage::Exclusion if matrix.is_classic => return Ok(()),
+            Stage::LockedInSets if matrix.constraints.is_empty() => return Ok(()),
             Stage::Grave if !matrix.has_only_groups => return Ok(()),
             _ => return self.run_on_graph(stage, work, finds),
         };
@@ -122,6 +126,7 @@ impl<'a> Scan<'a> {
         };
         match stage {
             Stage::Exclusion => _ = graph.exclusions(finds),
+            Stage::LockedInSets => constrained::locked(graph, work, finds)?,
             Stage::Links(count) => {
                 let ends = match &self.ends {
                     Some(ends) => ends,

@@ -11,7 +11,7 @@ use super::marks::Marks;
 use super::stages::{STAGES, Scan, Stage};
 use super::work::Work;
 use super::{Matrix, SEARCH, Walk, is_on_scale, words};
-use crate::sudoku::{Candidate, Global, Grade, Mark, Rating, Recipe, Rules, Sudoku};
+use crate::sudoku::{Candidate, Global, Grade, Mark, Rating, Recipe, Rules, Scatter, Sudoku};
 
 /// What one technique may spend on one grid here: enough for nested chains on a 9x9 grid that is half done.
 const BUDGET: u64 = 3_000_000;
@@ -223,8 +223,19 @@ fn so_it_does_under_every_variant() {
             checker.walk(&generate(&rules.clone().with(global), None, &mut rng), &mut rng);
         }
     }
+    for (side, regions) in [(6, false), (6, true), (7, true), (9, false), (9, true)] {
+        for cages in [None, Some(3), Some(5)] {
+            let recipe = Recipe {
+                scatter: Scatter { regions, cages },
+                ..Recipe::new(Rules::for_jigsaw(side).unwrap())
+            };
+            let puzzles = recipe.generate(1, &settings(&mut rng)).unwrap().complete().unwrap();
+            checker.walk(&puzzles[0], &mut rng);
+        }
+    }
     checker.assert_saw(
-        "cage sum, thermometer, arrow, Kropki dot, whisper, renban, common exclusion, XY-wing, \
+        "innies and outies, needed digit, trapped digit, \
+         cage sum, thermometer, arrow, Kropki dot, whisper, renban, common exclusion, XY-wing, \
          unique rectangle, forcing chain, dynamic forcing chains",
     );
 }

@@ -6,14 +6,28 @@ use super::deduction::{Deduction, Escape, Inference, Link, Reason};
 use super::marks::Marks;
 use super::matrix::Item;
 use super::{bits, singles};
+use crate::sudoku::constraints::Constraint;
 use crate::sudoku::grade::Figure;
-use crate::sudoku::{Candidate, Step, Sudoku, Symbols};
+use crate::sudoku::groups::Group;
+use crate::sudoku::{Candidate, Rules, Step, Sudoku, Symbols};
 
 /// "a", "a or b", "a, b or c".
 pub(in crate::sudoku) fn list(words: impl IntoIterator<Item = String>, joint: &str) -> String {
     let mut words: Vec<String> = words.into_iter().collect();
     let Some(last) = words.pop() else { return String::new() };
     if words.is_empty() { last } else { format!("{} {joint} {last}", words.join(", ")) }
+}
+
+/// A group by what a player sees of it. Only rows, columns and regions are known by their numbers.
+pub(in crate::sudoku) fn group_name(group: &Group, rules: &Rules) -> String {
+    let kind = match group.kind {
+        "row" | "column" | "box" | "region" => return group.name(),
+        "extra" if rules.diagonals().contains(&group.cells) => "diagonal",
+        "extra" if rules.windows().contains(&group.cells) => "window",
+        "extra" => "extra group",
+        kind => kind,
+    };
+    format!("the {kind} at {}", rules.cell_name(group.cells[0]))
 }
 
 struct Speaker<'a> {
@@ -32,7 +46,7 @@ impl Speaker<'_> {
     }
 
     fn group(&self, group: usize) -> String {
-        self.marks.matrix.groups[group].name()
+        group_name(&self.marks.matrix.groups[group], self.puzzle.rules())
     }
 
     fn cells(&self, cells: impl IntoIterator<Item = usize>, joint: &str) -> String {
@@ -237,13 +251,30 @@ impl Speaker<'_> {
                 format!("{} has only one place in {}", self.digit(digit), self.group(group))
             }
             (Reason::Confined { covers, single }, _) => self.confined(&found.bases, covers, *single),
-            (Reason::Excluded, item) => format!("{}, and each rules out the same", self.choice(item)),
+            (Reason::Excluded, item) => self.choice(item),
             (Reason::Constraint(index), _) => {
-                let name = &self.marks.matrix.constraints[*index].name;
+                let Constraint { name, is_derived, .. } = &self.marks.matrix.constraints[*index];
                 match found.placed {
+                    _ if *is_derived => name.clone(),
                     Some(_) => format!("only one digit completes {name}"),
                     None => format!("{name} cannot be completed otherwise"),
                 }
+            }
+            (&Reason::Needed(index, digit), _) => {
+                let constraint = &self.marks.matrix.constraints[index];
+                let cells = constraint
+                    .cells
+                    .iter()
+                    .copied()
+                    .filter(|&cell| self.marks.has(Candidate { cell, digit }));
+                format!("{} needs {} in {}", constraint.name, self.digit(digit), self.cells(cells, "or"))
+            }
+            (&Reason::Trapped(index, item), _) => {
+                format!(
+                    "{}, and {} must be completed with it",
+                    self.choice(item),
+                    self.marks.matrix.constraints[index].name
+                )
             }
             (Reason::Links { links, is_cycle }, _) => self.links(links, *is_cycle),
             (Reason::Wing { options, is_double }, _) => self.wing(&found.bases, *options, *is_double),
@@ -277,6 +308,11 @@ impl Speaker<'_> {
                 items = Vec::from_iter(*item);
             }
             Reason::Constraint(_) => {}
+            Reason::Needed(_, digit) => {
+                let options = items.iter().flat_map(|&item| self.marks.options(item));
+                figure.pattern = options.filter(|option| option.digit == *digit).collect();
+            }
+            Reason::Trapped(_, item) => figure.pattern = self.marks.options(*item).collect(),
             Reason::Deadly { guards, .. } => figure.pattern = guards.clone(),
             _ => figure.pattern = items.iter().flat_map(|&item| self.marks.options(item)).collect(),
         }

@@ -55,6 +55,30 @@ fn areas(rules: &Rules, groups: &[Group]) -> Vec<CellSet> {
 
 /// The implied equations of up to `longest` cells, the shortest first. None is just a cage.
 pub(super) fn equations(rules: &Rules, groups: &[Group], longest: usize) -> Vec<Equation> {
+    by_area(rules, groups, longest).into_iter().map(|(equation, _)| equation).collect()
+}
+
+/// An equation as lists of cells, with those of the houses that give it.
+pub(in crate::sudoku) struct ImpliedSum {
+    pub(in crate::sudoku) plus: Vec<usize>,
+    pub(in crate::sudoku) minus: Vec<usize>,
+    pub(in crate::sudoku) total: i32,
+    pub(in crate::sudoku) area: Vec<usize>,
+}
+
+/// The same equations, for telling to a player.
+pub(in crate::sudoku) fn implied_sums(rules: &Rules, groups: &[Group], longest: usize) -> Vec<ImpliedSum> {
+    let listed = |(Equation { plus, minus, total }, area): (Equation, CellSet)| ImpliedSum {
+        plus: plus.cells(),
+        minus: minus.cells(),
+        total,
+        area: area.cells(),
+    };
+    by_area(rules, groups, longest).into_iter().map(listed).collect()
+}
+
+/// Each with the smallest area that gives it.
+fn by_area(rules: &Rules, groups: &[Group], longest: usize) -> Vec<(Equation, CellSet)> {
     if rules.cages().is_empty() {
         return Vec::new();
     }
@@ -77,11 +101,11 @@ pub(super) fn equations(rules: &Rules, groups: &[Group], longest: usize) -> Vec<
         let equation = Equation { plus: area - taken, minus: taken - area, total };
         let says_nothing = taken.is_empty() || taken == area && total == 0;
         if !says_nothing && equation.len() <= longest {
-            equations.push(equation.upright());
+            equations.push((equation.upright(), area));
         }
     }
-    equations.retain(|equation| !cages.contains(equation));
-    equations.sort_by_cached_key(|&equation| (equation.len(), equation));
-    equations.dedup();
+    equations.retain(|(equation, _)| !cages.contains(equation));
+    equations.sort_by_cached_key(|&(equation, _)| (equation.len(), equation));
+    equations.dedup_by_key(|(equation, _)| *equation);
     equations
 }

@@ -23,6 +23,7 @@ use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 
 use super::effort::{Effort, Tally};
+pub(super) use implied::{ImpliedSum, implied_sums};
 use network::Digits;
 pub(super) use network::Network;
 use search::{Prover, Search};
