@@ -1,6 +1,7 @@
 //! The tables for puzzles.
 
 mod classics;
+mod grades;
 mod packing;
 mod sudoku;
 
@@ -18,6 +19,20 @@ pub enum Table {
     LargeSudoku,
     /// Generating minimal 9x9 puzzles against the `sudoku` crate
     Generate,
+    /// Ratings of 9x9 puzzles against SukakuExplainer's
+    Grades {
+        /// The seed of the new puzzles
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Generating 100 puzzles of each level
+    Levels {
+        /// Their seed
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Canonical forms of 9x9 puzzles
+    Canonical,
     /// The classic sets in their boxes, and loose packings
     Packing,
     /// BurrTools files against its burrTxt
@@ -35,6 +50,9 @@ impl Table {
             Self::Sudoku => sudoku::classic(runner),
             Self::LargeSudoku => sudoku::large(runner),
             Self::Generate => sudoku::generate(runner),
+            Self::Grades { seed } => grades::grades(runner, seed),
+            Self::Levels { seed } => grades::levels(runner, seed),
+            Self::Canonical => grades::canonical(runner),
             Self::Packing => packing::boxes(runner),
             Self::Burrs => packing::burrs(runner),
             Self::Classics { judges } => classics::print(runner, &judges),

@@ -27,7 +27,7 @@ const SETS: [(&str, usize, Verdict); 8] = [
 ];
 
 /// The same puzzle with its digits, bands, stacks and lines shuffled, and perhaps transposed.
-fn permuted(puzzle: &Sudoku, rng: &mut Rng) -> anyhow::Result<Sudoku> {
+pub fn permuted(puzzle: &Sudoku, rng: &mut Rng) -> anyhow::Result<Sudoku> {
     let side = puzzle.rules().side();
     let mut shuffled = |count: usize| {
         let mut order: Vec<usize> = (0..count).collect();
@@ -47,14 +47,14 @@ fn permuted(puzzle: &Sudoku, rng: &mut Rng) -> anyhow::Result<Sudoku> {
 }
 
 /// So many permuted puzzles from a set, spread evenly over it.
-fn draw(runner: &Runner, name: &str, count: usize) -> anyhow::Result<Vec<Sudoku>> {
+pub fn draw(runner: &Runner, name: &str, count: usize) -> anyhow::Result<Vec<Sudoku>> {
     let text = pavane::input::read_text(&runner.corpus.join("sudoku").join(name))?;
     let set = Sudoku::parse_all(&text, &Variant::default()).into_iter().collect::<Result<Vec<_>, _>>()?;
     let (mut rng, step) = (Rng::with_seed(1), (set.len() / count).max(1));
     set.iter().step_by(step).cycle().take(count).map(|puzzle| permuted(puzzle, &mut rng)).collect()
 }
 
-fn save(puzzles: &[Sudoku]) -> anyhow::Result<tempfile::NamedTempFile> {
+pub fn save(puzzles: &[Sudoku]) -> anyhow::Result<tempfile::NamedTempFile> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(
         &file,
