@@ -2,7 +2,7 @@
 
 use super::cell_set::CellSet;
 use super::implied::{Equation, equations};
-use super::tuning::{LONGEST_SUM, SUMS_PER_DIGIT};
+use super::tuning::{LONGEST_SUM, MOST_TIGHT, SUMS_PER_DIGIT, TIGHT, TIGHT_CELLS_PER_DIGIT};
 use crate::sudoku::groups::Group;
 use crate::sudoku::pairs::{Pair, Relation};
 use crate::sudoku::{Mark, Marking, Rules};
@@ -95,19 +95,23 @@ impl Network {
         for terms in rules.markings().iter().map(Marking::terms).filter(|terms| !terms.is_empty()) {
             network.add_sum(&terms, 0);
         }
-        network.add_implied(&equations(rules, groups, side - 1), &houses);
+        network.add_implied(&equations(rules, groups, TIGHT_CELLS_PER_DIGIT * side), &houses);
         network
     }
 
-    /// Each equation is a cage if its digits all add and differ, and else a sum, while there is room for more.
+    /// Each equation is a cage if its digits all add and differ, and else a sum if it is short or tight.
     fn add_implied(&mut self, equations: &[Equation], houses: &[CellSet]) {
         let most_sums = self.sums.len() + SUMS_PER_DIGIT * self.side;
         for equation @ &Equation { plus, minus, total } in equations {
             let cells = plus.cells();
             let all_differ = cells.iter().all(|&cell| (plus - self.peers[cell]).len() == 1);
-            if all_differ && minus.is_empty() && !plus.is_empty() && total > 0 {
+            let is_short = equation.len() <= LONGEST_SUM;
+            let is_tight = strain(equation, self.side) >= TIGHT;
+            if all_differ && minus.is_empty() && (1..self.side).contains(&cells.len()) && total > 0 {
                 self.add_group(&Group::new("rest", 0, cells, Some(total as usize)), houses);
-            } else if equation.len() <= LONGEST_SUM && self.sums.len() < most_sums {
+            } else if is_short && self.sums.len() < most_sums
+                || is_tight && self.sums.len() < most_sums + MOST_TIGHT
+            {
                 let added = cells.into_iter().map(|cell| (cell, 1));
                 let terms: Vec<_> = added.chain(minus.cells().into_iter().map(|cell| (cell, -1))).collect();
                 self.add_sum(&terms, total);
@@ -192,6 +196,12 @@ impl Network {
         }
         self.sums.push(Sum { parts, total: total as i16 });
     }
+}
+
+/// How far an equation's digits must lie from the middle of their range on average, from 0 to 1 at its ends.
+fn strain(equation: &Equation, side: usize) -> f32 {
+    let usual = (equation.plus.len() as f32 - equation.minus.len() as f32) * (side + 1) as f32;
+    (2.0 * equation.total as f32 - usual).abs() / (equation.len() * (side - 1)) as f32
 }
 
 fn partners((relation, is_reversed, must_differ): (Relation, bool, bool), side: usize) -> Partners {

@@ -7,6 +7,11 @@ pub(super) const MOST_AREAS: usize = 600;
 pub(super) const LONGEST_SUM: usize = 7;
 pub(super) const SUMS_PER_DIGIT: usize = 1;
 
+/// A few longer sums are kept as well if their digits must lie this far towards an end of their range.
+pub(super) const TIGHT: f32 = 0.4;
+pub(super) const MOST_TIGHT: usize = 4;
+pub(super) const TIGHT_CELLS_PER_DIGIT: usize = 2;
+
 /// A lane branches once a pass removes no more candidates than this: its children do the rest on the way.
 pub(super) const STALLED: u16 = 24;
 
