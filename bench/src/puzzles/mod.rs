@@ -4,6 +4,7 @@ mod classics;
 mod grades;
 mod packing;
 mod sudoku;
+mod variants;
 
 use std::path::{Path, PathBuf};
 
@@ -33,6 +34,12 @@ pub enum Table {
     },
     /// Canonical forms of 9x9 puzzles
     Canonical,
+    /// Killers and other Sudoku variants against Interactive Sudoku Solver
+    Variants {
+        /// Picks the generated puzzles
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
     /// The classic sets in their boxes, and loose packings
     Packing,
     /// BurrTools files against its burrTxt
@@ -53,6 +60,7 @@ impl Table {
             Self::Grades { seed } => grades::grades(runner, seed),
             Self::Levels { seed } => grades::levels(runner, seed),
             Self::Canonical => grades::canonical(runner),
+            Self::Variants { seed } => variants::print(runner, seed),
             Self::Packing => packing::boxes(runner),
             Self::Burrs => packing::burrs(runner),
             Self::Classics { judges } => classics::print(runner, &judges),
