@@ -22,7 +22,10 @@ use crate::error::bail;
 /// grids, on classic 16x16 grids, and on variants larger than 9x9 that have no sums.
 const PATIENCE_9: u32 = 20_000;
 const PATIENCE_16: u32 = 50_000;
-const PATIENCE_LARGE: u32 = 300_000;
+const PATIENCE_LARGE: u32 = 5_000_000;
+
+/// The same for a hasty solver, which then takes the puzzle to have several solutions.
+const PATIENCE_HASTY: u32 = 10_000;
 
 /// The same for a random grid under any rules.
 const PATIENCE_RANDOM: u32 = 100_000;
@@ -85,11 +88,25 @@ pub(super) struct Solver<'a> {
     groups: OnceCell<Vec<Group>>,
     planes: OnceCell<Planes>,
     network: OnceCell<Network>,
+    is_hasty: bool,
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(rules: &'a Rules, limits: &'a Limits) -> Self {
-        Self { rules, limits, groups: OnceCell::new(), planes: OnceCell::new(), network: OnceCell::new() }
+        Self {
+            rules,
+            limits,
+            groups: OnceCell::new(),
+            planes: OnceCell::new(),
+            network: OnceCell::new(),
+            is_hasty: false,
+        }
+    }
+
+    /// For thinning that may leave spare clues. On variants larger than 9x9 the last proofs could take hours, so
+    /// there a long one counts as failed.
+    pub(super) fn hasty(self, is_hasty: bool) -> Self {
+        Self { is_hasty: is_hasty && self.rules.span() > 9, ..self }
     }
 
     pub(super) fn groups(&self) -> &[Group] {
@@ -121,13 +138,16 @@ impl<'a> Solver<'a> {
             let Some(network) = self.network() else { break };
             let cells = index * size..(index + 1) * size;
             let clues = &clues[cells.clone()];
-            let prover = |time| self.prove(clues, time);
+            let prover = |time| if self.is_hasty { None } else { self.prove(clues, time) };
             let (found, first) =
                 network.search(level, clues, bans.get(index).copied(), effort(self.patience()), &prover);
             if let Some(solution) = solutions.get_mut(cells).filter(|_| found.found > 0) {
                 solution.copy_from_slice(&first[..size]);
             }
             *tally = Tally { found: found.found.max(tally.found), ..found };
+            if self.is_hasty && !tally.complete && self.limits.check().is_ok() {
+                *tally = Tally { found: limit, complete: true };
+            }
         }
         tallies
     }
@@ -148,9 +168,12 @@ impl<'a> Solver<'a> {
             .then(|| self.network.get_or_init(|| Network::new(self.rules, self.groups())))
     }
 
-    /// How long the kernel for variants keeps a puzzle. The general engines catch up only on large boards, and
-    /// never with sums.
+    /// How long the kernel for variants keeps a puzzle. The general engines come near it only on large boards
+    /// without sums.
     fn patience(&self) -> u32 {
+        if self.is_hasty {
+            return PATIENCE_HASTY;
+        }
         let has_arrows =
             self.rules.markings().iter().any(|marking| matches!(marking.mark, Mark::Arrow { .. }));
         let has_sums = has_arrows || !self.rules.cages().is_empty();
