@@ -352,6 +352,60 @@ fn a_killer_string_gives_its_cages() {
     assert!(puzzle.rules().to_string().starts_with("cage: 3 r1c1 r1c2\ncage: 7 r1c3 r1c4\n"));
     assert_eq!(puzzle.rules().cages().len(), 8);
     assert_as_backtracking(&puzzle);
+
+    let uncaged: Sudoku = text.replace("1541", "0000").parse().unwrap();
+    assert_eq!((uncaged.rules().cages().len(), uncaged.rules().markings().len()), (7, 0));
+}
+
+#[test]
+fn the_short_form_of_a_killer_string_follows_its_pointers() {
+    let rows = |first: &str| format!("{first}^^`000000{}", "j<<<<<<<<".repeat(7)).parse::<Sudoku>();
+    let rules = rows("7A0000>>C").unwrap().rules().to_string();
+    assert!(
+        rules.starts_with(
+            "cage: 7 r1c1 r2c1\ncage: 10 r1c2 r2c2 r2c3\ncage: 12 r1c7 r1c8 r1c9\ncage: 45 r3c1"
+        ),
+        "{rules}"
+    );
+    assert!(rows("7A0000>>>").unwrap_err().cause.contains("r1c9 of this killer string points off the grid"));
+    assert!(rows("7A0000>><").unwrap_err().cause.contains("never reach a sum"));
+}
+
+#[test]
+fn a_samurai_reads_the_same_in_each_of_its_layouts() {
+    let mut rng = Rng::with_seed(7);
+    let puzzle = puzzle(Rules::samurai(), full_grid(&Rules::samurai(), &mut rng), 200, &mut rng);
+    let rows: Vec<String> = puzzle.to_string().lines().map(|row| format!("{row:21}")).collect();
+    let grid =
+        |(top, left): (usize, usize)| rows[top..top + 9].iter().map(|row| &row[left..left + 9]).collect();
+    let grids: [String; 5] = [(0, 0), (0, 12), (6, 6), (12, 0), (12, 12)].map(grid);
+    for text in [
+        rows.join("\r\n"),
+        rows.concat().replace(' ', ""),
+        rows.join("\n").replace([' ', '.'], "0"),
+        grids.concat(),
+        format!("shape: samurai\n{}", grids.join("\n")),
+    ] {
+        assert_eq!(text.parse::<Sudoku>().unwrap().cells(), puzzle.cells(), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_that_cannot_be_drawn_is_refused_on_its_line() {
+    for (rule, cause) in [
+        ("thermo: r1c1 r1c3", "jumps from r1c1 to r1c3"),
+        ("thermo: r1c1 r1c2 r1c1", "listed twice"),
+        ("renban: r1c9 r1c10", "outside the 9x9 grid"),
+        ("arrow: r1c1", "must have 2 to 10 cells"),
+        ("arrow: r1c2 r1c1 = r2c1 r3c1", "a pill reads from left to right"),
+        ("whisper: 9 r1c1 r1c2", "gap is from 1 to 8"),
+        ("white-dot: r1c1 r2c2", "share no edge"),
+        ("black-dot: r1c1", "a pair of cells"),
+        ("Anti-knight Sudoku", "add `extra: anti-knight`"),
+    ] {
+        let error = format!("# A comment\n{rule}\n{}", ".".repeat(81)).parse::<Sudoku>().unwrap_err();
+        assert!(error.cause.contains(cause) && error.line == Some(2), "{rule}: {error}");
+    }
 }
 
 #[test]
