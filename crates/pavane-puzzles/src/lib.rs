@@ -27,4 +27,5 @@ pub use sheet::{Sheet, Solutions};
 #[doc = include_str!("../../../docs/modelling.md")]
 #[doc = include_str!("../../../docs/packing.md")]
 #[doc = include_str!("../../../docs/sudoku.md")]
+#[doc = include_str!("../../../docs/sudoku-variants.md")]
 struct Manual;

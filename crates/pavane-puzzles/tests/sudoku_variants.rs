@@ -334,7 +334,8 @@ fn puzzles_of_every_variant_are_generated_unique_and_minimal() {
     let global =
         [Global::AntiKnight, Global::AntiKing, Global::NonConsecutive].map(|global| six.clone().with(global));
     for rules in marked.into_iter().chain(global).chain([Rules::samurai()]) {
-        let puzzles = Recipe::new(rules).generate(1, &on(Engine::Auto)).unwrap().complete().unwrap();
+        let recipe = Recipe { minimal: true, ..Recipe::new(rules) };
+        let puzzles = recipe.generate(1, &on(Engine::Auto)).unwrap().complete().unwrap();
         assert_eq!(
             puzzles[0].is_minimal(&on(Engine::Links)),
             Ok(true),

@@ -198,6 +198,7 @@ impl Recipe {
         let rng = |number: usize| Rng::with_seed(seed ^ Rng::with_seed(!(number as u64)).u64(..));
         let mut rngs: Vec<Rng> = numbers.map(rng).collect();
         let stopped = || reason(limits);
+        let is_hasty = !self.minimal && self.clues.is_none();
         if !self.scatter.is_empty() {
             let mut puzzles = Vec::new();
             for rng in rngs {
@@ -206,7 +207,7 @@ impl Recipe {
                     self.scatter.draw(&self.rules, &mut rngs[0], limits)?.ok_or_else(stopped)?;
                 let rules = Arc::new(rules);
                 puzzles.extend(self.carve(
-                    &Solver::new(&rules, limits),
+                    &Solver::new(&rules, limits).hasty(is_hasty),
                     &rules,
                     &grid,
                     &mut rngs,
@@ -215,7 +216,7 @@ impl Recipe {
             }
             return Ok(puzzles);
         }
-        let solver = Solver::new(&self.rules, limits);
+        let solver = Solver::new(&self.rules, limits).hasty(is_hasty);
         let mut grids = Vec::new();
         for rng in &mut rngs {
             grids.extend(match self.rules.plain_boxes() {
