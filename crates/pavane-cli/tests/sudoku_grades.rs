@@ -58,6 +58,9 @@ fn a_wrong_digit_is_named_if_the_start_is_known() {
     let (code, out, _) = pavane(&format!("sudoku hint --start {}", start.path().display()), wrong);
     assert_eq!((code, &out[..]), (1, "mistake: r1c2 is wrong.\n"));
     assert_eq!(pavane(&format!("sudoku hint --start {0} -o {0}", start.path().display()), UNIQUE).0, 2);
+    std::fs::write(&start, "1...............\n").unwrap();
+    let (_, out, _) = pavane(&format!("sudoku hint --start {}", start.path().display()), UNIQUE);
+    assert_eq!(out, "mistake: The puzzle that was started has several solutions.\n");
 }
 
 #[test]

@@ -102,12 +102,19 @@ impl Sudoku {
         matrix: &Matrix,
         limits: &Limits,
     ) -> Result<Hint, NotUnique> {
+        let at_fault = |fault: &str| {
+            let text = format!("The puzzle that was started {fault}.");
+            Hint::of_mistake(self, Mistake { cells: Vec::new(), text })
+        };
         let intended = match request.start {
             Some(start) if start.rules.without_candidates() != self.rules.without_candidates() => {
-                let text = "This grid has other rules than the puzzle that was started.".into();
-                return Ok(Hint::of_mistake(self, Mistake { cells: Vec::new(), text }));
+                return Ok(at_fault("has other rules than this grid"));
             }
-            Some(start) => Some(start.only_solution(limits)?),
+            Some(start) => match start.only_solution(limits) {
+                Err(NotUnique::None) => return Ok(at_fault("has no solution")),
+                Err(NotUnique::Multiple) => return Ok(at_fault("has several solutions")),
+                solution => Some(solution?),
+            },
             None if solution == Err(NotUnique::None) && self.rules.has_candidates() => {
                 match self.without_marks().only_solution(limits) {
                     Err(NotUnique::Stopped) => return Err(NotUnique::Stopped),
