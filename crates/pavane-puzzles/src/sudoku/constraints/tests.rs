@@ -3,8 +3,11 @@ use fastrand::Rng;
 use super::{Support, digits_of};
 use crate::sudoku::{Mark, Rules};
 
+/// Whether some digits keep a rule.
+type Definition<'a> = &'a dyn Fn(&[u8]) -> bool;
+
 /// Tries every way to fill the cells.
-fn brute_force(cells: &[u64], holds: &dyn Fn(&[u8]) -> bool) -> Support {
+fn brute_force(cells: &[u64], holds: Definition) -> Support {
     let mut ways = vec![Vec::new()];
     for &digits in cells {
         ways = ways
@@ -32,7 +35,7 @@ fn a_constraint_keeps_just_the_candidates_of_some_way_to_fill_it() {
         let total = |digits: &[u8]| usize::from(digits.iter().sum::<u8>());
         let differ = |way: &[u8]| (1..size).all(|at| !way[..at].contains(&way[at]));
         let span = |way: &[u8]| usize::from(way.iter().max().unwrap() - way.iter().min().unwrap());
-        let definitions: [&dyn Fn(&[u8]) -> bool; 4] = [
+        let definitions: [Definition; 4] = [
             &|way| differ(way) && total(way) == sum,
             &|way| differ(way) && span(way) == size - 1,
             &|way| total(&way[..1]) == total(&way[1..]),
