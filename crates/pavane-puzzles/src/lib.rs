@@ -26,6 +26,7 @@ pub use sheet::{Sheet, Solutions};
 #[doc = include_str!("../../../docs/classics.md")]
 #[doc = include_str!("../../../docs/modelling.md")]
 #[doc = include_str!("../../../docs/packing.md")]
+#[doc = include_str!("../../../docs/sudoku-grades.md")]
 #[doc = include_str!("../../../docs/sudoku.md")]
 #[doc = include_str!("../../../docs/sudoku-variants.md")]
 struct Manual;

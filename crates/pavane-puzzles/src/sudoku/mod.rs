@@ -1,4 +1,4 @@
-//! Sudoku from 4x4 to 36x36, with boxes or jigsaw regions, extra groups and killer cages.
+//! Sudoku from 4x4 to 36x36, in many variants: solved, counted, graded and generated.
 //!
 //! ```
 //! use pavane::Settings;
@@ -12,7 +12,9 @@
 //!
 //! Every variant becomes an exact cover ([`Sudoku::problem`]) for the general engines. Classic 9x9 and 16x16
 //! grids go to a vector kernel that is fastest on many puzzles at once: see [`solve_all`] and [`stream`].
-//! Other grids up to 11x11 without cages get a short search on bit planes first.
+//! Variants up to 16x16 have kernels of their own.
+//!
+//! For setters there are [`Recipe`], [`Sudoku::grade`], [`Sudoku::hint`] and [`Sudoku::canonical`].
 
 mod batches;
 mod board;
