@@ -313,6 +313,26 @@ fn the_kernel_agrees_with_the_exact_cover_on_long_searches() {
     }
 }
 
+/// A cage without a sum keeps each from the short search that small jigsaws get first.
+#[test]
+fn the_kernel_agrees_with_the_exact_cover_on_any_regions() {
+    let mut rng = Rng::with_seed(8);
+    let mut verdicts = [0; 3];
+    for round in 0..120 {
+        let side = 4 + round % 2;
+        let mut labels: Vec<usize> = (0..side * side).map(|cell| cell / side).collect();
+        for _ in 0..rng.usize(1..6) {
+            labels.swap(rng.usize(..side * side), rng.usize(..side * side));
+        }
+        let rules = Rules::jigsaw(&labels).unwrap().with_marking(Mark::Cage, vec![0, 1]).unwrap();
+        let empty = Sudoku::new(rules, vec![0; side * side]).unwrap();
+        let count = empty.count(None, &on(Engine::Links));
+        assert_eq!(empty.count(None, &on(Engine::Auto)), count, "{}", empty.rules());
+        verdicts[assert_agrees(&empty, u64::try_from(count.solutions).unwrap().min(LIMIT))] += 1;
+    }
+    assert!(verdicts[0] > 10 && verdicts[2] > 10, "{verdicts:?}");
+}
+
 #[test]
 fn a_count_that_restarts_meets_each_solution_once() {
     let rules = Rules::classic(9)

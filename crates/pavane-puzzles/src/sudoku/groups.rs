@@ -112,7 +112,7 @@ impl Rules {
     pub(super) fn clash(&self, groups: &[Group], clues: &[u8]) -> Option<String> {
         if let Some(cell) = (0..clues.len()).find(|&cell| self.candidates(cell, clues[cell]) == 0) {
             let name = self.cell_name(cell);
-            let parity = if clues[cell] % 2 == 0 { "odd" } else { "even" };
+            let parity = if clues[cell].is_multiple_of(2) { "odd" } else { "even" };
             return Some(match clues[cell] {
                 _ if self.has_candidates() => format!("the pencil marks leave {name} no digit"),
                 0 => format!("{name} is marked both odd and even"),

@@ -38,6 +38,8 @@ const PATIENCE_PLANES: u32 = 200;
 const WORTH_VISITING_LONG: u64 = 10_000_000;
 const WORTH_VISITING: u64 = 100_000;
 
+const NO_GRID: &str = "no full grid keeps these rules";
+
 /// How many solutions a puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -137,10 +139,9 @@ impl<'a> Solver<'a> {
         for (index, tally) in tallies.iter_mut().enumerate().filter(|(_, tally)| !tally.complete) {
             let Some(network) = self.network() else { break };
             let cells = index * size..(index + 1) * size;
-            let clues = &clues[cells.clone()];
-            let prover = |time| if self.is_hasty { None } else { self.prove(clues, time) };
+            let ban = bans.get(index).copied();
             let (found, first) =
-                network.search(level, clues, bans.get(index).copied(), effort(self.patience()), &prover);
+                self.search(network, level, &clues[cells.clone()], ban, effort(self.patience()));
             if let Some(solution) = solutions.get_mut(cells).filter(|_| found.found > 0) {
                 solution.copy_from_slice(&first[..size]);
             }
@@ -150,6 +151,30 @@ impl<'a> Solver<'a> {
             }
         }
         tallies
+    }
+
+    /// One search of the kernel for variants. Of an empty grid whose digits can trade places, it needs to see only
+    /// the solutions with one row in order: that is what shows a jigsaw layout to be impossible.
+    fn search(
+        &self,
+        network: &Network,
+        level: Level,
+        clues: &[u8],
+        ban: Option<(usize, u8)>,
+        effort: Effort,
+    ) -> (Tally, Vec<u8>) {
+        let mut clues = clues.to_vec();
+        let mut orders = 1;
+        if ban.is_none() && clue_count(&clues) == 0 && self.rules.has_interchangeable_digits() {
+            for (&cell, digit) in self.groups()[self.rules.side() / 2].cells.iter().zip(1..) {
+                clues[cell] = digit;
+                orders *= u64::from(digit);
+            }
+        }
+        let prover = |time| if self.is_hasty { None } else { self.prove(&clues, time) };
+        let reduced = Effort { limit: effort.limit.div_ceil(orders), ..effort };
+        let (tally, solutions) = network.search(level, &clues, ban, reduced, &prover);
+        (Tally { found: tally.found.saturating_mul(orders).min(effort.limit), ..tally }, solutions)
     }
 
     /// The instructions that kernels may use, unless another engine is asked for or the search is stopped.
@@ -320,11 +345,15 @@ impl<'a> Solver<'a> {
             _ => {}
         }
         let mut grid = vec![0; self.rules.cell_count()];
+        let tally = self.tallies(&grid, &mut [], 1, &[])[0];
+        if tally.complete && tally.found == 0 {
+            bail!("{NO_GRID}");
+        }
         let Ok(model) = self.model(&grid) else { return Ok(None) };
         let model = model.shuffled(rng);
         let search = model.problem.search().settings(&self.limits.rest()).threads(1).seed(rng.u64(..));
         let Ok(found) = search.solve().complete() else { return Ok(None) };
-        let Some(options) = found else { bail!("no full grid keeps these rules") };
+        let Some(options) = found else { bail!("{NO_GRID}") };
         model.fill(&options, &mut grid);
         Ok(Some(grid))
     }

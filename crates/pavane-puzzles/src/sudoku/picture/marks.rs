@@ -55,7 +55,7 @@ fn circle(picture: &mut Picture, (x, y): Point, radius: f64, style: &str) {
 fn zigzag([from, to]: [Point; 2]) -> String {
     let stride = (to.0 - from.0).hypot(to.1 - from.1) / TURNS as f64;
     let turn = |turn: usize| {
-        towards(from, to, (turn as f64 + 0.5) * stride, if turn % 2 == 0 { SWING } else { -SWING })
+        towards(from, to, (turn as f64 + 0.5) * stride, if turn.is_multiple_of(2) { SWING } else { -SWING })
     };
     polyline([from].into_iter().chain((0..TURNS).map(turn)).chain([to]))
 }

@@ -1,7 +1,8 @@
 //! The kernel for every variant up to 16x16: one search, with 32 of its nodes side by side in vector lanes.
 //!
 //! A node is the set of digits that each cell may hold. The rules become a [`Network`] of constraints, with the
-//! sums that cages imply ([`implied`]). A pass revises every constraint in all lanes ([`revise`], [`sum`]), so
+//! sums that cages imply ([`implied`]) and the [`leftovers`] of jigsaw regions.
+//! A pass revises every constraint in all lanes ([`revise`], [`sum`]), so
 //! no queue says which to revise and no jump hangs on a single node. Between passes, the lanes that have stalled
 //! branch where conflicts have been most frequent ([`weights`]), and those that died take a waiting node
 //! ([`search`]).
@@ -11,6 +12,7 @@
 
 mod cell_set;
 mod implied;
+mod leftovers;
 mod network;
 mod revise;
 mod search;
@@ -64,5 +66,34 @@ impl Network {
         rng: Option<&mut Rng>,
     ) -> (Tally, Vec<u8>) {
         dispatch!(level, simd => Search::new(simd, self, rng).run(root, effort, prover))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pavane::{Limits, Settings};
+
+    use super::*;
+    use crate::sudoku::{Mark, Rules};
+
+    /// No grid has a run of four round the middle of every box, and search alone is very slow to show it.
+    #[test]
+    fn a_long_search_takes_the_word_of_a_prover_and_still_minds_its_ban() {
+        let diamond = |rules: Rules, middle: usize| {
+            rules.with_marking(Mark::Renban, vec![middle - 9, middle + 1, middle + 9, middle - 1])
+        };
+        let mut middles = (0..9).map(|index| 10 + index / 3 * 27 + index % 3 * 3);
+        let rules = middles.try_fold(Rules::classic(9).unwrap(), diamond).unwrap();
+        let network = Network::new(&rules, &rules.groups());
+        let limits = Limits::start(&Settings::default());
+        let effort = Effort { limit: 2, bans: &[], patience: u32::MAX, limits: &limits };
+        for (digit, found) in [(1, 0), (2, 1)] {
+            let prover = |_| Some(Some(vec![digit; 81]));
+            let (tally, solution) = network.search(Level::new(), &[0; 81], Some((0, 1)), effort, &prover);
+            assert_eq!(
+                (tally, solution),
+                (Tally { found, complete: true }, vec![digit; 81 * found as usize])
+            );
+        }
     }
 }

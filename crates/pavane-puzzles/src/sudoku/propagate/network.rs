@@ -1,7 +1,8 @@
-//! Rules compiled to the three kinds of constraint that the kernel revises.
+//! Rules compiled to the four kinds of constraint that the kernel revises.
 
 use super::cell_set::CellSet;
 use super::implied::{Equation, equations};
+use super::leftovers::Leftovers;
 use super::tuning::{LONGEST_SUM, MOST_TIGHT, SUMS_PER_DIGIT, TIGHT, TIGHT_CELLS_PER_DIGIT};
 use crate::sudoku::groups::Group;
 use crate::sudoku::pairs::{Pair, Relation};
@@ -58,6 +59,7 @@ pub(in crate::sudoku) struct Network {
     pub(super) groups: Vec<Distinct>,
     pub(super) links: Vec<Link>,
     pub(super) sums: Vec<Sum>,
+    pub(super) leftovers: Vec<Leftovers>,
     /// For each cell, the others that must differ from it.
     peers: Vec<CellSet>,
 }
@@ -80,6 +82,7 @@ impl Network {
             groups: Vec::new(),
             links: Vec::new(),
             sums: Vec::new(),
+            leftovers: Leftovers::all(groups),
             peers: peers(rules, groups, &pairs),
         };
         let houses: Vec<CellSet> = groups

@@ -19,24 +19,24 @@ fn union<S: Simd>(simd: S, grid: &[Lanes<S>], cells: &[usize]) -> Lanes<S> {
 
 /// Keeps a cell to a digit that has no other place. Two such digits leave it none.
 #[inline(always)]
-fn keep_hidden<S: Simd>(digits: Lanes<S>, hidden: Lanes<S>) -> Lanes<S> {
+pub(super) fn keep_hidden<S: Simd>(digits: Lanes<S>, hidden: Lanes<S>) -> Lanes<S> {
     (digits & hidden).simd_eq(0).select(digits, settled(digits & hidden))
 }
 
 /// How often each digit occurs among the candidates of some cells.
 #[derive(Clone, Copy)]
-struct Occurrences<S: Simd> {
-    once: Lanes<S>,
-    twice: Lanes<S>,
+pub(super) struct Occurrences<S: Simd> {
+    pub(super) once: Lanes<S>,
+    pub(super) twice: Lanes<S>,
     /// As the only digit of a cell, and of two cells.
-    placed: Lanes<S>,
+    pub(super) placed: Lanes<S>,
     repeated: Lanes<S>,
 }
 
 impl<S: Simd> Occurrences<S> {
     /// Counts only the digits `among` some.
     #[inline(always)]
-    fn count(grid: &[Lanes<S>], cells: &[usize], among: Lanes<S>) -> Self {
+    pub(super) fn count(grid: &[Lanes<S>], cells: &[usize], among: Lanes<S>) -> Self {
         let none = Lanes::splat(among.simd, 0);
         let mut seen = Self { once: none, twice: none, placed: none, repeated: none };
         for &cell in cells {

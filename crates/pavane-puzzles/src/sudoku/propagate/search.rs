@@ -203,6 +203,15 @@ impl<'a, S: Simd> Search<'a, S> {
                 self.abandon(broken);
             }
         }
+        for leftovers in &network.leftovers {
+            let broken = leftovers.revise(simd, &mut self.grid) & self.busy;
+            if broken != 0 {
+                for cells in &leftovers.0 {
+                    self.weights.blame_cells(cells, broken.count_ones() as f32);
+                }
+                self.abandon(broken);
+            }
+        }
         for sum in &network.sums {
             let broken = sum.revise(simd, &mut self.grid, network.side, &mut self.floors) & self.busy;
             if broken != 0 {

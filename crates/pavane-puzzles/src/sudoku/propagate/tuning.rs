@@ -12,6 +12,9 @@ pub(super) const TIGHT: f32 = 0.4;
 pub(super) const MOST_TIGHT: usize = 4;
 pub(super) const TIGHT_CELLS_PER_DIGIT: usize = 2;
 
+/// The most cells on each side of the law of leftovers.
+pub(super) const MOST_LEFTOVERS: usize = 7;
+
 /// A lane branches once a pass removes no more candidates than this: its children do the rest on the way.
 pub(super) const STALLED: u16 = 24;
 

@@ -100,7 +100,7 @@ pub(super) fn cover(
     let mut layout =
         Layout { rules, grid, cages: Vec::new(), largest: vec![largest.min(rules.side()); size] };
     layout.fill((0..size).collect(), rng);
-    let mut tries = vec![0; size];
+    let mut tries = vec![0usize; size];
     while limits.check().is_ok() {
         let caged = layout.to_rules()?;
         let Some((tally, grids)) = Solver::new(&caged, limits).quick_search(2, PATIENCE, None) else { break };
@@ -110,7 +110,7 @@ pub(super) fn cover(
         let differs = |&cell: &usize| grids.chunks(size).any(|other| other[cell] != grid[cell]);
         if let Some(cell) = pick((0..size).filter(differs).collect(), rng) {
             tries[cell] += 1;
-            if tries[cell] % TRIES_PER_SIZE == 0 {
+            if tries[cell].is_multiple_of(TRIES_PER_SIZE) {
                 layout.shrink(cell);
             }
             layout.redraw_round(cell, rng);

@@ -10,6 +10,7 @@ use pavane::Limits;
 
 use super::pick;
 use crate::sudoku::Rules;
+use crate::sudoku::propagate::Network;
 use crate::sudoku::rules::{group_by_label, numbered};
 use crate::sudoku::solver::Solver;
 
@@ -22,8 +23,8 @@ const TRIES_PER_CELL: usize = 6;
 /// A trade that lengthens the walls is made with this chance in 100 for each edge. Without that, regions get stringy.
 const CHANCE_PER_EDGE: u8 = 40;
 
-/// The guesses that a new grid may take.
-const PATIENCE: u32 = 3000;
+/// The guesses for each cell that a new grid may take. Every lane guesses on the way down.
+const PATIENCE_PER_CELL: u32 = 80;
 
 /// The same rules with other regions. `grid` keeps the old rules, and is made to keep the new.
 pub(super) fn redraw(rules: &Rules, grid: &mut Vec<u8>, rng: &mut Rng, limits: &Limits) -> Rules {
@@ -33,10 +34,12 @@ pub(super) fn redraw(rules: &Rules, grid: &mut Vec<u8>, rng: &mut Rng, limits: &
     let mut best = (usize::MAX, regions.clone(), grid.clone());
     for round in (1..=*ROUNDS.end()).take_while(|_| limits.check().is_ok()) {
         let mut bolder = regions.clone();
-        let trades =
-            (0..tries).filter(|_| trade(rules, &mut bolder, rng, |_, _| true)).take(most_trades).count();
+        let trades = (0..tries)
+            .filter(|_| trade(rules, &mut bolder, rng, CHANCE_PER_EDGE, |_, _| true))
+            .take(most_trades)
+            .count();
         let trial = rules.clone().with_regions(numbered(&bolder));
-        match Solver::new(&trial, limits).quick_search(1, PATIENCE, Some(rng)) {
+        match Solver::new(&trial, limits).quick_search(1, PATIENCE_PER_CELL * grid.len() as u32, Some(rng)) {
             Some((tally, found)) if tally.found > 0 => {
                 regions = bolder;
                 *grid = found;
@@ -44,8 +47,10 @@ pub(super) fn redraw(rules: &Rules, grid: &mut Vec<u8>, rng: &mut Rng, limits: &
             }
             _ => most_trades = trades / 2 + 1,
         }
+        // Where no grid is searched for, the few trades of equal digits are all there is.
+        let chance = if Network::fits(rules) { CHANCE_PER_EDGE } else { 100 };
         for _ in 0..tries {
-            trade(rules, &mut regions, rng, |one, other| grid[one] == grid[other]);
+            trade(rules, &mut regions, rng, chance, |one, other| grid[one] == grid[other]);
         }
         let rectangles =
             group_by_label(&regions).iter().filter(|region| is_rectangle(rules, &region.1)).count();
@@ -73,6 +78,7 @@ fn trade(
     rules: &Rules,
     regions: &mut [usize],
     rng: &mut Rng,
+    chance_per_edge: u8,
     may_trade: impl Fn(usize, usize) -> bool,
 ) -> bool {
     let given = rng.u32(..regions.len() as u32) as usize;
@@ -94,7 +100,7 @@ fn trade(
     regions.swap(given, taken);
     let is_whole =
         |start: usize| rules.piece(start, |cell| regions[cell] == regions[start]).len() == rules.side();
-    let stands = (before..walls(regions)).all(|_| rng.u8(..100) < CHANCE_PER_EDGE)
+    let stands = (before..walls(regions)).all(|_| rng.u8(..100) < chance_per_edge)
         && is_whole(given)
         && is_whole(taken);
     if !stands {
