@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use pavane::Settings;
-use pavane_puzzles::sudoku::{Global, Mark, Recipe, Rules, Sudoku, canonical_all};
+use pavane_puzzles::sudoku::{Global, Layout, Mark, Recipe, Rules, Sudoku, canonical_all};
 
 fn form(puzzle: &Sudoku) -> Sudoku {
     puzzle.canonical(&Settings { threads: 1, ..Settings::default() }).unwrap()
@@ -213,4 +213,40 @@ fn digits_trade_places_only_where_the_rules_allow() {
     assert_eq!(pair(Global::AntiKing, [1, 3]), pair(Global::AntiKing, [5, 2]));
     assert_eq!(pair(Global::NonConsecutive, [1, 3]), pair(Global::NonConsecutive, [9, 7]));
     assert_ne!(pair(Global::NonConsecutive, [1, 3]), pair(Global::NonConsecutive, [2, 4]));
+}
+
+/// People store forms, so a change to any of these breaks their collections.
+#[test]
+fn forms_never_change() {
+    for (rules, puzzle, expected) in [
+        (
+            "",
+            ".4.....6.....91..858.....3135...7.......6..1.7..9....4.2......3.7.685...8.....5..",
+            "1.2.3..4..54..2...........6..647...1.316..78..........2..7..6......9.5..9....51..",
+        ),
+        (
+            "",
+            "149538267236791458587246931358417629492863715761952384625174893973685142814329576",
+            "123456789594873621687192354348769215762514938951238476236985147819347562475621893",
+        ),
+        (
+            "",
+            "123456789456789123789123456234567891567891234891234567345678912678912345912345678",
+            "123456789978213654546987231789321546465798312231645897897132465312564978654879123",
+        ),
+        ("", ".253..........31.52..........6.6..4.", "..123..4....5....6...5..4.2.1......."),
+        (
+            "extra: diagonals",
+            ".4.....6.....91..858.....3135...7.......6..1.7..9....4.2......3.7.685...8.....5..",
+            "..........1.2.3..45.2..4.61..78.......1.7.8....4..29......9..733..6..1.9.4.......",
+        ),
+        (
+            "extra: non-consecutive",
+            ".253..........31.52..........6.6..4.",
+            "..352.......5.13.......26......4..6.",
+        ),
+    ] {
+        let puzzle = Sudoku::parse(puzzle, &rules.parse().unwrap()).unwrap();
+        assert_eq!(form(&puzzle).to_text(Layout::Line), expected);
+    }
 }

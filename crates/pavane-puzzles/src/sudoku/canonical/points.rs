@@ -2,6 +2,8 @@
 //!
 //! Each point has a colour: a hash of all that is known of it which no symmetry changes. Rows and columns are
 //! treated alike, so that transposing is one more symmetry. A collision of hashes could cost time, but no form.
+//!
+//! The order of the colours picks the form, and people store forms. So the hashes must stay as they are.
 
 use crate::sudoku::Rules;
 use crate::sudoku::constraints::digits_of;
