@@ -66,6 +66,8 @@ fn a_wrong_digit_is_named_if_the_start_is_known() {
 #[test]
 fn pictures_show_the_hint_and_the_grade() {
     assert!(picture("sudoku hint sudoku/classic.txt").contains(">hidden single (1.2):"));
+    assert!(picture("sudoku hint sudoku/killer.txt --to-digit").contains(">page 2 of "));
+    assert!(!picture("sudoku canonical sudoku/classic.txt").contains("invalid"));
     assert!(picture("sudoku grade sudoku/classic.txt").contains(">easy, 1.5<"));
 }
 
@@ -94,7 +96,7 @@ fn flags_that_would_be_ignored_are_refused() {
         "grade --emit",
         "grade --layout grid",
         "hint --emit",
-        "hint -o hint.html",
+        "hint -o hint.png",
         "hint --start -",
         "canonical --emit",
         "generate --level easy --rating 1.5",

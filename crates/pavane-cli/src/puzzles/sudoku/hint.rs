@@ -1,6 +1,5 @@
 //! `pavane sudoku hint`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -9,6 +8,7 @@ use pavane_puzzles::sudoku::{Job, Place, Sudoku, Task};
 use super::file::FileArgs;
 use crate::exit::Exit;
 use crate::output::{Files, Kind, Output, is_dash, note};
+use crate::puzzles::write_sheet;
 use crate::source::read_text;
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Hint {
     /// The puzzle as it was set, so that a wrong digit can be named
     #[arg(long, value_name = "FILE", conflicts_with = "emit")]
     start: Option<PathBuf>,
-    /// Write to this file; a name that ends in .svg gets a picture of the first hint
+    /// Write to this file; a name that ends in .svg or .html gets a picture of the first hint
     #[arg(short, long, value_name = "FILE", conflicts_with = "emit")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -41,9 +41,10 @@ impl Hint {
         let mut job = self.file.job(task)?;
         job.start = self.read_start(&job)?;
         let mut files = Files::reading(self.file.inputs().chain(&self.start));
-        let mut out = files.create(self.output.as_deref(), &[self.file.kinds(), &[Kind::Svg]].concat())?;
+        let mut out =
+            files.create(self.output.as_deref(), &[self.file.kinds(), &[Kind::Svg, Kind::Html]].concat())?;
         let mut picture = None;
-        if out.kind == Kind::Svg {
+        if matches!(out.kind, Kind::Svg | Kind::Html) {
             picture = Some(std::mem::replace(&mut out, files.stdout()?));
             job.keep_grids = 1;
         }
@@ -62,7 +63,7 @@ impl Hint {
     }
 }
 
-fn draw(first: Option<&Place>, puzzles: u64, mut picture: Output) -> std::io::Result<()> {
+fn draw(first: Option<&Place>, puzzles: u64, picture: Output) -> std::io::Result<()> {
     let Some(hint) = first.and_then(|place| place.hint.as_ref()) else {
         note("no picture was drawn");
         return Ok(());
@@ -70,6 +71,5 @@ fn draw(first: Option<&Place>, puzzles: u64, mut picture: Output) -> std::io::Re
     if puzzles > 1 {
         note("the picture shows the first hint");
     }
-    picture.write_all(hint.to_svg().as_bytes())?;
-    picture.finish()
+    write_sheet(&hint.sheet(), picture)
 }

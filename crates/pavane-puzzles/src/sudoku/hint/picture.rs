@@ -1,6 +1,8 @@
 //! A hint as SVG. Each mark has a shape of its own, so that it reads in black and white too.
 
 use super::Hint;
+use crate::Sheet;
+use crate::sheet::{Figure, Section, WORKING_SCALE};
 use crate::sudoku::picture::{
     UNIT, blank, candidate_place, candidate_size, corner, draw_candidates, draw_digits, draw_rules,
 };
@@ -25,6 +27,11 @@ impl Hint {
     /// A picture of each step above its words. The cells to look at are shaded, the candidates that it uses are
     /// ringed, those that it removes are crossed out, and the digit that it places is framed.
     pub fn to_svg(&self) -> String {
+        self.sheet().to_svg()
+    }
+
+    /// Those pictures, numbered and on pages if there are several.
+    pub fn sheet(&self) -> Sheet {
         let mut candidates = self.candidates.clone();
         let mut pictures = Vec::new();
         for step in &self.steps {
@@ -42,7 +49,14 @@ impl Hint {
             add_caption(&mut picture, &self.to_string());
             pictures.push(picture);
         }
-        Picture::sheet(&pictures, 2, UNIT).finish("Sudoku hint")
+        // Figures of one size stand side by side.
+        let height = pictures.iter().map(|picture| picture.height).fold(0.0, f64::max);
+        let figure = |(mut picture, number): (Picture, usize)| {
+            picture.height = height;
+            Figure { number: Some(number), remark: String::new(), picture }
+        };
+        let figures = pictures.into_iter().zip(1..).map(figure).collect();
+        Sheet::new("Sudoku hint", &[Section { heading: String::new(), figures, least_scale: WORKING_SCALE }])
     }
 }
 
