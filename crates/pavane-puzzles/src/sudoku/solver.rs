@@ -33,9 +33,9 @@ const PATIENCE_RANDOM: u32 = 100_000;
 /// The guesses after which bit planes leave a puzzle to the kernel for variants.
 const PATIENCE_PLANES: u32 = 200;
 
-/// Past this many solutions a count goes to the general engines, which need not visit them: on classic 9x9
-/// grids and where digits are not interchangeable, and on others.
-const WORTH_VISITING_LONG: u64 = 10_000_000;
+/// Past this many solutions a count goes to the general engines, which need not visit them: on 9x9 grids
+/// that are classic or whose digits cannot trade places, and on others.
+const WORTH_VISITING_9: u64 = 10_000_000;
 const WORTH_VISITING: u64 = 100_000;
 
 const NO_GRID: &str = "no full grid keeps these rules";
@@ -290,9 +290,9 @@ impl<'a> Solver<'a> {
                 clues.len() / self.rules.cell_count()
             ];
         }
-        let is_slow_to_count =
-            self.rules.plain_boxes() == Some((3, 3)) || !self.rules.has_interchangeable_digits();
-        let worth_visiting = if is_slow_to_count { WORTH_VISITING_LONG } else { WORTH_VISITING };
+        let is_slow_to_count = self.rules.plain_boxes() == Some((3, 3))
+            || self.rules.span() == 9 && !self.rules.has_interchangeable_digits();
+        let worth_visiting = if is_slow_to_count { WORTH_VISITING_9 } else { WORTH_VISITING };
         let tallies = self.tallies(clues, &mut [], limit.unwrap_or(worth_visiting), &[]);
         let count = |(tally, clues): (Tally, &[u8])| {
             let visited = Count { solutions: tally.found.into(), exact: Some(tally.found) != limit };
