@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pavane import Puzzle, Sudoku
+from pavane import LimitError, Puzzle, Sudoku
 
 
 def texts(sheet):
@@ -23,6 +23,11 @@ def test_a_puzzle_prints_unsolved_unless_asked():
     assert len(texts(Sudoku.sheet([puzzle], "inside"))) == 16
     with pytest.raises(ValueError, match="`inside`, `apart` or `none`"):
         Sudoku.sheet([puzzle], "behind")
+
+
+def test_a_sheet_that_is_cut_short_raises():
+    with pytest.raises(LimitError):
+        Sudoku.sheet([Sudoku("." * 36**2)] * 200, time_limit=0.001)
 
 
 def test_a_sheet_of_packings_is_saved_by_its_extension(tmp_path):

@@ -110,6 +110,16 @@ fn a_sheet_shows_solutions_where_it_is_asked_to() {
 }
 
 #[test]
+fn solving_for_a_sheet_keeps_the_time_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sheet.svg");
+    let command = format!("sudoku canonical --solutions apart --time-limit 0.2 -o {}", path.display());
+    let (code, _, errors) = pavane(&command, &format!("1{}\n", ".".repeat(36 * 36 - 1)).repeat(150));
+    assert_eq!(code, 3, "{errors}");
+    assert!(std::fs::read_to_string(path).unwrap().contains("stopped before an answer"));
+}
+
+#[test]
 fn flags_that_would_be_ignored_are_refused() {
     for flags in [
         "solve --emit --json",

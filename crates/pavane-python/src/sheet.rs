@@ -1,12 +1,12 @@
 //! Puzzles on pages.
 
-use pavane_puzzles::sudoku::{self, Entry};
+use pavane_puzzles::sudoku::{self, Answer, Entry};
 use pavane_puzzles::{Sheet, Solutions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::call::{Call, value_error};
-use crate::sudoku::{Grid, owned};
+use crate::call::{Call, value_error, whole};
+use crate::sudoku::{Grid, limit, owned};
 
 /// A sheet as SVG and as a web page, and the number of its pages.
 pub type Pages = (String, String, usize);
@@ -24,13 +24,19 @@ pub fn sudoku_sheet(
 ) -> PyResult<Pages> {
     let solutions: Solutions = solutions.parse().map_err(value_error)?;
     let puzzles = owned(&grids);
-    Call::new(Some(keywords))?.aside(keywords.py(), move |settings| {
+    let call = Call::new(Some(keywords))?;
+    let stop = limit(&call);
+    let drawn = call.aside(keywords.py(), move |settings| {
         let answers = sudoku::solve_all(&puzzles, settings);
+        if answers.iter().any(|answer| matches!(answer, Answer::Stopped(_))) {
+            return Err(stop);
+        }
         let entries: Vec<Entry> = puzzles
             .into_iter()
             .zip(answers)
             .map(|(puzzle, answer)| Entry::answered(puzzle, answer))
             .collect();
-        pages(&Sheet::of_sudoku(&title, &entries, solutions))
-    })
+        Ok(pages(&Sheet::of_sudoku(&title, &entries, solutions)))
+    })?;
+    whole(keywords.py(), drawn)
 }

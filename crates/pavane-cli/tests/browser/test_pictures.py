@@ -48,6 +48,8 @@ def printed(page, paper):
         ("sudoku generate -n 6 --seed 1", 6),
         ("sudoku generate -n 13 --seed 1 --solutions apart", 26),
         ("sudoku generate -n 3 --size 16 --clues 140-160 --seed 1", 3),
+        ("sudoku generate -n 5 --killer --anti-king --seed 1 --solutions apart", 10),
+        ("sudoku generate -n 2 --samurai --clues 200 --seed 1", 2),
         (f"{PENTOMINOES} 5x12 --all --distinct", 1010),
         (f"{PENTOMINOES} 3x20 --all --solutions apart", 9),
         ("pack --pieces kanoodle --board pyramid-5 --limit 20", 20),
@@ -74,8 +76,9 @@ def test_a_long_picture_prints_whole(show, board, paper):
 
 
 def assert_text_is_whole_and_apart(page):
-    boxes = page.evaluate("[...document.querySelectorAll('svg, text')].map(it => it.getBoundingClientRect().toJSON())")
-    frame, *texts = boxes
+    frame, *texts = page.locator("svg, text").evaluate_all(
+        "all => all.map(it => it.getBoundingClientRect().toJSON())"
+    )
     for box in texts:
         assert frame["left"] <= box["left"] and box["right"] <= frame["right"]
         assert frame["top"] <= box["top"] and box["bottom"] <= frame["bottom"]
@@ -95,7 +98,8 @@ def test_names_on_a_map_are_neither_clipped_nor_overprinted(show):
 
 def test_names_and_titles_of_packings_fit(show):
     title = "A title that is a good deal wider than this little board"
-    text = f"title: {title}\nboard: named\nWednesday September x\npieces: monominoes\nblock: Wednesday September"
+    names = "Wednesday September"
+    text = f"title: {title}\nboard: named\n{names} x\npieces: monominoes\nblock: {names}"
     page = show("pack", text=text)
     assert assert_text_is_whole_and_apart(page) == 3
     assert title in page.locator("text").all_text_contents()
@@ -125,5 +129,6 @@ def test_a_world_map_shades_just_what_is_within_reach(show, radius):
 
 def distance(a, b):
     north_a, east_a, north_b, east_b = map(math.radians, (*a, *b))
-    cosine = math.sin(north_a) * math.sin(north_b) + math.cos(north_a) * math.cos(north_b) * math.cos(east_a - east_b)
+    across = math.cos(north_a) * math.cos(north_b) * math.cos(east_a - east_b)
+    cosine = math.sin(north_a) * math.sin(north_b) + across
     return 6371.0088 * math.acos(max(-1, min(1, cosine)))

@@ -34,7 +34,9 @@ impl From<Place> for Entry {
     fn from(Place { line, verdict, puzzle, solution, grade, .. }: Place) -> Self {
         let remark = match (verdict, grade) {
             _ if puzzle.is_none() => format!("invalid (line {line})"),
-            (_, Some(grade)) => format!("{}, {}", grade.level, grade.rating),
+            (_, Some(grade)) => {
+                format!("{}, {}{}", grade.level, grade.rating, if grade.exact { "" } else { "+" })
+            }
             (verdict, None) => verdict.map_or("", remark).into(),
         };
         Self { puzzle, solution, remark }

@@ -51,8 +51,12 @@ impl FileArgs {
         let mut summary = self.answer(&job, out)?;
         if let Some(picture) = picture {
             let entries = summary.places.drain(..).map(Into::into).collect();
-            let draw = if task == Task::Solve { Look::draw_solved } else { Look::draw_unsolved };
-            draw(look, picture, entries, summary.puzzles)?;
+            if task == Task::Solve {
+                look.draw_solved(picture, entries, summary.puzzles)?;
+            } else {
+                let stop = look.draw_unsolved(picture, entries, summary.puzzles, &self.search.limits)?;
+                summary.stopped = summary.stopped.or(stop);
+            }
         }
         Ok(Self::exit(task, &summary))
     }

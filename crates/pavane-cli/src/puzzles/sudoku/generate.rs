@@ -134,7 +134,10 @@ impl Generate {
             note(format_args!("puzzles {made}, seed {seed}, seconds {seconds:.6}"));
         }
         if let Some(picture) = picture {
-            self.look.draw_unsolved(picture, drawn, made as u64)?;
+            let unsolved = self.look.draw_unsolved(picture, drawn, made as u64, &self.search.limits)?;
+            if let (None, Some(stop)) = (stop, unsolved) {
+                return Ok(Exit::stopped(stop, "the sheet lacks some solutions"));
+            }
         }
         Ok(stop.map_or(Exit::Done, |stop| {
             Exit::stopped(stop, &format!("{made} of {} puzzles were made", self.number))

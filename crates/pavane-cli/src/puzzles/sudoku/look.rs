@@ -2,12 +2,14 @@
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::ensure;
-use pavane::Settings;
-use pavane_puzzles::sudoku::{Entry, Layout};
+use pavane::{Limits, Stop};
+use pavane_puzzles::sudoku::{Answer, Entry, Layout};
 use pavane_puzzles::{Sheet, Solutions};
 
+use crate::flags::LimitArgs;
 use crate::output::{Files, Kind, Output, note};
 use crate::puzzles::{shows_colours, write_sheet};
 
@@ -16,6 +18,9 @@ pub const MOST_DRAWN: usize = 1000;
 
 /// The most cells on it, so that it is soon drawn after a stop.
 const MOST_CELLS_DRAWN: usize = MOST_DRAWN * 16 * 16;
+
+/// Puzzles that were made before the time ran out still get so long for their solutions.
+const SOLVING_GRACE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum LayoutName {
@@ -76,20 +81,32 @@ impl Look {
         self.draw(picture, drawable(entries, count), self.solutions.unwrap_or(Solutions::Inside))
     }
 
-    /// Draws the first of `count` puzzles, and solves them if the sheet is to show that.
-    pub fn draw_unsolved(&self, picture: Output, entries: Vec<Entry>, count: u64) -> std::io::Result<()> {
+    /// Draws the first of `count` puzzles, and solves them if the sheet is to show that. Gives what cut that short.
+    pub fn draw_unsolved(
+        &self,
+        picture: Output,
+        entries: Vec<Entry>,
+        count: u64,
+        limits: &LimitArgs,
+    ) -> std::io::Result<Option<Stop>> {
         let mut entries = drawable(entries, count);
         let solutions = self.solutions.unwrap_or(Solutions::None);
-        // Each of these has been solved once, so this is soon done, even after a stop.
+        let mut settings = limits.settings();
+        settings.time_limit = settings.time_limit.map(|left| left.max(SOLVING_GRACE));
+        let limits = Limits::start(&settings);
+        let mut stop = None;
         for entry in
             entries.iter_mut().filter(|entry| solutions != Solutions::None && entry.remark.is_empty())
         {
             if let Some(puzzle) = entry.puzzle.take() {
-                let answer = puzzle.solve(&Settings::default());
+                let answer = puzzle.solve(&limits.rest());
+                if matches!(answer, Answer::Stopped(_)) {
+                    stop = Some(limits.check().err().unwrap_or(Stop::MemoryLimit));
+                }
                 *entry = Entry::answered(puzzle, answer);
             }
         }
-        self.draw(picture, entries, solutions)
+        self.draw(picture, entries, solutions).map(|()| stop)
     }
 
     fn draw(&self, picture: Output, entries: Vec<Entry>, solutions: Solutions) -> std::io::Result<()> {
