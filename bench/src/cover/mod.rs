@@ -207,7 +207,7 @@ fn huge(runner: &Runner) -> anyhow::Result<()> {
         writeln!(file)?;
     }
     let file = file.into_inner()?;
-    let Answer { cost, bound, seconds, .. } = solve(runner, "cover", file.path(), "orlib-columns", 3.0)?;
+    let Answer { cost, bound, seconds, .. } = solve(runner, "cover", file.path(), "orlib-columns", 4.0)?;
     let ones: usize = options.iter().map(Vec::len).sum();
     println!("{ones} ones: cost {cost}, bound {bound}, {seconds:.2} s with reading");
     Ok(())
