@@ -29,14 +29,17 @@ def show(browser, tmp_path):
 
 
 def printed(page, paper):
-    """The text of each printed page. Ink that reaches the margin has been cut there."""
+    """The text of each printed page, without the spaces that a PDF guesses.
+
+    Ink that reaches the margin has been cut there.
+    """
     margin = dict.fromkeys(["top", "right", "bottom", "left"], f"{MARGIN_POINTS / 72}in")
     texts = []
     for sheet in pypdfium2.PdfDocument(page.pdf(format=paper, margin=margin)):
         image = sheet.render().to_pil().convert("L")
         left, top, right, bottom = ImageOps.invert(image).point(lambda ink: 255 * (ink > 20)).getbbox()
         assert min(left, top, image.width - right, image.height - bottom) > MARGIN_POINTS + 1
-        texts.append(sheet.get_textpage().get_text_range())
+        texts.append("".join(sheet.get_textpage().get_text_range().split()))
     return texts
 
 
@@ -59,7 +62,7 @@ def test_no_figure_crosses_a_page(show, command, figures, name, paper):
     page = show(command, name)
     assert page.locator(".figure").count() == figures
     count = page.locator("svg[viewBox]").count()
-    numbers = [re.findall(r"page (\d+) of (\d+)", text) for text in printed(page, paper)]
+    numbers = [re.findall(r"page(\d+)of(\d+)", text) for text in printed(page, paper)]
     assert numbers == [[(str(number + 1), str(count))] for number in range(count)]
 
 
