@@ -2,11 +2,10 @@
 //!
 //! Each page is a drawing of its own, scaled to whatever the paper leaves. So one file suits A4 and Letter.
 
-use std::fmt::Write;
 use std::str::FromStr;
 
 use crate::error::bail;
-use crate::svg::{Picture, Point, escape, root_style, size_within};
+use crate::svg::{BOLD, Picture, Point, escape, root_style, size_within};
 use crate::{Error, Result};
 
 /// A page, in a ratio between those of A4 and Letter, and the margin inside it.
@@ -146,9 +145,7 @@ impl Sheet {
 }
 
 fn framed(page: &Picture, attributes: &str) -> String {
-    let mut svg = String::new();
-    let _ = writeln!(svg, "<svg {attributes} viewBox=\"0 0 {} {}\">\n{}</svg>", PAGE.0, PAGE.1, page.body());
-    svg
+    format!("<svg {attributes} viewBox=\"0 0 {} {}\">\n{}</svg>\n", PAGE.0, PAGE.1, page.body())
 }
 
 /// A figure under whatever there is to say of it but its number.
@@ -157,7 +154,7 @@ fn headed(heading: &str, Figure { remark, picture, .. }: &Figure) -> Picture {
     let above = if text.is_empty() { 0.0 } else { HEADING };
     let mut whole = Picture::new(picture.width, picture.height + above);
     whole.place(picture, (0.0, above), 1.0);
-    whole.text((picture.width / 2.0, 10.0), 18.0, r#" font-weight="bold""#, &text);
+    whole.text((picture.width / 2.0, 10.0), 18.0, BOLD, &text);
     whole
 }
 
@@ -186,7 +183,7 @@ fn paginate(section: &Section) -> Vec<Picture> {
             if top + height > AREA.1 + 0.01 {
                 let mut page = Picture::new(PAGE.0, PAGE.1);
                 let size = size_within(&section.heading, 18.0, AREA.0);
-                page.text((PAGE.0 / 2.0, MARGIN + 10.0), size, r#" font-weight="bold""#, &section.heading);
+                page.text((PAGE.0 / 2.0, MARGIN + 10.0), size, BOLD, &section.heading);
                 pages.push(page);
                 top = 0.0;
             }

@@ -6,6 +6,10 @@ use std::fmt::Write;
 pub(crate) const INK: &str = "#1c2330";
 pub(crate) const BLUE: &str = "#2563c9";
 
+/// Styles of text: bold, and with a white rim that lines pass behind.
+pub(crate) const BOLD: &str = r#" font-weight="bold""#;
+pub(crate) const HALO: &str = r##" stroke="#fff" stroke-width="3" paint-order="stroke""##;
+
 /// A drawing with its origin at the top left corner.
 pub(crate) struct Picture {
     pub(crate) width: f64,
@@ -91,6 +95,16 @@ impl Picture {
                 r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}"{extra}/>"#
             ));
         }
+    }
+
+    /// `style` is attributes of SVG.
+    pub(crate) fn circle(&mut self, (x, y): Point, radius: f64, style: &str) {
+        self.add(format_args!(
+            r#"<circle cx="{}" cy="{}" r="{}" {style}/>"#,
+            short(x),
+            short(y),
+            short(radius)
+        ));
     }
 
     /// Adds text whose middle is at height `y`. It is centred on `x` unless `extra` sets another anchor.

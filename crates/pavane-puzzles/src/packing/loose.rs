@@ -62,10 +62,7 @@ pub(super) struct Loose<'a> {
 
 impl<'a> Loose<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, placements: &'a Placements) -> Self {
-        let mut places = vec![NONE; puzzle.board.len()];
-        for (&site, place) in placements.open.iter().zip(0..) {
-            places[site] = place;
-        }
+        let places = placements.places();
         let around = |site: usize| puzzle.grid.neighbours(puzzle.board[site].cell);
         let degree = around(0).count();
         let place_of = |cell| placements.site_at.get(&cell).map_or(NONE, |&site| places[site]);

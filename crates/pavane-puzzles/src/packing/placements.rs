@@ -204,6 +204,15 @@ impl Placements {
         Some(format!("no piece can cover {}", puzzle.address_name(puzzle.addresses()[bare])))
     }
 
+    /// For each site of the board, its place in [`Self::open`], or else `u32::MAX`.
+    pub(super) fn places(&self) -> Vec<u32> {
+        let mut places = vec![u32::MAX; self.site_at.len()];
+        for (&site, place) in self.open.iter().zip(0..) {
+            places[site] = place;
+        }
+        places
+    }
+
     /// The sites under a placement, in reading order.
     pub(super) fn sites(&self, placement: &Placement) -> impl Iterator<Item = usize> + Clone {
         self.sites[placement.sites.clone()].iter().map(|&site| site as usize)

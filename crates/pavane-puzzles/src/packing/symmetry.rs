@@ -42,10 +42,7 @@ pub(super) fn symmetries(
         index.insert((placement.shape, placements.site(placement, 0)), number);
     }
     let poses = Poses::new(puzzle.grid, placements);
-    let mut places = vec![0; puzzle.board.len()];
-    for (&site, place) in placements.open.iter().zip(0u32..) {
-        places[site] = place;
-    }
+    let places = placements.places();
     let mut found = Vec::<Symmetry>::new();
     for &motion in puzzle.grid.motions() {
         meter.spend(SITE_WORK * puzzle.board.len() as u64)?;

@@ -81,7 +81,9 @@ fn figures(entries: &[Entry], are_solved: bool) -> Vec<Figure> {
     let draw =
         |entry: &Entry| Some(draw(entry.puzzle.as_ref()?, entry.solution.as_ref().filter(|_| are_solved)));
     // An empty place is as large as the grid before it, or the first.
-    let mut length = entries.iter().find_map(draw).map_or(9.0 * UNIT, |picture| picture.width);
+    let mut length = UNIT
+        * entries.iter().find_map(|entry| entry.puzzle.as_ref()).map_or(9, |first| first.rules().span())
+            as f64;
     let figure = |(entry, number): (&Entry, usize)| {
         let picture = draw(entry).unwrap_or_else(|| crossed_out(length));
         length = picture.width;

@@ -6,8 +6,9 @@ use anyhow::ensure;
 use pavane_puzzles::sudoku::{Job, Place, Sudoku, Task};
 
 use super::file::FileArgs;
+use super::look::open_outputs;
 use crate::exit::Exit;
-use crate::output::{Files, Kind, Output, is_dash, note};
+use crate::output::{Files, Output, is_dash, note};
 use crate::puzzles::write_sheet;
 use crate::source::read_text;
 
@@ -40,14 +41,9 @@ impl Hint {
         }
         let mut job = self.file.job(task)?;
         job.start = self.read_start(&job)?;
-        let mut files = Files::reading(self.file.inputs().chain(&self.start));
-        let mut out =
-            files.create(self.output.as_deref(), &[self.file.kinds(), &[Kind::Svg, Kind::Html]].concat())?;
-        let mut picture = None;
-        if matches!(out.kind, Kind::Svg | Kind::Html) {
-            picture = Some(std::mem::replace(&mut out, files.stdout()?));
-            job.keep_grids = 1;
-        }
+        let files = Files::reading(self.file.inputs().chain(&self.start));
+        let (out, picture) = open_outputs(files, self.output.as_deref(), self.file.kinds())?;
+        job.keep_grids = usize::from(picture.is_some());
         let summary = self.file.answer(&job, out)?;
         if let Some(picture) = picture {
             draw(summary.places.first(), summary.puzzles, picture)?;

@@ -1,7 +1,7 @@
 //! How grids are printed and drawn.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -51,18 +51,25 @@ pub struct Look {
     title: Option<String>,
 }
 
+/// Opens the output for text, and that for a picture if `path` asks for one. `kinds` are those of the text.
+pub fn open_outputs(
+    mut files: Files,
+    path: Option<&Path>,
+    kinds: &[Kind],
+) -> anyhow::Result<(Output, Option<Output>)> {
+    let out = files.create(path, &[kinds, &[Kind::Svg, Kind::Html]].concat())?;
+    Ok(if matches!(out.kind, Kind::Svg | Kind::Html) { (files.stdout()?, Some(out)) } else { (out, None) })
+}
+
 impl Look {
-    /// Opens the output for text, and that for a picture if one is wanted. `kinds` are those of the text.
-    pub fn open(&self, mut files: Files, kinds: &[Kind]) -> anyhow::Result<(Output, Option<Output>)> {
-        let out = files.create(self.output.as_deref(), &[kinds, &[Kind::Svg, Kind::Html]].concat())?;
-        if matches!(out.kind, Kind::Svg | Kind::Html) {
-            return Ok((files.stdout()?, Some(out)));
-        }
+    /// Like [`open_outputs`], and refuses the flags for a sheet if there is none.
+    pub fn open(&self, files: Files, kinds: &[Kind]) -> anyhow::Result<(Output, Option<Output>)> {
+        let (out, picture) = open_outputs(files, self.output.as_deref(), kinds)?;
         ensure!(
-            self.solutions.is_none() && self.title.is_none(),
+            picture.is_some() || self.solutions.is_none() && self.title.is_none(),
             "--solutions and --title are for a sheet: give -o a name that ends in .svg or .html"
         );
-        Ok((out, None))
+        Ok((out, picture))
     }
 
     pub fn layout(&self, out: &Output) -> Layout {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{BOLD, FAINT, SINE_60, Scene, UNIT, shade};
+use super::{FAINT, SINE_60, Scene, UNIT, shade};
 use crate::packing::grid::{Cell, Grid, is_even};
-use crate::svg::{INK, Picture, Point, frame, polyline, size_within};
+use crate::svg::{BOLD, INK, Picture, Point, frame, polyline, size_within};
 
 /// Half the side of a triangle, which has about the area of a square.
 pub(super) const HALF_TRIANGLE: f64 = 0.7;

@@ -15,7 +15,6 @@ use crate::{Sheet, Solutions};
 const UNIT: f64 = 36.0;
 const SINE_60: f64 = 0.866_025_403_784_438_6;
 const FAINT: &str = r#" stroke-opacity=".14""#;
-const BOLD: &str = r#" font-weight="bold""#;
 /// The least scale of a solid packing, whose letters must be read.
 const SOLID_SCALE: f64 = 0.55;
 /// A cell that is empty, one that is blocked, and one that is blocked to show its name.

@@ -2,9 +2,9 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use super::{BOLD, SINE_60, Scene, UNIT, project, shade};
+use super::{SINE_60, Scene, UNIT, project, shade};
 use crate::packing::grid::{Cell, Grid};
-use crate::svg::{INK, Picture, Point, frame, polyline, short, size_within};
+use crate::svg::{BOLD, INK, Picture, Point, frame, polyline, size_within};
 
 /// A sphere's centre, in spheres' widths.
 fn position(grid: Grid, cell: Cell) -> [f64; 3] {
@@ -18,15 +18,6 @@ fn position(grid: Grid, cell: Cell) -> [f64; 3] {
 /// The corners of the box round discs with these centres.
 fn frame_of_discs(centres: impl Iterator<Item = Point>) -> (Point, Point) {
     frame(centres.flat_map(|(x, y)| [-UNIT / 2.0, UNIT / 2.0].map(|out| (x + out, y + out))))
-}
-
-fn disc(picture: &mut Picture, (x, y): Point, radius: f64, style: std::fmt::Arguments) {
-    picture.add(format_args!(
-        r#"<circle cx="{}" cy="{}" r="{}" {style}/>"#,
-        short(x),
-        short(y),
-        short(radius)
-    ));
 }
 
 impl Scene<'_> {
@@ -68,11 +59,10 @@ impl Scene<'_> {
         picture.stroke(&rods, INK, UNIT / 4.0, "");
         for &(cell, site) in sites {
             let colour = shade(self.colour(site), 1.0);
-            disc(
-                &mut picture,
+            picture.circle(
                 centre(cell),
                 0.39 * UNIT,
-                format_args!(r#"fill="{colour}" stroke="{INK}" stroke-width="1.5""#),
+                &format!(r#"fill="{colour}" stroke="{INK}" stroke-width="1.5""#),
             );
             self.label(&mut picture, centre(cell), site);
         }
@@ -88,13 +78,8 @@ impl Scene<'_> {
         for (((x, y), _), site) in spheres {
             let (x, y) = (x - origin.0, y - origin.1);
             let [dark, light] = [0.8, 1.0].map(|light| shade(self.colour(site), light));
-            disc(&mut picture, (x, y), UNIT / 2.0, format_args!(r#"fill="{dark}" stroke="{INK}""#));
-            disc(
-                &mut picture,
-                (x - 0.06 * UNIT, y - 0.07 * UNIT),
-                0.38 * UNIT,
-                format_args!(r#"fill="{light}""#),
-            );
+            picture.circle((x, y), UNIT / 2.0, &format!(r#"fill="{dark}" stroke="{INK}""#));
+            picture.circle((x - 0.06 * UNIT, y - 0.07 * UNIT), 0.38 * UNIT, &format!(r#"fill="{light}""#));
         }
         picture
     }

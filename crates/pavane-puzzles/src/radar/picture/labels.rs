@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2 as SLANT;
 
-use crate::svg::{Picture, Point, polyline, text_width};
+use crate::svg::{HALO, Picture, Point, polyline, text_width};
 
 const SIZE: f64 = 11.0;
 /// The distances from its mark at which a name is tried. From the second on, a line leads to it.
@@ -62,9 +62,7 @@ impl Labels {
                     picture.stroke(&polyline([along(5.0), along(distance)]), "#6b7484", 0.7, "");
                 }
                 let anchor = ["end", "middle", "start"][(side(dx) + 1.0) as usize];
-                let style = format!(
-                    r##" text-anchor="{anchor}" stroke="#fff" stroke-width="3" paint-order="stroke"{style}"##
-                );
+                let style = format!(r#" text-anchor="{anchor}"{HALO}{style}"#);
                 picture.text((x, patch.0.1), SIZE, &style, name);
                 self.taken.extend(leader.into_iter().chain([patch]));
                 return;

@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 use self::chart::Chart;
 use self::labels::Labels;
 use super::{Map, Place, Surface};
-use crate::svg::{BLUE, INK, Picture, Point, frame, polyline, short};
+use crate::svg::{BLUE, BOLD, INK, Picture, Point, frame, polyline, short};
 
 /// The longer side of the map.
 const SIZE: f64 = 720.0;
@@ -121,8 +121,7 @@ impl Map {
                 labels.avoid(mark(place), radius);
             }
         }
-        for (places, style) in [(&sites, &format!(r#" font-weight="bold" fill="{RED}""#)[..]), (&cities, "")]
-        {
+        for (places, style) in [(&sites, &format!(r#"{BOLD} fill="{RED}""#)[..]), (&cities, "")] {
             for place in places {
                 labels.write(picture, mark(place), &place.name, style);
             }

@@ -4,9 +4,9 @@ use super::Hint;
 use crate::Sheet;
 use crate::sheet::{Figure, Section, WORKING_SCALE};
 use crate::sudoku::picture::{
-    UNIT, blank, candidate_place, candidate_size, corner, draw_candidates, draw_digits, draw_rules,
+    UNIT, blank, candidate_place, candidate_size, corner, draw_candidates, draw_digits, draw_rules, square,
 };
-use crate::sudoku::{Candidate, Level, Rules, Step, Sudoku};
+use crate::sudoku::{Candidate, Level, Step, Sudoku};
 use crate::svg::{BLUE, Picture, Point, polyline, short};
 
 const LOOK_HERE: &str = "#fdf3c9";
@@ -60,12 +60,6 @@ impl Hint {
     }
 }
 
-fn square(rules: &Rules, cell: usize, inset: f64) -> String {
-    let (x, y) = corner(rules, cell);
-    let side = UNIT - 2.0 * inset;
-    format!("M{} {}h{side}v{side}h-{side}z", x + inset, y + inset)
-}
-
 fn draw_grid(puzzle: &Sudoku, shaded: &[usize], colour: &str) -> Picture {
     let rules = puzzle.rules();
     let mut picture = blank(rules);
@@ -90,17 +84,20 @@ fn draw_step(puzzle: &Sudoku, candidates: &[u64], step: &Step) -> Picture {
             picture.stroke(&arrow(place(from), place(to), radius), BLUE, 1.0, r#" opacity="0.75""#);
         }
         let is_open = |cell: usize| step.placed.is_none_or(|placed| placed.cell != cell);
-        for (x, y) in step
+        for centre in step
             .pattern()
             .iter()
             .filter(|option| is_open(option.cell) && !step.removed.contains(option))
             .map(place)
         {
-            let (x, y) = (short(x), short(y));
-            picture.add(format_args!(r##"<circle cx="{x}" cy="{y}" r="{radius}" fill="#dbe7fb" stroke="{BLUE}" stroke-width="0.8"/>"##));
+            picture.circle(
+                centre,
+                radius,
+                &format!(r##"fill="#dbe7fb" stroke="{BLUE}" stroke-width="0.8""##),
+            );
         }
         for (cell, &digits) in candidates.iter().enumerate().filter(|(cell, _)| is_open(*cell)) {
-            draw_candidates(&mut picture, puzzle, cell, digits, "");
+            draw_candidates(&mut picture, puzzle, cell, digits);
         }
         for (x, y) in step.removed.iter().map(place) {
             let cross =

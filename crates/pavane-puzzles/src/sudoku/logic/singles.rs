@@ -16,17 +16,13 @@ fn single(kind: Kind, marks: &Marks, item: Item) -> Deduction {
     Deduction::new(kind, vec![item], Vec::new(), Reason::Single).placing(option)
 }
 
-fn is_one(set: u64) -> bool {
-    set != 0 && set & (set - 1) == 0
-}
-
 pub(super) fn hidden(marks: &Marks, finds: &mut Finds) -> ControlFlow<()> {
     let full = 0..marks.matrix.full;
-    let last = full.clone().filter(|&group| is_one(marks.empty[group]));
+    let last = full.clone().filter(|&group| marks.empty[group].is_power_of_two());
     for group in last.chain(full.filter(|&group| marks.empty[group] != 0)) {
-        if let Some(index) = marks.places(group).iter().position(|&places| is_one(places)) {
+        if let Some(index) = marks.places(group).iter().position(|&places| places.is_power_of_two()) {
             let kind = match marks.matrix.roles[group] {
-                _ if is_one(marks.empty[group]) => LAST_CELL,
+                _ if marks.empty[group].is_power_of_two() => LAST_CELL,
                 Role::Region => HIDDEN_IN_REGION,
                 _ => HIDDEN,
             };
@@ -37,7 +33,7 @@ pub(super) fn hidden(marks: &Marks, finds: &mut Finds) -> ControlFlow<()> {
 }
 
 pub(super) fn naked(marks: &Marks, finds: &mut Finds) -> ControlFlow<()> {
-    for cell in (0..marks.cells.len()).filter(|&cell| is_one(marks.cells[cell])) {
+    for cell in (0..marks.cells.len()).filter(|&cell| marks.cells[cell].is_power_of_two()) {
         finds.add(single(NAKED, marks, Item::Cell(cell)))?;
     }
     ControlFlow::Continue(())

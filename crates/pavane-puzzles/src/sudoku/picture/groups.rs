@@ -1,8 +1,8 @@
 //! Drawing the groups beyond the houses: windows, diagonals, extra groups and cages.
 
-use super::{HALO, UNIT, centre, corner};
+use super::{UNIT, centre, corner, square};
 use crate::sudoku::Rules;
-use crate::svg::{INK, Picture, Point, polyline, size_within, text_width};
+use crate::svg::{HALO, INK, Picture, Point, polyline, size_within, text_width};
 
 const SHADE: &str = "#e4e9f2";
 const DIAGONAL: &str = "#7b8596";
@@ -32,8 +32,7 @@ pub(super) fn draw_extras(picture: &mut Picture, rules: &Rules) {
     let (diagonals, areas): (Vec<_>, Vec<_>) =
         rules.extras().iter().partition(|extra| diagonals.contains(extra));
     let shaded = (0..rules.cell_count()).filter(|cell| areas.iter().any(|area| area.contains(cell)));
-    let square = |(x, y)| format!("M{x} {y}h{UNIT}v{UNIT}h-{UNIT}z");
-    picture.fill(&shaded.map(|cell| square(corner(rules, cell))).collect::<String>(), SHADE);
+    picture.fill(&shaded.map(|cell| square(rules, cell, 0.0)).collect::<String>(), SHADE);
     for cells in diagonals {
         let top = centre(rules, cells[0]);
         let bottom = centre(rules, cells[cells.len() - 1]);

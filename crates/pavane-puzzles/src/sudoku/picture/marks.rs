@@ -5,7 +5,7 @@
 
 use super::{UNIT, centre};
 use crate::sudoku::{Mark, Marking, Rules};
-use crate::svg::{INK, Picture, Point, polyline, short};
+use crate::svg::{INK, Picture, Point, polyline};
 
 const PARITY: &str = "#e2e2e2";
 const THERMOMETER: &str = "#c2c6cd";
@@ -48,10 +48,6 @@ fn towards(from: Point, to: Point, distance: f64, aside: f64) -> Point {
     (from.0 + distance * way.0 - aside * way.1, from.1 + distance * way.1 + aside * way.0)
 }
 
-fn circle(picture: &mut Picture, (x, y): Point, radius: f64, style: &str) {
-    picture.add(format_args!(r#"<circle cx="{}" cy="{}" r="{radius}" {style}/>"#, short(x), short(y)));
-}
-
 fn zigzag([from, to]: [Point; 2]) -> String {
     let stride = (to.0 - from.0).hypot(to.1 - from.1) / TURNS as f64;
     let turn = |turn: usize| {
@@ -73,7 +69,7 @@ impl Shape {
         match self.mark {
             Mark::Odd => {
                 for &point in &self.points {
-                    circle(picture, point, DISC, &dotted);
+                    picture.circle(point, DISC, &dotted);
                 }
             }
             Mark::Even => {
@@ -84,7 +80,7 @@ impl Shape {
             }
             Mark::Thermometer => {
                 picture.stroke(&line(), THERMOMETER, 11.0, "");
-                circle(picture, self.points[0], BULB, &format!(r#"fill="{THERMOMETER}""#));
+                picture.circle(self.points[0], BULB, &format!(r#"fill="{THERMOMETER}""#));
             }
             Mark::Renban => {
                 picture.stroke(&line(), RENBAN, 8.0, "");
@@ -97,7 +93,7 @@ impl Shape {
             Mark::WhiteDot | Mark::BlackDot => {
                 let fill = if self.mark == Mark::WhiteDot { "#fff" } else { INK };
                 let edge = towards(self.points[0], self.points[1], UNIT / 2.0, 0.0);
-                circle(picture, edge, DOT, &format!(r#"fill="{fill}" stroke="{INK}" stroke-width="1.2""#));
+                picture.circle(edge, DOT, &format!(r#"fill="{fill}" stroke="{INK}" stroke-width="1.2""#));
             }
             Mark::Cage => {}
         }
@@ -113,8 +109,7 @@ impl Shape {
             + &polyline([barb(1.0), tip, barb(-1.0)]);
         picture.stroke(&path, ARROW, 1.6, "");
         if circle == 1 {
-            self::circle(
-                picture,
+            picture.circle(
                 self.points[0],
                 RING,
                 &format!(r#"fill="none" stroke="{ARROW}" stroke-width="1.6""#),
@@ -160,7 +155,7 @@ pub(super) fn label_whispers(picture: &mut Picture, rules: &Rules) {
         for (gap, first, second) in whispers {
             let (from, to) = (centre(rules, first), centre(rules, second));
             let middle = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
-            circle(picture, middle, 6.5, &format!(r##"fill="#fff" stroke="{WHISPER}""##));
+            picture.circle(middle, 6.5, &format!(r##"fill="#fff" stroke="{WHISPER}""##));
             picture.text(middle, 9.0, "", &gap.to_string());
         }
     }

@@ -6,14 +6,11 @@ mod marks;
 
 use super::constraints::digits_of;
 use super::{Mark, Rules, Sudoku};
-use crate::svg::{INK, Picture, Point, short};
+use crate::svg::{BOLD, HALO, INK, Picture, Point, short};
 use legend::legend;
 
 /// The side of a cell.
 pub(super) const UNIT: f64 = 40.0;
-
-/// The style of text that lines pass behind.
-const HALO: &str = r##" stroke="#fff" stroke-width="3" paint-order="stroke""##;
 
 /// One grid, with the solution filled in if one is given.
 pub(super) fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
@@ -33,6 +30,13 @@ pub(super) fn blank(rules: &Rules) -> Picture {
 pub(super) fn corner(rules: &Rules, cell: usize) -> Point {
     let (row, column) = rules.place(cell);
     (column as f64 * UNIT, row as f64 * UNIT)
+}
+
+/// Path data for a square that lies so far inside a cell.
+pub(super) fn square(rules: &Rules, cell: usize, inset: f64) -> String {
+    let (x, y) = corner(rules, cell);
+    let side = UNIT - 2.0 * inset;
+    format!("M{} {}h{side}v{side}h-{side}z", x + inset, y + inset)
 }
 
 fn centre(rules: &Rules, cell: usize) -> Point {
@@ -67,17 +71,12 @@ pub(super) fn candidate_size(rules: &Rules) -> f64 {
     short(0.9 * candidate_room(rules) / (candidate_columns(rules) + 1) as f64)
 }
 
-/// Writes a set of digits, with digit `d` as bit `d`, small in a cell. `style` is attributes of SVG.
-pub(super) fn draw_candidates(picture: &mut Picture, puzzle: &Sudoku, cell: usize, digits: u64, style: &str) {
+/// Writes a set of digits, with digit `d` as bit `d`, small in a cell.
+pub(super) fn draw_candidates(picture: &mut Picture, puzzle: &Sudoku, cell: usize, digits: u64) {
     let rules = puzzle.rules();
     let symbols = puzzle.symbols();
     for digit in digits_of(digits) {
-        picture.text(
-            candidate_place(rules, cell, digit),
-            candidate_size(rules),
-            style,
-            &symbols.write(digit),
-        );
+        picture.text(candidate_place(rules, cell, digit), candidate_size(rules), "", &symbols.write(digit));
     }
 }
 
@@ -93,11 +92,10 @@ pub(super) fn draw_digits(picture: &mut Picture, puzzle: &Sudoku, solution: Opti
     let halo = if has_lines { HALO } else { "" };
     for (cell, &digit) in solution.unwrap_or(puzzle).cells().iter().enumerate() {
         if digit != 0 {
-            let style =
-                if puzzle.cells()[cell] != 0 { r#" font-weight="bold""# } else { r##" fill="#2563c9""## };
+            let style = if puzzle.cells()[cell] != 0 { BOLD } else { r##" fill="#2563c9""## };
             picture.text(centre(rules, cell), size, &format!("{style}{halo}"), &symbols.write(digit));
         } else if rules.has_candidates() {
-            draw_candidates(picture, puzzle, cell, rules.digits(cell), "");
+            draw_candidates(picture, puzzle, cell, rules.digits(cell));
         }
     }
 }

@@ -47,8 +47,8 @@ impl Page {
         }
         // A note is cut at some length, so a long list takes several.
         for cells in spare.chunks(60) {
-            let names: Vec<String> = cells.iter().map(|&cell| chunk.rules.cell_name(cell)).collect();
-            self.notes.push(Error::at(record.line, format!("spare clues: {}", names.join(" "))));
+            self.notes
+                .push(Error::at(record.line, format!("spare clues: {}", chunk.rules.cell_names(cells))));
         }
         "not-minimal"
     }
