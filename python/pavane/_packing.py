@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._problem import Problem, _readable
+from ._settings import as_json
 from ._sheet import Sheet, Solutions
 
 if TYPE_CHECKING:
@@ -65,8 +66,8 @@ class Puzzle:
             else pieces,
             "board": board if board is None or isinstance(board, str) else _board(board),
             "copies": None if copies is None else str(copies),
-            "turn": turn,
-            "flip": flip,
+            "turn": bool(turn),
+            "flip": None if flip is None else bool(flip),
             "holes": holes,
             "block": block,
         }
@@ -77,7 +78,7 @@ class Puzzle:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         text, number, changes, own_names = self._state = state
-        self._puzzle = _native.Puzzle(text, number, {"grid": None, **changes})
+        self._puzzle = _native.Puzzle(text, number, as_json(changes))
         names, cells = self._puzzle.legend()
         self._names, self._cells = own_names or names, [tuple(cell) for cell in cells]
 

@@ -1,5 +1,6 @@
 """The keywords that searches take."""
 
+import operator
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
@@ -38,3 +39,11 @@ def seeded(settings: Settings) -> Mapping[str, object]:
     if settings.get("seed") is None:
         return {**settings, "seed": int.from_bytes(os.urandom(8), "little")}
     return settings
+
+
+def as_json(keywords: dict[str, Any]) -> str:
+    """For the native half. NumPy's whole numbers go as plain ones."""
+    # Imported late, since most programs never need it.
+    import json
+
+    return json.dumps(keywords, default=operator.index)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ._grades import Deduction, Grade, Hint, Level
 from ._native import Grid, SudokuHint, sudoku_forms, sudoku_grade, sudoku_grades, sudoku_sheet, sudoku_steps
 from ._problem import Problem, _readable
-from ._settings import seeded
+from ._settings import as_json, seeded
 from ._sheet import Sheet, Solutions
 
 if TYPE_CHECKING:
@@ -90,10 +90,6 @@ class Sudoku:
             jigsaw: Give each puzzle random regions in place of boxes.
             killer: Cover each puzzle with random cages, of up to 5 cells or `largest_cage`.
         """
-        if level is not None and rating is not None:
-            raise ValueError("give a level or a rating, not both")
-        if largest_cage is not None and not killer:
-            raise ValueError("largest_cage is for killer=True")
         if isinstance(rating, tuple | list):
             least, most = rating
             rating = f"{least}+" if most is None else f"{least}-{most}"
@@ -102,14 +98,14 @@ class Sudoku:
             "rules": rules,
             "symmetry": symmetry,
             "clues": (clues, clues) if isinstance(clues, int) else clues,
-            "minimal": minimal,
+            "minimal": bool(minimal),
             "level": level,
             "rating": None if rating is None else str(rating),
-            "jigsaw": jigsaw,
-            "killer": killer,
-            "largest_cage": largest_cage,
+            "jigsaw": bool(jigsaw),
+            "killer": bool(killer),
+            "largestCage": largest_cage,
         }
-        return [cls._of(grid) for grid in Grid.generate(count, asked, seeded(settings))]
+        return [cls._of(grid) for grid in Grid.generate(count, as_json(asked), seeded(settings))]
 
     @classmethod
     def _grids(cls, puzzles: Iterable[Sudoku | str]) -> list[Grid]:

@@ -19,7 +19,9 @@ pub(crate) fn share(settings: &Settings, jobs: usize) -> (usize, Limits) {
     }
     let threads = settings.thread_count().min(jobs);
     let memory_limit = Some((Limits::start(settings).memory() / threads) as u64);
-    (threads, Limits::start(&Settings { threads: 1, memory_limit, progress: None, ..settings.clone() }))
+    // The listener may be called only on the caller's thread.
+    let progress = settings.progress.clone().filter(|_| threads == 1);
+    (threads, Limits::start(&Settings { threads: 1, memory_limit, progress, ..settings.clone() }))
 }
 
 /// What stopped a search that was stopped.

@@ -10,12 +10,18 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat};
+use serde::de::DeserializeOwned;
 
 /// How long a waiting caller sleeps between looks at signals.
 pub const NAP: Duration = Duration::from_millis(20);
 
 pub fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// Keywords that Python has written as JSON. A place in that text would mean nothing to the caller.
+pub fn from_json<T: DeserializeOwned>(text: &str) -> PyResult<T> {
+    serde_json::from_str(text).and_then(serde_json::from_value).map_err(value_error)
 }
 
 /// A number as it is printed, so that the float `0.1` is one tenth.

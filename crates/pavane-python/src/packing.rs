@@ -5,11 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use pavane::{Limits, Settings};
 use pavane_puzzles::Failure;
-use pavane_puzzles::packing::{self, Cell, Packer, Packing, Painter, Placed, Source};
+use pavane_puzzles::packing::{self, ChangeRequest, Packer, Packing, Painter, Placed};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::call::{Call, complete, value_error, whole};
+use crate::call::{Call, complete, from_json, value_error, whole};
 use crate::feed::Feed;
 use crate::problem::Core;
 use crate::sheet::{Pages, pages};
@@ -19,53 +19,6 @@ type Layout = Vec<(usize, Vec<usize>)>;
 
 fn layout(packing: Packing) -> Layout {
     packing.pieces.into_iter().map(|placed| (placed.piece, placed.sites)).collect()
-}
-
-#[derive(FromPyObject)]
-enum Pieces {
-    Sets(String),
-    Drawn(Vec<(String, Vec<Cell>)>),
-}
-
-#[derive(FromPyObject)]
-enum Board {
-    Size(String),
-    Cells(Vec<Cell>),
-}
-
-/// What the keywords of `pavane.Puzzle` change.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Changes {
-    grid: Option<String>,
-    pieces: Option<Pieces>,
-    board: Option<Board>,
-    copies: Option<String>,
-    turn: bool,
-    flip: Option<bool>,
-    holes: Option<usize>,
-    block: Option<String>,
-}
-
-impl Changes {
-    fn parsed(self) -> pavane_puzzles::Result<packing::Changes> {
-        let mut changes = packing::Changes::default();
-        changes.grid = self.grid.as_deref().map(str::parse).transpose()?;
-        changes.pieces = self.pieces.map(|pieces| match pieces {
-            Pieces::Sets(names) => packing::Pieces::Sets(names),
-            Pieces::Drawn(pieces) => packing::Pieces::Drawn(pieces),
-        });
-        changes.board = self.board.map(|board| match board {
-            Board::Size(size) => packing::Board::Size(size),
-            Board::Cells(cells) => packing::Board::Cells(cells),
-        });
-        changes.block.extend(self.block);
-        changes.holes = self.holes;
-        changes.copies = self.copies.as_deref().map(packing::parse_copies).transpose()?;
-        changes.no_turn = !self.turn;
-        changes.flip = self.flip;
-        Ok(changes)
-    }
 }
 
 /// The value of a job that has nothing to show if it is cut short.
@@ -106,16 +59,10 @@ impl Puzzle {
 impl Puzzle {
     /// Puzzle `number`, from 0, of a file's text, or else an empty one, with some changes.
     #[new]
-    fn new(py: Python, text: Option<&str>, number: usize, changes: Changes) -> PyResult<Self> {
-        let changes = changes.parsed().map_err(value_error)?;
-        let mut puzzle = packing::Puzzle::default();
-        if let Some(text) = text {
-            let source = Source::new(text).map_err(value_error)?;
-            puzzle = settle(py, source.puzzle(number, &changes, &Limits::start(&Settings::default())))?;
-        } else {
-            changes.apply(&mut puzzle).map_err(value_error)?;
-        }
-        Ok(Self(Arc::new(puzzle)))
+    fn new(py: Python, text: Option<&str>, number: usize, changes: &str) -> PyResult<Self> {
+        let changes: ChangeRequest = from_json(changes)?;
+        let puzzle = changes.puzzle(text, number, &Limits::start(&Settings::default()));
+        Ok(Self(Arc::new(settle(py, puzzle)?)))
     }
 
     /// A file's text, unzipped and decoded.

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use pavane::{Outcome, Settings, Stop};
 use pavane_puzzles::sudoku::{
-    self, Answer, Layout, Level, NotUnique, Rating, Recipe, Rules, Scatter, Sudoku, Variant, Verdict,
+    self, Answer, Layout, NotUnique, RecipeRequest, Rules, Sudoku, Variant, Verdict,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::call::{Call, complete, stopped, value_error, whole};
+use crate::call::{Call, complete, from_json, stopped, value_error, whole};
 use crate::problem::Core;
 
 /// Up to this many cells of plain 9x9 grids are solved too soon to hold up Ctrl-C.
@@ -43,28 +43,9 @@ pub fn owned(grids: &[Bound<Grid>]) -> Vec<Sudoku> {
     grids.iter().map(|grid| Sudoku::clone(&grid.get().0)).collect()
 }
 
-/// A grid from its cells. A Samurai's may come as its whole board, with 0 between the squares.
-fn of_cells(mut cells: Vec<u8>, rules: &str, candidates: &[u64]) -> PyResult<Grid> {
-    let variant = variant(rules)?;
-    let rules = variant.rules(if variant.samurai { 9 } else { cells.len().isqrt() }).map_err(value_error)?;
-    let span = rules.span();
-    if rules.is_samurai() && cells.len() == span * span {
-        let is_on_board = |place: &usize| rules.cell_at(place / span, place % span).is_some();
-        if let Some(place) = (0..cells.len()).find(|place| cells[*place] != 0 && !is_on_board(place)) {
-            return Err(value_error(format!(
-                "a Samurai has no cell r{}c{}",
-                place / span + 1,
-                place % span + 1
-            )));
-        }
-        cells = (0..cells.len()).filter(is_on_board).map(|place| cells[place]).collect();
-    }
-    with_candidates(rules, cells, candidates)
-}
-
-fn with_candidates(rules: Rules, cells: Vec<u8>, candidates: &[u64]) -> PyResult<Grid> {
-    let rules = if candidates.is_empty() { Ok(rules) } else { rules.with_candidates(candidates) };
-    rules.and_then(|rules| Sudoku::new(rules, cells)).map(Grid::from).map_err(value_error)
+fn of_cells(cells: Vec<u8>, rules: &str, candidates: &[u64]) -> PyResult<Grid> {
+    let grid = Sudoku::from_digits(cells, &variant(rules)?).and_then(|grid| grid.with_candidates(candidates));
+    grid.map(Grid::from).map_err(value_error)
 }
 
 /// The exception for a task that needs a puzzle with one solution.
@@ -126,10 +107,7 @@ impl Grid {
 
     /// The digits of the whole board, with 0 where a Samurai has no cell.
     fn board(&self) -> Vec<u8> {
-        let rules = self.0.rules();
-        let span = rules.span();
-        let digit = |place| rules.cell_at(place / span, place % span).map_or(0, |cell| self.0.cells()[cell]);
-        (0..span * span).map(digit).collect()
+        self.0.board()
     }
 
     fn rules(&self) -> String {
@@ -138,10 +116,7 @@ impl Grid {
 
     /// What [`Self::restore`] needs.
     fn state(&self) -> State {
-        let rules = self.0.rules();
-        let digits = |cell| (1..=9).filter(|&digit| rules.allows(cell, digit)).map(|digit| 1 << digit).sum();
-        let candidates = (0..rules.cell_count()).filter(|_| rules.has_candidates()).map(digits).collect();
-        (self.0.cells().into(), self.rules(), candidates)
+        (self.0.cells().into(), self.rules(), self.0.candidates())
     }
 
     #[staticmethod]
@@ -158,7 +133,8 @@ impl Grid {
             let rules = extras.into_iter().try_fold(rules, Rules::with_extra)?;
             cages.into_iter().try_fold(rules, |rules, (sum, cells)| rules.with_cage(sum, cells))
         };
-        with_candidates(rules().map_err(value_error)?, cells, &candidates)
+        let grid = rules().and_then(|rules| Sudoku::new(rules, cells)?.with_candidates(&candidates));
+        grid.map(Self::from).map_err(value_error)
     }
 
     fn text(&self, is_line: bool) -> String {
@@ -237,45 +213,12 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn generate(count: usize, asked: Asked, keywords: &Bound<PyDict>) -> PyResult<Vec<Self>> {
-        let recipe = asked.recipe(&variant(&asked.rules)?).map_err(value_error)?;
+    fn generate(count: usize, request: &str, keywords: &Bound<PyDict>) -> PyResult<Vec<Self>> {
+        let recipe = from_json::<RecipeRequest>(request)?.recipe().map_err(value_error)?;
         let py = keywords.py();
         let made = Call::new(Some(keywords))?.aside(py, move |settings| recipe.generate(count, settings))?;
         let made = whole(py, made.map_err(value_error)?.complete())?;
         Ok(made.into_iter().map(Self::from).collect())
-    }
-}
-
-/// The arguments of `Sudoku.generate`.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Asked {
-    side: Option<usize>,
-    rules: String,
-    symmetry: String,
-    clues: Option<(usize, usize)>,
-    minimal: bool,
-    level: Option<String>,
-    rating: Option<String>,
-    jigsaw: bool,
-    killer: bool,
-    largest_cage: Option<usize>,
-}
-
-impl Asked {
-    fn recipe(&self, variant: &Variant) -> pavane_puzzles::Result<Recipe> {
-        let level: Option<Level> = self.level.as_deref().map(str::parse).transpose()?;
-        let rating = self.rating.as_deref().map(Rating::range).transpose()?;
-        let side = self.side.or(variant.side()).unwrap_or(9);
-        let largest_cage = self.largest_cage.unwrap_or(Scatter::USUAL_CAGE);
-        Ok(Recipe {
-            symmetry: self.symmetry.parse()?,
-            clues: self.clues.map(|(least, most)| least..=most),
-            minimal: self.minimal,
-            ratings: rating.or(level.map(Level::ratings)),
-            scatter: Scatter { regions: self.jigsaw, cages: self.killer.then_some(largest_cage) },
-            ..Recipe::new(if self.jigsaw { variant.rules_for_jigsaw(side) } else { variant.rules(side) }?)
-        })
     }
 }
 

@@ -2,12 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Cell, Grid, Need, Piece, Puzzle, Site};
-use crate::Result;
+use pavane::Limits;
+use serde::Deserialize;
+
+use super::{Cell, Grid, MOST_CELLS, Need, Piece, Puzzle, Site, Source, parse_copies};
 use crate::error::bail;
+use crate::{Failure, Result};
 
 /// Pieces in place of a file's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "pieces are the names of sets, or lists of cells")]
 #[non_exhaustive]
 pub enum Pieces {
     /// Built-in sets, as [`Puzzle::add_pieces`] takes them.
@@ -17,7 +21,8 @@ pub enum Pieces {
 }
 
 /// A board in place of a file's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "a board is a size, or a list of cells")]
 #[non_exhaustive]
 pub enum Board {
     /// A size, as [`Puzzle::set_board`] takes it.
@@ -51,6 +56,43 @@ pub struct Changes {
     pub flip: Option<bool>,
 }
 
+/// [`Changes`] in words and numbers, the form in which bindings pass them.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ChangeRequest {
+    grid: Option<String>,
+    pieces: Option<Pieces>,
+    board: Option<Board>,
+    copies: Option<String>,
+    turn: Option<bool>,
+    flip: Option<bool>,
+    holes: Option<usize>,
+    block: Option<String>,
+}
+
+impl ChangeRequest {
+    /// The puzzle with this index in a file's text, or else an empty one, changed.
+    pub fn puzzle(self, text: Option<&str>, index: usize, limits: &Limits) -> Result<Puzzle, Failure> {
+        let changes = Changes {
+            grid: self.grid.as_deref().map(str::parse).transpose()?,
+            pieces: self.pieces,
+            board: self.board,
+            optional: Vec::new(),
+            block: self.block.into_iter().collect(),
+            holes: self.holes,
+            copies: self.copies.as_deref().map(parse_copies).transpose()?,
+            no_turn: self.turn == Some(false),
+            flip: self.flip,
+        };
+        if let Some(text) = text {
+            return Source::new(text)?.puzzle(index, &changes, limits);
+        }
+        let mut puzzle = Puzzle::default();
+        changes.apply(&mut puzzle)?;
+        Ok(puzzle)
+    }
+}
+
 impl Changes {
     /// Makes the changes to a puzzle that is already built, or to the default one.
     pub fn apply(&self, puzzle: &mut Puzzle) -> Result<()> {
@@ -74,7 +116,7 @@ impl Changes {
             Pieces::Sets(names) => puzzle.add_pieces(names)?,
             Pieces::Drawn(pieces) => {
                 for (name, cells) in pieces {
-                    make_room(puzzle, cells);
+                    make_room(puzzle, cells)?;
                     if let Some(cell) = cells.iter().find(|&&cell| !puzzle.grid.has(cell)) {
                         bail!(
                             "piece {name} has {cell:?}, which is no cell of the {} grid",
@@ -92,7 +134,7 @@ impl Changes {
         match &self.board {
             Some(Board::Size(size)) => puzzle.set_board(size)?,
             Some(Board::Cells(cells)) => {
-                make_room(puzzle, cells);
+                make_room(puzzle, cells)?;
                 puzzle.board = cells.iter().map(|&cell| Site::new(cell, Need::Required)).collect();
             }
             None => {}
@@ -119,9 +161,14 @@ impl Changes {
     }
 }
 
-/// Moves from squares to cubes if some of the cells leave the plane.
-fn make_room(puzzle: &mut Puzzle, cells: &[Cell]) {
+/// Checks that cells are within reach, and moves from squares to cubes if some of them leave the plane.
+fn make_room(puzzle: &mut Puzzle, cells: &[Cell]) -> Result<()> {
+    if let Some(cell) = cells.iter().find(|cell| cell.iter().any(|n| n.unsigned_abs() as usize > MOST_CELLS))
+    {
+        bail!("a cell is two or three whole numbers within a million of 0, not {cell:?}");
+    }
     if puzzle.grid == Grid::Square && cells.iter().any(|cell| cell[0] != 0) {
         puzzle.grid = Grid::Cube;
     }
+    Ok(())
 }

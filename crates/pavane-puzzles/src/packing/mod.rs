@@ -34,11 +34,9 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
 use pavane::{Limits, input};
 
-pub use changes::{Board, Changes, Pieces};
+pub use changes::{Board, ChangeRequest, Changes, Pieces};
 pub use grid::{Cell, Grid};
 pub use packer::Packer;
 pub use paint::Painter;
@@ -116,7 +114,8 @@ impl<'a> Source<'a> {
 }
 
 /// The text of a file for [`parse`]. It may be gzipped, and `-` is standard input.
-pub fn read_text(path: &Path) -> Result<String> {
+#[cfg(feature = "files")]
+pub fn read_text(path: &std::path::Path) -> Result<String> {
     into_text(input::read_bytes(path)?).map_err(|error| error.in_file(path))
 }
 

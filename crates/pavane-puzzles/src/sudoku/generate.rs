@@ -9,7 +9,7 @@ use pavane::{Limits, Outcome, Settings, Stop};
 use super::logic::{Matrix, Walk, is_on_scale};
 use super::solver::{Solver, batch_size, clue_count};
 use super::thin::Thinning;
-use super::{Rating, Rules, Scatter, Sudoku, Symmetry, pipeline, shuffle};
+use super::{Rating, Rules, Scatter, Sudoku, Symmetry, Variant, pipeline, shuffle};
 use crate::error::bail;
 use crate::limits::{reason, share};
 use crate::{Failure, Result};
@@ -60,6 +60,13 @@ impl Recipe {
             ratings: None,
             scatter: Scatter::default(),
         }
+    }
+
+    /// Like [`Self::new`], under the rules of a variant. The side is 9 unless it is given or the variant fixes it.
+    pub fn of_variant(variant: &Variant, side: Option<usize>, scatter: Scatter) -> Result<Self> {
+        let side = side.or(variant.side()).unwrap_or(9);
+        let rules = if scatter.regions { variant.rules_for_jigsaw(side) } else { variant.rules(side) }?;
+        Ok(Self { scatter, ..Self::new(rules) })
     }
 
     /// Makes `count` puzzles, or fewer if the search is stopped.

@@ -75,15 +75,13 @@ fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 impl Generate {
     pub fn run(self) -> anyhow::Result<Exit> {
         let variant = self.rules.variant(&self.search.limits)?;
-        let side = self.size.or(variant.side()).unwrap_or(9);
-        let rules = if self.jigsaw { variant.rules_for_jigsaw(side) } else { variant.rules(side) }?;
+        let scatter = Scatter { regions: self.jigsaw, cages: self.killer.then_some(self.largest_cage) };
         let recipe = Recipe {
             symmetry: self.symmetry,
             clues: self.clues,
             minimal: self.minimal,
             ratings: self.rating.or(self.level.map(Level::ratings)),
-            scatter: Scatter { regions: self.jigsaw, cages: self.killer.then_some(self.largest_cage) },
-            ..Recipe::new(rules)
+            ..Recipe::of_variant(&variant, self.size, scatter)?
         };
         let mut files = Files::reading(&self.rules.rules);
         let mut session = self.search.start_streaming();

@@ -112,7 +112,9 @@ pub fn stream(
         total.places.extend(page.summary.places);
         if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let share_among = |jobs| share(&Settings { progress: settings.progress.clone(), ..whole.rest() }, jobs);
+    let share_among = |jobs| {
+        share(&Settings { progress: settings.progress.clone().filter(|_| jobs <= 1), ..whole.rest() }, jobs)
+    };
     let mut flow = ControlFlow::Continue(());
     // Whether the first chunk is the only one, and may have all threads, cannot be known without waiting.
     if supply.reader.may_wait()

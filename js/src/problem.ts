@@ -1,0 +1,253 @@
+import { Call, checkText, checkWhole, read, readComplete, refuseOthers, type Settings, use } from "./call.js";
+import { type Amount, type Declarations, Draft, decimal, inOrder, isIterable, label } from "./draft.js";
+import type { Option, Table } from "./draft.js";
+import { InputError } from "./errors.js";
+import { Core } from "./native/pavane.js";
+import { Solutions } from "./solutions.js";
+
+/** The settings of a search of a `Problem`. */
+export interface Search<Name> extends Settings {
+  /** Options that every solution must hold. */
+  include?: Iterable<Name>;
+  /** Options that no solution may hold. */
+  exclude?: Iterable<Name>;
+}
+
+/** The best solution found, as the command's `--json` gives it. */
+export interface Cheapest<Name> {
+  /** `"found"` is a solution within `atMost`. After `"limit"` the other fields hold the best so far. */
+  status: "optimal" | "found" | "limit" | "none";
+  cost: number | null;
+  /** No solution costs less; or where the most is sought, none has more. */
+  bound: number | null;
+  options: Name[] | null;
+  /** The weight that the options cover, for a `budget` or a `reach`. */
+  covered?: number | null;
+}
+
+export interface OptimizeSettings<Name> extends Search<Name> {
+  /** End at the first solution that costs no more. */
+  atMost?: Amount;
+  /** Read costs as values, and find the most. */
+  maximize?: boolean;
+}
+
+export interface CoverSettings<Name, Item> extends Search<Name> {
+  /** End at the first cover that costs no more. */
+  atMost?: Amount;
+  /** Cover each item at least so many times. */
+  demand?: number;
+  /** Cover the most weight within this cost. */
+  budget?: Amount;
+  /** Cover at least this share of the weight: `0.95` or `"95%"`. */
+  reach?: number | string;
+  /** What items weigh for a `budget` or a `reach`. Others weigh 1. */
+  weights?: Table<Item, Amount>;
+}
+
+export type Format =
+  | "dlx"
+  | "matrix"
+  | "json"
+  | "sets"
+  | "pairs"
+  | "orlib-rows"
+  | "orlib-columns"
+  | "hgr"
+  | "gr"
+  | "lines"
+  | "cost-lines"
+  | "edges"
+  | "coverage"
+  | "lcov";
+
+export interface ParseSettings {
+  /** By default the content decides. */
+  format?: Format;
+  /** What is asked of a graph. */
+  graph?: "dominating-set" | "vertex-cover";
+  /** Exchange items and options. */
+  transpose?: boolean;
+}
+
+export interface TraceSettings {
+  /** Show the search for a minimum cover. */
+  cover?: boolean;
+  /** The most steps to record: 2,000 by default, and 20,000 at most. */
+  steps?: number;
+  title?: string;
+}
+
+/** Makes the native problem, with its names if they are needed. */
+type Opener = (isLabelled?: boolean) => Core;
+
+/** Items to cover, and options that cover them. It never changes, and needs no freeing. */
+export class Problem<Name = string, Item = unknown> {
+  #open: Opener;
+  #options: readonly Name[];
+  #items: readonly Item[];
+  #warnings: readonly string[] = [];
+  #numbers: Map<Name, number[]> | undefined;
+  #rows: Item[][] | undefined;
+
+  /**
+   * @param options An object or a `Map` from each option's name to its items; or a list of options, which are
+   *   then named 0, 1, 2 and so on. Items are compared as a `Map` compares keys.
+   */
+  constructor(
+    options: ReadonlyMap<Name, Option<Item>> | Readonly<Record<Name & string, Option<Item>>> | Iterable<Option<Item>>,
+    declarations: Declarations<NoInfer<Name>, NoInfer<Item>> = {},
+  ) {
+    if (typeof options !== "object" || options === null) {
+      throw new TypeError("options are an object, a Map or a list; for a text, use Problem.parse");
+    }
+    const table = options instanceof Map ? options : isIterable(options) ? [...options] : undefined;
+    const names = (table ? [...table.keys()] : Object.keys(options)) as Name[];
+    const draft = new Draft(names, table ? [...table.values()] : Object.values(options), declarations);
+    this.#open = (isLabelled) => draft.open(isLabelled);
+    this.#options = Object.freeze(draft.names);
+    this.#items = Object.freeze(draft.items.values);
+  }
+
+  /** Reads the text of a file. Options that have no names there are numbered from 0. */
+  static parse(text: string, settings: ParseSettings = {}): Problem<string | number, string> {
+    const { format, graph, transpose = false, ...others } = settings;
+    refuseOthers(others);
+    checkText("a problem's text", text);
+    return Problem.of(() => Core.parse(text, format, graph, transpose));
+  }
+
+  /** @internal */
+  static of(open: Opener, first: Core = open()): Problem<string | number, string> {
+    const problem = new Problem<string | number, string>([]);
+    use(first, (core) => {
+      const { items, options, warnings } = JSON.parse(core.names());
+      problem.#options = Object.freeze(options ?? Array.from({ length: core.optionCount }, (_, number) => number));
+      problem.#items = Object.freeze(items);
+      problem.#warnings = warnings;
+    });
+    problem.#open = open;
+    return problem;
+  }
+
+  /** The options' names, in order. */
+  get options(): readonly Name[] {
+    return this.#options;
+  }
+
+  get items(): readonly Item[] {
+    return this.#items;
+  }
+
+  /** What the reader of a text found legal but doubtful. */
+  get warnings(): readonly string[] {
+    return this.#warnings;
+  }
+
+  itemsOf(option: Name): Item[] {
+    this.#rows ??= use(this.#open(), (core) => {
+      const flat = core.rows();
+      const rows: Item[][] = [];
+      for (let start = 1; start <= flat.length; start += flat[start - 1] + 1) {
+        rows.push(Array.from(flat.subarray(start, start + flat[start - 1]), (item) => this.#items[item]));
+      }
+      return rows;
+    });
+    return [...this.#rows[this.#number([option], false)[0]]];
+  }
+
+  /** One solution, or `null` if it is proved that there is none. */
+  solve(search: Search<Name> = {}): Name[] | null {
+    return this.#named(this.#ask(search, (core, call) => readComplete(core.solve(call))).options);
+  }
+
+  /** Every solution, found as it is asked for. The time limit runs from now. */
+  solutions(search: Search<Name> = {}): Solutions<Name> {
+    return this.#ask(search, (core, call) => new Solutions(core.solutions(call), call, this.#options));
+  }
+
+  /** The number of solutions, exact at any size. With `enumerate`, each one is visited. */
+  count({ enumerate = false, ...search }: Search<Name> & { enumerate?: boolean } = {}): bigint {
+    return this.#ask(search, (core, call) => readComplete(core.count(call, enumerate))).count as bigint;
+  }
+
+  /** The cheapest solution, with the bound that proves it. A limit gives the best that was found. */
+  optimize({ atMost, maximize = false, ...search }: OptimizeSettings<Name> = {}): Cheapest<Name> {
+    if (maximize && atMost !== undefined) {
+      throw new TypeError("give only one of maximize and atMost");
+    }
+    return this.#best({ atMost: atMost?.toString(), maximize, weights: [] }, search);
+  }
+
+  /** As `optimize`, with overlaps allowed. */
+  cover(settings: CoverSettings<Name, Item> = {}): Cheapest<Name> {
+    const { atMost, demand = 1, budget, reach, weights, ...search } = settings;
+    checkWhole("demand", demand, 1);
+    if ([atMost, budget, reach].filter((given) => given !== undefined).length > 1) {
+      throw new TypeError("give only one of atMost, budget and reach");
+    }
+    if (weights !== undefined && budget === undefined && reach === undefined) {
+      throw new TypeError("weights go with budget or reach");
+    }
+    if (typeof reach === "number" && !(reach >= 0 && reach <= 1)) {
+      throw new RangeError(`reach is a share from 0 to 1, or a percentage such as "95%", not ${reach}`);
+    }
+    const wanted = {
+      demand,
+      atMost: atMost?.toString(),
+      maximize: false,
+      budget: budget?.toString(),
+      // By its digits, since 0.07 * 100 is above 7.
+      reach: typeof reach === "number" ? `${reach}e2%` : reach,
+      weights: weights ? inOrder("item", weights, this.#items).map((weight) => decimal(weight ?? 1)) : [],
+    };
+    return this.#best(wanted, search);
+  }
+
+  /** A web page that steps through Dancing Links on this problem, as `pavane trace` writes it. */
+  trace({ cover = false, steps, title = "a problem", ...others }: TraceSettings = {}): string {
+    refuseOthers(others);
+    checkWhole("steps", steps, 1);
+    return use(this.#open(true), (core) => core.trace(cover, steps, String(title)));
+  }
+
+  #best(wanted: object, search: Search<Name>): Cheapest<Name> {
+    const report = this.#ask(search, (core, call) => read(core.answer(call, JSON.stringify(wanted))));
+    const { status, cost, bound, covered } = report;
+    const options = this.#named(report.options);
+    return { status, cost, bound, options, ...(covered !== undefined && { covered }) } as Cheapest<Name>;
+  }
+
+  #ask<T>({ include, exclude, ...settings }: Search<Name>, job: (core: Core, call: Call) => T): T {
+    const call = new Call(settings);
+    if (include !== undefined || exclude !== undefined) {
+      call.include = Uint32Array.from(this.#number(include ?? [], false));
+      call.exclude = Uint32Array.from(this.#number(exclude ?? [], true));
+    }
+    return call.run(() => use(this.#open(), (core) => job(core, call)));
+  }
+
+  #named(numbers: number[] | null | undefined): Name[] | null {
+    return numbers ? numbers.map((number) => this.#options[number - 1]) : null;
+  }
+
+  /** A file may give several options one name. */
+  #number(names: Iterable<Name>, takesNamesakes: boolean): number[] {
+    if (typeof names === "string") {
+      throw new TypeError(`give options as a list, such as ${JSON.stringify([names])}`);
+    }
+    if (this.#numbers === undefined) {
+      this.#numbers = new Map();
+      for (const [number, name] of this.#options.entries()) {
+        this.#numbers.get(name)?.push(number) ?? this.#numbers.set(name, [number]);
+      }
+    }
+    return [...names].flatMap((name) => {
+      const numbers = this.#numbers?.get(name) ?? [];
+      if (numbers.length === 0 || (numbers.length > 1 && !takesNamesakes)) {
+        throw new InputError(`${numbers.length === 0 ? "no option is" : "several options are"} called \`${label(name)}\``);
+      }
+      return numbers;
+    });
+  }
+}
