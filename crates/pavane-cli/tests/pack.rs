@@ -84,7 +84,10 @@ fn burrtools_answers_speak_of_assemblies() {
 fn an_impossible_puzzle_is_emitted_whole() {
     for (board, options) in [("4x4 --block r1c1,r4c4", 20), ("3x3", 12)] {
         let problem = output(&format!("pack --pieces dominoes --copies any --board {board} --emit"), "");
-        assert_eq!((problem.lines().count(), &output("count", &problem)[..]), (1 + options, "0\n"));
+        assert_eq!(
+            (problem.lines().filter(|line| !line.starts_with('|')).count(), &output("count", &problem)[..]),
+            (1 + options, "0\n")
+        );
     }
 }
 

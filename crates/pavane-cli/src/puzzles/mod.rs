@@ -9,7 +9,6 @@ mod sudoku;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
-use pavane::format::Target;
 use pavane::{Limits, Problem, Settings, Stop};
 use pavane_puzzles::{Failure, Sheet};
 
@@ -83,7 +82,7 @@ fn blame<T>(result: Result<T, Failure>, file: Option<&Path>) -> anyhow::Result<R
 
 /// Prints a puzzle's problem for `--emit`.
 fn emit(problem: &Problem, mut out: Output) -> anyhow::Result<Exit> {
-    pavane::format::write(problem, Target::Dlx, &mut out)?;
+    pavane::format::write_named_dlx(problem, &mut out)?;
     out.finish()?;
     Ok(Exit::Done)
 }

@@ -55,7 +55,12 @@ impl Args {
         let model = if self.dominate { queens::domination_within } else { queens::problem_within };
         let problem = || blame(model(side, &run.limits), None);
         if self.emit {
-            return emit(&problem()??, out);
+            let mut problem = problem()??;
+            for option in problem.options() {
+                let square = format!("r{}c{}", option.index() / side + 1, option.index() % side + 1);
+                problem.name_option(option, &square);
+            }
+            return emit(&problem, out);
         }
         if self.count {
             prepare_empty_count(&out, self.json, None);

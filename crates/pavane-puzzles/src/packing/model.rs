@@ -196,7 +196,8 @@ impl Model {
         Ok(())
     }
 
-    /// The problem with cells named as in `r2c3`, and pieces by their names.
+    /// The problem with cells named as in `r2c3`, and pieces by their names. Option `F@r2c3.4` is the fourth
+    /// way to lay F with that as its first cell.
     pub(super) fn named(
         self,
         puzzle: &Puzzle,
@@ -222,6 +223,20 @@ impl Model {
             } else {
                 name_by_number(&mut problem, item, &name);
             }
+        }
+        let cell = |site: usize| puzzle.address_name(addresses[site]);
+        let mut ways = foldhash::HashMap::default();
+        let mut options = problem.options();
+        for (placement, option) in placements.all.iter().zip(&mut options) {
+            meter.spend(10 * SITE_WORK)?;
+            let piece = puzzle.piece_name(placements.kinds[placement.kind].members[0].0);
+            let first = placements.sites(placement).min().expect("a piece has a cell");
+            let way: &mut usize = ways.entry((placement.kind, first)).or_default();
+            *way += 1;
+            problem.name_option(option, &format!("{piece}@{}.{way}", cell(first)));
+        }
+        for (&site, option) in self.holes.iter().zip(options) {
+            problem.name_option(option, &format!("hole@{}", cell(site)));
         }
         Ok(problem)
     }

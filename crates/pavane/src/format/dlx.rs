@@ -5,16 +5,25 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 
 use super::words::{AtLine, Draft, SHORT_NAME, colour_names, content_lines, safe_names};
-use crate::input::{ReadError, is_control};
+use crate::input::{self, ReadError, is_control, shown};
 use crate::{Colour, Cost, ItemId, ItemKind, Problem, ProblemError};
+
+/// Opens a comment that names the next option. Knuth's programs skip it.
+const NAME_MARK: &str = "|@option ";
 
 pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
     let mut draft = Draft::default();
-    let mut lines = content_lines(text, '|').skip_while(|line| line.1.starts_with("//"));
-    let Some((items_line, header)) = lines.next() else { return Ok(draft.problem) };
+    let first = content_lines(text, '|').find(|line| !line.1.starts_with("//"));
+    let Some((items_line, header)) = first else { return Ok(draft.problem) };
     declare_items(&mut draft, header).at_line(items_line)?;
     let mut entries = Vec::new();
-    for (number, line) in lines {
+    let mut option_name = None;
+    for (number, line) in input::lines(text).skip(items_line) {
+        let line = input::trimmed(line);
+        if line.is_empty() || line.starts_with('|') {
+            option_name = line.strip_prefix(NAME_MARK).or(option_name);
+            continue;
+        }
         entries.clear();
         let mut cost: Option<Cost> = None;
         for word in line.split_whitespace() {
@@ -36,7 +45,10 @@ pub(super) fn parse(text: &str) -> Result<Problem, ReadError> {
                 entries.push((item, Some(draft.colour(colour))));
             }
         }
-        draft.problem.add_option_or_free(entries.iter().copied(), cost).at_line(number)?;
+        let option = draft.problem.add_option_or_free(entries.iter().copied(), cost).at_line(number)?;
+        if let Some(name) = option_name.take() {
+            draft.problem.name_option(option, name.trim_start());
+        }
     }
     check_not_comment(&draft.problem).at_line(items_line)?;
     Ok(draft.problem)
@@ -136,7 +148,7 @@ pub(super) fn has_long_names(problem: &Problem) -> bool {
             && colour_names(problem, is_banned).values().any(|name| name.len() > 1))
 }
 
-pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(problem: &Problem, names_options: bool, out: &mut dyn Write) -> io::Result<()> {
     let names = item_names(problem);
     let [.., unused, nothing] = &names[..] else { unreachable!("two names were appended") };
     let colours = problem.has_colour_names().then(|| colour_names(problem, is_banned));
@@ -167,6 +179,9 @@ pub(super) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
 
     let mut line = String::new();
     for option in problem.options() {
+        if names_options {
+            writeln!(out, "{NAME_MARK}{}", shown(&problem.option_name(option)))?;
+        }
         line.clear();
         for (item, colour) in problem.entries(option) {
             line.extend([" ", &names[item.index()]]);

@@ -156,13 +156,18 @@ pub fn parse(text: &str, format: Option<Format>) -> Result<Parsed, ReadError> {
 /// anything is written.
 pub fn write(problem: &Problem, target: Target, out: &mut dyn Write) -> io::Result<()> {
     match target {
-        Target::Dlx => dlx::write(problem, out),
+        Target::Dlx => dlx::write(problem, false, out),
         Target::Matrix => matrix::write(problem, out),
         Target::Json => json::write(problem, out),
         Target::Cnf => cnf::write(problem, out),
         Target::Lp => lp::write(problem, out),
         Target::Opb => problem.search().write_model(&Goal::default().into(), out),
     }
+}
+
+/// Writes a problem as dlx, with each option's name in a comment that Pavane reads and Knuth's programs skip.
+pub fn write_named_dlx(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
+    dlx::write(problem, problem.has_option_names(), out)
 }
 
 /// Whether the problem, written as dlx, has a name that is too long for Knuth's programs: over 8 bytes for an

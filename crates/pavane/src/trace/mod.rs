@@ -10,8 +10,11 @@
 //! # Ok::<(), pavane::input::ReadError>(())
 //! ```
 
+mod album;
 mod recorder;
+mod stage;
 mod window;
+mod words;
 
 use serde::Serialize;
 
@@ -28,12 +31,14 @@ pub enum Mode {
     Cover,
 }
 
-/// The first steps of a search, and the corner of the matrix that a page has room for.
+/// The first steps of a search, each with the part of the matrix where it happens.
 #[derive(Debug, Serialize)]
 pub struct Trace {
     mode: Mode,
+    /// The numbers of items and options.
+    size: (usize, usize),
     #[serde(flatten)]
-    window: window::Window,
+    album: album::Album,
     steps: Vec<Moment>,
     notices: Vec<String>,
 }
@@ -58,18 +63,26 @@ enum Kind {
 struct Moment {
     kind: Kind,
     text: String,
-    /// The option that the step is about, and its name, since it may lie outside the window.
+    /// The place in the album of the state after the step.
+    snapshot: usize,
+    /// The same part on the other side of a move: options that are live in just one of the two clash.
     #[serde(skip_serializing_if = "Option::is_none")]
-    option: Option<(u32, String)>,
+    across: Option<usize>,
+    /// The option that the step is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    option: Option<u32>,
+    /// The item for which the option was tried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch: Option<u32>,
     /// The item to branch on, or the items behind a bound.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     items: Vec<u32>,
     /// The bound at a cut, or the cost of a cover.
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<String>,
-    /// Places in the window's state, with their new values.
+    /// Options that had been set aside, and come back with this step.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    changes: Vec<(usize, i64)>,
+    back: Vec<u32>,
 }
 
 impl Trace {
@@ -93,22 +106,39 @@ impl Trace {
         &self.notices
     }
 
+    /// The data that the page's view is mounted on. Its shape may change with each version.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a trace is plain data")
+    }
+
     /// A page that needs no other file and no network.
     pub fn to_html(&self, title: &str) -> String {
+        let title = serde_json::to_string(title).expect("a string is plain data");
         // Without a `<`, no name can end the script element. The page shows names only as text nodes.
-        let data = serde_json::json!({ "title": title, "trace": self }).to_string().replace('<', "\\u003c");
+        let data = format!(r#"{{"title":{title},"trace":{}}}"#, self.to_json()).replace('<', "\\u003c");
+        let script: String =
+            MODULES.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect();
         format!(
             include_str!("page/page.html"),
             data = data,
-            style = include_str!("page/style.css"),
-            script = concat!(
-                include_str!("page/history.js"),
-                include_str!("page/drawing.js"),
-                include_str!("page/matrix.js"),
-                include_str!("page/links.js"),
-                include_str!("page/tree.js"),
-                include_str!("page/player.js"),
-            ),
+            style = concat!(include_str!("page/theme.css"), include_str!("page/view.css")),
+            script = script,
         )
     }
 }
+
+/// The playground imports these modules. Here they are joined into one, so each import stays on one line, no two
+/// share a top-level name, and each comes after those that it imports.
+const MODULES: &str = concat!(
+    include_str!("page/elements.js"),
+    include_str!("page/labels.js"),
+    include_str!("page/history.js"),
+    include_str!("page/scene.js"),
+    include_str!("page/table.js"),
+    include_str!("page/matrix.js"),
+    include_str!("page/links.js"),
+    include_str!("page/tree.js"),
+    include_str!("page/player.js"),
+    include_str!("page/view.js"),
+    include_str!("page/page.js"),
+);

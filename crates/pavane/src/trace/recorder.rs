@@ -1,254 +1,254 @@
-//! Drives the links engine, and puts each of its moves into words.
+//! Drives the links engine, and notes each of its moves.
 
-use super::window::Window;
+use super::album::Album;
+use super::stage::Stage;
+use super::window::{Window, column, is_small};
+use super::words::{counted, in_its_way};
 use super::{Kind, Mode, Moment, Trace};
-use crate::core::restrict::Whole;
+use crate::Problem;
 use crate::optimize::Goal;
-use crate::optimize::textbook::Bounded;
 use crate::search::moves::{Choice, Moves};
-use crate::{ItemId, Problem, Subproblem};
 
 /// The search recurses, so it ends at this depth.
 const MOST_DEPTH: usize = 500;
-/// A step may pass over the whole problem. All steps together visit at most about this many ones.
+/// All steps together visit at most about this many ones: a few seconds.
 const MOST_WORK: u64 = 500_000_000;
-/// A sentence lists at most this many names.
-const MOST_NAMES: usize = 8;
+/// So many steps are recorded whatever they cost.
+const FEWEST_STEPS: usize = 20;
+/// A window holds at most so many options that were set aside, and so many of the item's live ones.
+const SHOWN_ASIDE: usize = 2;
+const SHOWN_RIVALS: usize = 5;
 
 /// `None` ends the recording.
 type Going = Option<()>;
 
+#[derive(Clone, Copy)]
+struct Attempt {
+    option: u32,
+    /// The item that is branched on, unless the option is only added to a solution.
+    branch: Option<u32>,
+    /// The part of the matrix that its steps show.
+    part: usize,
+}
+
 struct Recorder<'a> {
-    problem: &'a Problem,
+    stage: Stage<'a>,
     mode: Mode,
-    engine: Bounded<fn() -> u128>,
-    /// The problem's item for each of the engine's.
-    items: Vec<ItemId>,
-    window: Window,
+    album: Album,
     steps: Vec<Moment>,
     limit: usize,
-    chosen: Vec<u32>,
-    solutions: u64,
+    work: u64,
+    solutions: usize,
     /// The cheapest cover so far, with its cost.
     best: Option<(u128, Vec<u32>)>,
+    /// Options that were set aside, and have come back since the last step.
+    back: Vec<u32>,
 }
 
 pub(super) fn record(problem: &Problem, mode: Mode, limit: usize) -> Trace {
     let relaxed = (mode == Mode::Cover).then(|| Goal::cover().apply(problem));
-    let problem = relaxed.as_ref().unwrap_or(problem);
-    let instance = problem.part(&Subproblem::default());
-    let limit = limit.min((MOST_WORK / (instance.size() + 1)).max(20) as usize);
-    let cost = |option| problem.cost_units(option);
-    let engine = Bounded::new(instance.with_costs(cost), (|| u128::MAX) as _, false);
-    let items: Vec<_> = problem.items().filter(|&item| problem.kind(item).bounds().1 > 0).collect();
-    let window = Window::new(problem, &engine.links, &items);
-    let mut notices = Vec::from_iter(window.notice(&engine.links));
-    let steps = Vec::new();
-    let chosen = Vec::new();
-    let mut recorder =
-        Recorder { problem, mode, engine, items, window, steps, limit, chosen, solutions: 0, best: None };
-    if recorder.run().is_none() {
-        let steps = recorder.steps.len();
+    let stage = Stage::new(relaxed.as_ref().unwrap_or(problem));
+    let size = (stage.engine.instance().item_count(), stage.engine.instance().option_count());
+    let mut notices = Vec::new();
+    if !is_small(stage.links()) {
         notices.push(format!(
-            "The search is too long to show: the page stops after {steps} steps, before its end."
+            "The matrix of {} and {} is too large to draw whole: each step shows the part that it touches.",
+            counted(size.0, "item"),
+            counted(size.1, "option")
         ));
     }
-    Trace { mode, window: recorder.window, steps: recorder.steps, notices }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
-    let more = names.len().saturating_sub(MOST_NAMES);
-    let mut names: Vec<_> = names.take(MOST_NAMES).collect();
-    names.extend((more > 0).then(|| format!("{more} more")));
-    match names.pop() {
-        None => "no options".into(),
-        Some(only) if names.is_empty() => only,
-        Some(last) => format!("{} and {last}", names.join(", ")),
+    let mut recorder = Recorder {
+        stage,
+        mode,
+        album: Album::default(),
+        steps: Vec::new(),
+        limit,
+        work: 0,
+        solutions: 0,
+        best: None,
+        back: Vec::new(),
+    };
+    if recorder.run().is_none() {
+        let steps = counted(recorder.steps.len(), "step");
+        notices
+            .push(format!("The search is too long to show: the page stops after {steps}, before its end."));
     }
+    Trace { mode, size, album: recorder.album, steps: recorder.steps, notices }
 }
 
 impl Recorder<'_> {
-    fn item(&self, item: u32) -> String {
-        self.problem.item_name(self.items[item as usize]).into()
-    }
-
-    fn option(&self, option: u32) -> String {
-        self.problem.option_name(self.engine.instance().origin.id(option)).into()
-    }
-
-    fn options(&self, options: &[u32]) -> String {
-        listed(options.iter().map(|&option| self.option(option)))
-    }
-
-    fn cost(&self, units: u128) -> String {
-        self.problem.cost_from_units(units).to_string()
-    }
-
-    fn note(&mut self, kind: Kind, text: String) -> Option<&mut Moment> {
-        if self.steps.len() >= self.limit {
+    fn note(&mut self, kind: Kind, snapshot: usize, text: String) -> Option<&mut Moment> {
+        self.work += self.stage.engine.take_work();
+        if self.steps.len() >= self.limit || (self.work > MOST_WORK && self.steps.len() >= FEWEST_STEPS) {
             return None;
         }
-        let changes = self.window.changes(&self.engine.links);
-        self.steps.push(Moment { kind, text, changes, ..Moment::default() });
+        let back = std::mem::take(&mut self.back);
+        self.steps.push(Moment { kind, text, snapshot, back, ..Moment::default() });
         self.steps.last_mut()
     }
 
-    fn note_option(&mut self, kind: Kind, option: u32, text: String) -> Going {
-        self.note(kind, text)?.option = Some((option, self.option(option)));
+    /// A step that takes an option out or puts it back: `snapshots` are its own, and that across the move.
+    fn note_move(&mut self, kind: Kind, attempt: Attempt, snapshots: [usize; 2], text: String) -> Going {
+        let step = self.note(kind, snapshots[0], text)?;
+        step.option = Some(attempt.option);
+        step.branch = attempt.branch;
+        step.across = Some(snapshots[1]);
         Some(())
     }
 
+    fn part_around(&mut self, items: &[u32], options: &[u32]) -> usize {
+        let window = Window::around(self.stage.links(), items, options);
+        let instance = self.stage.engine.instance();
+        self.work += window.options.iter().map(|&option| instance.items_of(option).len() as u64).sum::<u64>();
+        self.album.part(&self.stage, window)
+    }
+
+    fn snapshot_around(&mut self, items: &[u32], options: &[u32]) -> usize {
+        let part = self.part_around(items, options);
+        self.album.snapshot(&self.stage, part)
+    }
+
     fn run(&mut self) -> Going {
-        let instance = self.engine.instance();
-        let items = counted(instance.item_count() as u64, "item");
-        let options = counted(instance.option_count() as u64, "option");
-        let aim = match self.mode {
-            Mode::Exact => "every set of options that covers each item just as often as it should",
-            Mode::Cover => "the cheapest set of options that covers every item, overlaps allowed",
+        let first = match self.stage.engine.choose() {
+            Choice::Item(item) => Some(item),
+            _ => self.stage.engine.instance().item_numbers().next(),
         };
-        self.note(
-            Kind::Start,
-            format!("The columns are {items} and the rows are {options}. We look for {aim}."),
-        )?;
+        let untouched = self.snapshot_around(first.as_slice(), &[]);
+        self.note(Kind::Start, untouched, self.stage.say_start(self.mode))?;
         self.visit()?;
         let verdict = match (self.mode, &self.best) {
             (Mode::Exact, _) if self.solutions == 0 => "There is no solution.".into(),
             (Mode::Exact, _) => format!("The search found {}.", counted(self.solutions, "solution")),
             (Mode::Cover, None) => "There is no cover.".into(),
             (Mode::Cover, Some((cost, cover))) => {
-                format!("The cheapest cover is {}, at cost {}.", self.options(cover), self.cost(*cost))
+                let names = self.stage.option_names(cover);
+                format!("The cheapest cover is {names}, at cost {}.", self.stage.cost(*cost))
             }
         };
-        self.note(Kind::End, format!("Every branch is closed and every link is back. {verdict}")).map(drop)
+        let text = format!("Every branch is closed and every link is back. {verdict}");
+        self.note(Kind::End, untouched, text).map(drop)
     }
 
     fn visit(&mut self) -> Going {
-        let Choice::Item(item) = self.engine.choose() else { return self.arrive(0) };
-        let name = self.item(item);
-        let mut tried = Vec::new();
+        let Choice::Item(item) = self.stage.engine.choose() else { return self.arrive(0) };
+        let kept = self.stage.aside.len();
         loop {
-            let size = self.engine.links.heads[item as usize].size.into();
-            let Some((option, branches)) = self.engine.links.candidate(item) else {
-                let left = if size == 0 { "no option" } else { "too few options" };
-                self.note(Kind::Dead, format!("Item {name} has {left} left: a dead end."))?.items =
-                    vec![item];
+            let Some((option, branches)) = self.stage.engine.links.candidate(item) else {
+                self.dead_end(item)?;
                 break;
             };
             if self.is_cut()? {
                 break;
             }
-            if tried.is_empty() {
-                let text = format!(
-                    "Item {name} has {} left, and no item leaves less choice. Branch on it.",
-                    counted(size, "option")
-                );
-                self.note(Kind::Choose, text)?.items = vec![item];
+            let rivals = column(self.stage.links(), item).take(SHOWN_RIVALS);
+            let tried = self.stage.aside[kept..].iter().rev().take(SHOWN_ASIDE).copied();
+            let part = self.part_around(&[item], &rivals.chain(tried).collect::<Vec<_>>());
+            if self.stage.aside.len() == kept {
+                let snapshot = self.album.snapshot(&self.stage, part);
+                self.note(Kind::Choose, snapshot, self.stage.say_choice(item))?.items = vec![item];
             }
-            self.attempt(option, Self::visit)?;
+            self.attempt(Attempt { option, branch: Some(item), part }, Self::visit)?;
             if branches == 1 {
                 break;
             }
-            self.engine.exclude(option);
-            tried.push(option);
-            let text = format!(
-                "Set {} aside while the other options of item {name} have their turn.",
-                self.option(option)
-            );
-            self.note_option(Kind::Aside, option, text)?;
+            self.set_aside(option, item, part)?;
         }
-        for option in tried.into_iter().rev() {
-            self.engine.undo_exclude(option);
-        }
+        self.back = self.stage.bring_back(kept);
+        Some(())
+    }
+
+    fn set_aside(&mut self, option: u32, item: u32, part: usize) -> Going {
+        self.stage.set_aside(option);
+        let text = format!(
+            "Set {} aside while the other options of item {} have their turn.",
+            self.stage.option_name(option),
+            self.stage.item_name(item)
+        );
+        let snapshot = self.album.snapshot(&self.stage, part);
+        let step = self.note(Kind::Aside, snapshot, text)?;
+        step.option = Some(option);
+        step.items = vec![item];
+        Some(())
+    }
+
+    /// Shows the options that the item has lost, beside the last choice.
+    fn dead_end(&mut self, item: u32) -> Going {
+        let lost = self.stage.holders[item as usize].iter().take(2 * SHOWN_RIVALS);
+        let options: Vec<u32> = self.stage.chosen.last().into_iter().chain(lost).copied().collect();
+        let snapshot = self.snapshot_around(&[item], &options);
+        self.note(Kind::Dead, snapshot, self.stage.say_dead_end(item))?.items = vec![item];
         Some(())
     }
 
     /// Whether the bound closes the present node.
     fn is_cut(&mut self) -> Option<bool> {
         let Some((best, _)) = self.best else { return Some(false) };
-        let bound = self.engine.bound();
-        let paid = self.engine.paid;
+        let bound = self.stage.engine.bound();
+        self.work += self.stage.left.0 as u64;
         if bound < best {
             return Some(false);
         }
-        let apart = self.engine.apart.clone();
-        let cost = self.cost(bound);
-        let names = listed(apart.iter().map(|&item| self.item(item)));
-        let reason = match apart.len() {
-            1 => format!("item {names} adds"),
-            _ => format!("items {names} share no option, so they add"),
-        };
-        let (paid, more, best) = (self.cost(paid), self.cost(bound - paid), self.cost(best));
-        let text = format!(
-            "Cut: {paid} is spent, and {reason} at least {more}. The bound {cost} cannot beat {best}."
-        );
-        let step = self.note(Kind::Cut, text)?;
+        let apart: Vec<u32> = self.stage.engine.apart.iter().take(2 * SHOWN_RIVALS).copied().collect();
+        let snapshot = self.snapshot_around(&apart, &[]);
+        let cost = self.stage.cost(bound);
+        let step = self.note(Kind::Cut, snapshot, self.stage.say_cut(bound, best))?;
         step.items = apart;
         step.cost = Some(cost);
         Some(true)
     }
 
-    /// Chooses `option`, searches `below` it, and puts it back.
-    fn attempt(&mut self, option: u32, below: impl FnOnce(&mut Self) -> Going) -> Going {
-        if self.chosen.len() >= MOST_DEPTH {
+    /// Chooses the option, searches `below` it, and puts it back.
+    fn attempt(&mut self, attempt: Attempt, below: impl FnOnce(&mut Self) -> Going) -> Going {
+        let Attempt { option, part, .. } = attempt;
+        if self.stage.chosen.len() >= MOST_DEPTH {
             return None;
         }
-        let name = self.option(option);
-        let links = &self.engine.links;
-        let covered = listed(links.row(option).map(|node| self.item(links.nodes[node].item)));
-        let others = 0..links.instance().option_count() as u32;
-        let mut clashes: Vec<u32> = others.filter(|&other| other != option && links.is_live(other)).collect();
-        self.engine.include(option);
-        clashes.retain(|&other| !self.engine.links.is_live(other));
-        self.engine.undo_include(option);
-        let (clash, gone) = match clashes.len() {
-            0 => (String::new(), String::new()),
-            count => (
-                format!(", and clashes with {}", self.options(&clashes)),
-                format!(" and the {} in its way", counted(count as u64, "option")),
-            ),
-        };
-        self.note_option(Kind::Try, option, format!("Try option {name}. It covers {covered}{clash}."))?;
-        self.engine.include(option);
-        self.chosen.push(option);
-        let text =
-            format!("Unlink {name}{gone}. Neighbours now point past each node, which keeps its own links.");
-        self.note_option(Kind::Unlink, option, text)?;
+        let left = self.stage.left;
+        let before = self.album.snapshot(&self.stage, part);
+        let clashes = self.stage.include(option);
+        let after = self.album.snapshot(&self.stage, part);
+        self.note_move(Kind::Try, attempt, [before, after], self.stage.say_try(option, &clashes))?;
+        let moved = self.stage.option_name(option) + &in_its_way(clashes.len());
+        drop(clashes);
+        let text = format!("Unlink {moved}. Neighbours now point past each node, which keeps its own links.");
+        self.note_move(Kind::Unlink, attempt, [after, before], text)?;
         below(self)?;
-        self.chosen.pop();
-        self.engine.undo_include(option);
+        self.stage.undo_include(left);
+        let back = self.stage.say_return(&self.back);
         let text =
-            format!("Back up, and relink {name}{gone} in reverse order. Each node still knows its place.");
-        self.note_option(Kind::Relink, option, text)
+            format!("Back up, and relink {moved} in reverse order. Each node still knows its place.{back}");
+        self.note_move(Kind::Relink, attempt, [before, after], text)
     }
 
     /// No item needs more. Options from `first` on may still fit, and give further solutions.
     fn arrive(&mut self, first: u32) -> Going {
-        let names = self.options(&self.chosen);
+        let names = self.stage.option_names(&self.stage.chosen);
+        let latest: Vec<u32> = self.stage.chosen.iter().rev().copied().collect();
+        let snapshot = self.snapshot_around(&[], &latest);
         if self.mode == Mode::Cover {
-            let paid = self.engine.paid;
-            let cost = self.cost(self.engine.paid);
+            let paid = self.stage.engine.paid;
+            let cost = self.stage.cost(paid);
             let is_better = self.best.as_ref().is_none_or(|(best, _)| paid < *best);
             if is_better {
-                self.best = Some((paid, self.chosen.clone()));
+                self.best = Some((paid, self.stage.chosen.clone()));
             }
             let (kind, verdict) =
                 if is_better { (Kind::Solution, "the best so far") } else { (Kind::Cut, "no better") };
             let text = format!("Every item is covered by {names}, at cost {cost}: {verdict}.");
-            self.note(kind, text)?.cost = Some(cost);
+            self.note(kind, snapshot, text)?.cost = Some(cost);
             return Some(());
         }
         self.solutions += 1;
-        self.note(
-            Kind::Solution,
-            format!("No item needs more. This is solution {}: {names}.", self.solutions),
-        )?;
-        for option in first..self.engine.instance().option_count() as u32 {
-            if self.engine.links.is_live(option) {
-                self.attempt(option, |recorder| recorder.arrive(option + 1))?;
+        let text = format!("No item needs more. This is solution {}: {names}.", self.solutions);
+        self.note(Kind::Solution, snapshot, text)?;
+        if self.stage.left.1 == 0 {
+            return Some(());
+        }
+        self.work += self.stage.engine.instance().size();
+        for option in first..self.stage.engine.instance().option_count() as u32 {
+            if self.stage.links().is_live(option) {
+                let part = self.part_around(&[], &[option]);
+                self.attempt(Attempt { option, branch: None, part }, |recorder| recorder.arrive(option + 1))?;
             }
         }
         Some(())

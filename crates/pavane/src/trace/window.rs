@@ -1,107 +1,92 @@
-//! The corner of the matrix that is drawn, and the state of its links.
+//! Picks the part of the matrix that a step shows: all of a small one, and of a large one what the step touches.
 
-use serde::Serialize;
+use foldhash::HashMap;
 
 use crate::search::links::Links;
 use crate::search::moves::Moves;
-use crate::{ItemId, Problem};
 
-const MOST_ITEMS: usize = 64;
-const MOST_OPTIONS: usize = 100;
-/// Stands for a node or an item outside the window.
-const OUTSIDE: i64 = -1;
+/// A matrix with no more items and no more options than this is shown whole, so that it stands still.
+pub(super) const WHOLE_SIDE: usize = 32;
+/// The columns and rows that fit a panel.
+const MOST_ITEMS: usize = 16;
+const MOST_OPTIONS: usize = 14;
+/// Rows that are kept for bystanders, so that something is left once the clashes are gone.
+const BYSTANDERS: usize = 4;
+/// Of a long row or column, only so many ones are looked at.
+const MOST_SEEN: usize = 64;
 
-#[derive(Debug, Serialize)]
+/// Some of the engine's items and options, in its order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Window {
-    items: Vec<ShownItem>,
-    options: Vec<ShownOption>,
-    /// The engine's number for each node that is drawn: the tops of the columns, then the ones.
-    #[serde(skip)]
-    nodes: Vec<u32>,
-    #[serde(skip)]
-    state: Vec<i64>,
+    pub items: Vec<u32>,
+    pub options: Vec<u32>,
 }
 
-#[derive(Debug, Serialize)]
-struct ShownItem {
-    name: String,
-    min: u32,
-    max: u32,
+pub(super) fn is_small(links: &Links) -> bool {
+    links.instance().item_count().max(links.instance().option_count()) <= WHOLE_SIDE
 }
 
-#[derive(Debug, Serialize)]
-struct ShownOption {
-    name: String,
-    cost: Option<String>,
-    /// Each item, and the colour that the option gives it.
-    ones: Vec<(u32, Option<String>)>,
+/// The options that are linked into an item's column, from the top.
+pub(super) fn column(links: &Links, item: u32) -> impl Iterator<Item = u32> {
+    let below = move |&node: &u32| Some(links.nodes[node as usize].down).filter(|&next| next != item);
+    std::iter::successors(Some(item), below).skip(1).map(|node| links.nodes[node as usize].option)
+}
+
+/// Adds what is new in `more`, until there are `most`.
+fn fill(list: &mut Vec<u32>, most: usize, more: impl IntoIterator<Item = u32>) {
+    for number in more {
+        if list.len() >= most {
+            break;
+        }
+        if !list.contains(&number) {
+            list.push(number);
+        }
+    }
 }
 
 impl Window {
-    /// `items` gives the problem's item for each of the engine's.
-    pub fn new(problem: &Problem, links: &Links, items: &[ItemId]) -> Self {
-        let shown = &items[..items.len().min(MOST_ITEMS)];
-        let column = |&item: &ItemId| {
-            let (min, max) = problem.kind(item).bounds();
-            ShownItem { name: problem.item_name(item).into(), min, max }
-        };
-        let mut nodes: Vec<u32> = (0..shown.len() as u32).collect();
-        let mut options = Vec::new();
-        for row in links.instance().option_numbers().take(MOST_OPTIONS) {
-            let option = links.instance().origin.id(row);
-            let mut ones = Vec::new();
-            for node in links.row(row) {
-                let column = links.nodes[node].item;
-                let Some(&item) = shown.get(column as usize) else { continue };
-                let colour = problem.entries(option).find(|entry| entry.0 == item).and_then(|entry| entry.1);
-                ones.push((column, colour.map(|colour| problem.colour_name(colour).into())));
-                nodes.push(node as u32);
-            }
-            let cost = problem.has_costs().then(|| problem.cost(option).to_string());
-            options.push(ShownOption { name: problem.option_name(option).into(), cost, ones });
+    /// These items and options, the most important first, with as many of their neighbours as fit.
+    pub fn around(links: &Links, items: &[u32], options: &[u32]) -> Self {
+        let instance = links.instance();
+        if is_small(links) {
+            let items = instance.item_numbers().collect();
+            return Self { items, options: instance.option_numbers().collect() };
         }
-        Self { items: shown.iter().map(column).collect(), options, nodes, state: Vec::new() }
+        let mut window = Self::default();
+        fill(&mut window.items, MOST_ITEMS, items.iter().copied());
+        fill(&mut window.options, MOST_OPTIONS, options.iter().copied());
+        if let Some(&first) = options.first() {
+            fill(&mut window.items, MOST_ITEMS, instance.items_of(first).iter().copied());
+        }
+        let touched = window.items.len();
+        window.add_live_options(links, 0, MOST_OPTIONS - BYSTANDERS);
+        window.add_shared_items(links);
+        window.add_live_options(links, touched, MOST_OPTIONS);
+        window.add_live_options(links, 0, MOST_OPTIONS);
+        window.add_shared_items(links);
+        window.items.sort_unstable();
+        window.options.sort_unstable();
+        window
     }
 
-    pub fn notice(&self, links: &Links) -> Option<String> {
-        let items = links.instance().item_count();
-        let options = links.instance().option_count();
-        (items > self.items.len() || options > self.options.len()).then(|| {
-            format!(
-                "The matrix is too large to draw: the page shows {} of its {items} items and {} of its \
-                 {options} options. The search runs on all of it.",
-                self.items.len(),
-                self.options.len()
-            )
-        })
+    /// Takes an option from each column in turn, from the `first` on, so that every column has its share.
+    fn add_live_options(&mut self, links: &Links, first: usize, most: usize) {
+        let top = |&item: &u32| column(links, item).take(MOST_SEEN).collect();
+        let columns: Vec<Vec<u32>> = self.items[first..].iter().map(top).collect();
+        let turns = (0..MOST_SEEN).flat_map(|depth| columns.iter().filter_map(move |top| top.get(depth)));
+        fill(&mut self.options, most, turns.copied().filter(|&option| links.is_live(option)));
     }
 
-    /// What has changed since the last call. The state is each node's up and down link; then each item's
-    /// left and right link, size and count, with the root last; then whether each option is live.
-    pub fn changes(&mut self, links: &Links) -> Vec<(usize, i64)> {
-        let root = links.instance().item_count();
-        let shown = self.items.len();
-        let node = |node: u32| self.nodes.binary_search(&node).map_or(OUTSIDE, |place| place as i64);
-        let item = |item: u32| match item as usize {
-            item if item == root => shown as i64,
-            item if item < shown => item as i64,
-            _ => OUTSIDE,
-        };
-        let nodes = self.nodes.iter().map(|&place| links.nodes[place as usize]);
-        let heads = (0..shown).chain([root]).map(|place| links.heads[place]);
-        let state: Vec<i64> = (nodes.flat_map(|one| [node(one.up), node(one.down)]))
-            .chain(
-                heads
-                    .flat_map(|head| [item(head.left), item(head.right), head.size.into(), head.used.into()]),
-            )
-            .chain((0..self.options.len() as u32).map(|option| links.is_live(option).into()))
-            .collect();
-        let before = std::mem::replace(&mut self.state, state);
-        self.state
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(|(place, value)| before.get(*place) != Some(value))
-            .collect()
+    /// Takes the items that most of the rows hold.
+    fn add_shared_items(&mut self, links: &Links) {
+        let row = |&option: &u32| links.instance().items_of(option).iter().copied().take(MOST_SEEN);
+        let ones: Vec<u32> = self.options.iter().flat_map(row).collect();
+        let mut holders: HashMap<u32, usize> = HashMap::default();
+        for &item in &ones {
+            *holders.entry(item).or_default() += 1;
+        }
+        for count in (1..=self.options.len()).rev() {
+            fill(&mut self.items, MOST_ITEMS, ones.iter().copied().filter(|item| holders[item] == count));
+        }
     }
 }

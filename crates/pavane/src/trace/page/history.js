@@ -1,75 +1,72 @@
-// The recording: the state of the links at any step, and the tree that the steps grow.
-const { title, trace } = JSON.parse(document.getElementById("data").textContent);
-const { items, options, steps } = trace;
-const ROOT = items.length;
-const OUTSIDE = -1;
+// The recording: the state of the links in a snapshot, and the tree that the steps grow.
 
-// The tops of the columns, which lie in row -1, and then the ones.
-const nodes = [
-  ...items.map((_, column) => ({ row: -1, column })),
-  ...options.flatMap((option, row) => option.ones.map(([column]) => ({ row, column }))),
-];
+/** The row of the columns' tops, and the column of the ring's root. */
+export const HEAD = -1;
+const RADIX = 36;
 
-function stateAt(index) {
-  const values = [];
-  for (const step of steps.slice(0, index + 1)) {
-    for (const [place, value] of step.changes ?? []) values[place] = value;
-  }
-  const head = (item, field) => values[2 * nodes.length + 4 * item + field];
-  return {
-    up: (node) => values[2 * node],
-    down: (node) => values[2 * node + 1],
-    left: (item) => head(item, 0),
-    right: (item) => head(item, 1),
-    size: (item) => head(item, 2),
-    isLive: (option) => head(ROOT + 1, option) === 1,
+/** A row or a column, or undefined for one that is not drawn. */
+const placeOf = (digit) => (digit === "." ? undefined : parseInt(digit, RADIX) + HEAD);
+
+/** Rows and columns count within the snapshot's part of the matrix. */
+export function stateOf(trace, number) {
+  const snapshot = trace.snapshots[number];
+  const part = trace.parts[snapshot.part];
+  const places = [
+    ...part.items.map((_, column) => [HEAD, column]),
+    ...part.ones.flatMap((columns, row) => [...columns].map((digit) => [row, parseInt(digit, RADIX)])),
+  ];
+  const grid = new Map();
+  const key = (row, column) => row * RADIX + column;
+  const nodes = places.map(([row, column], at) => {
+    const [up, down, linked] = snapshot.links.slice(3 * at, 3 * at + 3);
+    const node = { row, column, up: placeOf(up), down: placeOf(down), isLinked: linked === "1", colour: undefined };
+    grid.set(key(row, column), node);
+    return node;
+  });
+  for (const [row, column, colour] of part.colours ?? []) grid.get(key(row, column)).colour = trace.colours[colour];
+  const colours = new Map(snapshot.colours);
+  const items = part.items.map((number, column) => {
+    const { min, max } = trace.items[number];
+    const used = snapshot.used[column];
     // An item matters while it needs options, or can still rule some out.
-    isOpen(item) {
-      const { min, max } = items[item];
-      return head(item, 3) < min || (head(item, 3) < max && (min === 0 || trace.mode === "exact"));
-    },
+    const isOpen = used < min || (max !== null && (used < max || (colours.has(column) && snapshot.sizes[column] > 0)));
+    const colour = trace.colours[colours.get(column)];
+    return { ...trace.items[number], number, column, used, size: snapshot.sizes[column], colour, isOpen };
+  });
+  const statuses = { l: "live", c: "taken", a: "aside", g: "gone" };
+  return {
+    part: snapshot.part,
+    left: snapshot.left,
+    items,
+    options: part.options.map((number, row) => ({
+      ...trace.options[number],
+      number,
+      row,
+      status: statuses[snapshot.rows[row]],
+    })),
+    nodes,
+    node: (row, column) => grid.get(key(row, column)),
+    ring: (column, sign) => placeOf(snapshot.ring[2 * (column - HEAD) + Number(sign > 0)]),
   };
 }
 
-// Gives each step its node. A node knows the step that made it and the step that closed it.
-const treeRoot = { label: "", born: 0, children: [] };
-{
-  let here = treeRoot;
-  const sprout = (label, born) => {
-    const child = { label, born, parent: here, children: [] };
-    here.children.push(child);
+/** The root of the tree, and each step's node. A node knows the step that made it and the step that closed it. */
+export function growTree(trace) {
+  const sprout = (parent, option, born) => {
+    const child = { option, born, parent, children: [], ending: Infinity };
+    parent?.children.push(child);
     return child;
   };
-  steps.forEach((step, index) => {
-    if (step.kind === "try") here = sprout(step.option[1], index);
+  const root = sprout(undefined, undefined, 0);
+  let here = root;
+  const nodes = trace.steps.map((step, index) => {
+    if (step.kind === "try") here = sprout(here, trace.options[step.option], index);
     if (step.kind === "relink") here = here.parent;
     if (["dead", "cut", "solution"].includes(step.kind)) {
-      // After some children, a cut stands for all the branches that are left.
-      (here.children.length ? sprout("…", index) : here).ending = index;
+      // After some children, an ending stands for all the branches that are left.
+      (here.children.length ? sprout(here, undefined, index) : here).ending = index;
     }
-    step.node = here;
+    return here;
   });
-}
-
-function pathTo(node) {
-  return node.parent ? [...pathTo(node.parent), node] : [node];
-}
-
-// All that the panels need to draw one step.
-function sceneAt(index) {
-  const step = steps[index];
-  const shift = { try: 1, unlink: -1, relink: -1 }[step.kind];
-  const [state, other] = [stateAt(index), stateAt(Math.min(index + (shift ?? 0), steps.length - 1))];
-  const option = shift && step.option[0];
-  const path = pathTo(step.node);
-  const taken = new Set(path.slice(1).map((node) => steps[node.born].option[0]));
-  const covered = new Set(options[option]?.ones.map(([column]) => column));
-  const clashes = (row) => shift && state.isLive(row) !== other.isLive(row);
-  return {
-    index, step, state, path, taken,
-    before: stateAt(Math.max(index - 1, 0)),
-    focus: new Set(step.items),
-    rowRole: (row) => (row === option ? "chosen" : clashes(row) ? "clash" : ""),
-    columnRole: (column) => (covered.has(column) ? "covered" : ""),
-  };
+  return { root, nodes };
 }

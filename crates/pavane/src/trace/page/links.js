@@ -1,78 +1,128 @@
 // The nodes and their links, as the engine holds them.
-const [PITCH_X, PITCH_Y, NODE, TOP] = [50, 42, 8, 13];
+import { html, svg } from "./elements.js";
+import { HEAD } from "./history.js";
+import { itemHeading, optionRow, showTable } from "./table.js";
 
-function drawLinks(scene) {
+/** The size of a cell, as in the style sheet, and half the sides of a one and of a column's top. */
+const PITCH = { x: 50, y: 42 };
+const NODE = 8;
+const TOP = 14;
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 0 });
+
+const xOf = (column) => (column - HEAD + 0.5) * PITCH.x;
+const yOf = (row) => (row - HEAD + 0.5) * PITCH.y + (row === HEAD ? 2 : 0);
+const reach = (row) => (row === HEAD ? TOP : NODE);
+
+/** Runs from `from` to `to` along a lane, and bows out to pass what lies between. With no `to` it is a stub. */
+function wire({ isVertical, lane, sign, from, to, bows, style }) {
+  const point = (along, aside) => (isVertical ? `${lane + sign * aside} ${along}` : `${along} ${lane - sign * aside}`);
+  const end = to ?? from + sign * 9;
+  const bow = isVertical ? 14 : 19;
+  const out = (along, aside) => point(from + sign * along, aside);
+  const back = (along, aside) => point(end - sign * along, aside);
+  const detour = `C${out(8, 3)} ${out(6, bow)} ${out(18, bow)}L${back(22, bow)}C${back(10, bow)} ${back(15, 3)} ${back(6, 3)}`;
+  return svg("path", { d: `M${point(from, 3)}${bows ? detour : ""}L${point(end, 3)}`, class: `link ${style}` });
+}
+
+/** Of `places`, the nearest one beyond `from` in the direction of `sign`. */
+const nearest = (places, from, sign) => (sign > 0 ? places : places.toReversed()).find((at) => sign * (at - from) > 0);
+
+/** The row that a link leads to. One that leaves the part in view is followed until it comes back. */
+function verticalTarget(state, node, sign) {
+  const target = sign > 0 ? node.down : node.up;
+  if (target !== undefined || !node.isLinked) return target;
+  const linked = state.nodes.filter((other) => other.column === node.column && other.isLinked);
+  return nearest(linked.map(({ row }) => row), node.row, sign);
+}
+
+function ringOf(state) {
+  return [HEAD, ...state.items.filter(({ used, min }) => used < min).map(({ column }) => column)];
+}
+
+const ringTarget = (state, column, sign) => state.ring(column, sign) ?? nearest(ringOf(state), column, sign);
+
+function drawNode(scene, node, wires, boxes) {
   const { state, before } = scene;
-  const left = Math.max(gutter - 14, 34) + PITCH_X / 2 + 14;
-  const first = (slanted ? heading : 24) + TOP + 8;
-  const [x, y] = [(column) => left + column * PITCH_X, (row) => first + (row + 1) * PITCH_Y];
-  const [width, height] = [x(items.length) + (slanted ? margin : 0) - 14, y(options.length) - 14];
-  const svg = picture("links", "The linked nodes", width, height);
-  byId("links").style.setProperty("--height", `${height * fit("links", width) + 4}px`);
-  for (const [id, size] of [["tip", 6], ["fresh-tip", 8]]) {
-    const marker = { id, viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: size, markerHeight: size, markerUnits: "userSpaceOnUse", orient: "auto" };
-    add(add(svg, "marker", marker), "path", { d: "M0 .5 6 3 0 5.5z" });
+  const { row, column, isLinked } = node;
+  const item = state.items[column];
+  const role = row === HEAD ? scene.columnRole(item) : scene.rowRole(state.options[row]);
+  const isActive = item.isOpen && isLinked;
+  for (const sign of isLinked || role ? [1, -1] : []) {
+    const target = verticalTarget(state, node, sign);
+    const isAhead = sign * (target - row) > 0;
+    const isFresh = isLinked && target !== verticalTarget(before, before.node(row, column), sign);
+    wires.append(
+      wire({
+        isVertical: true,
+        lane: xOf(column),
+        sign,
+        from: yOf(row) + sign * reach(row),
+        to: isAhead ? yOf(target) - sign * reach(target) : undefined,
+        bows: isAhead && state.nodes.some((other) => other.column === column && (other.row - row) * (other.row - target) < 0),
+        style: isFresh ? "fresh" : isActive ? "" : role ? "kept" : "kept gone",
+      }),
+    );
   }
-  const [wires, boxes] = [add(svg, "g"), add(svg, "g")];
+  const half = reach(row);
+  const square = { x: xOf(column) - half, y: yOf(row) - half, width: 2 * half, height: 2 * half };
+  const shape = row === HEAD ? (item.isOpen ? "box" : "unlinked") : isLinked ? "solid" : "unlinked";
+  const group = svg("g", { class: `node ${role || (isActive ? "" : "gone")}` });
+  group.append(svg("rect", { ...square, rx: role === "chosen" ? NODE : 3, class: shape }));
+  if (row === HEAD) group.append(svg("text", { x: xOf(column), y: yOf(row) }, COMPACT.format(item.size)));
+  boxes.append(group);
+}
 
-  // Runs from `from` to `to` along a lane, and bows out to pass what lies between. With no `to` it is a stub.
-  function wire(isVertical, lane, sign, from, to, bows, style) {
-    const point = (along, aside) => (isVertical ? `${lane + sign * aside} ${along}` : `${along} ${lane - sign * aside}`);
-    const end = to ?? from + sign * 11;
-    const bow = isVertical ? 14 : 19;
-    const [out, back] = [(along) => from + sign * along, (along) => end - sign * along];
-    const detour = `C${point(out(8), 3)} ${point(out(6), bow)} ${point(out(18), bow)}L${point(back(22), bow)}C${point(back(10), bow)} ${point(back(15), 3)} ${point(back(6), 3)}`;
-    add(wires, "path", { d: `M${point(from, 3)}${bows ? detour : ""}L${point(end, 3)}`, class: `link ${style}` });
-  }
-
-  const columnRows = items.map((_, column) => nodes.filter((node) => node.column === column).map(({ row }) => row));
-  const passesNode = (column, from, to) => columnRows[column].some((row) => (row - from) * (row - to) < 0);
-  const reach = (node) => (nodes[node].row < 0 ? TOP : NODE);
-  const isLinked = (node) => state.up(node) === OUTSIDE || state.down(state.up(node)) === node;
-  nodes.forEach(({ row, column }, node) => {
-    const role = row < 0 ? scene.columnRole(column) : scene.rowRole(row);
-    const isActive = state.isOpen(column) && isLinked(node);
-    for (const [sign, link] of [[1, "down"], [-1, "up"]]) {
-      const target = state[link](node);
-      const rows = target === OUTSIDE ? 0 : sign * (nodes[target].row - row);
-      const end = rows > 0 ? y(nodes[target].row) - sign * reach(target) : undefined;
-      const style = target !== before[link](node) ? "fresh" : isActive ? "" : role ? "kept" : "kept gone";
-      if (isLinked(node) || role) wire(true, x(column), sign, y(row) + sign * reach(node), end, rows > 1 && passesNode(column, row, nodes[target].row), style);
-    }
-    const group = add(boxes, "g", { class: `node ${role || (isActive ? "" : "gone")}` });
-    const square = { x: x(column) - reach(node), y: y(row) - reach(node), width: 2 * reach(node), height: 2 * reach(node) };
-    const shape = row < 0 ? (state.isOpen(column) ? "box" : "unlinked") : isLinked(node) ? "one" : "unlinked";
-    add(group, "rect", { ...square, rx: role === "chosen" ? NODE : 3, class: shape });
-    if (row >= 0) return;
-    add(group, "text", { x: x(column), y: y(row) }, state.size(column));
-    addItemName(group, column, x(column), y(row) - TOP - 21, slanted);
-  });
-
-  // The ring of items that still need options. The root stands at the left.
-  const place = (item) => (item === ROOT ? -1 : item);
-  add(boxes, "circle", { cx: x(-1), cy: y(-1), r: TOP, class: "box" });
-  add(boxes, "text", { x: x(-1), y: y(-1), class: "small" }, "root");
-  for (let item = ROOT; item !== OUTSIDE; item = state.right(item) === ROOT ? OUTSIDE : state.right(item)) {
-    for (const [sign, link] of [[1, "right"], [-1, "left"]]) {
-      const target = state[link](item);
-      const columns = target === OUTSIDE ? 0 : sign * (place(target) - place(item));
-      const end = columns > 0 ? x(place(target)) - sign * TOP : undefined;
-      wire(false, y(-1), sign, x(place(item)) + sign * TOP, end, columns > 1, target === before[link](item) ? "" : "fresh");
+/** The items that still need options. The root stands at the left. */
+function drawRing({ state, before }, wires, boxes) {
+  const centre = { x: xOf(HEAD), y: yOf(HEAD) };
+  boxes.append(svg("circle", { cx: centre.x, cy: centre.y, r: TOP + 2, class: "box" }), svg("text", centre, "root"));
+  for (const column of ringOf(state)) {
+    for (const sign of [1, -1]) {
+      const target = ringTarget(state, column, sign);
+      const columns = sign * (target - column);
+      const to = columns > 0 ? xOf(target) - sign * TOP : undefined;
+      const style = target === ringTarget(before, column, sign) ? "" : "fresh";
+      const from = xOf(column) + sign * TOP;
+      wires.append(wire({ isVertical: false, lane: centre.y, sign, from, to, bows: columns > 1, style }));
     }
   }
+}
 
-  // An option's own links never change.
-  options.forEach(({ name, ones }, row) => {
-    const role = scene.rowRole(row);
-    const fade = role || state.isLive(row) ? "" : "gone";
-    addName(add(boxes, "g", { class: `${role} ${fade}` }), { x: left - PITCH_X / 2 - 14, y: y(row), class: "end" }, name, NAME_LENGTH);
-    const columns = ones.map(([column]) => column).sort((a, b) => a - b);
-    columns.forEach((column, at) => {
-      for (const sign of [1, -1]) {
-        const next = columns[at + sign];
-        wire(false, y(row), sign, x(column) + sign * NODE, next === undefined ? next : x(next) - sign * NODE, false, fade);
-      }
-    });
-  });
-  reveal("links", svg.querySelector(".node.chosen"));
+/** An option's own links never change. */
+function drawRowLinks(scene, option, wires) {
+  const style = scene.rowRole(option) || option.status === "live" ? "" : "gone";
+  const columns = scene.state.items.map(({ column }) => column).filter((column) => scene.state.node(option.row, column));
+  for (const column of columns) {
+    for (const sign of [1, -1]) {
+      const next = nearest(columns, column, sign);
+      const to = next === undefined ? undefined : xOf(next) - sign * NODE;
+      const from = xOf(column) + sign * NODE;
+      wires.append(wire({ isVertical: false, lane: yOf(option.row), sign, from, to, bows: false, style }));
+    }
+  }
+}
+
+function arrowTip(id, size) {
+  const box = { viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: size, markerHeight: size };
+  return svg("marker", { id, ...box, markerUnits: "userSpaceOnUse", orient: "auto" }, svg("path", { d: "M0 .5 6 3 0 5.5z" }));
+}
+
+export function drawLinks(frame, scene) {
+  const { items, options, nodes } = scene.state;
+  const wires = svg("g");
+  const boxes = svg("g");
+  for (const node of nodes) drawNode(scene, node, wires, boxes);
+  drawRing(scene, wires, boxes);
+  for (const option of options) drawRowLinks(scene, option, wires);
+  const size = { width: (items.length + 1) * PITCH.x, height: (options.length + 1) * PITCH.y };
+  const picture = svg("svg", { ...size, role: "img", "aria-label": "The linked nodes" });
+  picture.append(arrowTip("tip", 6), arrowTip("fresh-tip", 8), wires, boxes);
+
+  // The picture lies over a table of empty cells, which holds the names.
+  const columns = [HEAD, ...items.map(({ column }) => column)];
+  const cells = () => columns.map(() => html("td"));
+  const tops = html("tr", {}, html("th", { scope: "row" }), ...cells());
+  tops.children[1].append(picture);
+  const headings = [html("td"), ...items.map((item) => itemHeading(scene, item))];
+  showTable(frame, scene, headings, [tops, ...options.map((option) => optionRow(scene, option, cells()))], columns);
 }
