@@ -1,7 +1,6 @@
 // One call into WebAssembly: its settings, the objects that it borrows, and its reply.
 
 import { LimitError } from "./errors.js";
-import type { Reply } from "./native/pavane.js";
 
 /** How far a search has come. */
 export interface Progress {
@@ -29,14 +28,16 @@ export interface Settings {
   progress?: (progress: Progress) => unknown;
 }
 
-/** The result that the command prints as JSON. Its options are numbered from 1. */
+/** The result that the command prints as JSON. Its options are numbered from 1, and its numbers are text. */
 export interface Report {
   status: string;
-  count?: bigint;
-  cost?: number | null;
-  bound?: number | null;
-  covered?: number | null;
-  options?: number[] | null;
+  count: string | null;
+  cost: string | null;
+  bound: string | null;
+  covered?: string | null;
+  options: number[] | null;
+  /** What stopped the search, in words. */
+  stop: string | null;
 }
 
 const NONE = new Uint32Array();
@@ -89,7 +90,8 @@ export class Call {
     this.#progress = progress;
   }
 
-  report(elapsed: number, nodes: number, solutions: number, fraction?: number, cost?: number, bound?: number) {
+  report(elapsed: number, nodes: number, solutions: number, fraction?: number, ...amounts: (string | undefined)[]) {
+    const [cost, bound] = amounts.map((amount) => (amount === undefined ? undefined : Number(amount)));
     return this.guard(() => this.#progress?.({ elapsed, nodes, solutions, fraction, cost, bound }));
   }
 
@@ -128,18 +130,15 @@ export function use<Native extends { free(): void }, T>(native: Native, job: (na
   }
 }
 
-/** The report of a search that may have been stopped. */
-export function read(reply: Reply): Report {
-  return use(reply, () => JSON.parse(reply.report));
+/** Throws if the search was stopped. */
+export function complete(report: Report): Report {
+  if (report.stop !== null) {
+    const partial = report.count === null ? undefined : BigInt(report.count);
+    throw new LimitError(report.stop, report.status as LimitError["status"], partial);
+  }
+  return report;
 }
 
-/** The report of a complete search. */
-export function readComplete(reply: Reply): Report {
-  return use(reply, ({ report, count, stop }) => {
-    const fields = { ...JSON.parse(report), count: count === undefined ? undefined : BigInt(count) };
-    if (stop !== undefined) {
-      throw new LimitError(stop, fields.status, fields.count);
-    }
-    return fields;
-  });
+export function counted(report: Report): bigint {
+  return BigInt(complete(report).count as string);
 }

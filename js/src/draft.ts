@@ -203,10 +203,7 @@ export class Draft<Name, Item> {
     const core = new Core(this.#bounds);
     try {
       if (isLabelled) {
-        const labels = (values: unknown[]) => values.map(label);
-        const { names, items } = this;
-        const colours = labels(this.#colourValues.values);
-        core.label(JSON.stringify({ options: labels(names), items: labels(items.values), colours }));
+        core.label(this.names.map(label), this.items.values.map(label), this.#colourValues.values.map(label));
       }
       core.add(this.#ends, this.#entries, this.#colours, this.#costs);
       return core;

@@ -1,4 +1,4 @@
-import { Call, checkText, checkWhole, readComplete, type Settings, use } from "./call.js";
+import { Call, checkText, checkWhole, counted, refuseOthers, type Settings, use } from "./call.js";
 import { InputError } from "./errors.js";
 import { Puzzle as Native } from "./native/pavane.js";
 import { Problem } from "./problem.js";
@@ -28,8 +28,6 @@ export interface PuzzleRules {
 }
 
 export interface PuzzleChanges extends PuzzleRules {
-  /** Which of the text's puzzles, from 0. */
-  number?: number;
   pieces?: Pieces;
   board?: Board;
 }
@@ -43,7 +41,6 @@ export interface PackSettings extends Settings {
 export interface Packing {
   /** Each piece that is used, with the board's cells under it. */
   pieces: { name: string; cells: Cell[] }[];
-  svg(): string;
   /** The board drawn in letters. */
   toString(): string;
 }
@@ -52,7 +49,6 @@ export interface Packing {
 class Source {
   constructor(
     readonly text: string,
-    readonly number: number,
     readonly pieces: Pieces | undefined,
   ) {}
 }
@@ -60,29 +56,37 @@ class Source {
 /** Pieces to lay on a board. It never changes, and needs no freeing. */
 export class Puzzle {
   readonly #open: () => Native;
-  readonly #legend: { names: string[]; cells: Cell[] };
+  readonly #names: string[];
+  readonly #sites: [cell: Cell, isBlocked: boolean][];
 
-  constructor(pieces: Pieces, board: Board, { copies, ...rules }: PuzzleRules = {}) {
+  constructor(pieces: Pieces, board: Board, { grid, copies, turn, flip, holes, block, ...others }: PuzzleRules = {}) {
+    refuseOthers(others);
+    checkWhole("holes", holes);
     const source = pieces instanceof Source ? pieces : undefined;
     if (source === undefined && (pieces === undefined || board === undefined)) {
       throw new TypeError("give both pieces and a board; for a file's text, use Puzzle.parse");
     }
     const drawn = source ? source.pieces : pieces;
-    const changes = JSON.stringify({
-      ...rules,
-      copies: copies?.toString(),
-      pieces: typeof drawn === "object" ? Object.entries(drawn).map(([name, cells]) => [name, solid(cells)]) : drawn,
-      board: typeof board === "object" ? solid(board) : board,
-    });
-    this.#open = () => new Native(source?.text, source?.number ?? 0, changes);
-    this.#legend = JSON.parse(use(this.#open(), (puzzle) => puzzle.legend()));
+    const changes = {
+      ...{ grid, turn, flip, holes, block, copies: copies?.toString() },
+      ...(typeof drawn === "object"
+        ? { pieces: Object.entries(drawn).map(([name, cells]) => [name, solid(cells)]) }
+        : { sets: drawn }),
+      ...(typeof board === "object" ? { board: solid(board) } : { size: board }),
+    };
+    this.#open = () => new Native(source?.text, changes);
+    [this.#names, this.#sites] = use(this.#open(), (puzzle) => puzzle.legend());
   }
 
-  /** Reads a puzzle in the command's format, or BurrTools' XML, whose packings may not come apart. */
-  static parse(text: string, { number = 0, pieces, board, ...rules }: PuzzleChanges = {}): Puzzle {
+  /** Reads a puzzle in the command's format. */
+  static parse(text: string, { pieces, board, ...rules }: PuzzleChanges = {}): Puzzle {
     checkText("a puzzle's text", text);
-    checkWhole("number", number);
-    return new Puzzle(new Source(text, number, pieces) as never, board as Board, rules);
+    return new Puzzle(new Source(text, pieces) as never, board as Board, rules);
+  }
+
+  /** The cells that pieces may lie on. */
+  get board(): Cell[] {
+    return this.#sites.filter(([, isBlocked]) => !isBlocked).map(([cell]) => [...cell]);
   }
 
   /** One packing, or `null` if it is proved that there is none. */
@@ -92,7 +96,7 @@ export class Puzzle {
   }
 
   count({ distinct = false, ...settings }: PackSettings = {}): bigint {
-    return this.#ask(settings, (puzzle, call) => readComplete(puzzle.count(call, distinct))).count as bigint;
+    return counted(this.#ask(settings, (puzzle, call) => puzzle.count(call, distinct)));
   }
 
   /** Shows each packing to `visit`, until that returns `false`. */
@@ -108,26 +112,19 @@ export class Puzzle {
     return Problem.of(() => open({ memoryLimit: settings.memoryLimit }), open(settings));
   }
 
-  /** A picture of the empty board and the pieces. */
-  svg(): string {
-    return use(this.#open(), (puzzle) => puzzle.svg());
-  }
-
   #ask<T>(settings: Settings, job: (puzzle: Native, call: Call) => T): T {
     return new Call(settings).run((call) => use(this.#open(), (puzzle) => job(puzzle, call)));
   }
 
   /** A layout has each piece as its length, its number, and the numbers of the cells under it. */
   #packing(layout: Uint32Array): Packing {
-    const { names, cells } = this.#legend;
     const pieces = [];
     for (let start = 1; start < layout.length; start += layout[start - 1] + 1) {
       const sites = layout.subarray(start + 1, start + layout[start - 1]);
-      pieces.push({ name: names[layout[start]], cells: Array.from(sites, (site) => [...cells[site]]) });
+      pieces.push({ name: this.#names[layout[start]], cells: Array.from(sites, (site) => [...this.#sites[site][0]]) });
     }
     return {
       pieces,
-      svg: () => use(this.#open(), (puzzle) => puzzle.svg(layout)),
       toString: () => use(this.#open(), (puzzle) => puzzle.text(layout)).replace(/\n$/, ""),
     };
   }

@@ -1,4 +1,4 @@
-import { Call, checkText, checkWhole, read, readComplete, refuseOthers, type Settings, use } from "./call.js";
+import { Call, checkText, checkWhole, complete, counted, type Report, refuseOthers, type Settings, use } from "./call.js";
 import { type Amount, type Declarations, Draft, decimal, inOrder, isIterable, label } from "./draft.js";
 import type { Option, Table } from "./draft.js";
 import { InputError } from "./errors.js";
@@ -45,37 +45,13 @@ export interface CoverSettings<Name, Item> extends Search<Name> {
   weights?: Table<Item, Amount>;
 }
 
-export type Format =
-  | "dlx"
-  | "matrix"
-  | "json"
-  | "sets"
-  | "pairs"
-  | "orlib-rows"
-  | "orlib-columns"
-  | "hgr"
-  | "gr"
-  | "lines"
-  | "cost-lines"
-  | "edges"
-  | "coverage"
-  | "lcov";
-
-export interface ParseSettings {
-  /** By default the content decides. */
-  format?: Format;
-  /** What is asked of a graph. */
-  graph?: "dominating-set" | "vertex-cover";
-  /** Exchange items and options. */
-  transpose?: boolean;
-}
+export type Format = "dlx" | "matrix" | "sets" | "lines";
 
 export interface TraceSettings {
   /** Show the search for a minimum cover. */
   cover?: boolean;
   /** The most steps to record: 2,000 by default, and 20,000 at most. */
   steps?: number;
-  title?: string;
 }
 
 /** Makes the native problem, with its names if they are needed. */
@@ -86,6 +62,7 @@ export class Problem<Name = string, Item = unknown> {
   #open: Opener;
   #options: readonly Name[];
   #items: readonly Item[];
+  #format: Format | undefined;
   #warnings: readonly string[] = [];
   #numbers: Map<Name, number[]> | undefined;
   #rows: Item[][] | undefined;
@@ -109,21 +86,21 @@ export class Problem<Name = string, Item = unknown> {
     this.#items = Object.freeze(draft.items.values);
   }
 
-  /** Reads the text of a file. Options that have no names there are numbered from 0. */
-  static parse(text: string, settings: ParseSettings = {}): Problem<string | number, string> {
-    const { format, graph, transpose = false, ...others } = settings;
+  /** Reads the text of a file. Without a `format` its content decides. Options with no names are numbered from 0. */
+  static parse(text: string, { format, ...others }: { format?: Format } = {}): Problem<string | number, string> {
     refuseOthers(others);
     checkText("a problem's text", text);
-    return Problem.of(() => Core.parse(text, format, graph, transpose));
+    return Problem.of(() => Core.parse(text, format));
   }
 
   /** @internal */
   static of(open: Opener, first: Core = open()): Problem<string | number, string> {
     const problem = new Problem<string | number, string>([]);
     use(first, (core) => {
-      const { items, options, warnings } = JSON.parse(core.names());
+      const [items, options, format, warnings] = core.legend();
       problem.#options = Object.freeze(options ?? Array.from({ length: core.optionCount }, (_, number) => number));
       problem.#items = Object.freeze(items);
+      problem.#format = format ?? undefined;
       problem.#warnings = warnings;
     });
     problem.#open = open;
@@ -137,6 +114,11 @@ export class Problem<Name = string, Item = unknown> {
 
   get items(): readonly Item[] {
     return this.#items;
+  }
+
+  /** The format that its text was read as. */
+  get format(): Format | undefined {
+    return this.#format;
   }
 
   /** What the reader of a text found legal but doubtful. */
@@ -158,7 +140,7 @@ export class Problem<Name = string, Item = unknown> {
 
   /** One solution, or `null` if it is proved that there is none. */
   solve(search: Search<Name> = {}): Name[] | null {
-    return this.#named(this.#ask(search, (core, call) => readComplete(core.solve(call))).options);
+    return this.#named(this.#ask(search, (core, call) => complete(core.solve(call))).options);
   }
 
   /** Every solution, found as it is asked for. The time limit runs from now. */
@@ -168,7 +150,7 @@ export class Problem<Name = string, Item = unknown> {
 
   /** The number of solutions, exact at any size. With `enumerate`, each one is visited. */
   count({ enumerate = false, ...search }: Search<Name> & { enumerate?: boolean } = {}): bigint {
-    return this.#ask(search, (core, call) => readComplete(core.count(call, enumerate))).count as bigint;
+    return counted(this.#ask(search, (core, call) => core.count(call, enumerate)));
   }
 
   /** The cheapest solution, with the bound that proves it. A limit gives the best that was found. */
@@ -204,18 +186,23 @@ export class Problem<Name = string, Item = unknown> {
     return this.#best(wanted, search);
   }
 
-  /** A web page that steps through Dancing Links on this problem, as `pavane trace` writes it. */
-  trace({ cover = false, steps, title = "a problem", ...others }: TraceSettings = {}): string {
+  /** The first steps of Dancing Links on this problem, as the playground draws them. Their form may change. */
+  trace({ cover = false, steps, ...others }: TraceSettings = {}): unknown {
     refuseOthers(others);
     checkWhole("steps", steps, 1);
-    return use(this.#open(true), (core) => core.trace(cover, steps, String(title)));
+    return use(this.#open(true), (core) => core.trace(cover, steps));
   }
 
   #best(wanted: object, search: Search<Name>): Cheapest<Name> {
-    const report = this.#ask(search, (core, call) => read(core.answer(call, JSON.stringify(wanted))));
-    const { status, cost, bound, covered } = report;
-    const options = this.#named(report.options);
-    return { status, cost, bound, options, ...(covered !== undefined && { covered }) } as Cheapest<Name>;
+    const { status, cost, bound, covered, options }: Report = this.#ask(search, (core, call) => core.answer(call, wanted));
+    const number = (amount: string | null) => (amount === null ? null : Number(amount));
+    return {
+      status: status as Cheapest<Name>["status"],
+      cost: number(cost),
+      bound: number(bound),
+      options: this.#named(options),
+      ...(covered !== undefined && { covered: number(covered) }),
+    };
   }
 
   #ask<T>({ include, exclude, ...settings }: Search<Name>, job: (core: Core, call: Call) => T): T {

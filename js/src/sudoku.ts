@@ -1,4 +1,4 @@
-import { Call, checkText, checkWhole, readComplete, type Settings, use } from "./call.js";
+import { Call, checkText, checkWhole, counted, type Settings, use } from "./call.js";
 import { InputError } from "./errors.js";
 import { Grid } from "./native/pavane.js";
 import { Problem } from "./problem.js";
@@ -48,8 +48,6 @@ export interface Hint {
   mistakes: Place[];
   /** The grid after the steps. If it is 9x9, its pencil marks keep what they removed. */
   after: Sudoku;
-  /** A picture of each step above its words. */
-  svg: string;
 }
 
 export interface HintSettings extends Settings {
@@ -95,7 +93,6 @@ class Restored {
 /** A puzzle or a solution, from 4x4 to 36x36. It never changes, and needs no freeing. */
 export class Sudoku {
   readonly #state: State;
-  #puzzle: Sudoku | undefined;
   #isUnique: boolean | undefined;
 
   /**
@@ -108,10 +105,10 @@ export class Sudoku {
     if (grid instanceof Restored) {
       this.#state = grid.state;
     } else if (typeof grid === "string" || typeof grid[0] === "string") {
-      this.#state = JSON.parse(Grid.parse(Array.isArray(grid) ? grid.join("\n") : (grid as string), rules));
+      this.#state = Grid.parse(Array.isArray(grid) ? grid.join("\n") : (grid as string), rules);
     } else {
-      const given = JSON.stringify({ board: digits(Array.from<unknown>(grid)), rules });
-      this.#state = JSON.parse(use(new Grid(given), (native) => native.state()));
+      const given = { board: digits(Array.from<unknown>(grid)), rules };
+      this.#state = use(new Grid(given), (native) => native.state());
     }
   }
 
@@ -121,17 +118,30 @@ export class Sudoku {
 
   /** A new puzzle with one solution. It differs from call to call unless `seed` is given. */
   static generate(recipe: Recipe = {}): Sudoku {
-    const { timeLimit, memoryLimit, seed, progress, clues, rating, ...rest } = recipe;
-    const call = new Call({ timeLimit, memoryLimit, seed: seed ?? Math.floor(Math.random() * 2 ** 53), progress });
-    const request = { ...rest, clues: typeof clues === "number" ? [clues, clues] : clues, rating: rating?.toString() };
-    return Sudoku.#of(JSON.parse(call.run(() => Grid.generate(call, JSON.stringify(request)))));
+    const { level, rating, side, rules, symmetry, clues, minimal, jigsaw, killer, largestCage, ...settings } = recipe;
+    const call = new Call({ ...settings, seed: settings.seed ?? Math.floor(Math.random() * 2 ** 53) });
+    const request = {
+      ...{ level, side, symmetry, largestCage, rules: rules ?? "", rating: rating?.toString() },
+      ...{ minimal: minimal ?? false, jigsaw: jigsaw ?? false, killer: killer ?? false },
+      clues: typeof clues === "number" ? [clues, clues] : clues,
+    };
+    return Sudoku.#of(call.run(() => Grid.generate(call, request)));
   }
 
   /** The digits, from 1, with 0 for an empty cell and between the squares of a Samurai. */
   get rows(): number[][] {
-    const { board } = this.#state;
-    const side = Math.sqrt(board.length);
-    return Array.from({ length: side }, (_, row) => board.slice(row * side, (row + 1) * side));
+    return inRows(this.#state.board);
+  }
+
+  /** For each cell a number for its box or region, with `null` between the squares of a Samurai. */
+  get regions(): (number | null)[][] {
+    return inRows(use(this.#open(), (grid) => grid.layout())[0]);
+  }
+
+  /** A killer's cages. */
+  get cages(): { sum: number; cells: Place[] }[] {
+    const cages: [number, Place[]][] = use(this.#open(), (grid) => grid.layout())[1];
+    return cages.map(([sum, cells]) => ({ sum, cells }));
   }
 
   /** The rules as text, empty for a classic grid. With `toString()` after them they make a file. */
@@ -151,30 +161,29 @@ export class Sudoku {
 
   /** A solution, which knows whether it `isUnique`, or `null`. Clues that clash are an `InputError`. */
   solve(settings: Settings = {}): Sudoku | null {
-    const found = JSON.parse(this.#ask(settings, (grid, call) => grid.solve(call)));
+    const found = this.#ask(settings, (grid, call) => grid.solve(call));
     if (found === null) {
       return null;
     }
     const solution = Sudoku.#of(found[0]);
     solution.#isUnique = found[1];
-    solution.#puzzle = this;
     return solution;
   }
 
   /** The number of solutions, up to `limit`. */
   count({ limit, ...settings }: Settings & { limit?: number } = {}): bigint {
     checkWhole("limit", limit, 0, Number.MAX_SAFE_INTEGER);
-    return this.#ask(settings, (grid, call) => readComplete(grid.count(call, limit))).count as bigint;
+    return counted(this.#ask(settings, (grid, call) => grid.count(call, limit)));
   }
 
   /** The puzzle must have exactly one solution. */
   grade(settings: Settings = {}): Grade {
-    return JSON.parse(this.#ask(settings, (grid, call) => grid.grade(call)));
+    return this.#ask(settings, (grid, call) => grid.grade(call));
   }
 
   /** The easiest next step. Pencil marks are taken as the candidates that are left. */
   hint({ start, toDigit = false, ...settings }: HintSettings = {}): Hint {
-    const hint = JSON.parse(this.#ask(settings, (grid, call) => grid.hint(call, start && start.#open(), toDigit)));
+    const hint = this.#ask(settings, (grid, call) => grid.hint(call, start && start.#open(), toDigit));
     return { ...hint, after: Sudoku.#of(hint.after) };
   }
 
@@ -184,23 +193,22 @@ export class Sudoku {
     return Problem.of(() => open({ memoryLimit: settings.memoryLimit }), open(settings));
   }
 
-  /** A printable picture, in which a solution's clues stand out. */
-  svg(): string {
-    const puzzle = this.#puzzle;
-    return use((puzzle ?? this).#open(), (grid) => grid.svg(puzzle && this.#open()));
-  }
-
   toString(): string {
     return use(this.#open(), (grid) => grid.text(false));
   }
 
   #open(): Grid {
-    return new Grid(JSON.stringify(this.#state));
+    return new Grid(this.#state);
   }
 
   #ask<T>(settings: Settings, job: (grid: Grid, call: Call) => T): T {
     return new Call(settings).run((call) => use(this.#open(), (grid) => job(grid, call)));
   }
+}
+
+function inRows<Cell>(board: Cell[]): Cell[][] {
+  const side = Math.sqrt(board.length);
+  return Array.from({ length: side }, (_, row) => board.slice(row * side, (row + 1) * side));
 }
 
 function digits(grid: unknown[]): number[] {

@@ -78,7 +78,9 @@ class Puzzle:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         text, number, changes, own_names = self._state = state
-        self._puzzle = _native.Puzzle(text, number, as_json(changes))
+        named = {"pieces": "sets", "board": "size"}
+        request = {named.get(key, key) if isinstance(it, str) else key: it for key, it in changes.items()}
+        self._puzzle = _native.Puzzle(text, number, as_json(request))
         names, cells = self._puzzle.legend()
         self._names, self._cells = own_names or names, [tuple(cell) for cell in cells]
 

@@ -21,6 +21,9 @@ pub use error::{Error, Failure, Result};
 pub use fewest::Fewest;
 pub use sheet::{Sheet, Solutions};
 
+/// Whether this is the npm package's build, which leaves out what would pass its size.
+const LEAN: bool = cfg!(pavane_lean);
+
 /// Runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/classics.md")]

@@ -9,6 +9,7 @@ use pavane::{Cost, Interrupt, Progress, Settings, Stop};
 use pavane_puzzles::Failure;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 /// Half of what a module can address, which leaves room for the problem and for gaps between blocks.
@@ -50,8 +51,8 @@ extern "C" {
         nodes: f64,
         solutions: f64,
         fraction: Option<f64>,
-        cost: Option<f64>,
-        bound: Option<f64>,
+        cost: Option<String>,
+        bound: Option<String>,
     ) -> bool;
 }
 
@@ -78,7 +79,7 @@ impl Call {
 
     fn hears(&self, progress: &Progress) -> bool {
         let Progress { elapsed, nodes, solutions, fraction, cost, bound, .. } = *progress;
-        let [cost, bound] = [cost, bound].map(|cost| cost.map(Cost::to_f64));
+        let [cost, bound] = [cost, bound].map(|cost| cost.as_ref().map(Cost::to_string));
         self.report(elapsed.as_secs_f64(), nodes as f64, solutions as f64, fraction, cost, bound)
     }
 }
@@ -120,11 +121,11 @@ pub fn refuse(cause: impl ToString) -> Thrown {
     ReadError::new(cause).into()
 }
 
-/// By way of a value, since a place in the text would mean nothing to the caller.
-pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).and_then(serde_json::from_value).map_err(refuse)
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| Thrown(error.into()))
 }
 
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(refuse)
+/// Plain objects, with `null` for `None`.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue> {
+    value.serialize(&Serializer::json_compatible()).map_err(|error| Thrown(error.into()))
 }

@@ -1,9 +1,10 @@
 //! The WebAssembly half of the npm package. `js/src` holds the other half, which is all that users see.
 //!
 //! Whatever is made here is freed before the user's call returns, but for a search that is being iterated.
-//! So JavaScript's objects hold no memory that its collector cannot see. Small values cross as JSON.
+//! So JavaScript's objects hold no memory that its collector cannot see.
 
 mod call;
 mod packing;
 mod problem;
+mod reply;
 mod sudoku;

@@ -3,13 +3,12 @@
 use std::ops::ControlFlow;
 
 use pavane::{Limits, Outcome, Settings};
-use pavane_puzzles::Solutions;
-use pavane_puzzles::packing::{self, ChangeRequest, Packer, Packing, Painter, Placed};
-use serde_json::json;
+use pavane_puzzles::packing::{self, ChangeRequest, Need, Packer, Packing, Painter, Placed};
 use wasm_bindgen::prelude::*;
 
-use crate::call::{Call, Result, from_json};
-use crate::problem::{Core, Reply};
+use crate::call::{Call, Result, from_js, to_js};
+use crate::problem::Core;
+use crate::reply::counted;
 
 #[wasm_bindgen]
 extern "C" {
@@ -47,29 +46,24 @@ pub struct Puzzle(packing::Puzzle);
 
 #[wasm_bindgen]
 impl Puzzle {
-    /// Puzzle `number`, from 0, of a file's text, or else an empty one, with some changes.
+    /// The puzzle of a file's text, or else an empty one, with some changes.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: Option<String>, number: usize, changes: &str) -> Result<Puzzle> {
+    pub fn new(text: Option<String>, changes: JsValue) -> Result<Puzzle> {
         let limits = Limits::start(&Settings::default());
-        Ok(Self(from_json::<ChangeRequest>(changes)?.puzzle(text.as_deref(), number, &limits)?))
+        Ok(Self(from_js::<ChangeRequest>(changes)?.puzzle(text.as_deref(), 0, &limits)?))
     }
 
-    /// The name of each piece, and the coordinates of each cell of the board.
-    pub fn legend(&self) -> String {
+    /// The name of each piece, and the coordinates of each cell of the board, with whether it is blocked.
+    pub fn legend(&self) -> Result<JsValue> {
         let from = usize::from(!self.0.grid.is_solid());
         let names: Vec<_> = (0..self.0.pieces.len()).map(|piece| self.0.piece_name(piece)).collect();
-        let cells: Vec<_> = self.0.board.iter().map(|site| &site.cell[from..]).collect();
-        json!({ "names": names, "cells": cells }).to_string()
+        let cells: Vec<_> =
+            self.0.board.iter().map(|site| (&site.cell[from..], site.need == Need::Blocked)).collect();
+        to_js(&(names, cells))
     }
 
     pub fn text(&self, layout: &[u32]) -> String {
         Painter::new(&self.0).text(&packing(layout))
-    }
-
-    pub fn svg(&self, layout: Option<Vec<u32>>) -> String {
-        let packing = layout.as_deref().map(packing);
-        let shown = if packing.is_some() { Solutions::Inside } else { Solutions::None };
-        Painter::new(&self.0).sheet(packing.as_slice(), shown).to_svg()
     }
 
     pub fn problem(&self, call: &Call) -> Result<Core> {
@@ -80,8 +74,8 @@ impl Puzzle {
         Ok(self.run(call, Packer::solve)?.complete()?.map(layout))
     }
 
-    pub fn count(&self, call: &Call, is_distinct: bool) -> Result<Reply> {
-        Reply::of_count(self.run(call, if is_distinct { Packer::count_distinct } else { Packer::count })?)
+    pub fn count(&self, call: &Call, is_distinct: bool) -> Result<JsValue> {
+        counted(self.run(call, if is_distinct { Packer::count_distinct } else { Packer::count })?)
     }
 
     #[wasm_bindgen(js_name = forEach)]

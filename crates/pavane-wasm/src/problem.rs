@@ -1,38 +1,15 @@
 //! A problem by numbers, and the questions that can be asked of it.
 
-use pavane::format::Reader;
+use pavane::format::{self, Format};
 use pavane::optimize::{Goal, Question};
 use pavane::report::Report;
 use pavane::trace::{Mode, Trace};
-use pavane::{BigUint, Colour, Cost, ItemId, ItemKind, OptionId, Outcome, Problem, Search, Stop, Weights};
+use pavane::{Colour, Cost, ItemId, ItemKind, OptionId, Problem, Search, Weights};
 use serde::Deserialize;
-use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::call::{Call, Result, from_json, refuse, to_json};
-
-/// A [`Report`] on its way out.
-#[wasm_bindgen(getter_with_clone)]
-pub struct Reply {
-    /// All of it but the count, as JSON.
-    pub report: String,
-    /// In digits, since `JSON.parse` would round it.
-    pub count: Option<String>,
-    /// What stopped the search, in words.
-    pub stop: Option<String>,
-}
-
-impl Reply {
-    fn new(mut report: Report, stop: Option<Stop>) -> Result<Self> {
-        let count = report.count.take().map(|count| count.0.to_string());
-        Ok(Self { report: to_json(&report)?, count, stop: stop.map(|stop| stop.to_string()) })
-    }
-
-    pub fn of_count(outcome: Outcome<BigUint>) -> Result<Self> {
-        let (count, stop) = outcome.into_parts();
-        Self::new(Report::count(count, stop), stop)
-    }
-}
+use crate::call::{Call, Result, from_js, refuse, to_js};
+use crate::reply::{counted, reply};
 
 /// What the optimiser is asked. Numbers are decimal text.
 #[derive(Deserialize)]
@@ -66,23 +43,17 @@ impl Wanted {
     }
 }
 
-/// The names of a problem's parts, for messages and for its trace.
-#[derive(Deserialize)]
-struct Labels {
-    options: Vec<String>,
-    items: Vec<String>,
-    colours: Vec<String>,
-}
-
 #[wasm_bindgen]
 pub struct Core {
     problem: Problem,
+    /// How it was read, if it is from a text.
+    format: Option<Format>,
     warnings: Vec<String>,
 }
 
 impl From<Problem> for Core {
     fn from(problem: Problem) -> Self {
-        Self { problem, warnings: Vec::new() }
+        Self { problem, format: None, warnings: Vec::new() }
     }
 }
 
@@ -119,33 +90,32 @@ impl Core {
         self.problem.option_count()
     }
 
-    pub fn label(&mut self, labels: &str) -> Result<()> {
-        let labels: Labels = from_json(labels)?;
-        for (number, name) in labels.options.iter().enumerate() {
+    /// Names its parts, for messages and for its trace.
+    pub fn label(&mut self, options: Vec<String>, items: Vec<String>, colours: Vec<String>) {
+        for (number, name) in options.iter().enumerate() {
             self.problem.name_option(OptionId::new(number), name);
         }
-        for (number, name) in labels.items.iter().enumerate() {
+        for (number, name) in items.iter().enumerate() {
             self.problem.name_item(ItemId::new(number), name);
         }
-        for (number, name) in labels.colours.iter().enumerate() {
+        for (number, name) in colours.iter().enumerate() {
             self.problem.name_colour(Colour::new(number), name);
         }
-        Ok(())
     }
 
-    pub fn parse(text: &str, format: Option<String>, graph: Option<String>, transpose: bool) -> Result<Core> {
-        let format = format.map(|name| name.parse()).transpose().map_err(refuse)?;
-        let graph = graph.map(|name| name.parse()).transpose().map_err(refuse)?;
-        let parsed = Reader { format, graph, transpose, costs: None }.parse(text)?;
-        Ok(Self { problem: parsed.problem, warnings: parsed.warnings })
+    pub fn parse(text: &str, format: Option<String>) -> Result<Core> {
+        let parsed = format::parse(text, format.map(|name| name.parse()).transpose().map_err(refuse)?)?;
+        Ok(Self { problem: parsed.problem, format: Some(parsed.format), warnings: parsed.warnings })
     }
 
-    /// The names of the items, those of the options if they have any, and the reader's warnings, as JSON.
-    pub fn names(&self) -> String {
+    /// The names of the items, those of the options if they have any, the format, and the reader's warnings.
+    pub fn legend(&self) -> Result<JsValue> {
         let problem = &self.problem;
-        let items: Vec<_> = problem.items().map(|item| problem.item_name(item)).collect();
-        let names = || problem.options().map(|option| problem.option_name(option)).collect::<Vec<_>>();
-        json!({ "items": items, "options": problem.has_option_names().then(names), "warnings": self.warnings }).to_string()
+        let items: Vec<String> = problem.items().map(|item| problem.item_name(item).into()).collect();
+        let names =
+            || problem.options().map(|option| problem.option_name(option).into()).collect::<Vec<String>>();
+        let format = self.format.map(|format| format.to_string());
+        to_js(&(items, problem.has_option_names().then(names), format, &self.warnings))
     }
 
     /// Each option as its length and then its items.
@@ -159,29 +129,29 @@ impl Core {
         rows
     }
 
-    pub fn solve(&self, call: &Call) -> Result<Reply> {
+    pub fn solve(&self, call: &Call) -> Result<JsValue> {
         let (found, stop) = self.search(call).solve().into_parts();
-        Reply::new(Report::solved(&self.problem, found.as_deref(), stop), stop)
+        reply(Report::solved(&self.problem, found.as_deref(), stop), stop)
     }
 
     pub fn solutions(&self, call: &Call) -> Solutions {
         Solutions(self.search(call).solutions())
     }
 
-    pub fn count(&self, call: &Call, visits: bool) -> Result<Reply> {
+    pub fn count(&self, call: &Call, visits: bool) -> Result<JsValue> {
         let search = self.search(call);
-        Reply::of_count(if visits { search.enumerate().map(Into::into) } else { search.count() })
+        counted(if visits { search.enumerate().map(Into::into) } else { search.count() })
     }
 
-    pub fn answer(&self, call: &Call, wanted: &str) -> Result<Reply> {
-        let question = from_json::<Wanted>(wanted)?.question(&self.problem)?;
+    pub fn answer(&self, call: &Call, wanted: JsValue) -> Result<JsValue> {
+        let question = from_js::<Wanted>(wanted)?.question(&self.problem)?;
         let (answer, stop) = self.search(call).answer(&question).into_parts();
-        Reply::new(Report::answer(&self.problem, &answer, stop), stop)
+        reply(Report::answer(&self.problem, &answer, stop), stop)
     }
 
-    pub fn trace(&self, is_cover: bool, steps: Option<usize>, title: &str) -> String {
+    pub fn trace(&self, is_cover: bool, steps: Option<usize>) -> Result<JsValue> {
         let mode = if is_cover { Mode::Cover } else { Mode::Exact };
-        Trace::record(&self.problem, mode, steps.unwrap_or(Trace::STEPS)).to_html(title)
+        to_js(&Trace::record(&self.problem, mode, steps.unwrap_or(Trace::STEPS)))
     }
 
     fn search(&self, call: &Call) -> Search<'_> {

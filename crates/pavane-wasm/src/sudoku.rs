@@ -5,11 +5,11 @@ use pavane_puzzles::sudoku::{
     Answer, Candidate, HintRequest, Layout, NotUnique, RecipeRequest, Step, Sudoku, Symbols,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::call::{Call, Result, Thrown, from_json, refuse, to_json};
-use crate::problem::{Core, Reply};
+use crate::call::{Call, Result, Thrown, from_js, refuse, to_js};
+use crate::problem::Core;
+use crate::reply::counted;
 
 /// All of a grid, which JavaScript keeps between calls.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,6 +27,41 @@ impl State {
         let source = source.filter(|_| grid.symbols() != Symbols::usual(grid.rules().side())).map(Into::into);
         Self { board: grid.board(), rules: grid.rules().to_string(), candidates: grid.candidates(), source }
     }
+}
+
+#[derive(Serialize)]
+struct GradeFields {
+    rating: f64,
+    level: &'static str,
+    technique: Option<&'static str>,
+    exact: bool,
+}
+
+/// A cell, or with a digit a candidate.
+#[derive(Serialize)]
+struct Place {
+    row: usize,
+    column: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digit: Option<u8>,
+}
+
+#[derive(Serialize)]
+struct StepFields<'a> {
+    technique: &'static str,
+    rating: f64,
+    placed: Option<Place>,
+    removed: Vec<Place>,
+    cells: Vec<Place>,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+struct HintFields<'a> {
+    text: String,
+    steps: Vec<StepFields<'a>>,
+    mistakes: Vec<Place>,
+    after: State,
 }
 
 #[wasm_bindgen]
@@ -48,8 +83,8 @@ fn refusal(error: NotUnique, stop: impl Fn() -> Stop) -> Thrown {
 #[wasm_bindgen]
 impl Grid {
     #[wasm_bindgen(constructor)]
-    pub fn new(state: &str) -> Result<Grid> {
-        let State { board, rules, candidates, source } = serde_json::from_str(state).map_err(refuse)?;
+    pub fn new(state: JsValue) -> Result<Grid> {
+        let State { board, rules, candidates, source } = from_js(state)?;
         let mut sudoku = Sudoku::from_digits(board, &rules.parse()?)?.with_candidates(&candidates)?;
         if let Some(source) = &source {
             sudoku = sudoku.with_symbols(source.parse::<Sudoku>()?.symbols())?;
@@ -58,31 +93,36 @@ impl Grid {
     }
 
     /// The state of the one puzzle in a text.
-    pub fn parse(text: &str, rules: &str) -> Result<String> {
+    pub fn parse(text: &str, rules: &str) -> Result<JsValue> {
         let sudoku = Sudoku::parse(text, &rules.parse()?)?;
-        to_json(&State::of(
+        to_js(&State::of(
             &sudoku,
             Some(&if rules.is_empty() { text.into() } else { format!("{rules}\n{text}") }),
         ))
     }
 
     /// The state of a new puzzle.
-    pub fn generate(call: &Call, request: &str) -> Result<String> {
+    pub fn generate(call: &Call, request: JsValue) -> Result<JsValue> {
         let puzzles =
-            from_json::<RecipeRequest>(request)?.recipe()?.generate(1, &call.settings())?.complete()?;
-        to_json(&State::of(&puzzles[0], None))
+            from_js::<RecipeRequest>(request)?.recipe()?.generate(1, &call.settings())?.complete()?;
+        to_js(&State::of(&puzzles[0], None))
     }
 
-    pub fn state(&self) -> Result<String> {
-        to_json(&self.state_of(&self.sudoku))
+    pub fn state(&self) -> Result<JsValue> {
+        to_js(&self.state_of(&self.sudoku))
     }
 
     pub fn text(&self, is_line: bool) -> String {
         self.sudoku.to_text(if is_line { Layout::Line } else { Layout::Grid })
     }
 
-    pub fn svg(&self, solution: Option<Grid>) -> String {
-        self.sudoku.to_svg(solution.as_ref().map(|solution| &solution.sudoku))
+    /// The region of each cell of the board, and each cage as its sum and its places.
+    pub fn layout(&self) -> Result<JsValue> {
+        let rules = self.sudoku.rules();
+        let span = rules.span();
+        let region = |place| Some(rules.regions()[rules.cell_at(place / span, place % span)?]);
+        let cages: Vec<_> = rules.cages().iter().map(|cage| (cage.sum, self.places(&cage.cells))).collect();
+        to_js(&((0..span * span).map(region).collect::<Vec<_>>(), cages))
     }
 
     pub fn problem(&self, call: &Call) -> Result<Core> {
@@ -90,7 +130,7 @@ impl Grid {
     }
 
     /// A solution's state and whether it is the only one, or `null`.
-    pub fn solve(&self, call: &Call) -> Result<String> {
+    pub fn solve(&self, call: &Call) -> Result<JsValue> {
         let (answer, stop) = within(call, |settings| self.sudoku.solve(settings));
         let found = match answer {
             Answer::None => self.sudoku.clash().map_or(Ok(None), |clash| Err(refuse(clash)))?,
@@ -98,29 +138,28 @@ impl Grid {
             Answer::Multiple(solution) => Some((self.state_of(&solution), false)),
             Answer::Stopped(_) => return Err(stop().into()),
         };
-        to_json(&found)
+        to_js(&found)
     }
 
-    pub fn count(&self, call: &Call, most: Option<f64>) -> Result<Reply> {
+    pub fn count(&self, call: &Call, most: Option<f64>) -> Result<JsValue> {
         let most = most.map(|most| most as u64);
         let (count, stop) = within(call, |settings| self.sudoku.count(most, settings));
         let is_done = count.exact || most.is_some_and(|most| count.solutions >= most.into());
-        Reply::of_count(Outcome::from_parts(count.solutions, (!is_done).then(stop)))
+        counted(Outcome::from_parts(count.solutions, (!is_done).then(stop)))
     }
 
-    pub fn grade(&self, call: &Call) -> Result<String> {
+    pub fn grade(&self, call: &Call) -> Result<JsValue> {
         let (grade, stop) = within(call, |settings| self.sudoku.grade(settings));
         let grade = grade.map_err(|error| refusal(error, stop))?;
-        let fields = json!({
-            "rating": grade.rating.value(),
-            "level": grade.level.name(),
-            "technique": grade.technique,
-            "exact": grade.exact,
-        });
-        Ok(fields.to_string())
+        to_js(&GradeFields {
+            rating: grade.rating.value(),
+            level: grade.level.name(),
+            technique: grade.technique,
+            exact: grade.exact,
+        })
     }
 
-    pub fn hint(&self, call: &Call, start: Option<Grid>, to_digit: bool) -> Result<String> {
+    pub fn hint(&self, call: &Call, start: Option<Grid>, to_digit: bool) -> Result<JsValue> {
         let request = HintRequest { start: start.as_ref().map(|start| &start.sudoku), to_digit };
         let (hint, stop) = within(call, |settings| self.sudoku.hint(request, settings));
         let hint = hint.map_err(|error| {
@@ -128,37 +167,33 @@ impl Grid {
             fault.map_or_else(|| refusal(error, stop), |fault| refuse(format!("{error}: {fault}")))
         })?;
         let mistakes = hint.mistake.as_ref().map_or(&[][..], |mistake| &mistake.cells);
-        let fields = json!({
-            "text": hint.to_string(),
-            "steps": hint.steps.iter().map(|step| self.step(step)).collect::<Value>(),
-            "mistakes": self.places(mistakes),
-            "after": self.state_of(&hint.after()),
-            "svg": hint.to_svg(),
-        });
-        Ok(fields.to_string())
-    }
-
-    fn step(&self, step: &Step) -> Value {
-        let candidate = |option: &Candidate| {
-            let (row, column) = self.sudoku.rules().place(option.cell);
-            json!({ "row": row, "column": column, "digit": option.digit })
-        };
-        json!({
-            "technique": step.technique,
-            "rating": step.rating.value(),
-            "placed": step.placed.as_ref().map(candidate),
-            "removed": step.removed.iter().map(candidate).collect::<Value>(),
-            "cells": self.places(step.cells()),
-            "text": step.text,
+        to_js(&HintFields {
+            text: hint.to_string(),
+            steps: hint.steps.iter().map(|step| self.step(step)).collect(),
+            mistakes: self.places(mistakes),
+            after: self.state_of(&hint.after()),
         })
     }
 
-    fn places(&self, cells: &[usize]) -> Value {
-        let place = |&cell: &usize| {
-            let (row, column) = self.sudoku.rules().place(cell);
-            json!({ "row": row, "column": column })
-        };
-        cells.iter().map(place).collect()
+    fn step<'a>(&self, step: &'a Step) -> StepFields<'a> {
+        let candidate = |option: &Candidate| Place { digit: Some(option.digit), ..self.place(option.cell) };
+        StepFields {
+            technique: step.technique,
+            rating: step.rating.value(),
+            placed: step.placed.as_ref().map(candidate),
+            removed: step.removed.iter().map(candidate).collect(),
+            cells: self.places(step.cells()),
+            text: &step.text,
+        }
+    }
+
+    fn place(&self, cell: usize) -> Place {
+        let (row, column) = self.sudoku.rules().place(cell);
+        Place { row, column, digit: None }
+    }
+
+    fn places(&self, cells: &[usize]) -> Vec<Place> {
+        cells.iter().map(|&cell| self.place(cell)).collect()
     }
 
     fn state_of(&self, grid: &Sudoku) -> State {

@@ -19,6 +19,7 @@
 
 // What only checkpoints and merging use is idle without files.
 #![cfg_attr(not(feature = "files"), allow(dead_code, unused_imports))]
+#![cfg_attr(pavane_lean, feature(optimize_attribute))]
 
 #[macro_use]
 mod named_enum;
@@ -60,6 +61,9 @@ pub use crate::core::outcome::{Outcome, Stop, Uniqueness};
 pub use crate::core::request::Search;
 pub use crate::core::settings::{Engine, Interrupt, Progress, ProgressCallback, Settings};
 pub use crate::core::subproblem::Subproblem;
+
+/// Whether this is the npm package's build, which leaves out what would pass its size. `docs/javascript.md` lists that.
+const LEAN: bool = cfg!(pavane_lean);
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

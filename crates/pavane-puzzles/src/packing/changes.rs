@@ -10,8 +10,7 @@ use crate::error::bail;
 use crate::{Failure, Result};
 
 /// Pieces in place of a file's.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "pieces are the names of sets, or lists of cells")]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Pieces {
     /// Built-in sets, as [`Puzzle::add_pieces`] takes them.
@@ -21,8 +20,7 @@ pub enum Pieces {
 }
 
 /// A board in place of a file's.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "a board is a size, or a list of cells")]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Board {
     /// A size, as [`Puzzle::set_board`] takes it.
@@ -56,13 +54,16 @@ pub struct Changes {
     pub flip: Option<bool>,
 }
 
-/// [`Changes`] in words and numbers, the form in which bindings pass them.
+/// [`Changes`] in words and numbers, the form in which bindings pass them. `sets` stands for `pieces`, and `size`
+/// for `board`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ChangeRequest {
     grid: Option<String>,
-    pieces: Option<Pieces>,
-    board: Option<Board>,
+    sets: Option<String>,
+    pieces: Option<Vec<(String, Vec<Cell>)>>,
+    size: Option<String>,
+    board: Option<Vec<Cell>>,
     copies: Option<String>,
     turn: Option<bool>,
     flip: Option<bool>,
@@ -75,8 +76,8 @@ impl ChangeRequest {
     pub fn puzzle(self, text: Option<&str>, index: usize, limits: &Limits) -> Result<Puzzle, Failure> {
         let changes = Changes {
             grid: self.grid.as_deref().map(str::parse).transpose()?,
-            pieces: self.pieces,
-            board: self.board,
+            pieces: self.sets.map(Pieces::Sets).or(self.pieces.map(Pieces::Drawn)),
+            board: self.size.map(Board::Size).or(self.board.map(Board::Cells)),
             optional: Vec::new(),
             block: self.block.into_iter().collect(),
             holes: self.holes,

@@ -42,6 +42,7 @@ pub use packer::Packer;
 pub use paint::Painter;
 pub use puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site, parse_copies};
 
+use crate::LEAN;
 use crate::limits::unlimited;
 use crate::{Error, Failure, Result};
 
@@ -87,7 +88,11 @@ impl<'a> Source<'a> {
     /// Tells the format, and checks a BurrTools file as a whole.
     pub fn new(text: &'a str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let xml = text.trim_start().starts_with('<').then(|| burrtools::File::new(text)).transpose()?;
+        let is_xml = text.trim_start().starts_with('<');
+        if LEAN && is_xml {
+            return Err(Error::new("the npm package does not read BurrTools files"));
+        }
+        let xml = is_xml.then(|| burrtools::File::new(text)).transpose()?;
         Ok(Self { text, xml })
     }
 
@@ -106,7 +111,9 @@ impl<'a> Source<'a> {
         if index >= self.count() {
             return Err(Error::new(format!("there is no such problem: the file has {}", self.count())).into());
         }
-        let Some(xml) = &self.xml else { return format::read(self.text, changes, limits) };
+        let Some(xml) = self.xml.as_ref().filter(|_| !LEAN) else {
+            return format::read(self.text, changes, limits);
+        };
         let mut puzzle = xml.puzzle(index, limits)?;
         changes.apply(&mut puzzle)?;
         Ok(puzzle)

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use pavane::Cost;
+
 use crate::error::bail;
 use crate::{Error, Result};
 
@@ -54,11 +56,12 @@ impl FromStr for Rating {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let tenths = text.trim().parse::<f64>().map_or(f64::NAN, |value| value * 10.0);
-        if !(0.0..=f64::from(u8::MAX)).contains(&tenths) || (tenths - tenths.round()).abs() > 1e-6 {
+        let tenths =
+            format!("{}e1", text.trim()).parse::<Cost>().ok().and_then(|it| it.to_string().parse().ok());
+        let Some(tenths) = tenths else {
             bail!("expected a rating with one decimal at most, or a range, such as 4.2, 4-5 or 8+");
-        }
-        Ok(Self(tenths.round() as u8))
+        };
+        Ok(Self(tenths))
     }
 }
 

@@ -15,6 +15,7 @@ use super::model::Model;
 use super::planes::Planes;
 use super::propagate::Network;
 use super::{Count, Mark, Rules};
+use crate::LEAN;
 use crate::Result;
 use crate::error::bail;
 
@@ -129,8 +130,8 @@ impl<'a> Solver<'a> {
         let Some(level) = self.level() else { return untried() };
         let mut tallies = match self.rules.plain_boxes() {
             Some((3, 3)) => return lanes::search::<3>(level, clues, solutions, effort(PATIENCE_9)),
-            Some((4, 4)) => return lanes::search::<4>(level, clues, solutions, effort(PATIENCE_16)),
-            _ if Planes::fit(self.rules) => {
+            Some((4, 4)) if !LEAN => return lanes::search::<4>(level, clues, solutions, effort(PATIENCE_16)),
+            _ if !LEAN && Planes::fit(self.rules) => {
                 let planes = self.planes.get_or_init(|| Planes::new(self.rules, self.groups()));
                 planes.search(clues, solutions, effort(PATIENCE_PLANES))
             }

@@ -185,7 +185,7 @@ impl<'a> Component<'a> {
                 let options = self.instance.option_count();
                 Tally::from_counted(counted, self.question, options, &mut self.limits.meter()).map(Some)
             }
-            Verdict::List if tree.is_split() && self.question != Question::Count => {
+            Verdict::List if tree.is_split() && !self.question.is_plain() => {
                 Tally::from_leaves(Arc::clone(&self.instance), tree, self.question, self.limits).map(Some)
             }
             Verdict::List => {
@@ -201,14 +201,12 @@ impl<'a> Component<'a> {
         let instance = Arc::clone(&self.instance);
         let tree = || OrbitTree::new(work as f64);
         Ok(match self.question {
-            Question::Count => Tally::of(count),
-            Question::ByOption | Question::ByCost => {
-                Tally::from_leaves(instance, tree(), self.question, self.limits)?
-            }
+            question if question.is_plain() => Tally::of(count),
             Question::Sample => {
                 let sampler = Sampler::Leaves(instance, tree(), vec![count.clone()]);
                 Tally { sampler: Some(sampler.into()), ..Tally::of(count) }
             }
+            question => Tally::from_leaves(instance, tree(), question, self.limits)?,
         })
     }
 }

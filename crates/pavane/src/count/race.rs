@@ -10,6 +10,7 @@ use super::tuning::{
     LEAST_WEIGHED_WORK, LIKELY_REST, LONG_LISTING, MAX_FIRST_FORECAST, MAX_FORECAST, OVERRUN_CREDIT, PROMISE,
     SHARES, SLICES, SWEEP_CREDIT, TREE_IN_REACH, TREE_LEAD,
 };
+use crate::LEAN;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Policy, Scheduler, Status, Turn};
 use crate::decompose::{
@@ -69,9 +70,10 @@ impl<'a> Race<'a> {
         limits: &'a Limits,
     ) -> Self {
         let sweeps = Box::new(Sweeps::new(Arc::clone(&instance), question, work, limits));
-        let tree: Box<dyn Counter> = match question {
-            Question::ByCost => Box::new(CostTreeCounter::new(Arc::clone(&instance), limits)),
-            _ => Box::new(TreeCounter::new(Arc::clone(&instance), question, limits)),
+        let tree: Option<Box<dyn Counter>> = match question {
+            _ if LEAN => None,
+            Question::ByCost => Some(Box::new(CostTreeCounter::new(Arc::clone(&instance), limits))),
+            _ => Some(Box::new(TreeCounter::new(Arc::clone(&instance), question, limits))),
         };
         Self {
             standing: Standing {
@@ -84,7 +86,7 @@ impl<'a> Race<'a> {
                 credits: [(work / 4.0).min(SWEEP_CREDIT) + OVERRUN_CREDIT * listing.work as f64, 0.0],
                 sweep_left: (0.0, 0),
             },
-            counters: [Some(sweeps), Some(tree)],
+            counters: [Some(sweeps), tree],
             is_refused: [false; ORBITS],
             listing,
             instance,

@@ -46,6 +46,7 @@ impl Tally {
     ) -> Result<Self, Stop> {
         let mut tally = Self::of(counted.count);
         match counted.detail {
+            _ if question.is_plain() => {}
             Detail::None => {}
             Detail::Diagram(diagram) if question == Question::ByOption => {
                 tally.uses = diagram.uses(options, meter)?

@@ -15,6 +15,7 @@ use sums::Polynomial;
 pub(crate) use sweep::Sweeps;
 pub(crate) use tree::{CheapestByTree, CostTreeCounter, TreeCounter, TreeSampler};
 
+use crate::LEAN;
 use crate::core::scheduler::Method;
 use crate::{BigUint, Meter, Stop};
 
@@ -26,6 +27,14 @@ pub(crate) enum Question {
     /// The instance has costs.
     ByCost,
     Sample,
+}
+
+impl Question {
+    /// Whether nothing else is. A lean build asks nothing else, and so loses the code for the rest.
+    pub fn is_plain(self) -> bool {
+        assert!(!LEAN || self == Self::Count);
+        self == Self::Count
+    }
 }
 
 #[derive(Default)]

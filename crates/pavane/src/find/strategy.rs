@@ -16,6 +16,7 @@ use super::tuning::{
     RESTART_SHARE, UNIQUENESS_LEARNING,
 };
 use super::weights::Weights;
+use crate::LEAN;
 use crate::core::instance::Instance;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -123,8 +124,9 @@ impl Strategy {
             S::Beams => Box::new(Beams::new(instance, seed, limits)),
             S::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
             S::Learning => Box::new(Learning::new(quest, seed)),
-            S::Ejection => Box::new(Ejection::new(instance, seed)),
+            S::Quotients | S::Ejection | S::Relaxation if LEAN => unreachable!(),
             S::Quotients => Box::new(Quotients::new(quest, seed)),
+            S::Ejection => Box::new(Ejection::new(instance, seed)),
             S::Relaxation => Box::new(Farkas::new(instance)),
         })
     }

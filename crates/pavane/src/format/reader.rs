@@ -6,6 +6,7 @@ use super::graph::{self, Graph, GraphQuestion};
 use super::{
     Format, NEVER_CHOSEN, Parsed, cost_lines, detect, dlx, json, matrix, orlib, pace, sets, suite, transpose,
 };
+use crate::LEAN;
 use crate::input::ReadError;
 #[cfg(feature = "files")]
 use crate::{Settings, input};
@@ -142,7 +143,7 @@ impl Reader {
     }
 
     fn turn(&self, mut parsed: Parsed) -> Result<Parsed, ReadError> {
-        if self.transpose {
+        if !LEAN && self.transpose {
             parsed.problem = transpose::transposed(&parsed.problem, &mut parsed.warnings)?;
         }
         Ok(parsed)
@@ -156,7 +157,7 @@ impl Reader {
     }
 
     fn finish(&self, mut parsed: Parsed, costs: Option<String>) -> Result<Parsed, ReadError> {
-        match self.costs.as_ref().zip(costs) {
+        match self.costs.as_ref().zip(costs).filter(|_| !LEAN) {
             #[cfg(feature = "csv")]
             Some((path, text)) => parsed.take_costs(&text).map_err(|error| error.in_file(path))?,
             #[cfg(not(feature = "csv"))]
@@ -195,8 +196,12 @@ pub(super) fn parse_as(
     let problem = match format {
         Format::Dlx => dlx::parse(text),
         Format::Matrix => matrix::parse(text, &mut warnings),
-        Format::Json => json::parse(text),
         Format::Sets => sets::parse(text),
+        Format::Lines => sets::parse_unnamed(text),
+        _ if LEAN => {
+            Err(ReadError::new(format!("the npm package does not read {format}; `pavane convert` does")))
+        }
+        Format::Json => json::parse(text),
         #[cfg(feature = "csv")]
         Format::Pairs => super::pairs::parse(text, &mut warnings),
         #[cfg(not(feature = "csv"))]
@@ -209,7 +214,6 @@ pub(super) fn parse_as(
             let question = question.or(graph::question_in(text)).ok_or_else(graph::no_question)?;
             Graph::parse(text, &mut warnings)?.pose(question)
         }
-        Format::Lines => sets::parse_unnamed(text),
         Format::CostLines => cost_lines::parse(text),
         Format::Coverage => suite::parse_report(text, &mut warnings),
         Format::Lcov => suite::parse_lcov(text, &mut warnings),

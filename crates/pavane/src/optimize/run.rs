@@ -16,6 +16,7 @@ use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
 use super::question::{Objective, Question};
 use super::textbook;
+use crate::LEAN;
 use crate::core::limits::TICK;
 use crate::{Engine, Limits, OptionId, Outcome, Search, Stop};
 
@@ -123,7 +124,7 @@ impl<'a> CheapestRun<'a> {
     pub fn presolve(&self, translation: &Translation, keep: Keep) -> Option<Decomposition> {
         let meter = &mut self.limits.meter();
         let reduced = reduce(translation.start(), keep, meter)?;
-        let may_fold = keep == Keep::Cheapest && self.limits.check().is_ok();
+        let may_fold = !LEAN && keep == Keep::Cheapest && self.limits.check().is_ok();
         let (reduced, lifting) = match may_fold.then(|| kernel(&reduced, meter)).flatten() {
             Some((kernel, lifting)) => (kernel, Some(lifting)),
             None => (reduced, None),

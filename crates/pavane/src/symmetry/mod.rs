@@ -17,6 +17,7 @@ use std::ops::ControlFlow;
 
 pub use group::{Group, GroupError};
 
+use crate::LEAN;
 use crate::{Limits, OptionId, Outcome, Search};
 
 impl Search<'_> {
@@ -38,6 +39,8 @@ impl Search<'_> {
         };
         let ending = match group.listed_for(self) {
             Some(listed) => leaders::visit_each(self, &listed, &limits, &mut visit),
+            // Such a group comes from `automorphisms`, which the npm package does not offer.
+            None if LEAN => unreachable!(),
             None => growth::visit_each(self, &limits, &mut visit),
         };
         limits.finish(seen, ending)

@@ -29,6 +29,7 @@ use super::tuning::{
     LEAST_FOLDED_WORK, MAX_COMPARISON, RESTART_RETURN, REVIEW_GROWTH, REVIEW_RETURN, RIVALS, TRAILING_PART,
 };
 use super::{Counted, Counter, Question, SavedCounter, Tables, orders};
+use crate::LEAN;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::{Limits, Meter, Stop};
@@ -96,6 +97,9 @@ impl<'a> Sweeps<'a> {
 
     /// `None` if the states need too many words, or the steps too much memory.
     fn start(&self, order: &[u32]) -> Option<Box<dyn Sweep + 'a>> {
+        if LEAN {
+            return self.start_with::<4>(order);
+        }
         let narrow = self.start_with::<1>(order).or_else(|| self.start_with::<2>(order));
         narrow.or_else(|| self.start_with::<4>(order)).or_else(|| self.start_with::<8>(order))
     }
@@ -157,7 +161,7 @@ impl<'a> Sweeps<'a> {
 
     /// Whether the orders that start from now on do.
     fn folds(&self) -> bool {
-        matches!(self.symmetry, Symmetry::Used(_))
+        !LEAN && matches!(self.symmetry, Symmetry::Used(_))
     }
 
     /// Samples cannot foresee folds, so those orders really race, and the one that has come furthest leads. Returns
@@ -220,7 +224,7 @@ impl Method for Sweeps<'_> {
 
     fn advance(&mut self, meter: &mut Meter, until: u64) -> Result<Status<Counted>, Stop> {
         let budget = until.saturating_sub(meter.work());
-        if matches!(self.symmetry, Symmetry::Offered(due) if self.work >= due) {
+        if !LEAN && matches!(self.symmetry, Symmetry::Offered(due) if self.work >= due) {
             self.weigh_folding(meter)?;
         }
         if self.work > self.review && self.has_rivals() {

@@ -1,6 +1,6 @@
 //! One line of a matrix, and its cells.
 
-use crate::ItemId;
+use crate::{Cost, ItemId};
 
 /// One row, taken apart.
 #[derive(Default)]
@@ -96,7 +96,9 @@ pub(super) fn cell(field: &str) -> Option<bool> {
         "" | "false" => Some(false),
         "true" => Some(true),
         number => {
-            number.parse::<f64>().ok().filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0)
+            let value: Cost = number.strip_prefix('-').unwrap_or(number).parse().ok()?;
+            let is_one = value == 1.into() && !number.starts_with('-');
+            (is_one || value == 0.into()).then_some(is_one)
         }
     }
 }

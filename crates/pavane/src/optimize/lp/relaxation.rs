@@ -7,6 +7,7 @@ use super::tuning::{
     LEAST_JITTER, LEAST_PIVOTS, LIKELY_THIN_ROWS, MOST_JITTER, PARTITIONING_CORE, PIVOTS_PER_ROW,
     SPARE_COLUMNS, THINNESS,
 };
+use crate::LEAN;
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::{core, reduced_costs};
 use crate::optimize::matrix::Matrix;
@@ -27,7 +28,7 @@ fn suits_sparse(matrix: &Matrix, fill: Option<f64>, limits: &Limits) -> bool {
     // Most basic columns are waivers then, which take no room in factors.
     let is_thin = is_thin || matrix.knapsack.is_some();
     let bytes = (8 * rows).saturating_mul(rows.min(matrix.option_count()));
-    bytes > LARGEST_INVERSE || (rows > FEWEST_SPARSE_ROWS && is_thin) || !fits(bytes, limits)
+    LEAN || bytes > LARGEST_INVERSE || (rows > FEWEST_SPARSE_ROWS && is_thin) || !fits(bytes, limits)
 }
 
 /// The tight items and the basic options, both ascending, to start from where there is a knapsack: the items whose

@@ -17,6 +17,7 @@ use super::plain::Plain;
 use super::tuning::{
     FIRST_SEEKING, LEAST_ORBIT_BUDGET, LEAST_PRICED_SIZE, PLAIN_STEPS, QUICK_PROGRAM_ITEMS, SEEKING_PART,
 };
+use crate::LEAN;
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::context::Context;
@@ -203,6 +204,9 @@ fn dive_on_bits(context: &mut Context, descent: Descent) -> Result<Option<f64>, 
                 _ => descent.run(BitCover::<16, 16>::new(matrix), context),
             }
         };
+    }
+    if LEAN {
+        return descent.run(BitCover::<4, 4>::new(matrix), context);
     }
     narrowest!((1, 1), (2, 2), (4, 1), (8, 1), (4, 2), (4, 4), (2, 8), (8, 4), (8, 8))
 }

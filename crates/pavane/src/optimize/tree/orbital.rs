@@ -11,6 +11,7 @@
 use super::dive::{Branched, Brancher};
 use super::orbits::Orbits;
 use super::tuning::{FIRST_ORBIT_WORK, ORBIT_PART, ORBIT_PAYBACK, SYMMETRY_MISSES};
+use crate::LEAN;
 use crate::Stop;
 use crate::optimize::context::Context;
 use crate::optimize::partial::Fate;
@@ -113,7 +114,7 @@ impl<B: Excluding> Brancher for Orbital<B> {
 
     #[inline]
     fn step(&mut self, context: &mut Context) -> Result<Branched<Self::Sibling>, Stop> {
-        if self.level.misses < SYMMETRY_MISSES {
+        if !LEAN && self.level.misses < SYMMETRY_MISSES {
             if self.level.orbits.is_none() && self.is_worth_orbits(context.meter.work()) {
                 self.find_orbits(context)?;
             }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::tuning::{LARGEST_SYMMETRIC, MOST_REFINING_ROUNDS};
+use crate::LEAN;
 use crate::optimize::matrix::Matrix;
 use crate::symmetry::automorphisms::Finder;
 use crate::symmetry::graph::Graph;
@@ -11,7 +12,7 @@ use crate::{Meter, Stop};
 
 /// Whether the symmetries of a matrix are worth seeking. They know nothing of loads.
 pub(crate) fn suits(matrix: &Matrix) -> bool {
-    matrix.knapsack.is_none() && matrix.size() <= LARGEST_SYMMETRIC
+    !LEAN && matrix.knapsack.is_none() && matrix.size() <= LARGEST_SYMMETRIC
 }
 
 /// The orbits of two options or more, under symmetries that keep ranges, colours and costs.

@@ -4,6 +4,7 @@ use super::branching::{Branching, Pseudocost};
 use super::explore::{Descent, Dived, Explorer};
 use super::linear::{Aim, Linear};
 use super::tuning::{CLIQUE_STEPS, CUTS_PER_EFFORT, LONGEST_SOLVE, SOLVE_PER_SET_UP};
+use crate::LEAN;
 use crate::Stop;
 use crate::optimize::bound::cliques::by_cliques;
 use crate::optimize::bound::exact::ExactBound;
@@ -23,7 +24,7 @@ impl Explorer<'_, '_> {
         descent: Descent,
     ) -> Result<Dived, Stop> {
         let matrix = context.matrix;
-        let may_shrink = self.history.lock().has_cliques != Some(false);
+        let may_shrink = !LEAN && self.history.lock().has_cliques != Some(false);
         let merged = if may_shrink { by_cliques(matrix, context.meter)? } else { None };
         if descent.node.chosen.is_empty() {
             self.history.lock().has_cliques.get_or_insert(merged.is_some());
@@ -70,7 +71,8 @@ impl Explorer<'_, '_> {
         let is_solved = context.meter.work() <= deadline;
         let mut is_cutting = false;
         // With a knapsack, cuts on the items win no family and slow dense ones.
-        if is_open
+        if !LEAN
+            && is_open
             && is_solved
             && aim == Aim::Prove
             && matrix.knapsack.is_none()

@@ -139,6 +139,7 @@ impl Bits {
         }
     }
 
+    #[cfg_attr(pavane_lean, optimize(speed), inline(never))]
     fn search(&mut self, found: &mut Batch) -> bool {
         while !found.is_ripe() {
             if self.stages.len() == self.depth + 1 {

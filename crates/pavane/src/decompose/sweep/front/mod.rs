@@ -16,6 +16,7 @@ use super::log::{Log, merge, shard_of, widened};
 use super::retrace::{AsDiagram, ByCost, History, retrace};
 use super::steps::Steps;
 use super::worker::{Layout, Worker, entry_cost, expand, state_cost};
+use crate::LEAN;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::decompose::sums::from_limbs;
@@ -234,7 +235,7 @@ impl<'a, const W: usize> Front<'a, W> {
     /// The answer, now that no state is left. `None` if it passes the memory limit.
     fn finish(&mut self, meter: &mut Meter) -> Result<Option<Counted>, Stop> {
         self.workers.clear();
-        match self.history.take() {
+        match self.history.take().filter(|_| !self.question.is_plain()) {
             None => Ok(Some(Counted { count: std::mem::take(&mut self.count), detail: Detail::None })),
             Some(history) if self.question == Question::ByCost => {
                 retrace(&self.steps, history, ByCost::new(&self.instance, self.steps.steps.len()), meter)
@@ -314,7 +315,7 @@ impl<const W: usize> Method for Front<'_, W> {
         let budget = until.saturating_sub(meter.work());
         self.memory.resize(0)?;
         while meter.work() < until {
-            if self.fold_some(meter, until)? {
+            if !LEAN && self.fold_some(meter, until)? {
                 continue;
             }
             let before = self.work;

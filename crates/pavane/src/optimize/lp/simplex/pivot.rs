@@ -8,6 +8,7 @@ use super::ratio::{Candidate, LEAST_PIVOT};
 use super::sparse::SparseForm;
 use super::tableau::{Form, Simplex};
 use super::vector::NOWHERE;
+use crate::LEAN;
 use crate::optimize::lp::tuning::UNSORTED_PASSES;
 use crate::{Meter, Stop};
 
@@ -39,7 +40,7 @@ fn run(
     deadline: u64,
     meter: &mut Meter,
 ) -> Result<LpStatus, Stop> {
-    match simplex.is_sparse {
+    match LEAN || simplex.is_sparse {
         true => simplex.iterate::<SparseForm>(ceiling, pivots, deadline, meter),
         false => simplex.iterate::<DenseForm>(ceiling, pivots, deadline, meter),
     }
@@ -59,7 +60,7 @@ impl Simplex {
         let loose =
             (0..self.load_row.unwrap_or(self.rows as u32)).filter(|row| tight.binary_search(row).is_err());
         let heads = loose.chain(columns.map(|column| (self.rows + column) as u32)).collect();
-        if self.is_sparse {
+        if LEAN || self.is_sparse {
             SparseForm::invert(self, heads, meter)
         } else {
             DenseForm::invert(self, heads, meter)
@@ -69,7 +70,7 @@ impl Simplex {
     /// The row of the inverse that gives a basic column's value.
     pub fn inverse_row(&mut self, column: usize) -> &[(u32, f64)] {
         let place = self.places[self.rows + column] as usize;
-        if self.is_sparse {
+        if LEAN || self.is_sparse {
             SparseForm::read_pivot_row(self, place)
         } else {
             DenseForm::read_pivot_row(self, place)

@@ -16,6 +16,7 @@ use super::tuning::{
     CHEAP_TREE_DELAY, DENSE_GRAPH, ENUMERATION_DELAY, MOST_ITEMS_TO_PRICE_BRIEFLY, MOST_PROGRAM_WORK,
     PROGRAM_WORK, SHORTEST_SLICE, SMALL,
 };
+use crate::LEAN;
 use crate::decompose::CheapestByTree;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::cores::CoreSearch;
@@ -97,15 +98,15 @@ impl<'a> ComponentSearch<'a> {
                 effort.standing(method).enabled = true;
             }
             effort.standing(Local).enabled = is_covering;
-            effort.standing(Cores).enabled = keep == Keep::Cheapest && !has_knapsack;
+            effort.standing(Cores).enabled = !LEAN && keep == Keep::Cheapest && !has_knapsack;
             effort.cores = CoreRecord::new(matrix);
-            effort.standing(Tables).enabled = keep == Keep::Cheapest && !has_knapsack;
+            effort.standing(Tables).enabled = !LEAN && keep == Keep::Cheapest && !has_knapsack;
             effort.has_equal_costs = matrix.has_equal_costs();
             effort.program_work =
                 (matrix.item_count() as u64).pow(2).saturating_mul(PROGRAM_WORK).min(MOST_PROGRAM_WORK);
             // A sweep adds options only where an item needs them.
             effort.standing(Sweep).enabled =
-                !has_knapsack && (keep != Keep::Every || matrix.optional().is_empty());
+                !LEAN && !has_knapsack && (keep != Keep::Every || matrix.optional().is_empty());
             effort.standing(Technique::Enumeration).enabled =
                 !has_knapsack && keep != Keep::Minimal && matrix.high.contains(&1);
             effort.postpone(Technique::Enumeration, ENUMERATION_DELAY * matrix.size());
@@ -162,9 +163,9 @@ impl<'a> ComponentSearch<'a> {
             (tree, Some(node)) => self.grow(tree, &node, turn.slice, idle_threads, meter),
             (Price, _) => self.price(turn.slice, meter),
             (Local, _) => self.search_locally(turn.slice, seed, meter),
-            (Cores, _) => self.seek_cores(turn.slice, seed, meter),
-            (Tables, _) => self.tabulate(turn.slice, meter),
-            (Sweep, _) => self.sweep(turn.slice, meter),
+            (Cores, _) if !LEAN => self.seek_cores(turn.slice, seed, meter),
+            (Tables, _) if !LEAN => self.tabulate(turn.slice, meter),
+            (Sweep, _) if !LEAN => self.sweep(turn.slice, meter),
             (Technique::Enumeration, _) => self.enumerate(turn.slice, meter),
             (RootDive, _) => self.dive_from_root(turn.slice, meter),
             _ => self.solve_region(turn.slice, seed, meter),

@@ -11,6 +11,7 @@ use multiversion::multiversion;
 use self::cliques::Cliques;
 use super::dive::{Branched, Brancher, DiveBudget, Frontier, dive};
 use super::node::OpenNode;
+use crate::LEAN;
 use crate::Stop;
 use crate::core::bitset::Set;
 use crate::optimize::context::Context;
@@ -20,7 +21,8 @@ use crate::optimize::matrix::Matrix;
 const CAPACITY: usize = 1024;
 
 pub(crate) fn suits(matrix: &Matrix) -> bool {
-    matrix.option_count() <= CAPACITY
+    !LEAN
+        && matrix.option_count() <= CAPACITY
         && matrix.is_covering()
         && matrix.has_equal_costs()
         && matrix.costs.first().is_some_and(|&cost| cost > 0)

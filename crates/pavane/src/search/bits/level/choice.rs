@@ -5,6 +5,19 @@ use crate::core::bitset::set_bits;
 use crate::search::bits::matrix::{BitMatrix, NO_COUNTER, Piece};
 use crate::search::bits::vector::Simd;
 
+/// A loop over up to four vectors, written out. A build for size would keep the loop, and its arrays in memory.
+macro_rules! for_each_vector {
+    ($k:ident < $count:expr => $body:block) => {
+        for_each_vector!($k < $count => $body, 0 1 2 3)
+    };
+    ($k:ident < $count:expr => $body:block, $($number:literal)+) => {
+        $(if $number < $count {
+            let $k = $number % $count;
+            $body
+        })+
+    };
+}
+
 impl Level {
     /// Finds the item with the fewest branches, in `N` vectors of nodes from `first` on.
     #[inline(always)]
@@ -14,13 +27,13 @@ impl Level {
         let mut overall = [simd.splat(SATISFIED); N];
         for class in 0..self.classes {
             let best = self.best_of_class::<S, N>(simd, state, lane, class, matrix);
-            for k in 0..N {
+            for_each_vector!(k < N => {
                 simd.store(
                     best[k],
                     &mut self.class_keys[first / LANES * self.classes + class].0[lane + k * S::WIDTH..],
                 );
                 overall[k] = simd.lesser(overall[k], best[k]);
-            }
+            });
         }
         for (k, overall) in overall.into_iter().enumerate() {
             simd.store(overall, &mut self.keys[first / LANES].0[lane + k * S::WIDTH..]);
@@ -46,13 +59,13 @@ impl Level {
                 let mut tallies = [simd.splat(0); N];
                 for piece in run {
                     let live = &state[piece.slot as usize].0[lane..];
-                    for k in 0..N {
+                    for_each_vector!(k < N => {
                         tallies[k] = simd.tally(tallies[k], simd.load(&live[k * S::WIDTH..]), piece.mask);
-                    }
+                    });
                 }
-                for k in 0..N {
+                for_each_vector!(k < N => {
                     sizes[k] = simd.add(sizes[k], simd.total(tallies[k]));
-                }
+                });
                 if later.is_empty() {
                     break;
                 }
@@ -72,7 +85,7 @@ impl Level {
                 }
             }
             let open = &state[slot as usize].0[lane..];
-            for k in 0..N {
+            for_each_vector!(k < N => {
                 best[k] = simd.improve(
                     best[k],
                     sizes[k],
@@ -80,7 +93,7 @@ impl Level {
                     simd.load(&open[k * S::WIDTH..]),
                     1 << (item % 64),
                 );
-            }
+            });
             place += self.classes;
         }
         best

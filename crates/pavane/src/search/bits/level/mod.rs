@@ -171,6 +171,7 @@ impl Level {
     }
 
     /// Becomes the nodes that `batch` leads to. Returns the work that it took.
+    #[cfg_attr(pavane_lean, optimize(speed), inline(never))]
     pub fn grow<S: Simd>(
         &mut self,
         simd: S,

@@ -25,6 +25,7 @@ macro_rules! instruction_set {
             #[inline(always)]
             #[allow(unused_unsafe)]
             fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+                #[cfg_attr(pavane_lean, optimize(speed), inline(never))]
                 $(#[target_feature(enable = $feature)])+
                 fn enabled<R>(kernel: impl FnOnce() -> R) -> R {
                     kernel()
@@ -194,6 +195,7 @@ impl Kernel {
 macro_rules! with_simd {
     ($kernel:expr, $simd:ident => $body:expr) => {
         match $kernel.0 {
+            $crate::search::bits::vector::InstructionSet::Portable if $crate::LEAN => unreachable!(),
             $crate::search::bits::vector::InstructionSet::Portable => {
                 let $simd = $crate::search::bits::vector::Portable;
                 $body
