@@ -28,7 +28,7 @@ export interface Declarations<Name, Item> {
   costs?: readonly Amount[] | Table<Name, Amount>;
 }
 
-const UNBOUNDED = 2 ** 32 - 1;
+export const UNBOUNDED = 2 ** 32 - 1;
 
 export function isIterable(value: unknown): value is Iterable<unknown> {
   return typeof (value as Iterable<unknown> | undefined)?.[Symbol.iterator] === "function";

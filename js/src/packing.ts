@@ -84,6 +84,11 @@ export class Puzzle {
     return new Puzzle(new Source(text, pieces) as never, board as Board, rules);
   }
 
+  /** What its cells are, such as `"square"`, `"cube"` or `"hexagon"`. */
+  get grid(): string {
+    return use(this.#open(), (puzzle) => puzzle.grid());
+  }
+
   /** The cells that pieces may lie on. */
   get board(): Cell[] {
     return this.#sites.filter(([, isBlocked]) => !isBlocked).map(([cell]) => [...cell]);

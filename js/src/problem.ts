@@ -1,5 +1,5 @@
 import { Call, checkText, checkWhole, complete, counted, type Report, refuseOthers, type Settings, use } from "./call.js";
-import { type Amount, type Declarations, Draft, decimal, inOrder, isIterable, label } from "./draft.js";
+import { type Amount, type Declarations, Draft, decimal, inOrder, isIterable, label, UNBOUNDED } from "./draft.js";
 import type { Option, Table } from "./draft.js";
 import { InputError } from "./errors.js";
 import { Core } from "./native/pavane.js";
@@ -54,6 +54,14 @@ export interface TraceSettings {
   steps?: number;
 }
 
+/** A problem as plain data. */
+export interface Description<Name, Item> {
+  /** `max` is `Infinity` where there is no upper bound. A secondary item has 0 and 1. */
+  items: { name: Item; secondary: boolean; min: number; max: number }[];
+  /** `items` are places in the list above, and `colours` lie beside them as text. A cost is exact, in digits. */
+  options: { name: Name; items: number[]; colours: (string | null)[]; cost: string | null }[];
+}
+
 /** Makes the native problem, with its names if they are needed. */
 type Opener = (isLabelled?: boolean) => Core;
 
@@ -65,7 +73,7 @@ export class Problem<Name = string, Item = unknown> {
   #format: Format | undefined;
   #warnings: readonly string[] = [];
   #numbers: Map<Name, number[]> | undefined;
-  #rows: Item[][] | undefined;
+  #rows: number[][] | undefined;
 
   /**
    * @param options An object or a `Map` from each option's name to its items; or a list of options, which are
@@ -127,15 +135,26 @@ export class Problem<Name = string, Item = unknown> {
   }
 
   itemsOf(option: Name): Item[] {
-    this.#rows ??= use(this.#open(), (core) => {
-      const flat = core.rows();
-      const rows: Item[][] = [];
-      for (let start = 1; start <= flat.length; start += flat[start - 1] + 1) {
-        rows.push(Array.from(flat.subarray(start, start + flat[start - 1]), (item) => this.#items[item]));
-      }
-      return rows;
+    this.#rows ??= use(this.#open(), rowsOf);
+    return this.#rows[this.#number([option], false)[0]].map((item) => this.#items[item]);
+  }
+
+  /** All of the problem, with its bounds, colours and costs. */
+  describe(): Description<Name, Item> {
+    const [rows, [bounds, colours, costs]] = use(this.#open(true), (core) => [rowsOf(core), core.details()] as const);
+    const items = this.#items.map((name, item) => {
+      const [min, max] = bounds.slice(2 * item, 2 * item + 2);
+      if (min === UNBOUNDED) return { name, secondary: true, min: 0, max: 1 };
+      return { name, secondary: false, min, max: max === UNBOUNDED ? Infinity : max };
     });
-    return [...this.#rows[this.#number([option], false)[0]]];
+    let entry = 0;
+    const options = rows.map((row, option) => ({
+      name: this.#options[option],
+      items: row,
+      colours: row.map(() => colours[entry++] || null),
+      cost: costs[option] ?? null,
+    }));
+    return { items, options };
   }
 
   /** One solution, or `null` if it is proved that there is none. */
@@ -237,4 +256,13 @@ export class Problem<Name = string, Item = unknown> {
       return numbers;
     });
   }
+}
+
+function rowsOf(core: Core): number[][] {
+  const flat = core.rows();
+  const rows = [];
+  for (let start = 1; start <= flat.length; start += flat[start - 1] + 1) {
+    rows.push(Array.from(flat.subarray(start, start + flat[start - 1])));
+  }
+  return rows;
 }

@@ -62,6 +62,10 @@ impl Puzzle {
         to_js(&(names, cells))
     }
 
+    pub fn grid(&self) -> String {
+        self.0.grid.name().into()
+    }
+
     pub fn text(&self, layout: &[u32]) -> String {
         Painter::new(&self.0).text(&packing(layout))
     }

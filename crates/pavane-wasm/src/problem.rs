@@ -118,6 +118,24 @@ impl Core {
         to_js(&(items, problem.has_option_names().then(names), format, &self.warnings))
     }
 
+    /// The bounds as the constructor takes them, the colour of each entry of `rows` or nothing, and any costs.
+    pub fn details(&self) -> Result<JsValue> {
+        let problem = &self.problem;
+        let bounds = |item| {
+            if problem.kind(item).is_primary() { problem.kind(item).bounds().into() } else { [u32::MAX; 2] }
+        };
+        let bounds: Vec<u32> = problem.items().flat_map(bounds).collect();
+        let mut colours = Vec::<String>::new();
+        let mut costs = Vec::new();
+        for option in problem.options() {
+            for (_, colour) in problem.entries(option) {
+                colours.push(colour.map(|colour| problem.colour_name(colour)).unwrap_or_default().into());
+            }
+            costs.extend(problem.has_costs().then(|| problem.cost(option).to_string()));
+        }
+        to_js(&(bounds, colours, costs))
+    }
+
     /// Each option as its length and then its items.
     pub fn rows(&self) -> Vec<u32> {
         let mut rows = Vec::new();

@@ -92,7 +92,8 @@ impl Grid {
         LATTICES[self as usize].get_or_init(|| Lattice::new(self))
     }
 
-    pub(super) fn name(self) -> &'static str {
+    /// What a file's `grid:` line calls it.
+    pub fn name(self) -> &'static str {
         self.description().names[0]
     }
 
