@@ -189,6 +189,13 @@ pub struct Solutions(pavane::Solutions);
 impl Solutions {
     /// Searches until there are some, and gives each as its length and then its options. None are the end.
     pub fn batch(&mut self) -> Result<Vec<u32>> {
+        self.gather()
+    }
+}
+
+impl Solutions {
+    #[cfg_attr(pavane_lean, optimize(speed), inline(never))]
+    fn gather(&mut self) -> Result<Vec<u32>> {
         let mut batch = Vec::new();
         while let Some(solution) = self.0.next_slice().transpose()? {
             batch.push(solution.len() as u32);

@@ -61,6 +61,7 @@ pub use crate::core::outcome::{Outcome, Stop, Uniqueness};
 pub use crate::core::request::Search;
 pub use crate::core::settings::{Engine, Interrupt, Progress, ProgressCallback, Settings};
 pub use crate::core::subproblem::Subproblem;
+pub use crate::core::vectors::Vectors;
 
 /// Whether this is the npm package's build, which leaves out what would pass its size. `docs/javascript.md` lists that.
 const LEAN: bool = cfg!(pavane_lean);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use pavane::{Engine, Limits, OptionId, Stop, Uniqueness};
+use pavane::{Engine, Limits, OptionId, Stop, Uniqueness, Vectors};
 
 use super::effort::{Effort, Tally};
 use super::groups::Group;
@@ -183,7 +183,12 @@ impl<'a> Solver<'a> {
         match self.limits.settings().engine {
             // A batch of easy puzzles ends before the kernel first looks at the clock.
             _ if self.limits.check().is_err() => None,
-            Engine::Auto => Some(Level::new()),
+            Engine::Auto => Some(match Vectors::allowed() {
+                Vectors::Portable => Level::baseline(),
+                #[cfg(target_arch = "x86_64")]
+                Vectors::Avx2 => Level::new().as_avx2().map_or_else(Level::new, Level::Avx2),
+                _ => Level::new(),
+            }),
             Engine::Portable => Some(Level::baseline()),
             _ => None,
         }

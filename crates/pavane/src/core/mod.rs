@@ -20,3 +20,4 @@ pub(crate) mod subproblem;
 #[cfg(feature = "system")]
 mod system;
 mod threads;
+pub(crate) mod vectors;

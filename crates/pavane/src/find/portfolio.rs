@@ -221,6 +221,9 @@ impl<'a> Portfolio<'a> {
     }
 
     fn enter(&mut self, strategy: Strategy, limits: &Limits) {
+        if !strategy.is_built() {
+            return;
+        }
         let mut seeds = limits.random(0);
         let seed = std::iter::repeat_with(|| seeds.u64(..)).nth(self.entrants.len()).unwrap_or(0);
         let share = strategy.share(self.quest);

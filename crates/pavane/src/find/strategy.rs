@@ -51,6 +51,10 @@ pub(super) const STRATEGIES: [Strategy; 9] = [
 pub(super) const RANDOMISED: [Strategy; 5] = [S::Learning, S::Ejection, S::Restarts, S::Beliefs, S::Beams];
 
 impl Strategy {
+    pub fn is_built(self) -> bool {
+        !LEAN || !matches!(self, S::Quotients | S::Ejection | S::Relaxation)
+    }
+
     /// Plain search goes by the name of its engine.
     pub fn name(self) -> Option<&'static str> {
         Some(match self {
@@ -124,7 +128,7 @@ impl Strategy {
             S::Beams => Box::new(Beams::new(instance, seed, limits)),
             S::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
             S::Learning => Box::new(Learning::new(quest, seed)),
-            S::Quotients | S::Ejection | S::Relaxation if LEAN => unreachable!(),
+            S::Quotients | S::Ejection | S::Relaxation if LEAN => return None,
             S::Quotients => Box::new(Quotients::new(quest, seed)),
             S::Ejection => Box::new(Ejection::new(instance, seed)),
             S::Relaxation => Box::new(Farkas::new(instance)),

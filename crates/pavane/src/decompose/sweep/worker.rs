@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::log::{Log, PAGE, merge, shard_of};
 use super::steps::{Brood, Child, Steps};
 use crate::decompose::tuning::EARLY_MERGE;
+use crate::search::bits::Kernel;
 
 /// The states that one thread has sent to one step.
 #[derive(Default)]
@@ -171,20 +172,21 @@ pub(super) fn state_cost(options: usize, words: usize) -> u64 {
 }
 
 /// Merges the entries of one shard of the present step, and files their children.
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+bmi1+bmi2",
-    "x86_64+avx2+bmi1+bmi2"
-))]
 pub(super) fn expand<const W: usize>(
     worker: &mut Worker<W>,
     steps: &Steps<W>,
     layout: Layout,
     pages: Vec<Vec<u64>>,
 ) {
-    // Constant lengths turn the copies into single moves.
-    match layout.limbs {
-        1 if W <= 2 => worker.expand_with(steps, layout, 1, pages),
-        2 if W == 1 => worker.expand_with(steps, layout, 2, pages),
-        limbs => worker.expand_with(steps, layout, limbs, pages),
-    }
+    Kernel::widest(
+        #[inline(always)]
+        || {
+            // Constant lengths turn the copies into single moves.
+            match layout.limbs {
+                1 if W <= 2 => worker.expand_with(steps, layout, 1, pages),
+                2 if W == 1 => worker.expand_with(steps, layout, 2, pages),
+                limbs => worker.expand_with(steps, layout, limbs, pages),
+            }
+        },
+    )
 }

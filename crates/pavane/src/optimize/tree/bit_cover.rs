@@ -3,17 +3,16 @@
 //! A node is three sets, so nothing is undone. It is cut off when more items share no option than there are
 //! options left to take, or when those options cannot cover enough items between them.
 
-use multiversion::multiversion;
-
 use super::dive::{Branched, Brancher};
 use super::orbital::Excluding;
 use crate::Stop;
 use crate::core::bitset::Set;
 use crate::optimize::context::Context;
 use crate::optimize::matrix::Matrix;
+use crate::search::bits::Kernel;
 
 /// The most items, and the most options, that the widest sets hold.
-const CAPACITY: usize = 1024;
+const CAPACITY: usize = if crate::LEAN { 256 } else { 1024 };
 
 pub(crate) fn suits(matrix: &Matrix) -> bool {
     matrix.item_count().max(matrix.option_count()) <= CAPACITY
@@ -233,12 +232,14 @@ impl<const I: usize, const O: usize> BitCover<I, O> {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512vpopcntdq+popcnt+bmi1", "x86_64+avx2+popcnt+bmi1"))]
 fn examine<const I: usize, const O: usize>(
     bits: &mut BitCover<I, O>,
     context: &mut Context,
 ) -> Branched<BitNode<I, O>> {
-    bits.examine(context).unwrap_or(Branched::Closed)
+    Kernel::widest(
+        #[inline(always)]
+        || bits.examine(context).unwrap_or(Branched::Closed),
+    )
 }
 
 impl<const I: usize, const O: usize> Brancher for BitCover<I, O> {

@@ -68,9 +68,9 @@ impl Shape {
         (self.depth + 1) * (8 * batch * (words + self.needy / 64) + 8 * pieces)
     }
 
-    /// The bytes for the options' rows, were each of them built.
+    /// The bytes for the options' rows, were each of them built, and for a batch on its side.
     fn row_bytes(&self) -> usize {
-        8 * self.options * (self.options / 64 + self.needy / 64 + 2)
+        8 * self.options * (self.options / 64 + self.needy / 64 + 2) + MAX_BATCH * (self.options + self.needy)
     }
 
     /// The bytes that one thread may give this engine, on an instance of this shape or a smaller one.

@@ -13,6 +13,8 @@ pub(super) struct Trail {
     options: Vec<u32>,
     /// A bit for each of `options` by its number in the problem, and for each fixed one. Empty until needed.
     marks: Vec<u64>,
+    /// A bit for each word of `marks` that is not zero.
+    summary: Vec<u64>,
     lanes: Vec<usize>,
 }
 
@@ -30,7 +32,10 @@ impl Trail {
     #[inline]
     fn toggle(&mut self, from: usize, instance: &Instance) {
         for option in self.options[from..].iter().map(|&option| instance.origin.id(option).index()) {
-            self.marks[option / 64] ^= 1 << (option % 64);
+            let word = option / 64;
+            self.marks[word] ^= 1 << (option % 64);
+            let summary = &mut self.summary[word / 64];
+            *summary = *summary & !(1 << (word % 64)) | u64::from(self.marks[word] != 0) << (word % 64);
         }
     }
 
@@ -40,8 +45,10 @@ impl Trail {
         if self.marks.is_empty() {
             let last = instance.origin.lift(instance.option_numbers()).max().unwrap_or(0);
             self.marks.resize(last as usize / 64 + 1, 0);
+            self.summary.resize(last as usize / 64 / 64 + 1, 0);
             for &option in &instance.origin.fixed {
                 self.marks[option as usize / 64] |= 1 << (option % 64);
+                self.summary[option as usize / 64 / 64] |= 1 << (option / 64 % 64);
             }
         }
         let branch =
@@ -62,14 +69,16 @@ impl Trail {
             stages[depth].level.push_forced(lane, &mut self.options);
         }
         self.toggle(kept, instance);
-        if self.marks.len() > self.options.len() + instance.origin.fixed.len() {
+        if self.summary.len() > self.options.len() + instance.origin.fixed.len() {
             return found.add(instance.origin.solution(self.options.iter().copied()));
         }
         found.add_ascending(self.options.len() + instance.origin.fixed.len(), |solution| {
             let mut slots = solution.iter_mut();
-            for (word, &marks) in self.marks.iter().enumerate() {
-                for (bit, slot) in set_bits(marks).zip(&mut slots) {
-                    *slot = OptionId::new(word * 64 + bit);
+            for (first, &summary) in (0..).step_by(64).zip(&self.summary) {
+                for word in set_bits(summary).map(|word| first + word) {
+                    for (bit, slot) in set_bits(self.marks[word]).zip(&mut slots) {
+                        *slot = OptionId::new(word * 64 + bit);
+                    }
                 }
             }
         });

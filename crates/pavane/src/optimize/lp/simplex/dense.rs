@@ -1,11 +1,10 @@
 //! Pivots on an explicit inverse. Each is a few passes of vector instructions, which suits few rows.
 
-use multiversion::multiversion;
-
 use super::inverse::add_multiple;
 use super::ratio::Candidate;
 use super::tableau::{Basis, Form, Simplex, merit, reweigh};
 use crate::Meter;
+use crate::search::bits::Kernel;
 
 pub(super) struct DenseForm;
 
@@ -136,42 +135,47 @@ impl Form for DenseForm {
 }
 
 /// Pivots the columns in one by one. One that depends on the others gives way to a row's own variable.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 fn rebuild(simplex: &mut Simplex, heads: Vec<u32>, meter: &mut Meter) {
-    let rows = simplex.rows;
-    let (own, mut columns): (Vec<u32>, Vec<u32>) = heads.iter().partition(|&&head| (head as usize) < rows);
-    let mut is_vacant = vec![true; rows];
-    for &row in own.iter() {
-        is_vacant[row as usize] = false;
-    }
-    let mut vacancies: Vec<usize> = (0..rows).filter(|&row| is_vacant[row]).collect();
-    simplex.basis = Basis::of_rows(rows);
-    columns.sort_by_key(|&variable| simplex.rows_of[variable as usize - rows].len());
-    for row in 0..rows {
-        simplex.places[row] = row as u32;
-    }
-    for variable in columns.into_iter().map(|variable| variable as usize) {
-        DenseForm::express(simplex, variable, 0);
-        let size = |index: &usize| simplex.entering[vacancies[*index]].abs();
-        let largest = (0..vacancies.len()).max_by(|a, b| size(a).total_cmp(&size(b)));
-        if let Some(index) = largest.filter(|index| size(index) > 1e-6) {
-            let place = vacancies.swap_remove(index);
-            DenseForm::read_pivot_row(simplex, place);
-            DenseForm::exchange(simplex, variable, place, simplex.entering[place], 0.0, 0.0);
-            simplex.seat(variable, place);
-        }
-        if meter.spend(((simplex.pivot_row.len() + 16) * rows / 8) as u64).is_err() {
-            break;
-        }
-    }
-    for place in 0..rows {
-        let cost = simplex.costs[simplex.basis.heads[place] as usize];
-        if cost != 0.0 {
-            DenseForm::read_pivot_row(simplex, place);
-            for &(row, value) in simplex.pivot_row.iter() {
-                simplex.basis.prices[row as usize] += cost * value;
+    Kernel::widest(
+        #[inline(always)]
+        || {
+            let rows = simplex.rows;
+            let (own, mut columns): (Vec<u32>, Vec<u32>) =
+                heads.iter().partition(|&&head| (head as usize) < rows);
+            let mut is_vacant = vec![true; rows];
+            for &row in own.iter() {
+                is_vacant[row as usize] = false;
             }
-        }
-    }
-    simplex.basis.age = 0;
+            let mut vacancies: Vec<usize> = (0..rows).filter(|&row| is_vacant[row]).collect();
+            simplex.basis = Basis::of_rows(rows);
+            columns.sort_by_key(|&variable| simplex.rows_of[variable as usize - rows].len());
+            for row in 0..rows {
+                simplex.places[row] = row as u32;
+            }
+            for variable in columns.into_iter().map(|variable| variable as usize) {
+                DenseForm::express(simplex, variable, 0);
+                let size = |index: &usize| simplex.entering[vacancies[*index]].abs();
+                let largest = (0..vacancies.len()).max_by(|a, b| size(a).total_cmp(&size(b)));
+                if let Some(index) = largest.filter(|index| size(index) > 1e-6) {
+                    let place = vacancies.swap_remove(index);
+                    DenseForm::read_pivot_row(simplex, place);
+                    DenseForm::exchange(simplex, variable, place, simplex.entering[place], 0.0, 0.0);
+                    simplex.seat(variable, place);
+                }
+                if meter.spend(((simplex.pivot_row.len() + 16) * rows / 8) as u64).is_err() {
+                    break;
+                }
+            }
+            for place in 0..rows {
+                let cost = simplex.costs[simplex.basis.heads[place] as usize];
+                if cost != 0.0 {
+                    DenseForm::read_pivot_row(simplex, place);
+                    for &(row, value) in simplex.pivot_row.iter() {
+                        simplex.basis.prices[row as usize] += cost * value;
+                    }
+                }
+            }
+            simplex.basis.age = 0;
+        },
+    )
 }

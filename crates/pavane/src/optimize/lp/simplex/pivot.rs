@@ -1,7 +1,5 @@
 //! The iterations of the dual simplex method, for either form of the basis.
 
-use multiversion::multiversion;
-
 use super::dense::DenseForm;
 use super::inverse::add_multiple;
 use super::ratio::{Candidate, LEAST_PIVOT};
@@ -10,6 +8,7 @@ use super::tableau::{Form, Simplex};
 use super::vector::NOWHERE;
 use crate::LEAN;
 use crate::optimize::lp::tuning::UNSORTED_PASSES;
+use crate::search::bits::Kernel;
 use crate::{Meter, Stop};
 
 /// The pivot, worked out by row and by column, may differ by this share before the inverse is rebuilt.
@@ -29,10 +28,6 @@ pub(crate) enum LpStatus {
     Unfinished,
 }
 
-#[multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
-))]
 fn run(
     simplex: &mut Simplex,
     ceiling: f64,
@@ -40,10 +35,13 @@ fn run(
     deadline: u64,
     meter: &mut Meter,
 ) -> Result<LpStatus, Stop> {
-    match LEAN || simplex.is_sparse {
-        true => simplex.iterate::<SparseForm>(ceiling, pivots, deadline, meter),
-        false => simplex.iterate::<DenseForm>(ceiling, pivots, deadline, meter),
-    }
+    Kernel::widest(
+        #[inline(always)]
+        || match LEAN || simplex.is_sparse {
+            true => simplex.iterate::<SparseForm>(ceiling, pivots, deadline, meter),
+            false => simplex.iterate::<DenseForm>(ceiling, pivots, deadline, meter),
+        },
+    )
 }
 
 impl Simplex {

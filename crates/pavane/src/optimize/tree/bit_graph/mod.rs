@@ -6,8 +6,6 @@
 mod cliques;
 mod tuning;
 
-use multiversion::multiversion;
-
 use self::cliques::Cliques;
 use super::dive::{Branched, Brancher, DiveBudget, Frontier, dive};
 use super::node::OpenNode;
@@ -16,6 +14,7 @@ use crate::Stop;
 use crate::core::bitset::Set;
 use crate::optimize::context::Context;
 use crate::optimize::matrix::Matrix;
+use crate::search::bits::Kernel;
 
 /// The most vertices that the widest sets hold.
 const CAPACITY: usize = 1024;
@@ -200,9 +199,11 @@ impl<const W: usize> BitGraph<W> {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512vpopcntdq+popcnt+bmi1", "x86_64+avx2+popcnt+bmi1"))]
 fn examine<const W: usize>(graph: &mut BitGraph<W>, context: &mut Context) -> Branched<GraphNode<W>> {
-    graph.examine(context).unwrap_or(Branched::Closed)
+    Kernel::widest(
+        #[inline(always)]
+        || graph.examine(context).unwrap_or(Branched::Closed),
+    )
 }
 
 impl<const W: usize> Brancher for BitGraph<W> {

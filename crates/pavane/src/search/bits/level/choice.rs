@@ -1,27 +1,41 @@
 //! Finds each node's item with the fewest branches, and lists those branches.
 
-use super::{Branch, LANES, Lanes, Level, OpenItem, SATISFIED, SHORT, Scratch, WIDEST, counter_value, room};
+use super::{
+    Branch, LANES, Lanes, Level, OpenItem, SATISFIED, SHORT, Scratch, WIDEST, counter_value, for_each_vector,
+    room,
+};
 use crate::core::bitset::set_bits;
 use crate::search::bits::matrix::{BitMatrix, NO_COUNTER, Piece};
 use crate::search::bits::vector::Simd;
 
-/// A loop over up to four vectors, written out. A build for size would keep the loop, and its arrays in memory.
-macro_rules! for_each_vector {
-    ($k:ident < $count:expr => $body:block) => {
-        for_each_vector!($k < $count => $body, 0 1 2 3)
-    };
-    ($k:ident < $count:expr => $body:block, $($number:literal)+) => {
-        $(if $number < $count {
-            let $k = $number % $count;
-            $body
-        })+
-    };
-}
-
 impl Level {
+    /// Finds each node's key: by bytes where there are nodes enough and bytes hold the sizes, and else by words.
+    #[inline(always)]
+    pub(super) fn choose_all<S: Simd>(
+        &mut self,
+        simd: S,
+        nodes: usize,
+        matrix: &BitMatrix,
+        scratch: &mut Scratch,
+    ) {
+        let first = self.tally_all(simd, nodes, matrix, scratch);
+        simd.run(
+            #[inline(always)]
+            || {
+                for lane in (first..nodes).step_by(4 * S::WIDTH) {
+                    match (nodes - lane).div_ceil(S::WIDTH) {
+                        1 => self.choose::<S, 1>(simd, lane, matrix),
+                        2 => self.choose::<S, 2>(simd, lane, matrix),
+                        _ => self.choose::<S, 4>(simd, lane, matrix),
+                    }
+                }
+            },
+        );
+    }
+
     /// Finds the item with the fewest branches, in `N` vectors of nodes from `first` on.
     #[inline(always)]
-    pub(super) fn choose<S: Simd, const N: usize>(&mut self, simd: S, first: usize, matrix: &BitMatrix) {
+    fn choose<S: Simd, const N: usize>(&mut self, simd: S, first: usize, matrix: &BitMatrix) {
         let state = &self.state[first / LANES * self.slots..][..self.slots];
         let lane = first % LANES / (4 * S::WIDTH) * (4 * S::WIDTH);
         let mut overall = [simd.splat(SATISFIED); N];

@@ -5,6 +5,7 @@
 
 mod choice;
 mod moves;
+mod tally;
 
 use super::matrix::{BitMatrix, Piece};
 use super::vector::Simd;
@@ -17,6 +18,20 @@ pub(super) const LANES: usize = 32;
 const WIDEST: usize = 8;
 /// The key of a node that needs nothing more. Other keys are `branches << 16 | place of the item`.
 const SATISFIED: u64 = u64::MAX;
+
+/// A loop over up to eight vectors, written out. A build for size would keep the loop, and its arrays in memory.
+macro_rules! for_each_vector {
+    ($k:ident < $count:expr => $body:block) => {
+        for_each_vector!($k < $count => $body, 0 1 2 3 4 5 6 7)
+    };
+    ($k:ident < $count:expr => $body:block, $($number:literal)+) => {
+        $(if $number < $count {
+            let $k = $number % $count;
+            $body
+        })+
+    };
+}
+use for_each_vector;
 
 /// One word of the state, for each node of a chunk.
 #[derive(Clone, Copy)]
@@ -84,6 +99,8 @@ pub(super) struct Scratch {
     /// Words of children: the branch for bit 0, and the bits.
     litters: Vec<(u32, u64)>,
     branches: Vec<Branch>,
+    /// The state on its side, with a byte for each node.
+    rows: Vec<u64>,
 }
 
 /// The first `len` places of a buffer, whatever they hold.
@@ -222,18 +239,7 @@ impl Level {
             if is_plain && is_mostly_forced && self.open.len() >= MANY_ITEMS { CLASSES } else { 1 };
         room(&mut self.keys, chunks, ZERO);
         room(&mut self.class_keys, chunks * self.classes, ZERO);
-        simd.run(
-            #[inline(always)]
-            || {
-                for lane in (0..batch.len()).step_by(4 * S::WIDTH) {
-                    match (batch.len() - lane).div_ceil(S::WIDTH) {
-                        1 => self.choose::<S, 1>(simd, lane, matrix),
-                        2 => self.choose::<S, 2>(simd, lane, matrix),
-                        _ => self.choose::<S, 4>(simd, lane, matrix),
-                    }
-                }
-            },
-        );
+        self.choose_all(simd, batch.len(), matrix, scratch);
         simd.run(
             #[inline(always)]
             || self.branch(simd, batch.len(), matrix, scratch),

@@ -3,9 +3,15 @@
 use std::arch::aarch64::*;
 use std::arch::is_aarch64_feature_detected;
 
+macro_rules! on_bytes {
+    ($operation:ident, $a:expr, $b:expr) => {
+        vreinterpretq_u64_u8($operation(vreinterpretq_u8_u64($a), vreinterpretq_u8_u64($b)))
+    };
+}
+
 instruction_set! {
     Neon: is_aarch64_feature_detected("neon");
-    uint64x2_t, 2, 31;
+    uint64x2_t, 2, 31, 5;
 
     fn splat(word: u64) -> uint64x2_t { vdupq_n_u64(word) }
     fn load(words: &[u64]) -> uint64x2_t { vld1q_u64(words[..2].as_ptr()) }
@@ -27,6 +33,14 @@ instruction_set! {
         let is_above = vcgtq_s64(vreinterpretq_s64_u64(vector), vdupq_n_s64(limit));
         (vgetq_lane_u64::<0>(is_above) & 1 | vgetq_lane_u64::<1>(is_above) & 2) as u32
     }
+
+    fn and(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vandq_u64(a, b) }
+    fn select(mask: uint64x2_t, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vbslq_u64(mask, a, b) }
+    fn zip(a: uint64x2_t, b: uint64x2_t) -> [uint64x2_t; 2] { [on_bytes!(vzip1q_u8, a, b), on_bytes!(vzip2q_u8, a, b)] }
+    fn add_bytes(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { on_bytes!(vqaddq_u8, a, b) }
+    fn subtract_bytes(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { on_bytes!(vqsubq_u8, a, b) }
+    fn least_bytes(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { on_bytes!(vminq_u8, a, b) }
+    fn equal_bytes(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { on_bytes!(vceqq_u8, a, b) }
 }
 
 /// The upper half of a key is all ones or all zeros, so the halves can be compared apart.

@@ -6,7 +6,7 @@
 /// Declares an instruction set by its features and the macro that detects them, and its operations by their intrinsics.
 #[allow(unused_macros)]
 macro_rules! instruction_set {
-    ($name:ident: $detected:ident($($feature:tt),+); $vector:ty, $width:literal, $tallies:expr;
+    ($name:ident: $detected:ident($($feature:tt),+); $vector:ty, $width:literal, $tallies:expr, $fewest:expr;
      $(fn $method:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? $body:block)+) => {
         #[derive(Clone, Copy)]
         pub struct $name(());
@@ -21,6 +21,7 @@ macro_rules! instruction_set {
             type Vector = $vector;
             const WIDTH: usize = $width;
             const TALLIES: usize = $tallies;
+            const FEWEST_BYTES: usize = $fewest;
 
             #[inline(always)]
             #[allow(unused_unsafe)]
@@ -48,10 +49,17 @@ macro_rules! instruction_set {
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
+mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+
+use std::sync::OnceLock;
+
+pub(super) use portable::Portable;
+
+use crate::Vectors;
 
 /// An instruction set. Holding a value of it proves that the processor has it.
 pub(super) trait Simd: Copy {
@@ -60,6 +68,8 @@ pub(super) trait Simd: Copy {
     const WIDTH: usize;
     /// How often [`Self::tally`] may add to one vector.
     const TALLIES: usize = usize::MAX;
+    /// From so many nodes on, a byte for each is faster than a word. Set on the listing benchmark.
+    const FEWEST_BYTES: usize;
 
     /// Runs `kernel`, which must be inlined, with these instructions enabled.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -84,70 +94,18 @@ pub(super) trait Simd: Copy {
     ) -> Self::Vector;
     /// A bit for each lane that is above `limit`, as signed numbers.
     fn above(self, vector: Self::Vector, limit: i64) -> u32;
-}
 
-#[derive(Clone, Copy)]
-pub(super) struct Portable;
-
-impl Simd for Portable {
-    type Vector = [u64; 2];
-    const WIDTH: usize = 2;
-
-    #[inline(never)]
-    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-
-    #[inline(always)]
-    fn splat(self, word: u64) -> [u64; 2] {
-        [word; 2]
-    }
-
-    #[inline(always)]
-    fn load(self, words: &[u64]) -> [u64; 2] {
-        [words[0], words[1]]
-    }
-
-    #[inline(always)]
-    fn store(self, vector: [u64; 2], words: &mut [u64]) {
-        words[..2].copy_from_slice(&vector);
-    }
-
-    #[inline(always)]
-    fn or(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
-        [a[0] | b[0], a[1] | b[1]]
-    }
-
-    #[inline(always)]
-    fn tally(self, tally: [u64; 2], words: [u64; 2], mask: u64) -> [u64; 2] {
-        self.add(tally, [(words[0] & mask).count_ones().into(), (words[1] & mask).count_ones().into()])
-    }
-
-    #[inline(always)]
-    fn total(self, tally: [u64; 2]) -> [u64; 2] {
-        tally
-    }
-
-    #[inline(always)]
-    fn add(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
-        [a[0] + b[0], a[1] + b[1]]
-    }
-
-    #[inline(always)]
-    fn lesser(self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
-        [a[0].min(b[0]), a[1].min(b[1])]
-    }
-
-    #[inline(always)]
-    fn improve(self, best: [u64; 2], sizes: [u64; 2], place: u64, flags: [u64; 2], bit: u64) -> [u64; 2] {
-        let key = |lane: usize| sizes[lane] << 16 | place | u64::from(flags[lane] & bit != 0).wrapping_sub(1);
-        [best[0].min(key(0)), best[1].min(key(1))]
-    }
-
-    #[inline(always)]
-    fn above(self, vector: [u64; 2], limit: i64) -> u32 {
-        u32::from(vector[0] as i64 > limit) | u32::from(vector[1] as i64 > limit) << 1
-    }
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The bytes of `a` where those of `mask` are all ones, and of `b` where they are zero.
+    fn select(self, mask: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Within each 128 bits, takes bytes from `a` and `b` in turn: their lower halves, and then their upper ones.
+    fn zip(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// These two stop at 255 and at 0.
+    fn add_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn subtract_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn least_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// All ones in the bytes that are equal.
+    fn equal_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 }
 
 /// The instruction set in use.
@@ -186,8 +144,23 @@ impl Kernel {
         all.into_iter().flatten().map(Self)
     }
 
+    /// The fastest that is allowed.
     pub fn best() -> Self {
-        Self::all().last().unwrap_or(Self::PORTABLE)
+        static BEST: OnceLock<Kernel> = OnceLock::new();
+        let is_allowed = |kernel: &Self| match (Vectors::allowed(), kernel.0) {
+            (Vectors::Portable, _) => false,
+            #[cfg(target_arch = "x86_64")]
+            (Vectors::Avx2, InstructionSet::Avx512(_)) => false,
+            _ => true,
+        };
+        *BEST.get_or_init(|| Self::all().filter(is_allowed).last().unwrap_or(Self::PORTABLE))
+    }
+
+    /// Runs plain code, which must be inlined, with the best instructions enabled for the compiler to use.
+    #[inline(always)]
+    pub fn widest<R>(code: impl FnOnce() -> R) -> R {
+        // Elsewhere the build has them all.
+        if cfg!(target_arch = "x86_64") { with_simd!(Self::best(), simd => simd.run(code)) } else { code() }
     }
 }
 

@@ -10,7 +10,7 @@ macro_rules! is_built_in {
 
 instruction_set! {
     Simd128: is_built_in("simd128");
-    v128, 2, 31;
+    v128, 2, 31, 5;
 
     fn splat(word: u64) -> v128 { u64x2_splat(word) }
     fn load(words: &[u64]) -> v128 { v128_load(words[..2].as_ptr().cast()) }
@@ -30,4 +30,13 @@ instruction_set! {
         u32x4_min(best, v128_or(key, u64x2_eq(v128_and(flags, u64x2_splat(bit)), u64x2_splat(0))))
     }
     fn above(vector: v128, limit: i64) -> u32 { i64x2_bitmask(i64x2_gt(vector, i64x2_splat(limit))).into() }
+
+    fn and(a: v128, b: v128) -> v128 { v128_and(a, b) }
+    fn select(mask: v128, a: v128, b: v128) -> v128 { v128_bitselect(a, b, mask) }
+    fn zip(a: v128, b: v128) -> [v128; 2] { [u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(a, b),
+         u8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(a, b)] }
+    fn add_bytes(a: v128, b: v128) -> v128 { u8x16_add_sat(a, b) }
+    fn subtract_bytes(a: v128, b: v128) -> v128 { u8x16_sub_sat(a, b) }
+    fn least_bytes(a: v128, b: v128) -> v128 { u8x16_min(a, b) }
+    fn equal_bytes(a: v128, b: v128) -> v128 { u8x16_eq(a, b) }
 }
