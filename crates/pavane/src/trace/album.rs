@@ -44,7 +44,8 @@ impl<T> Register<T> {
 
 impl<T: Serialize> Serialize for Register<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.entries.iter().map(|(number, entry)| (number, entry)))
+        // The keys of a JavaScript object are text.
+        serializer.collect_map(self.entries.iter().map(|(number, entry)| (number.to_string(), entry)))
     }
 }
 
