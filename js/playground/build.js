@@ -9,8 +9,8 @@ import { buildSync } from "esbuild";
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
 function bundle(entry, define = {}) {
-  const loader = { ".txt": "text", ".dlx": "text", ".csv": "text" };
-  const settings = { bundle: true, minify: true, write: false, target: "es2023", loader, define };
+  const loader = { ".txt": "text", ".dlx": "text" };
+  const settings = { bundle: true, minify: true, write: false, target: "es2023", absWorkingDir: process.cwd(), loader, define };
   return buildSync({ entryPoints: [entry], ...settings }).outputFiles[0].text;
 }
 

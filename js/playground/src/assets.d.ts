@@ -11,8 +11,3 @@ declare module "*.dlx" {
   const text: string;
   export default text;
 }
-
-declare module "*.csv" {
-  const text: string;
-  export default text;
-}

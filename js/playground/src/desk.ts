@@ -73,7 +73,7 @@ export class Desk {
       this.#refuse(outcome, extras.onFault);
       return undefined;
     }
-    const why = sentence(outcome.cause ? `stopped: ${outcome.cause}` : "stopped");
+    const why = sentence(outcome.cause ?? "stopped");
     if (extras.onStop) extras.onStop(why);
     else this.status.say("stopped", `${why} ${soFar(outcome.partial, latest)}`);
     return undefined;

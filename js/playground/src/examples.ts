@@ -1,6 +1,5 @@
 // The examples of each kind. The first is shown at the start.
 
-import coverage from "../../../examples/coverage.csv";
 import dominoes from "../../../examples/exact/dominoes.dlx";
 import mutilated from "../../../examples/exact/mutilated.dlx";
 import textbook from "../../../examples/exact/textbook.dlx";
@@ -36,6 +35,15 @@ proofs Ada Tue:lab |2
 proofs Mon:hall |5
 `;
 
+const TESTS = `# What each test runs, and its time in seconds.
+login: auth session |2
+logout: session cleanup |1
+add_to_cart: cart price |1.5
+checkout: auth cart payment |4
+refund: payment price mail |3
+receipt: mail |0.5
+`;
+
 const TRAY = `board:
 #####
 #####
@@ -55,9 +63,8 @@ piece S:
 .##
 ##
 
-piece O:
-##
-##
+piece I:
+####
 `;
 
 const matrix = (text: string): Source => ({ kind: "matrix", text, format: "" });
@@ -77,7 +84,7 @@ export const EXAMPLES: Record<Source["kind"], Record<string, Source>> = {
     "Four queens": matrix(queens(4)),
     "Eight queens": matrix(queens(8)),
     "Colours, bounds and costs": matrix(ROTA),
-    "Fewest tests, for Cover": matrix(coverage),
+    "Fewest tests, for Cover": matrix(TESTS),
     Dominoes: matrix(dominoes),
     "Mutilated board": matrix(mutilated),
     "Empty matrix": matrix(`A,B,C,D\n${"0,0,0,0\n".repeat(4)}`),

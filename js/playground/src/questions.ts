@@ -69,7 +69,7 @@ export function hintAction(desk: Desk, display: Display): Action {
         const isAll = parts.length === solution.parts.length;
         const last = parts.at(-1);
         const hint = last ? `A solution has ${display.partNoun} ${last.name}: ${last.detail}.` : "Nothing is needed.";
-        display.show(isAll ? solution : { parts });
+        display.show({ parts });
         desk.status.say("good", isAll ? `${hint} That completes it.` : hint, ...(isAll ? [] : [more]));
       };
       reveal();

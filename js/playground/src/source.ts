@@ -23,24 +23,7 @@ export interface PackingSource {
 
 export type Source = MatrixSource | SudokuSource | PackingSource;
 
-/** A graph's format is followed by what is asked of it. */
-export const FORMATS = [
-  "dlx",
-  "matrix",
-  "sets",
-  "pairs",
-  "json",
-  "lines",
-  "cost-lines",
-  "orlib-rows",
-  "orlib-columns",
-  "hgr",
-  "gr",
-  "edges dominating-set",
-  "edges vertex-cover",
-  "lcov",
-  "coverage",
-];
+export const FORMATS = ["dlx", "matrix", "sets", "lines"];
 
 const RADIX = 36;
 export const LONGEST_SIDE = RADIX - 1;

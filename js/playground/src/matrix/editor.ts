@@ -60,7 +60,7 @@ export class MatrixEditor implements Editor<MatrixSource>, Display {
         tools(labelled("Read it", this.#format)),
         this.#text.element,
         this.#warnings,
-        help("Paste any of Pavane's formats. A change in the grid rewrites this text."),
+        help("Paste Knuth's dlx format, rows of 0 and 1, or lines such as “A: x y z”. A change in the grid rewrites this text."),
       ),
     );
     this.actions = [

@@ -61,7 +61,7 @@ export class Inspector {
     ];
     if (item?.secondary && option.ones.has(item)) {
       const paint = (colour: string) => option.ones.set(item, colour);
-      fields.push(this.#field("Colour", option.ones.get(item) ?? "", { class: "short", placeholder: "none" }, paint));
+      fields.push(this.#field("Colour", option.ones.get(item) ?? "", { class: "short", placeholder: "none", pattern: "\\S*" }, paint));
     }
     return tools(...fields, button("Delete", remove, { "aria-label": "Delete this option" }));
   }

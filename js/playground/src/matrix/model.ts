@@ -1,4 +1,6 @@
-// A matrix as the grid edits it, and the texts that it is read from and written as.
+// A matrix as the grid edits it, and the texts that it is written as.
+
+import type { Description } from "pavane/core";
 
 export interface Item {
   name: string;
@@ -24,57 +26,46 @@ export interface Matrix {
 export const plainItem = (name: string): Item => ({ name, secondary: false, min: 1, max: 1 });
 export const isPlain = ({ secondary, min, max }: Item) => !secondary && min === 1 && max === 1;
 
-interface Written {
-  items: (string | (Partial<Item> & { name: string }))[];
-  options: { name?: string; items: string[]; colours?: Record<string, string>; cost?: string }[];
-}
-
-/** Reads JSON as Pavane writes it: an option a line, with its cost last. */
-export function readJson(text: string): Matrix {
-  const written: Written = JSON.parse(text.replace(/"cost":([\d.]+)(\},?)$/gm, '"cost":"$1"$2'));
-  const items = written.items.map((item) => (typeof item === "string" ? plainItem(item) : { ...plainItem(""), ...item }));
-  const byName = new Map(items.map((item) => [item.name, item]));
-  const options = written.options.map(({ name, items, colours = {}, cost }) => {
-    const colourOf = new Map(Object.entries(colours));
-    return { name, cost, ones: new Map(items.map((item) => [byName.get(item) as Item, colourOf.get(item) ?? ""])) };
-  });
+export function matrixOf(description: Description<string | number, string>): Matrix {
+  const items = description.items.map((item) => ({ ...item, max: item.max === Infinity ? null : item.max }));
+  const options = description.options.map(({ name, items: places, colours, cost }) => ({
+    name: typeof name === "string" ? name : undefined,
+    ones: new Map(places.map((place, at) => [items[place], colours[at] ?? ""])),
+    cost: cost ?? undefined,
+  }));
   return { items, options };
 }
 
-export function writeJson({ items, options }: Matrix): string {
-  const itemLine = (item: Item) => {
-    const { name, secondary, min, max } = item;
-    return JSON.stringify(isPlain(item) ? name : secondary ? { name, secondary } : { name, min, max });
-  };
-  const optionLine = ({ name, ones, cost }: Option) => {
-    const coloured = [...ones].filter(([, colour]) => colour).map(([item, colour]) => [item.name, colour]);
-    const colours = coloured.length ? Object.fromEntries(coloured) : undefined;
-    const line = JSON.stringify({ name, items: [...ones.keys()].map((item) => item.name), colours });
-    return cost === undefined ? line : `${line.slice(0, -1)},"cost":${cost}}`;
-  };
-  const list = (lines: string[]) => `[${lines.map((line) => `\n  ${line}`).join(",")}\n]`;
-  return `{"version": 2, "items": ${list(items.map(itemLine))}, "options": ${list(options.map(optionLine))}}\n`;
+const dlxName = ({ name }: Item) => name.replace(/[\s:|]|^[#%/]/g, "_");
+
+/** The format cannot say "no primary item" or "empty option", so idle items stand in, as the command's do. */
+function writeDlx({ items, options }: Matrix): string {
+  const declared = (item: Item) => (isPlain(item) ? "" : `${item.min}:${item.max ?? "*"}|`) + dlxName(item);
+  const primary = items.filter(({ secondary }) => !secondary).map(declared);
+  const secondary = items.filter(({ secondary }) => secondary).map(dlxName);
+  if (!primary.length) primary.push("0:1|_unused");
+  if (options.some(({ ones }) => !ones.size) && !secondary.includes("_nothing")) secondary.push("_nothing");
+  const lines = options.map(({ name, ones, cost }) => {
+    const words = [...ones].map(([item, colour]) => dlxName(item) + (colour && `:${colour}`));
+    return `${name ? `|@option ${name}\n` : ""}${words.join(" ") || "_nothing"}${cost ? ` |${cost}` : ""}\n`;
+  });
+  return `${[...primary, ...(secondary.length ? ["|"] : []), ...secondary].join(" ")}\n${lines.join("")}`;
 }
 
-const isWord = (name = "") => /^\p{L}[\p{L}\p{N}_]*$/u.test(name);
+const isWord = (name = "") => /^\p{L}[^\s,;"]*$/u.test(name);
 
-/** Rows of 0 and 1 where those can say it all, and otherwise JSON. */
+/** Rows of 0 and 1 where those can say it all, and otherwise dlx. */
 export function writeText(matrix: Matrix): { format: string; text: string } {
   const { items, options } = matrix;
   const isNamed = options.some(({ name }) => name !== undefined);
   const isTable =
-    items.length * options.length > 0 &&
+    items.length > 1 &&
+    options.length > 0 &&
     items.every((item) => isPlain(item) && isWord(item.name)) &&
     options.every(({ name, cost }) => cost === undefined && (!isNamed || isWord(name)));
-  if (!isTable) return { format: "json", text: writeJson(matrix) };
+  if (!isTable) return { format: "dlx", text: writeDlx(matrix) };
   const line = (name: string | undefined, fields: unknown[]) => `${isNamed ? `${name},` : ""}${fields}\n`;
-  const rows = options.map(({ name, ones }) =>
-    line(
-      name,
-      items.map((item) => Number(ones.has(item))),
-    ),
-  );
+  const marks = (ones: Option["ones"]) => items.map((item) => Number(ones.has(item)));
   const names = items.map(({ name }) => name);
-  return { format: "matrix", text: line("", names) + rows.join("") };
+  return { format: "matrix", text: line("", names) + options.map(({ name, ones }) => line(name, marks(ones))).join("") };
 }
-

@@ -45,6 +45,13 @@ export function drawingOf({ keyword, traits, rows }: Block): string[] | undefine
   return fits && !(keyword === "board" && traits) ? rows : undefined;
 }
 
+/** The word for each cell of a `board: named`, by `row,column`. */
+export function cellNamesOf(board: Block | undefined): Map<string, string> {
+  const rows = board?.traits === "named" ? board.rows.map((row) => row.split("//")[0].trim()).filter(Boolean) : [];
+  const names = rows.flatMap((line, row) => line.split(/\s+/).map((name, column) => [`${row},${column}`, name] as const));
+  return new Map(names.filter(([, name]) => name !== "."));
+}
+
 /** The text with a block changed, or with no `changes` taken out. */
 export function rewritten(text: string, block: Block, changes?: Partial<Block>): string {
   const lines = text.split("\n");

@@ -13,6 +13,12 @@ export interface Cover {
   isFirst: boolean;
 }
 
+export function paint(element: HTMLElement | SVGElement, cover: Cover | undefined): void {
+  element.style.setProperty("--hue", String((cover?.number ?? 0) * GOLDEN_ANGLE + 20));
+}
+
+export const initialsOf = (name: string) => [...name].slice(0, 2).join("");
+
 export interface Pen {
   /** What a stroke draws. It erases if it starts on that mark. */
   mark(): string;
@@ -45,7 +51,7 @@ export class Canvas {
 
     const { element } = this.cells;
     let stroke: { mark: string; name: string } | undefined;
-    const paint = ({ clientX, clientY }: PointerEvent) => {
+    const drag = ({ clientX, clientY }: PointerEvent) => {
       const place = this.cells.placeOf(document.elementFromPoint(clientX, clientY));
       if (place && stroke) put(place, stroke.mark, stroke.name);
     };
@@ -56,7 +62,7 @@ export class Canvas {
       element.setPointerCapture(event.pointerId);
       put(place, stroke.mark, stroke.name);
     });
-    element.addEventListener("pointermove", paint);
+    element.addEventListener("pointermove", drag);
     element.addEventListener("lostpointercapture", () => {
       stroke = undefined;
     });
@@ -74,10 +80,10 @@ export class Canvas {
         covers.get(`${row + down},${column + right}`)?.number === cover?.number ? "" : side;
       const edges = [borders("top", -1, 0), borders("right", 0, 1), borders("bottom", 1, 0), borders("left", 0, -1)];
       cell.className = cover ? `covered ${edges.join(" ")}` : meaning;
-      cell.textContent = cover?.isFirst ? [...cover.name].slice(0, 2).join("") : "";
+      cell.textContent = cover?.isFirst ? initialsOf(cover.name) : "";
       cell.title = cover?.name ?? "";
       cell.ariaLabel = `r${row + 1}c${column + 1}, ${cover ? `piece ${cover.name}` : meaning}`;
-      cell.style.setProperty("--hue", String((cover?.number ?? 0) * GOLDEN_ANGLE + 20));
+      paint(cell, cover);
     });
   }
 

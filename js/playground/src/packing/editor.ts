@@ -4,20 +4,19 @@ import { type Action, type Desk, type Editor, faultOf } from "../desk.js";
 import { countAction, type Display, hintAction, listAction, solveAction, watchAction } from "../questions.js";
 import { html } from "../shared.js";
 import type { PackingSource } from "../source.js";
-import { button, Choice, card, help, labelled, menu, pictureAddress, tools } from "../widgets/controls.js";
+import { button, Choice, card, help, labelled, menu, tools } from "../widgets/controls.js";
 import { lineSwitches } from "../widgets/switches.js";
 import { TextEditor } from "../widgets/text-editor.js";
 import { counted, freeName } from "../words.js";
-import type { Solution } from "../worker/messages.js";
-import { type Block, blocksOf, drawingOf, LONGEST_SIDE, rewritten } from "./blocks.js";
+import type { Output, Solution } from "../worker/messages.js";
+import { type Block, blocksOf, cellNamesOf, drawingOf, LONGEST_SIDE, rewritten } from "./blocks.js";
 import { Canvas, type Cover } from "./canvas.js";
+import { drawLayers } from "./picture.js";
 import { PieceCard } from "./piece.js";
 
 const SETS = ["monominoes", "dominoes", "trominoes", "tetrominoes", "pentominoes", "hexominoes", "kanoodle", "soma"];
 const SWITCHES = { "No turning": "turn: no", "No flipping": "flip: no", "Any number of each": "copies: any" };
 const MOST_CARDS = 60;
-/** Characters of SVG. */
-const LARGEST_PICTURE = 2_000_000;
 
 export class PackingEditor implements Editor<PackingSource>, Display {
   readonly partNoun = "piece";
@@ -38,12 +37,11 @@ export class PackingEditor implements Editor<PackingSource>, Display {
   readonly #area = help("");
   readonly #drawing: HTMLElement;
   readonly #textOnly = help("This board is not a plain drawing of squares, so edit it in the text.");
-  readonly #picture = html("img", { id: "picture", class: "picture", alt: "The board and its pieces", hidden: true });
-  readonly #pictureHome = card("As it would print");
+  readonly #picture = html("div", { id: "picture" });
   readonly #sets = tools();
   readonly #pieces = html("div", { class: "pieces" });
   readonly #cards: PieceCard[] = [];
-  #unsolved: string | undefined;
+  #reading: Output<"readPacking"> | undefined;
   #solution: Solution | undefined;
 
   constructor(desk: Desk) {
@@ -62,11 +60,10 @@ export class PackingEditor implements Editor<PackingSource>, Display {
     const drawings = html(
       "div",
       { class: "stack" },
-      card("The board", this.#drawing, this.#textOnly),
+      card("The board", this.#drawing, this.#picture, this.#textOnly),
       card("The pieces", this.#sets, this.#pieces, adders, this.#switches.element),
     );
-    const texts = html("div", { class: "stack" }, card("As text", this.#text.element), this.#pictureHome);
-    this.element = html("div", { class: "editor" }, drawings, texts);
+    this.element = html("div", { class: "editor" }, drawings, card("As text", this.#text.element));
     this.actions = [
       solveAction(desk, this),
       listAction(desk, this),
@@ -83,7 +80,7 @@ export class PackingEditor implements Editor<PackingSource>, Display {
 
   set source({ text }: PackingSource) {
     this.#text.text = text;
-    this.#unsolved = undefined;
+    this.#reading = undefined;
     this.#refresh();
   }
 
@@ -123,15 +120,16 @@ export class PackingEditor implements Editor<PackingSource>, Display {
     this.#switches.refresh();
     this.#drawPieces();
     this.#drawBoard();
-    this.#desk.read("drawPacking", this.source, (outcome) => {
+    this.#desk.read("readPacking", this.source, (outcome) => {
       this.#text.showFault(faultOf(outcome));
-      this.#unsolved = outcome.status === "done" ? outcome.value : undefined;
+      this.#reading = outcome.status === "done" ? outcome.value : undefined;
+      this.#drawPieces();
       this.#drawBoard();
     });
   }
 
   get #isFlat(): boolean {
-    return this.#blocks("grid").every(({ traits }) => traits === "square");
+    return this.#blocks("grid").every(({ traits }) => traits === "square") && (this.#reading?.grid ?? "square") === "square";
   }
 
   #drawPieces(): void {
@@ -161,20 +159,14 @@ export class PackingEditor implements Editor<PackingSource>, Display {
     this.#drawing.hidden = !rows;
     this.#textOnly.hidden = rows !== undefined;
 
-    const picture = this.#solution?.picture ?? this.#unsolved;
-    this.#picture.hidden = picture === undefined || picture.length > LARGEST_PICTURE;
-    if (picture && !this.#picture.hidden) this.#picture.src = pictureAddress(picture);
-    this.#pictureHome.hidden = !rows || this.#picture.hidden;
-    if (!rows) {
-      this.#textOnly.before(this.#picture);
-      return;
-    }
-    this.#pictureHome.append(this.#picture);
-
     const covers = new Map<string, Cover>();
     for (const [number, { name, cells = [] }] of this.#solution?.parts.entries() ?? []) {
-      for (const [place, cell] of cells.entries()) covers.set(`${cell.slice(-2)}`, { name, number, isFirst: place === 0 });
+      for (const [place, cell] of cells.entries()) covers.set(`${cell}`, { name, number, isFirst: place === 0 });
     }
+    const { grid = "", cells } = rows ? {} : (this.#reading ?? {});
+    this.#picture.replaceChildren(...(cells ? drawLayers(grid, cells, covers, cellNamesOf(board)) : []));
+    if (!rows) return;
+
     this.#board.draw(rows, 1, covers);
     this.#size[0].value = String(this.#board.cells.rows);
     this.#size[1].value = String(this.#board.cells.columns);

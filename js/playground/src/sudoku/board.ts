@@ -1,13 +1,12 @@
-// The Sudoku grid. The solver draws its lines, cages and marks, and the cells lie over that picture.
+// The Sudoku grid: cells that lie over a picture of the rules.
 
 import { html } from "../shared.js";
 import { digitOf, symbolOf } from "../source.js";
 import { CellGrid, type Place } from "../widgets/cell-grid.js";
-import { button, pictureAddress } from "../widgets/controls.js";
+import { button } from "../widgets/controls.js";
+import type { Layout } from "../worker/messages.js";
+import { drawRules } from "./picture.js";
 
-/** The measures of the solver's picture. */
-const CELL = 40;
-const MARGIN = 16;
 export const SAMURAI_SIDE = 21;
 
 export interface Shown {
@@ -27,7 +26,7 @@ export class Board {
   readonly element: HTMLElement;
   readonly keypad = html("div", { class: "keypad", role: "group", "aria-label": "Digits" });
   readonly cells = new CellGrid("The Sudoku grid", "sudoku", { onKey: (key, place) => this.#press(key, place) });
-  readonly #picture = html("img", { alt: "" });
+  readonly #picture = html("div");
   #side = 0;
 
   /** `enter` says whether the cursor is to move on. */
@@ -68,7 +67,8 @@ export class Board {
   #resize(side: number): void {
     this.#side = side;
     this.cells.resize(side, side);
-    this.showPicture(undefined);
+    this.element.style.setProperty("--side", String(side));
+    this.showRules(undefined);
     const key = (label: string, key: string) =>
       button(label, () => this.#press(key, this.cells.cursor), {
         // The cursor stays in the grid.
@@ -78,14 +78,9 @@ export class Board {
     this.keypad.replaceChildren(...symbols.map((symbol) => key(symbol, symbol)), key("Erase", "Delete"));
   }
 
-  /** Without a picture the cells draw plain lines of their own. */
-  showPicture(svg: string | undefined, keepsColours = false): void {
-    const grid = this.#side * CELL;
-    const width = Number(svg?.match(/viewBox="0 0 ([\d.]+)/)?.[1] ?? grid + 2 * MARGIN);
-    const measures = { width, grid, margin: MARGIN, side: this.#side };
-    for (const [name, value] of Object.entries(measures)) this.element.style.setProperty(`--${name}`, String(value));
-    this.element.classList.toggle("bare", svg === undefined);
-    this.element.classList.toggle("paper", keepsColours);
-    if (svg !== undefined) this.#picture.src = pictureAddress(svg);
+  /** Without rules the cells draw plain lines of their own. */
+  showRules(layout: Layout | undefined): void {
+    this.element.classList.toggle("bare", layout === undefined);
+    this.#picture.replaceChildren(...(layout ? [drawRules(layout)] : []));
   }
 }

@@ -111,11 +111,10 @@ export class SudokuEditor implements Editor<SudokuSource> {
   #refresh(): void {
     this.#switches.refresh();
     this.#draw();
-    this.#desk.read("drawSudoku", this.source, (outcome) => {
+    this.#desk.read("glance", this.source, (outcome) => {
       this.#rules.showFault(faultOf(outcome));
-      const { picture, clash = "", isSolved = false } = outcome.status === "done" ? outcome.value : {};
-      // White and black dots must not change places in a dark theme.
-      this.#board.showPicture(picture, this.#rules.text.includes("-dot"));
+      const { layout, clash = "", isSolved = false } = outcome.status === "done" ? outcome.value : {};
+      this.#board.showRules(layout);
       this.#glance.textContent = isSolved ? "Solved: every rule holds." : sentence(clash);
       this.#glance.className = isSolved ? "solved" : "fault";
       const cells = [...clash.matchAll(/r(\d+)c(\d+)/g)];

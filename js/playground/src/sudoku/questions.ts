@@ -5,7 +5,7 @@ import type { Action, Desk } from "../desk.js";
 import { countAction, NO_SOLUTION, watchAction } from "../questions.js";
 import { html } from "../shared.js";
 import { digitsOf, type SudokuSource, symbolOf } from "../source.js";
-import { button, pictureAddress } from "../widgets/controls.js";
+import { button } from "../widgets/controls.js";
 import { counted, sentence } from "../words.js";
 import type { Shown } from "./board.js";
 
@@ -37,7 +37,7 @@ async function solve(desk: Desk, player: Player): Promise<void> {
 async function hint(desk: Desk, player: Player): Promise<void> {
   const found = await desk.run("Looking for a hint", "hint", player.source);
   if (!found) return;
-  const { steps, mistakes, text, picture } = found;
+  const { steps, mistakes, text } = found;
   const side = Math.sqrt(player.source.text.length);
   const cellOf = ({ row, column }: Place) => row * side + column;
   const marked = (places: Place[], mark: Shown["mark"]) => places.map((place) => [cellOf(place), mark] as const);
@@ -48,13 +48,12 @@ async function hint(desk: Desk, player: Player): Promise<void> {
     return;
   }
   const { placed } = last;
-  const lines = steps.map(({ technique, text }) => html("li", {}, html("strong", {}, technique), ` ${text}`));
-  const image = html("img", { class: "picture", src: pictureAddress(picture), alt: text });
-  const reasons = [html("ol", {}, ...lines), html("details", {}, html("summary", {}, "In pictures"), image)];
+  const lines = steps.map(({ technique, text }) => html("li", {}, html("strong", {}, `${technique}:`), ` ${text}`));
+  const reasons = steps.length > 1 ? [html("ol", {}, ...lines)] : [];
   player.show({ marks: new Map([...marked(last.cells, "look"), ...marked([placed], "target")]), reasons });
-  const lead = steps.length > 1 ? `After ${counted(steps.length - 1, "step")} that the list gives, ` : "";
+  const lead = steps.length > 1 ? ` This follows from ${counted(steps.length - 1, "step")}, listed under the grid.` : "";
   const fill = button(`Write in ${symbolOf(placed.digit)}`, () => player.play(cellOf(placed), placed.digit));
-  desk.status.say("good", sentence(`${lead}${last.technique}: ${last.text}`), fill);
+  desk.status.say("good", sentence(`${last.technique}: ${last.text}`) + lead, fill);
 }
 
 async function grade(desk: Desk, player: Player): Promise<void> {

@@ -63,8 +63,3 @@ export class Choice<Value extends string> {
     for (const other of this.element.querySelectorAll("button")) other.ariaPressed = String(other.value === value);
   }
 }
-
-/** The solver's SVG, shown as an image so that nothing in it can run. */
-export function pictureAddress(svg: string): string {
-  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
-}

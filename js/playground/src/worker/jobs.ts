@@ -38,6 +38,6 @@ export const jobs = {
       source.kind === "matrix"
         ? problemOf(source)
         : (source.kind === "sudoku" ? cluesOf(source) : puzzleOf(source)).problem(settings);
-    return problem.traceData({ cover: isCover, steps: TRACE_STEPS });
+    return problem.trace({ cover: isCover, steps: TRACE_STEPS });
   },
 };

@@ -1,5 +1,5 @@
-import { type ParseSettings, Problem, type Settings } from "pavane/core";
-import { type Matrix, readJson, writeJson } from "../matrix/model.js";
+import { type Format, Problem, type Settings } from "pavane/core";
+import { matrixOf } from "../matrix/model.js";
 import type { MatrixSource } from "../source.js";
 import type { Solution, Tools } from "./messages.js";
 
@@ -7,21 +7,26 @@ import type { Solution, Tools } from "./messages.js";
 const MOST_CELLS = 10_000;
 
 export function problemOf({ text, format }: MatrixSource) {
-  const [name, graph] = format.split(" ");
-  return Problem.parse(text, { format: name || undefined, graph } as ParseSettings);
+  return Problem.parse(text, { format: (format as Format) || undefined });
 }
 
 /** The problem with numbers for its options, since a text may give two of them one name. */
 function numbered(source: MatrixSource) {
-  const matrix = readJson(problemOf(source).toText("json"));
-  const options = matrix.options.map((option) => ({ ...option, name: undefined }));
-  const problem = Problem.parse(writeJson({ ...matrix, options }), { format: "json" });
+  const { items, options } = problemOf(source).describe();
+  const primary = items.filter(({ secondary }) => !secondary);
+  const rows = options.map((option) => new Map(option.items.map((item, at) => [items[item], option.colours[at]])));
+  const problem = new Problem<number, (typeof items)[number]>(rows, {
+    primary,
+    secondary: items.filter(({ secondary }) => secondary),
+    bounds: new Map(primary.map((item) => [item, [item.min, item.max] as const])),
+    costs: options.map(({ cost }) => cost ?? 1),
+  });
   const partOf = (option: number) => {
-    const { name = `${option + 1}`, ones } = matrix.options[option];
-    const words = [...ones].map(([item, colour]) => (colour ? `${item.name}:${colour}` : item.name));
-    return { name, option, detail: words.join(" ") };
+    const { name } = options[option];
+    const words = [...rows[option]].map(([item, colour]) => (colour ? `${item.name}:${colour}` : item.name));
+    return { name: typeof name === "string" ? name : `${option + 1}`, option, detail: words.join(" ") };
   };
-  return { problem, solutionOf: (chosen: unknown[]): Solution => ({ parts: (chosen as number[]).map(partOf) }) };
+  return { problem, solutionOf: (chosen: number[]): Solution => ({ parts: chosen.map(partOf) }) };
 }
 
 export function openMatrix(source: MatrixSource) {
@@ -44,7 +49,7 @@ export const matrixJobs = {
     const problem = problemOf(source);
     const { format, warnings, items, options } = problem;
     const fits = (items.length + 1) * (options.length + 1) <= MOST_CELLS;
-    const matrix: Matrix | undefined = fits ? readJson(problem.toText("json")) : undefined;
+    const matrix = fits ? matrixOf(problem.describe()) : undefined;
     return { format, warnings, items: items.length, options: options.length, matrix };
   },
 

@@ -18,8 +18,14 @@ export interface Part {
 
 export interface Solution {
   parts: Part[];
-  /** SVG. */
-  picture?: string;
+}
+
+/** A Sudoku without its digits. */
+export interface Layout {
+  /** Each cell's box or region, with null between the squares of a Samurai. */
+  regions: (number | null)[][];
+  /** As the solver writes them: a rule a line, with every cell named. */
+  rules: string;
 }
 
 export interface Tools {

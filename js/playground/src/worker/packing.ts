@@ -2,6 +2,9 @@ import { type Cell, type Packing, Puzzle, type Settings } from "pavane/core";
 import type { PackingSource } from "../source.js";
 import type { Solution } from "./messages.js";
 
+/** A picture of more takes too long to draw. */
+const MOST_CELLS = 5000;
+
 export const puzzleOf = ({ text }: PackingSource) => Puzzle.parse(text);
 
 /** As the packing format writes it: `r2c3`, or `l1r2c3` in a solid. */
@@ -9,7 +12,7 @@ const cellName = (cell: Cell) => cell.map((place, axis) => `${"lrc".at(axis - ce
 
 function solutionOf(packing: Packing): Solution {
   const parts = packing.pieces.map(({ name, cells }) => ({ name, cells, detail: cells.map(cellName).join(" ") }));
-  return { parts, picture: packing.svg() };
+  return { parts };
 }
 
 export function openPacking(source: PackingSource) {
@@ -26,5 +29,8 @@ export function openPacking(source: PackingSource) {
 }
 
 export const packingJobs = {
-  drawPacking: (source: PackingSource) => puzzleOf(source).svg(),
+  readPacking(source: PackingSource) {
+    const { grid, board } = puzzleOf(source);
+    return { grid, cells: board.length > MOST_CELLS ? undefined : board };
+  },
 };

@@ -1,6 +1,6 @@
 import { InputError, type Level, LimitError, Sudoku } from "pavane/core";
 import { digitsOf, LONGEST_SIDE, lineOf, type SudokuSource } from "../source.js";
-import type { Tools } from "./messages.js";
+import type { Layout, Tools } from "./messages.js";
 
 /** Seconds. Digits that clash are found before any search. */
 const GLANCE = 0.05;
@@ -21,15 +21,16 @@ function sourceOf(sudoku: Sudoku, rules = sudoku.rules): SudokuSource {
 }
 
 export const sudokuJobs = {
-  /** A picture of the rules, and what is wrong with the digits at a glance. */
-  drawSudoku(source: SudokuSource): { picture: string; clash?: string; isSolved?: boolean } {
-    const picture = new Sudoku(digitsOf("", source.text.length), source.rules).svg();
+  /** The rules in their standard form, and what is wrong with the digits at a glance. */
+  glance(source: SudokuSource): { layout: Layout; clash?: string; isSolved?: boolean } {
+    const { regions, rules } = new Sudoku(digitsOf("", source.text.length), source.rules);
+    const layout = { regions, rules };
     try {
       const played = playedOf(source);
-      return { picture, isSolved: played.solve({ timeLimit: GLANCE })?.line === played.line };
+      return { layout, isSolved: played.solve({ timeLimit: GLANCE })?.line === played.line };
     } catch (error) {
-      if (error instanceof InputError) return { picture, clash: error.message };
-      if (error instanceof LimitError) return { picture };
+      if (error instanceof InputError) return { layout, clash: error.message };
+      if (error instanceof LimitError) return { layout };
       throw error;
     }
   },
@@ -54,8 +55,8 @@ export const sudokuJobs = {
   grade: (source: SudokuSource, { settings }: Tools) => cluesOf(source).grade(settings),
 
   hint(source: SudokuSource, { settings }: Tools) {
-    const { text, steps, mistakes, svg } = playedOf(source).hint({ ...settings, start: cluesOf(source), toDigit: true });
-    return { text, steps, mistakes, picture: svg };
+    const { text, steps, mistakes } = playedOf(source).hint({ ...settings, start: cluesOf(source), toDigit: true });
+    return { text, steps, mistakes };
   },
 
   generate({ side, rules, level }: { side: number; rules: string; level?: Level }, { settings }: Tools) {
