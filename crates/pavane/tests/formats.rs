@@ -120,6 +120,11 @@ fn faults_are_refused_with_their_line_and_cause() {
         (Format::Pairs, "option,item\nA,\"x\nB,y\n", 2, "not closed"),
         (Format::Matrix, "A,1,o\nB,0,1\nC,1,1\n", 1, "`o` is neither"),
         (Format::Matrix, "a,b\n1,\n,\n,1\n", 3, "row is blank"),
+        (Format::Matrix, "name,a,b,c\nAnn,NaN,0,1\nBen,0,1,0\n", 2, "`NaN` is neither"),
+        (Format::Matrix, "name,a,b\n\"Ann\nLee\",1,0\nBen,0,1\n", 2, "not closed"),
+        (Format::Json, "{\"p\": [1],\n \"q\": [NaN]}", 2, "not valid JSON at column 8"),
+        (Format::Json, "{\"p\": [1],", 1, "ends too soon"),
+        (Format::Json, "{\"version\": 2.0}", 1, "expected a whole number"),
         (Format::Matrix, "1,,\n,1,\n", 1, "last column is blank"),
         (
             Format::Json,
@@ -144,6 +149,13 @@ fn faults_are_refused_with_their_line_and_cause() {
         let error = format::parse(text, Some(format)).map(drop).expect_err(text);
         assert!(error.line == Some(line) && error.cause.contains(cause), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_fault_under_the_header_of_pairs_is_not_blamed_on_a_matrix() {
+    let error =
+        format::parse("option,item,cost,remark\nA,x,1,new\nA,y,1,old\nB,y,2,old\n", None).unwrap_err();
+    assert!(error.cause.starts_with("there is a fourth column, `remark`"), "{error}");
 }
 
 #[test]

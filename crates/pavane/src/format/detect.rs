@@ -79,6 +79,10 @@ pub(super) fn by_content(text: &str, allowed: &[Format]) -> Result<Parsed, ReadE
         return Err(ReadError::ambiguous(format!("this reads both as {first} and as {second}")));
     }
     readings.pop().ok_or_else(|| {
+        #[cfg(feature = "csv")]
+        if super::pairs::has_header(text) && errors.iter().any(|error| error.0 == Format::Pairs) {
+            errors.retain(|error| error.0 == Format::Pairs);
+        }
         // The reading that got furthest is the likeliest to be the one meant.
         let furthest = errors.into_iter().rev().max_by_key(|(_, error)| error.line);
         let (format, error) = furthest.expect("a format was tried");

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::words::{Draft, colour_names, safe_names};
@@ -98,7 +99,7 @@ impl<'a> Document<'a> {
     fn locate(&self, value: &RawValue, fault: impl Into<Fault>) -> ReadError {
         let fault = fault.into();
         let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
-        let cause = fault.downcast_ref().map_or_else(|| fault.to_string(), without_place);
+        let cause = fault.downcast_ref().map_or_else(|| fault.to_string(), in_words);
         ReadError::at(1 + self.text[..offset].matches('\n').count(), cause)
     }
 
@@ -192,12 +193,24 @@ fn item_name(json: &str) -> Result<Cow<'_, str>, Fault> {
 }
 
 pub(super) fn locate_syntax(error: serde_json::Error) -> ReadError {
-    ReadError::at(error.line().max(1), without_place(&error))
+    let cause = match error.classify() {
+        Category::Eof => "the JSON ends too soon".into(),
+        Category::Syntax => {
+            format!("this is not valid JSON at column {}: {}", error.column(), in_words(&error))
+        }
+        _ => in_words(&error),
+    };
+    ReadError::at(error.line().max(1), cause)
 }
 
-fn without_place(error: &serde_json::Error) -> String {
+/// The cause without its place, and without the names of Rust's types.
+pub(super) fn in_words(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0).into()
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
+    match cause.rsplit_once(", expected ") {
+        Some((found, "u32" | "u64" | "usize")) => format!("{found}, expected a whole number such as 2"),
+        _ => cause.into(),
+    }
 }
 
 fn add_item(draft: &mut Draft, json: &str) -> Result<(), Fault> {

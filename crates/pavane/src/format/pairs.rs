@@ -28,6 +28,16 @@ fn heads(field: &str, vocabulary: &str) -> bool {
     !field.is_empty()
 }
 
+fn heads_pair(option: &str, item: &str) -> bool {
+    heads(option, OPTION_WORDS) && heads(item, ITEM_WORDS)
+}
+
+/// Whether the first line is headed as pairs are, whatever else is wrong with the text.
+pub(super) fn has_header(text: &str) -> bool {
+    let mut table = Table::new(text);
+    table.advance() == Ok(true) && heads_pair(table.field(0), table.field(1))
+}
+
 struct Record {
     name: String,
     items: Vec<ItemId>,
@@ -50,7 +60,7 @@ impl Header {
         // NumPy writes its header as a comment.
         let field = |at| table.field(at).trim_start_matches(['#', ' ']);
         let heads_cost = |&at: &usize| COST_WORDS.iter().any(|word| field(at).to_lowercase().contains(word));
-        let heads_both = |option, item| heads(field(option), OPTION_WORDS) && heads(field(item), ITEM_WORDS);
+        let heads_both = |option, item| heads_pair(field(option), field(item));
         let has_costs = table.width() > 2;
         if !heads_both(0, 1) && !heads_both(1, 0) && (!has_costs || has_digit(field(2))) {
             return Ok(None);

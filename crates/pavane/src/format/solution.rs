@@ -1,8 +1,8 @@
 //! Claimed solutions as text: one or a list, in any layout that Pavane prints or in PACE's.
 
-use super::Format;
 use super::labels::{Labels, is_numeral, words};
 use super::words::{AtLine, looks_like_json};
+use super::{Format, json};
 use crate::input::{self, ReadError};
 use crate::{OptionId, Problem};
 
@@ -210,11 +210,11 @@ fn parse_pace_solution(labels: &Labels, text: &str) -> Result<Vec<OptionId>, Rea
 }
 
 fn parse_json(labels: &Labels, text: &str) -> Result<Claims, ReadError> {
-    let claim: JsonClaim = serde_json::from_str(text).map_err(ReadError::new)?;
+    let claim: JsonClaim = serde_json::from_str(text).map_err(json::locate_syntax)?;
     let mut lists = Vec::new();
     for mut entry in claim.solutions {
         let numbers = entry.get_mut("options").map(serde_json::Value::take).unwrap_or(entry);
-        lists.push(serde_json::from_value(numbers).map_err(ReadError::new)?);
+        lists.push(serde_json::from_value(numbers).map_err(|error| ReadError::new(json::in_words(&error)))?);
     }
     lists.extend(claim.options.filter(|options| !lists.contains(options)));
     if lists.is_empty() {

@@ -51,6 +51,11 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Problem, R
     }
     let separator = separator(text);
     let lines = table_lines(text, separator);
+    if let Some((line, _)) =
+        lines.clone().take(2).find(|line| line.1.starts_with('"') && !line.1[1..].contains('"'))
+    {
+        return Err(ReadError::at(line, "a quote here is not closed on its line"));
+    }
     let Preamble { length, size, names, has_labels: labelled, width } =
         Preamble::read(lines.clone(), separator, warnings)?;
     let has_names = names.is_some();

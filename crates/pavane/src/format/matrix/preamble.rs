@@ -82,7 +82,8 @@ impl Preamble {
 
 fn counts_up(headings: &[&String]) -> bool {
     let number = |heading: &String| heading.parse::<usize>().ok();
-    headings.windows(2).all(|pair| number(pair[1]).is_some_and(|next| number(pair[0]) == next.checked_sub(1)))
+    let follows = |pair: &[&String]| Some(number(pair[0])?.checked_add(1)? == number(pair[1])?);
+    headings.windows(2).all(|pair| follows(pair) == Some(true))
 }
 
 /// Whether the line at `place` among the first is a row, and does not only look like one.
