@@ -150,6 +150,41 @@ fn plain_decimal(field: &str, delimiter: u8) -> String {
     }
 }
 
+/// What a table has shown of its decimal mark. `1.200` beside `2,5` sets off thousands, or else is a slip.
+#[derive(Default)]
+struct DecimalMarks {
+    /// For the point and the comma: the first number that has it, and the first that it may group, with its line.
+    seen: [Option<String>; 2],
+    doubtful: [Option<(usize, String)>; 2],
+}
+
+impl DecimalMarks {
+    fn note(&mut self, row: &Table, columns: &Columns) -> Result<()> {
+        let amounts = columns.cost.into_iter().chain(columns.weight).map(|column| (column, true));
+        let coordinates = [columns.x, columns.y].map(|column| (column, columns.surface == Surface::Plane));
+        for (column, may_be_large) in amounts.chain(coordinates) {
+            let field = row.field(column).trim();
+            let Some((whole, part)) = field.split_once(['.', ',']) else { continue };
+            let mark = usize::from(field.contains(','));
+            self.seen[mark].get_or_insert_with(|| field.into());
+            let whole = whole.trim_start_matches(['-', '−']);
+            if may_be_large && part.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0') {
+                self.doubtful[mark].get_or_insert_with(|| (row.line(), field.into()));
+            }
+        }
+        for (doubtful, other) in self.doubtful.iter().zip(self.seen.iter().rev()) {
+            if let (Some((line, number)), Some(other)) = (doubtful, other) {
+                let cure = "write numbers with one decimal mark, and none between thousands";
+                return Err(Error::at(
+                    *line,
+                    format!("beside `{other}`, `{number}` may be in the thousands: {cure}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// The `figure` of a place, which is its cost or its weight, if the table has that column and it `applies`.
 fn figure(
     row: &Table,
@@ -176,6 +211,7 @@ fn figure(
 fn number(field: &str, delimiter: u8) -> Result<f64> {
     match plain_decimal(field, delimiter).parse() {
         Ok(number) if f64::is_finite(number) => Ok(number),
+        _ if field.is_empty() => bail!("a coordinate is missing"),
         _ => bail!("`{field}` is not a coordinate: write a plain number such as -1234.5"),
     }
 }
@@ -201,6 +237,7 @@ impl Map {
         let mut sites = Vec::new();
         let mut costs = Vec::new();
         let mut weights = Vec::new();
+        let mut marks = DecimalMarks::default();
         while row.advance()? {
             meter.spend(ROW_WORK)?;
             let line = row.line();
@@ -232,6 +269,7 @@ impl Map {
             let (place, [is_city, is_site]) = read_place(&row, columns, delimiter).on_line(line)?;
             costs.extend(figure(&row, columns.cost, "cost", is_site, delimiter).on_line(line)?);
             weights.extend(figure(&row, columns.weight, "weight", is_city, delimiter).on_line(line)?);
+            marks.note(&row, columns)?;
             cities.extend(is_city.then(|| place.clone()));
             sites.extend(is_site.then_some(place));
         }
@@ -244,7 +282,7 @@ fn read_place(row: &Table, columns: &Columns, delimiter: u8) -> Result<(Place, [
     let fields = row.fields().len();
     let width = columns.width;
     if fields <= columns.kind.max(columns.x).max(columns.y) {
-        bail!("this row has {fields} fields, not {width}");
+        bail!("this row has only {fields} of the {width} fields");
     }
     if row.width() > width {
         bail!(
