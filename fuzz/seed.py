@@ -106,7 +106,7 @@ def write_problems() -> None:
     PROBLEMS.mkdir(parents=True, exist_ok=True)
     for name in ["queens.dlx", "crews.dlx", "cover.hgr", "coloured.dlx", "painted.dlx", "matchings.sets"]:
         (PROBLEMS / name).write_bytes((STORED / name).read_bytes())
-    for name, pieces, board in [("dominoes", "dominoes", "14x14"), ("trominoes", "trominoes", "9x12")]:
+    for name, pieces, board in [("dominoes", "dominoes", "16x16"), ("strip", "dominoes", "10x90")]:
         emitted = pavane("pack", "--pieces", pieces, "--copies", "any", "--board", board, "--emit")
         (PROBLEMS / f"{name}.dlx").write_text(emitted)
     draw = random.Random(1)
@@ -130,18 +130,18 @@ def checkpoints() -> Iterator[bytes]:
         ("painted", "painted.dlx"),
     ]:
         yield checkpoint_seed(problem, (STORED / f"{saved}.saved").read_bytes())
-    runs = [(name, "count") for name in ["queens.dlx", "dominoes.dlx", "trominoes.dlx", "sparse.json"]]
+    runs = [(name, "count") for name in ["queens.dlx", "dominoes.dlx", "strip.dlx", "sparse.json"]]
     runs += [("queens.dlx", "count --enumerate"), ("queens.dlx", "solve --all --numbers")]
     runs += [("crews.dlx", f"optimize {flags}") for flags in ["", "--best 3", "--maximize"]]
     runs += [(name, "cover") for name in ["cover.hgr", "coloured.dlx", "sparse.json"]]
     runs += [("sparse.json", "cover --budget 9"), ("cover.hgr", "cover --curve")]
     for problem, question in runs:
-        for seconds in [0.01, 0.03, 0.1, 0.3]:
+        for seconds in [0.005 * 1.5**step for step in range(10)]:
             with tempfile.TemporaryDirectory() as folder:
                 saved = Path(folder, "saved")
                 limits = ["--checkpoint", saved, "--time-limit", seconds, "--threads", 1]
                 pavane(*question.split(), PROBLEMS / problem, *limits)
-                if saved.exists() and saved.stat().st_size < 30_000:
+                if saved.exists() and saved.stat().st_size < 120_000:
                     yield checkpoint_seed(problem, saved.read_bytes())
 
 

@@ -20,6 +20,24 @@ static PROBLEMS: LazyLock<HashMap<Vec<u8>, Problem>> = LazyLock::new(|| {
     folder.expect("seed.py makes the problems").flatten().map(read).collect()
 });
 
+// Most changes of bytes only break the JSON, so every other change is of one number in it.
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    let mut random = fastrand::Rng::with_seed(seed.into());
+    let text = bytes[..size].split_inclusive(|&byte| byte == b'\n').take(3).map(<[u8]>::len).sum();
+    // The few numbers that have a name matter more than the many in lists.
+    let before: &[u8] = if random.bool() { b":" } else { b":[," };
+    let starts = (1..text).filter(|&at| before.contains(&bytes[at - 1]) && bytes[at].is_ascii_digit());
+    let Some(start) = random.choice(starts.collect::<Vec<_>>()).filter(|_| random.bool()) else {
+        return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
+    };
+    let end = (start..text).find(|&at| !bytes[at].is_ascii_digit()).unwrap_or(text);
+    let number = random.u32(..4_000_000_000) >> random.u32(..32);
+    let changed = [&bytes[..start], number.to_string().as_bytes(), &bytes[end..size]].concat();
+    let size = changed.len().min(most).min(bytes.len());
+    bytes[..size].copy_from_slice(&changed[..size]);
+    size
+});
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [name, head, json, tables] = bytes.splitn(4, |&byte| byte == b'\n').collect::<Vec<_>>()[..] else {
         return;

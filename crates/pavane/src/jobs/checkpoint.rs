@@ -100,6 +100,8 @@ impl Store<'_> {
         }
         let mut json = String::new();
         file.read_line(&mut json).map_err(failed)?;
+        // An editor or a checkout may have changed how the line ends.
+        let json = format!("{}\n", json.trim_end());
         let body = serde_json::from_str::<Body<&RawValue>>(&json).ok();
         let body = body.filter(|_| checksum == checksum_of(&json)).ok_or_else(damaged)?;
         if (&body.problem, &body.forced) != (&self.identity.problem, &self.identity.forced) {

@@ -21,7 +21,7 @@ pub(super) fn write(tables: &Tables, out: &mut impl Write) -> io::Result<()> {
     if tables.is_empty() { Ok(()) } else { out.write_all(&hash.digest().to_le_bytes()) }
 }
 
-/// `None` if the checksum is wrong, or something follows it.
+/// `None` if the checksum is wrong, or something follows it. Without tables the file is text, and may end in blanks.
 pub(super) fn read(lengths: &[usize], input: &mut impl Read) -> io::Result<Option<Tables<'static>>> {
     let mut hash = Xxh3::new();
     let mut bytes = vec![[0; 8]; BLOCK];
@@ -37,7 +37,8 @@ pub(super) fn read(lengths: &[usize], input: &mut impl Read) -> io::Result<Optio
         tables.push(table.into());
     }
     let mut end = Vec::new();
-    input.take(9).read_to_end(&mut end)?;
-    let is_whole = if lengths.is_empty() { end.is_empty() } else { end == hash.digest().to_le_bytes() };
+    input.take(BLOCK as u64).read_to_end(&mut end)?;
+    let is_whole =
+        if lengths.is_empty() { end.trim_ascii().is_empty() } else { end == hash.digest().to_le_bytes() };
     Ok(is_whole.then_some(tables))
 }

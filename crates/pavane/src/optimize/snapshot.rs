@@ -240,7 +240,9 @@ impl SavedComponent {
             are_options_of(matrix, &node.chosen)
                 && node.free.maximum().is_none_or(|last| last < matrix.option_count())
         };
-        self.trees.iter().flat_map(|tree| &tree.nodes).all(is_within)
+        let is_coverable = |item: u32| matrix.options_of(item).len() >= matrix.low[item as usize] as usize;
+        (!matrix.is_covering() || matrix.item_numbers().all(is_coverable))
+            && self.trees.iter().flat_map(|tree| &tree.nodes).all(is_within)
             && self.cheapest.as_ref().is_none_or(|options| solves(matrix, options))
     }
 }
