@@ -1,41 +1,38 @@
 //! The table of proofs that VeriPB checks.
 
-use std::path::Path;
-
 use anyhow::{Context, ensure};
 
+use crate::case::{Case, Question};
 use crate::runner::Runner;
+use crate::versus::families;
 
-/// The files of `cover/` whose optima are proved, beside every file that has no solution.
-const COVERS: [&str; 4] = ["scp41.txt", "matches-6x6.hgr", "triples-27.hgr", "grid-13x13.hgr"];
+/// Families that have no solution, and covers, each with a size.
+const REFUTED: [(&str, usize); 4] =
+    [("langford-none", 13), ("mutilated", 12), ("pigeons", 14), ("queen-graph", 8)];
+const COVERS: [(&str, usize); 3] = [("grid-domination", 13), ("matchsticks", 6), ("triple-cover", 27)];
 
-#[derive(clap::Subcommand)]
-pub enum Table {
-    /// Seconds to write a proof, its size, and seconds for `veripb` on PATH to check it
-    Veripb,
-}
-
-impl Table {
-    pub fn print(self, runner: &Runner) -> anyhow::Result<()> {
-        println!("| file | verdict | without a proof, s | with one, s | proof, kB | VeriPB, s |");
-        println!("|---|---|--:|--:|--:|--:|");
-        for folder in ["dlx", "hard"] {
-            for row in runner.rows(&format!("{folder}/expected.tsv"))? {
-                if row[0].starts_with("find/") && row[1] == "no" {
-                    check(runner, &runner.corpus.join(folder).join(&row[0]), None)?;
-                }
-            }
+pub fn print(runner: &Runner) -> anyhow::Result<()> {
+    println!("| problem | verdict | without a proof, s | with one, s | proof, kB | VeriPB, s |");
+    println!("|---|---|--:|--:|--:|--:|");
+    for (question, rows) in [(Question::Solve, &REFUTED[..]), (Question::Optimize, &COVERS)] {
+        for &(name, size) in rows.iter().filter(|row| runner.is_selected(row.0)) {
+            let family =
+                families(question).iter().find(|family| family.0 == name).context("no such family")?;
+            check(
+                runner,
+                &format!("{name} {size}"),
+                &Case::of(question, &family.make(Some(size), runner.seed))?,
+            )?;
         }
-        for row in runner.rows("cover/expected.tsv")?.iter().filter(|row| COVERS.contains(&&*row[0])) {
-            check(runner, &runner.corpus.join("cover").join(&row[0]), Some(&row[3]))?;
-        }
-        Ok(())
     }
+    Ok(())
 }
 
-/// Prints the row of a file that has a cheapest cover of this cost, or else no solution.
-fn check(runner: &Runner, file: &Path, optimum: Option<&str>) -> anyhow::Result<()> {
-    let name = file.file_name().and_then(|name| name.to_str()?.split('.').next()).unwrap_or_default();
+/// Prints the row of a problem that has a cheapest cover, or else no solution.
+fn check(runner: &Runner, name: &str, case: &Case) -> anyhow::Result<()> {
+    let overran = |program: &str| format!("{program} overran on {name}; raise --limit");
+    let plain = case.pavane(runner)?.with_context(|| overran("pavane"))?;
+    let (file, optimum) = (&case.file(), Some(plain.value.as_str()).filter(|&value| value != "no"));
     let scratch = tempfile::tempdir()?;
     let (model, proof) = (scratch.path().join("model.opb"), scratch.path().join("proof.pbp"));
     let mut convert = runner.pavane()?;
@@ -43,11 +40,9 @@ fn check(runner: &Runner, file: &Path, optimum: Option<&str>) -> anyhow::Result<
     ensure!(convert.status()?.success(), "{name} was not converted");
     let mut pavane = runner.pavane()?;
     pavane.arg(if optimum.is_some() { "cover" } else { "solve" }).arg(file).args(["--threads", "1"]);
-    let overran = |program: &str| format!("{program} overran on {name}; raise --limit");
-    let plain = runner.best(&mut pavane, None)?.with_context(|| overran("pavane"))?;
     let proving = runner.best(pavane.arg("--proof").arg(&proof), None)?.with_context(|| overran("pavane"))?;
     ensure!(proving.code == Some(optimum.is_none().into()), "{name}: {}", proving.stderr);
-    let mut veripb = runner.peer("veripb").context("this table needs veripb on PATH")?;
+    let mut veripb = runner.required("veripb")?;
     let checking = runner.best(veripb.args([&model, &proof]), None)?.with_context(|| overran("veripb"))?;
     let verdict = format!("s VERIFIED BOUNDS {0} <= obj <= {0}", optimum.unwrap_or("INF"));
     let is_accepted = checking.code == Some(0) && checking.stdout.lines().any(|line| line == verdict);

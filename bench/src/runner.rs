@@ -11,11 +11,14 @@ use wait_timeout::ChildExt;
 
 #[derive(clap::Args, Clone)]
 pub struct Runner {
-    /// The corpus folder, which holds dlx/, cover/, sudoku/ and burrtools/
-    pub corpus: PathBuf,
-    /// Run only the files whose name holds this
-    #[arg(long, global = true, default_value = "")]
-    pub only: String,
+    /// A folder of public files, for the tables that take them
+    pub corpus: Option<PathBuf>,
+    /// Run only the rows whose name holds one of these, apart by commas
+    #[arg(long, global = true, value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// The seed of the generated problems
+    #[arg(long, global = true, default_value_t = 1)]
+    pub seed: u64,
     /// The seconds after which a run is ended
     #[arg(long, global = true, default_value_t = 20.0)]
     pub limit: f64,
@@ -50,11 +53,31 @@ impl Runner {
         which::which(name).ok().filter(|_| !self.no_peers).map(Command::new)
     }
 
-    /// The selected rows of a tab-separated file in the corpus, without its header.
-    pub fn rows(&self, table: &str) -> anyhow::Result<Vec<Vec<String>>> {
-        let text = pavane::input::read_text(&self.corpus.join(table))?;
-        let rows = text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect::<Vec<_>>());
-        Ok(rows.filter(|row| row[0].contains(&self.only)).collect())
+    /// A peer without which a table would mislead.
+    pub fn required(&self, name: &str) -> anyhow::Result<Command> {
+        self.peer(name).with_context(|| format!("{name} is not on PATH; --no-peers times Pavane alone"))
+    }
+
+    pub fn is_selected(&self, name: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|part| name.contains(part))
+    }
+
+    /// The selected files of a folder in the corpus that have one of these extensions, each with its name, in order.
+    pub fn files(&self, folder: &str, extensions: &[&str]) -> anyhow::Result<Vec<(String, PathBuf)>> {
+        let folder = self.corpus.as_ref().context("this table needs a corpus of public files")?.join(folder);
+        let mut files = Vec::new();
+        for entry in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if let Some((name, extension)) = name.trim_end_matches(".gz").rsplit_once('.')
+                && extensions.contains(&extension)
+                && self.is_selected(name)
+            {
+                files.push((name.into(), entry.path()));
+            }
+        }
+        files.sort();
+        Ok(files)
     }
 
     /// Runs a process once, by the wall clock. `None` means that it passed the limit.

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Context;
 
-use super::{Answer, solve, unzipped};
+use super::Cover;
 use crate::runner::{Run, Runner, geometric_mean};
 
 /// The seconds for a proof, for Pavane's cover, and for the peer's cover.
@@ -24,14 +24,16 @@ struct Case {
 }
 
 impl Case {
-    fn new(runner: &Runner, file: &str) -> Self {
-        let name = file.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(file);
-        let kind = if file.contains(".hgr") { "hs" } else { "ds" };
-        Self { name: name.into(), path: runner.corpus.join("pace").join(file), kind }
+    fn all(runner: &Runner, folder: &str) -> anyhow::Result<Vec<Self>> {
+        let case = |(name, path): (String, PathBuf)| {
+            let kind = if path.to_string_lossy().contains(".hgr") { "hs" } else { "ds" };
+            Self { name, path, kind }
+        };
+        Ok(runner.files(folder, &["gr", "hgr"])?.into_iter().map(case).collect())
     }
 
-    fn solve(&self, runner: &Runner, limit: f64) -> anyhow::Result<Answer> {
-        solve(runner, "cover", &self.path, if self.kind == "hs" { "hgr" } else { "gr" }, limit)
+    fn solve(&self, runner: &Runner, limit: f64) -> anyhow::Result<Cover> {
+        Cover::find(runner, &self.path, if self.kind == "hs" { "hgr" } else { "gr" }, limit)
     }
 
     fn program(&self, peer: &str) -> String {
@@ -40,7 +42,8 @@ impl Case {
 
     /// The size of the peer's cover and its seconds, unless it passes `limit`.
     fn run(&self, runner: &Runner, peer: &mut Command, limit: f64) -> anyhow::Result<Option<(u64, f64)>> {
-        let input = unzipped(&self.path)?;
+        let input = tempfile::NamedTempFile::new()?;
+        std::fs::write(&input, pavane::input::read_text(&self.path)?)?;
         let runner = Runner { limit, ..runner.clone() };
         let Some(Run { stdout, seconds, .. }) = runner.time(peer, Some(input.path()))? else {
             return Ok(None);
@@ -53,17 +56,15 @@ impl Case {
 pub fn exact(runner: &Runner, peer: Option<&str>) -> anyhow::Result<()> {
     println!("| file | cost | bound | Pavane, s | peer, s |\n|---|--:|--:|--:|--:|");
     let shown = |seconds: Option<f64>| seconds.map_or("-".into(), |seconds| format!("{seconds:.2}"));
-    let rows = runner.rows("pace/exact.tsv")?;
+    let cases = Case::all(runner, "pace/exact")?;
     let mut proved = [0, 0];
     let mut ratios = Vec::new();
-    for row in &rows {
-        let case = Case::new(runner, &row[0]);
+    for case in &cases {
         let answer = case.solve(runner, PROOF_LIMIT)?;
-        answer.check(&case.name, row[2].parse()?, row[1].parse().ok())?;
-        let mut theirs = row[3].parse().ok();
+        let mut theirs = None;
         if let Some(peer) = peer.filter(|_| !runner.no_peers) {
             let proof = case.run(runner, &mut Command::new(case.program(peer)), PROOF_LIMIT)?;
-            proof.map_or(Ok(()), |(least, _)| answer.check(&case.name, least, Some(least)))?;
+            proof.map_or(Ok(()), |(least, _)| answer.check(&case.name, least, least))?;
             theirs = proof.map(|(_, seconds)| seconds);
         }
         let own = answer.is_optimal.then_some(answer.seconds);
@@ -81,7 +82,7 @@ pub fn exact(runner: &Runner, peer: Option<&str>) -> anyhow::Result<()> {
     }
     println!(
         "proved, of {}: Pavane {}, the peer {}, both {}",
-        rows.len(),
+        cases.len(),
         proved[0],
         proved[1],
         ratios.len()
@@ -92,17 +93,16 @@ pub fn exact(runner: &Runner, peer: Option<&str>) -> anyhow::Result<()> {
 
 pub fn heuristic(runner: &Runner, peer: Option<&str>) -> anyhow::Result<()> {
     println!("| file | Pavane, {OWN_LIMIT} s | its bound | peer, {PEER_LIMIT} s |\n|---|--:|--:|--:|");
-    for row in runner.rows("pace/heuristic.tsv")? {
-        let case = Case::new(runner, &row[0]);
+    for case in Case::all(runner, "pace/heuristic")? {
         let answer = case.solve(runner, OWN_LIMIT)?;
-        let mut theirs = row[1].parse()?;
+        let mut theirs = "-".into();
         if let Some(peer) = peer.filter(|_| !runner.no_peers) {
-            let mut ended =
-                runner.peer("timeout").context("the peer is ended by `timeout`, which is missing")?;
+            let mut ended = runner.required("timeout")?;
             ended.arg(PEER_LIMIT.to_string()).arg(case.program(peer));
-            theirs = case.run(runner, &mut ended, PEER_LIMIT + GRACE)?.context("the peer overran")?.0;
+            let (size, _) = case.run(runner, &mut ended, PEER_LIMIT + GRACE)?.context("the peer overran")?;
+            answer.check(&case.name, 0, size)?;
+            theirs = size.to_string();
         }
-        answer.check(&case.name, 0, Some(theirs))?;
         println!("| {} | {} | {} | {theirs} |", case.name, answer.cost, answer.bound);
     }
     Ok(())

@@ -20,10 +20,10 @@ fn random_map(cities: usize, sites: usize, seed: u64) -> String {
     table
 }
 
-pub fn print(runner: &Runner, judges: &Path) -> anyhow::Result<()> {
+pub fn print(runner: &Runner, judges: Option<&Path>) -> anyhow::Result<()> {
     println!("| problem | milliseconds |\n|---|--:|");
     let row = |name: &str, seconds: f64| println!("| {name} | {:.0} |", seconds * 1e3);
-    for id in JUDGES.iter().map(|judge| judge.id) {
+    for (id, judges) in JUDGES.iter().filter_map(|judge| Some((judge.id, judges?))) {
         let run = time_command(runner, ["judge", id], Some(&judges.join(id).join("open.in")))?;
         ensure!(run.stdout == std::fs::read_to_string(judges.join(id).join("open.out"))?, "{id} is wrong");
         row(&format!("`judge {id}`"), run.seconds);
@@ -37,7 +37,7 @@ pub fn print(runner: &Runner, judges: &Path) -> anyhow::Result<()> {
         row(&format!("`{arguments}`"), time_command(runner, arguments.split(' '), None)?.seconds);
     }
     let mut times = Vec::new();
-    for seed in 0..5 {
+    for seed in runner.seed..runner.seed + 5 {
         std::fs::write(&file, random_map(1000, 300, seed))?;
         times.push(time_command(runner, ["radar", "-k", "20"], Some(file.path()))?.seconds);
     }

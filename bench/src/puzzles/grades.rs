@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use anyhow::{Context, ensure};
 use fastrand::Rng;
 use pavane::Settings;
-use pavane_puzzles::sudoku::{Level, Rating, Recipe, Rules, Sudoku, grade_all};
+use pavane_puzzles::sudoku::{Level, Rating, Sudoku, grade_all};
 
-use super::sudoku::{draw, permuted, save};
+use super::sets::{draw, permuted, save};
 use super::{cell, time_command};
 use crate::runner::{Run, Runner};
 
@@ -21,18 +21,13 @@ fn ratings(run: &Run) -> anyhow::Result<Vec<Rating>> {
     Ok(run.stdout.lines().map(rating).collect::<Result<_, _>>()?)
 }
 
-/// Prints a row. The ratings to meet are those that are `known`, or else the peer's.
-fn compare(
-    runner: &Runner,
-    name: &str,
-    puzzles: &[Sudoku],
-    known: Option<Vec<Rating>>,
-) -> anyhow::Result<()> {
+/// Prints a row. The ratings to meet are the peer's.
+fn compare(runner: &Runner, name: &str, puzzles: &[Sudoku]) -> anyhow::Result<()> {
     let file = save(puzzles)?;
     let own = time_command(runner, ["sudoku", "grade"], Some(file.path()))?;
     let peer = runner.peer("serate").map(|mut peer| runner.time(&mut peer, Some(file.path())));
     let peer = peer.transpose()?.flatten();
-    let expected = known.or(peer.as_ref().map(ratings).transpose()?);
+    let expected = peer.as_ref().map(ratings).transpose()?;
     let found = ratings(&own)?;
     ensure!(
         expected.iter().chain([&found]).all(|all| all.len() == puzzles.len()),
@@ -54,35 +49,20 @@ fn compare(
     Ok(())
 }
 
-pub fn grades(runner: &Runner, seed: u64) -> anyhow::Result<()> {
+pub fn grades(runner: &Runner) -> anyhow::Result<()> {
     println!("| set | puzzles | equal, % | within 0.3, % | a second | SukakuExplainer, a second |");
     println!("|---|--:|--:|--:|--:|--:|");
-    let is_asked = |name: &str| name.contains(&runner.only);
-    if is_asked("rated") {
-        let rows = Runner { only: String::new(), ..runner.clone() }.rows("sudoku/rated.tsv")?;
-        let puzzles: Vec<Sudoku> = rows.iter().map(|row| row[0].parse()).collect::<Result<_, _>>()?;
-        let known = rows.iter().map(|row| row[1].parse()).collect::<Result<_, _>>()?;
-        compare(runner, "rated", &puzzles, Some(known))?;
-    }
-    let classic = Recipe::new(Rules::classic(9)?);
-    for (name, level, count) in [("new minimal", None, 1000), ("new extreme", Some(Level::Extreme), 200)] {
-        if is_asked(name) {
-            let recipe = Recipe { minimal: true, ratings: level.map(Level::ratings), ..classic.clone() };
-            let puzzles = recipe.generate(count, &Settings { seed, ..Settings::default() })?.complete()?;
-            compare(runner, name, &puzzles, None)?;
-        }
-    }
-    for (name, file, count) in [("17-clue", "17-clue.txt.gz", 1000), ("top1465", "top1465.txt", 80)] {
-        if is_asked(name) {
-            compare(runner, name, &draw(runner, file, count)?, None)?;
+    for (name, count) in [("minimal", 1000), ("extreme", 200), ("17-clue", 1000), ("top1465", 80)] {
+        if let Some(puzzles) = draw(runner, name, count)? {
+            compare(runner, name, &puzzles)?;
         }
     }
     Ok(())
 }
 
-pub fn levels(runner: &Runner, seed: u64) -> anyhow::Result<()> {
+pub fn levels(runner: &Runner) -> anyhow::Result<()> {
     println!("Seconds for 100 puzzles.\n\n| level | seconds |\n|---|--:|");
-    let seed = seed.to_string();
+    let seed = runner.seed.to_string();
     let mut total = 0.0;
     for level in Level::ALL {
         let run = time_command(
@@ -105,11 +85,8 @@ pub fn levels(runner: &Runner, seed: u64) -> anyhow::Result<()> {
 pub fn canonical(runner: &Runner) -> anyhow::Result<()> {
     println!("| set | puzzles | different forms | forms a second |\n|---|--:|--:|--:|");
     let mut rng = Rng::with_seed(2);
-    for (name, count) in [("17-clue.txt.gz", 49_158), ("minimal.txt.gz", 20_000), ("easy.txt.gz", 10_000)] {
-        if !name.contains(&runner.only) {
-            continue;
-        }
-        let mut puzzles = draw(runner, name, count)?;
+    for (name, count) in [("17-clue", 49_158), ("minimal", 20_000), ("easy", 10_000)] {
+        let Some(mut puzzles) = draw(runner, name, count)? else { continue };
         for index in 0..count {
             puzzles.push(permuted(&puzzles[index], &mut rng)?);
         }
@@ -118,7 +95,6 @@ pub fn canonical(runner: &Runner) -> anyhow::Result<()> {
         let (first, second) = forms.split_at_checked(count).context("forms are missing")?;
         ensure!(first == second, "{name}: a disguise changed a form");
         let different = first.iter().collect::<HashSet<_>>().len();
-        let name = name.trim_end_matches(".txt.gz");
         println!("| {name} | {count} | {different} | {:.0} |", forms.len() as f64 / run.seconds);
     }
     Ok(())

@@ -3,6 +3,7 @@
 mod classics;
 mod grades;
 mod packing;
+mod sets;
 mod sudoku;
 mod variants;
 
@@ -21,33 +22,21 @@ pub enum Table {
     /// Generating minimal 9x9 puzzles against the `sudoku` crate
     Generate,
     /// Ratings of 9x9 puzzles against SukakuExplainer's
-    Grades {
-        /// The seed of the new puzzles
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
-    },
+    Grades,
     /// Generating 100 puzzles of each level
-    Levels {
-        /// Their seed
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
-    },
+    Levels,
     /// Canonical forms of 9x9 puzzles
     Canonical,
     /// Killers and other Sudoku variants against Interactive Sudoku Solver
-    Variants {
-        /// Picks the generated puzzles
-        #[arg(long, default_value_t = 0)]
-        seed: u64,
-    },
+    Variants,
     /// The classic sets in their boxes, and loose packings
     Packing,
     /// BurrTools files against its burrTxt
     Burrs,
     /// The judges' problems, matches, queens and radar
     Classics {
-        /// The folder that holds ID/open.in and ID/open.out for each judge's problem
-        judges: PathBuf,
+        /// A folder that holds ID/open.in and ID/open.out for each judge's problem
+        judges: Option<PathBuf>,
     },
 }
 
@@ -57,13 +46,13 @@ impl Table {
             Self::Sudoku => sudoku::classic(runner),
             Self::LargeSudoku => sudoku::large(runner),
             Self::Generate => sudoku::generate(runner),
-            Self::Grades { seed } => grades::grades(runner, seed),
-            Self::Levels { seed } => grades::levels(runner, seed),
+            Self::Grades => grades::grades(runner),
+            Self::Levels => grades::levels(runner),
             Self::Canonical => grades::canonical(runner),
-            Self::Variants { seed } => variants::print(runner, seed),
+            Self::Variants => variants::print(runner),
             Self::Packing => packing::boxes(runner),
             Self::Burrs => packing::burrs(runner),
-            Self::Classics { judges } => classics::print(runner, &judges),
+            Self::Classics { judges } => classics::print(runner, judges.as_deref()),
         }
     }
 }

@@ -6,62 +6,25 @@
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use fastrand::Rng;
 use pavane::Settings;
 use pavane::format::Target;
-use pavane_puzzles::sudoku::{Layout, Sudoku, Variant, Verdict, solve_in_place};
+use pavane_puzzles::sudoku::{Sudoku, Verdict, solve_in_place};
 
+use super::sets::{draw, save};
 use super::{cell, time_command};
 use crate::runner::{Run, Runner, geometric_mean};
 
 /// Each set, how many puzzles to draw from it, and what they all are.
 const SETS: [(&str, usize, Verdict); 8] = [
-    ("easy.txt.gz", 1_000_000, Verdict::Unique),
-    ("minimal.txt.gz", 400_000, Verdict::Unique),
-    ("17-clue.txt.gz", 400_000, Verdict::Unique),
-    ("top1465.txt", 100_000, Verdict::Unique),
-    ("hardest-11.txt.gz", 20_000, Verdict::Unique),
-    ("hardest-1106.txt", 10_000, Verdict::Unique),
-    ("several-solutions.txt.gz", 400_000, Verdict::Multiple),
-    ("no-solution.txt.gz", 1_000_000, Verdict::None),
+    ("easy", 1_000_000, Verdict::Unique),
+    ("minimal", 400_000, Verdict::Unique),
+    ("17-clue", 400_000, Verdict::Unique),
+    ("top1465", 100_000, Verdict::Unique),
+    ("hardest-11", 20_000, Verdict::Unique),
+    ("hardest-1106", 10_000, Verdict::Unique),
+    ("several-solutions", 400_000, Verdict::Multiple),
+    ("no-solution", 1_000_000, Verdict::None),
 ];
-
-/// The same puzzle with its digits, bands, stacks and lines shuffled, and perhaps transposed.
-pub fn permuted(puzzle: &Sudoku, rng: &mut Rng) -> anyhow::Result<Sudoku> {
-    let side = puzzle.rules().side();
-    let mut shuffled = |count: usize| {
-        let mut order: Vec<usize> = (0..count).collect();
-        rng.shuffle(&mut order);
-        order
-    };
-    let [rows, columns] = [(); 2].map(|()| {
-        let bands = shuffled(side.isqrt()).into_iter().map(|band| band * side.isqrt());
-        bands
-            .flat_map(|first| shuffled(side.isqrt()).into_iter().map(move |line| first + line))
-            .collect::<Vec<_>>()
-    });
-    let (digits, steps) = (shuffled(side), if rng.bool() { (side, 1) } else { (1, side) });
-    let clue = |cell: usize| puzzle.cells()[rows[cell / side] * steps.0 + columns[cell % side] * steps.1];
-    let renamed = |clue: u8| clue.checked_sub(1).map_or(0, |digit| digits[usize::from(digit)] as u8 + 1);
-    Ok(Sudoku::new(puzzle.rules().clone(), (0..side * side).map(clue).map(renamed).collect())?)
-}
-
-/// So many permuted puzzles from a set, spread evenly over it.
-pub fn draw(runner: &Runner, name: &str, count: usize) -> anyhow::Result<Vec<Sudoku>> {
-    let text = pavane::input::read_text(&runner.corpus.join("sudoku").join(name))?;
-    let set = Sudoku::parse_all(&text, &Variant::default()).into_iter().collect::<Result<Vec<_>, _>>()?;
-    let (mut rng, step) = (Rng::with_seed(1), (set.len() / count).max(1));
-    set.iter().step_by(step).cycle().take(count).map(|puzzle| permuted(puzzle, &mut rng)).collect()
-}
-
-pub fn save(puzzles: &[Sudoku]) -> anyhow::Result<tempfile::NamedTempFile> {
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(
-        &file,
-        puzzles.iter().map(|puzzle| puzzle.to_text(Layout::Line) + "\n").collect::<String>(),
-    )?;
-    Ok(file)
-}
 
 /// Checks the command's answers against the rules alone.
 fn verify(puzzles: &[Sudoku], expected: Verdict, output: &str) -> anyhow::Result<()> {
@@ -90,8 +53,8 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
     println!("| set | library | one by one | command | tdoku | `sudoku` | Schoku | fastest peer / command |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let (mut ratios, mut overheads) = (Vec::new(), Vec::new());
-    for (name, count, expected) in SETS.into_iter().filter(|set| set.0.contains(&runner.only)) {
-        let puzzles = draw(runner, name, count)?;
+    for (name, count, expected) in SETS {
+        let Some(puzzles) = draw(runner, name, count)? else { continue };
         let (file, scratch) = (save(&puzzles)?, tempfile::NamedTempFile::new()?);
         let each = |seconds: f64| seconds * 1e6 / count as f64;
         let mut library = f64::MAX;
@@ -124,7 +87,7 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
         let ratio = peers.iter().flatten().copied().reduce(f64::min).map(|fastest| fastest / command);
         ratios.extend(ratio);
         overheads.push(command / library);
-        let (name, peers) = (name.split('.').next().unwrap_or(name), peers.iter().map(|&time| cell(time, 2)));
+        let peers = peers.iter().map(|&time| cell(time, 2));
         println!(
             "| {name} | {library:.2} | {alone:.2} | {command:.2} | {} | {} |",
             peers.collect::<Vec<_>>().join(" | "),
@@ -141,10 +104,8 @@ pub fn large(runner: &Runner) -> anyhow::Result<()> {
         "Milliseconds a puzzle. ssxcc-wtd reads each puzzle as a dlx file, less the time to start it.\n"
     );
     println!("| set | puzzles | command | ssxcc-wtd | ratio |\n|---|--:|--:|--:|--:|");
-    for (name, count) in
-        [("16x16.txt", 200), ("25x25.txt", 4)].into_iter().filter(|set| set.0.contains(&runner.only))
-    {
-        let puzzles = draw(runner, name, count)?;
+    for (name, count) in [("16x16", 200), ("25x25", 4)] {
+        let Some(puzzles) = draw(runner, name, count)? else { continue };
         let each = |seconds: f64| seconds * 1e3 / count as f64;
         let run = solve_file(runner, &save(&puzzles)?)?;
         run.as_ref().map_or(Ok(()), |run| verify(&puzzles, Verdict::Unique, &run.stdout))?;

@@ -64,10 +64,10 @@ fn random_lines((mark, count, length): (Mark, usize, usize), seed: u64) -> anyho
 }
 
 /// Puzzles with no spare clue.
-fn generated(runner: &Runner, seed: u64) -> anyhow::Result<Vec<Case>> {
+fn generated(runner: &Runner) -> anyhow::Result<Vec<Case>> {
     let classic = Rules::classic(9)?;
     let mut cases = Vec::new();
-    for seed in (0..FAMILY_SIZE as u64).map(|index| seed * FAMILY_SIZE as u64 + index) {
+    for seed in (0..FAMILY_SIZE as u64).map(|index| runner.seed * FAMILY_SIZE as u64 + index) {
         let mut recipes = Vec::new();
         for largest in [Scatter::USUAL_CAGE, 8] {
             let scatter = Scatter { cages: Some(largest), ..Scatter::default() };
@@ -81,7 +81,7 @@ fn generated(runner: &Runner, seed: u64) -> anyhow::Result<Vec<Case>> {
             recipes.push((marked.0.name().into(), Recipe::new(random_lines(marked, seed)?)));
         }
         let named = recipes.into_iter().map(|(name, recipe)| (format!("random: {name}"), recipe));
-        for (name, recipe) in named.filter(|(name, _)| name.contains(&runner.only)) {
+        for (name, recipe) in named.filter(|(name, _)| runner.is_selected(name)) {
             let puzzle =
                 recipe.generate(1, &Settings { seed, ..Settings::default() })?.complete()?.swap_remove(0);
             cases.push((name, format!("{}{puzzle}", puzzle.rules())));
@@ -93,7 +93,8 @@ fn generated(runner: &Runner, seed: u64) -> anyhow::Result<Vec<Case>> {
 /// The corpus has a folder for each family in sudoku/variants, and there a file for each puzzle.
 fn collected(runner: &Runner) -> anyhow::Result<Vec<Case>> {
     let mut cases = Vec::new();
-    for family in runner.corpus.join("sudoku/variants").read_dir().into_iter().flatten() {
+    for family in runner.corpus.iter().flat_map(|corpus| corpus.join("sudoku/variants").read_dir()).flatten()
+    {
         let family = family?;
         for file in family.path().read_dir()? {
             cases.push((
@@ -205,12 +206,10 @@ fn time_peer(runner: &Runner, text: &str, solutions: u64) -> anyhow::Result<Opti
     Ok(Some(time.parse()?))
 }
 
-pub fn print(runner: &Runner, seed: u64) -> anyhow::Result<()> {
+pub fn print(runner: &Runner) -> anyhow::Result<()> {
     let mut families: BTreeMap<String, Vec<(f64, Option<f64>)>> = BTreeMap::new();
-    for (family, text) in collected(runner)?
-        .into_iter()
-        .chain(generated(runner, seed)?)
-        .filter(|case| case.0.contains(&runner.only))
+    for (family, text) in
+        collected(runner)?.into_iter().chain(generated(runner)?).filter(|case| runner.is_selected(&case.0))
     {
         let (solutions, own) = time_pavane(runner, &text)?;
         families.entry(family).or_default().push((own, time_peer(runner, &text, solutions)?));
