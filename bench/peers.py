@@ -1,6 +1,6 @@
 """Answers a question about a dlx file with a general solver, on one thread.
 
-It takes a solver, a limit in seconds, and then the arguments that `pavane` takes:
+It takes a solver, a limit in CPU seconds, and then the arguments that `pavane` takes:
 
     peers.py highs 10 cover sites.dlx --weights towns.csv --budget 40
 
@@ -257,11 +257,11 @@ def main() -> None:
     if arguments.verb in ("solve", "count"):
         program.objective = {}
     solve = SOLVERS[arguments.solver](program)
-    signal.setitimer(signal.ITIMER_REAL, arguments.limit)
+    signal.setitimer(signal.ITIMER_PROF, arguments.limit)
     started = time.process_time()
     answer = solve()
     seconds = time.process_time() - started
-    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.setitimer(signal.ITIMER_PROF, 0)
     print(answer, f"{seconds:.6f}")
 
 

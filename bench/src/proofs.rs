@@ -17,7 +17,7 @@ pub fn print(runner: &Runner) -> anyhow::Result<()> {
     for (question, rows) in [(Question::Solve, &REFUTED[..]), (Question::Optimize, &COVERS)] {
         for &(name, size) in rows.iter().filter(|row| runner.is_selected(row.0)) {
             let family =
-                families(question).iter().find(|family| family.0 == name).context("no such family")?;
+                families(question).iter().find(|family| family.name == name).context("no such family")?;
             check(
                 runner,
                 &format!("{name} {size}"),

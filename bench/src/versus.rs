@@ -32,9 +32,9 @@ impl Draw {
         std::fs::create_dir_all(folder)?;
         for family in selected(runner, question)? {
             let model = self.model(question, family, runner.seed);
-            std::fs::write(folder.join(format!("{}.dlx", family.0)), model.text())?;
+            std::fs::write(folder.join(format!("{}.dlx", family.name)), model.text())?;
             if question == Question::Budget {
-                std::fs::write(folder.join(format!("{}.weights.csv", family.0)), model.weights_csv())?;
+                std::fs::write(folder.join(format!("{}.weights.csv", family.name)), model.weights_csv())?;
             }
         }
         Ok(())
@@ -45,7 +45,7 @@ impl Draw {
         for family in selected(runner, question)? {
             let seeds = runner.seed..runner.seed + runs;
             let cases = seeds.map(|seed| Case::of(question, &self.model(question, family, seed)));
-            let name = format!("{} {}", family.0, self.size.unwrap_or(family.1));
+            let name = format!("{} {}", family.name, self.size.unwrap_or(family.size));
             table.row(runner, &name, &cases.collect::<Result<Vec<_>, _>>()?)?;
         }
         table.end();
@@ -64,7 +64,8 @@ pub fn families(question: Question) -> &'static [Family] {
 }
 
 fn selected(runner: &Runner, question: Question) -> anyhow::Result<Vec<Family>> {
-    let selected: Vec<_> = families(question).iter().copied().filter(|it| runner.is_selected(it.0)).collect();
+    let selected: Vec<_> =
+        families(question).iter().copied().filter(|it| runner.is_selected(it.name)).collect();
     ensure!(!selected.is_empty(), "no family's name holds `{}`", runner.only.join("` or `"));
     Ok(selected)
 }

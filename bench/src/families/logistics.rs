@@ -34,10 +34,13 @@ pub fn kidneys(couples: usize, rng: &mut Rng) -> Model {
         _ => true,
     };
     let mut model = Model::asking(Goal::MostValue);
+    for couple in 0..couples {
+        model.bound(('C', couple, 0), 0, 1);
+    }
     for cycle in (2..=3).flat_map(|length| sequences(length, couples, is_chain)) {
         let steps = cycle.iter().zip(cycle.iter().cycle().skip(1));
         if let Some(value) = steps.map(|(&from, &to)| gift(from, to)).sum() {
-            model.option(cycle.iter().map(|&couple| ('c', couple, 0))).cost(value);
+            model.option(cycle.iter().map(|&couple| ('C', couple, 0))).cost(value);
         }
     }
     model
@@ -139,10 +142,11 @@ pub fn labels(places: usize, rng: &mut Rng) -> Model {
     for place in 0..places {
         let (y, x, width, worth) =
             (rng.usize(..side), rng.usize(..side), rng.usize(5..=10), rng.usize(1..=10));
+        model.bound(('P', place, 0), 0, 1);
         for (up, back) in pairs(2, 2) {
             let cells = pairs(3, width)
                 .map(|(down, across)| ('c', y + 3 * up + down, x + 10 - back * width + across));
-            model.option([('p', place, 0)]).and(cells).cost(worth);
+            model.option([('P', place, 0)]).and(cells).cost(worth);
         }
     }
     model

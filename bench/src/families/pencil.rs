@@ -155,8 +155,9 @@ pub fn kenken(side: usize, rng: &mut Rng) -> Model {
 /// Stars that do not touch, a fifth as many as the side in each row, column and region. It need not have a solution.
 pub fn star_battle(side: usize, rng: &mut Rng) -> Model {
     let near = grid(side);
-    let mut frontiers: Vec<Vec<usize>> =
-        sample(side * side, side, rng).into_iter().map(|it| vec![it]).collect();
+    // Regions grow from evenly spread cells, since a small one would have no room for its stars.
+    let start = |row: usize| vec![row * side + (row as f64 * side as f64 * 0.618) as usize % side];
+    let mut frontiers: Vec<Vec<usize>> = (0..side).map(start).collect();
     let mut regions = vec![None; side * side];
     while frontiers.iter().any(|frontier| !frontier.is_empty()) {
         for (region, frontier) in frontiers.iter_mut().enumerate() {

@@ -66,20 +66,25 @@ pub fn exams(count: usize, rng: &mut Rng) -> Model {
     model
 }
 
-/// Each job visits each machine in an order of its own, by a deadline that may be too soon. An operation covers the
-/// hours of its machine, and one more item for each hour that it shares with the next of its job.
+/// Each job visits each machine in an order of its own, by a deadline that may be too soon.
 pub fn job_shop(jobs: usize, rng: &mut Rng) -> Model {
-    let deadline = jobs * 9 / 2;
+    let job = |_| sample(jobs, jobs, rng).into_iter().map(|machine| (machine, rng.usize(1..=5))).collect();
+    shop_plans(&(0..jobs).map(job).collect::<Vec<_>>(), jobs * 9 / 2 + 5)
+}
+
+/// A job is a list of machines with their hours. An operation covers the hours of its machine, and items that keep
+/// the next of its job from being delayed less than itself.
+pub fn shop_plans(jobs: &[Vec<(usize, usize)>], deadline: usize) -> Model {
     let mut model = Model::default();
-    for job in 0..jobs {
-        let hours: Vec<usize> = (0..jobs).map(|_| rng.usize(1..=5)).collect();
-        for (step, machine) in sample(jobs, jobs, rng).into_iter().enumerate() {
-            let operation = job * jobs + step;
+    for (job, steps) in jobs.iter().enumerate() {
+        let hours: Vec<usize> = steps.iter().map(|step| step.1).collect();
+        for (step, &(machine, _)) in steps.iter().enumerate() {
+            let operation = job * steps.len() + step;
             let first: usize = hours[..step].iter().sum();
-            let slack = deadline.saturating_sub(hours.iter().sum());
-            for delay in 0..=slack {
+            model.bound(('O', operation, 0), 1, 1);
+            for delay in 0..(deadline + 1).saturating_sub(hours.iter().sum()) {
                 let busy = (0..hours[step]).map(|hour| ('m', machine, first + delay + hour));
-                let late = (0..delay).filter(|_| step + 1 < jobs).map(|it| ('o', operation + 1, it));
+                let late = (0..delay).filter(|_| step + 1 < steps.len()).map(|it| ('o', operation + 1, it));
                 model
                     .option([('O', operation, 0)])
                     .and(busy)
@@ -91,19 +96,23 @@ pub fn job_shop(jobs: usize, rng: &mut Rng) -> Model {
     model
 }
 
-/// Channels for transmitters: near ones differ, and very near ones by two. There may be too few channels.
+/// Ten channels for transmitters: near ones differ, and very near ones by two, as far as a hidden plan allows.
 pub fn frequencies(transmitters: usize, rng: &mut Rng) -> Model {
-    const CHANNELS: usize = 13;
+    const CHANNELS: usize = 10;
     let map = Map::new(transmitters, rng);
-    let (near, close) = (map.roads(12), map.roads(4));
+    let plan: Vec<usize> = (0..transmitters).map(|_| rng.usize(..CHANNELS)).collect();
+    let close = map.roads(8);
+    let mut guards = vec![Vec::new(); transmitters];
+    for (index, (one, other)) in map.roads(22).into_iter().enumerate() {
+        let wanted = if close.binary_search(&(one, other)).is_ok() { 2 } else { 1 };
+        for end in [one, other] {
+            guards[end].extend((0..wanted.min(plan[one].abs_diff(plan[other]))).map(|step| (index, step)));
+        }
+    }
     let mut model = Model::default();
     for (transmitter, channel) in pairs(transmitters, CHANNELS) {
-        model.option([('T', transmitter, 0)]);
-        for (index, edge) in
-            near.iter().enumerate().filter(|(_, it)| it.0 == transmitter || it.1 == transmitter)
-        {
-            model.and([('e', index, channel)]).and(close.contains(edge).then_some(('e', index, channel + 1)));
-        }
+        let bands = guards[transmitter].iter().map(|&(edge, step)| ('e', edge, channel + step));
+        model.option([('T', transmitter, 0)]).and(bands);
     }
     model
 }
@@ -159,6 +168,11 @@ pub fn task_orders(tasks: usize, rng: &mut Rng) -> Model {
     let mut rules: Vec<(usize, usize)> =
         pairs(tasks, 2).map(|(task, _)| (rng.usize(..tasks), task)).collect();
     rules.retain(|(before, after)| before < after);
+    orders_under(tasks, &rules)
+}
+
+/// The first task of each rule comes before the second.
+pub fn orders_under(tasks: usize, rules: &[(usize, usize)]) -> Model {
     let mut model = Model::default();
     for (task, place) in pairs(tasks, tasks) {
         model.option([('T', task, 0), ('P', place, 0)]);
