@@ -41,7 +41,7 @@ pub const LIST: &[Family] = &[
     family("dominoes", 8, |side, _| tiling("dominoes", &format!("{side}x{side}"))),
     family("dominating-queens", 8, graphs::dominating_queens),
     family("edge-matching", 6, tilings::edge_matching),
-    family("l-trominoes", 9, |side, _| tiling("trominoes:L", &format!("{side}x{side}"))),
+    family("l-trominoes", 9, |side, _| tiling("trominoes:V", &format!("{side}x{side}"))),
     family("langford", 12, designs::langford),
     family("partitions", 12, designs::partitions),
     family("pentacubes", 5, |side, _| packing("pentominoes", &format!("2x{side}x{}", 30 / side), 1)),
@@ -61,7 +61,7 @@ pub const LIST: &[Family] = &[
 
 pub const COUNT: &[Family] = &[
     family("dominoes", 16, |side, _| tiling("dominoes", &format!("{side}x{side}"))),
-    family("l-trominoes", 12, |side, _| tiling("trominoes:L", &format!("{side}x{side}"))),
+    family("l-trominoes", 12, |side, _| tiling("trominoes:V", &format!("{side}x{side}"))),
     family("langford", 12, designs::langford),
     family("latin", 7, designs::reduced_latin),
     family("map-colourings", 240, graphs::map_colourings),
