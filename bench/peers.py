@@ -76,7 +76,7 @@ def read(arguments: argparse.Namespace) -> Program:
     tables = {item: set(columns[item]) for item in bounds if bounds[item] == (1, 1)}
     for item, palette in painters.items():
         everyone = {option for group in palette.values() for option in group}
-        # Where every option of an item gives a colour, that item alone decides the colour: a much stronger model.
+        # Where every option of an item gives a colour, that item alone decides it: a much stronger model.
         near = {word for option in everyone for word in options[option - 1] if word in tables}
         deciding = [tables[word] for word in sorted(near) if tables[word] <= everyone]
         for group in palette.values():
@@ -96,7 +96,9 @@ def read(arguments: argparse.Namespace) -> Program:
     return program
 
 
-def add_weights(program: Program, columns: dict[str, list[int]], costs: Terms, arguments: argparse.Namespace) -> None:
+def add_weights(
+    program: Program, columns: dict[str, list[int]], costs: Terms, arguments: argparse.Namespace
+) -> None:
     covered = {}
     for item, weight in list(csv.reader(arguments.weights.read_text().splitlines()))[1:]:
         variable = program.variable()
@@ -217,7 +219,9 @@ def scip(program: Program) -> Solve:
     model = Model()
     model.hideOutput()
     variables = {
-        it: model.addVar(vtype="C" if it in program.fractions else "B", ub=1, obj=program.objective.get(it, 0))
+        it: model.addVar(
+            vtype="C" if it in program.fractions else "B", ub=1, obj=program.objective.get(it, 0)
+        )
         for it in range(1, program.size + 1)
     }
     for terms, least, most in program.inequalities():

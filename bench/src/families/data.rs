@@ -92,8 +92,9 @@ pub fn markers(haplotypes: usize, rng: &mut Rng) -> Model {
         genes.push(child);
     }
     let (couples, mut model) = (subsets(haplotypes, 2), Model::asking(Goal::Cover));
-    for site in 0..sites {
-        let apart = couples.iter().filter(|two| two.iter().filter(|&&it| genes[it][site]).count() == 1);
+    let alleles = |site: usize| genes.iter().map(|gene| gene[site]).collect::<Vec<_>>();
+    for alleles in (0..sites).map(alleles) {
+        let apart = couples.iter().filter(|two| alleles[two[0]] != alleles[two[1]]);
         model.option(apart.map(|two| ('H', two[0], two[1])));
     }
     model

@@ -113,7 +113,7 @@ pub fn fleets(side: usize, rng: &mut Rng) -> Model {
 /// Square tiles whose edges must match in one of six colours. Colour 0 is the border.
 pub fn edge_matching(side: usize, rng: &mut Rng) -> Model {
     let edges = |(y, x): (usize, usize)| [('h', y, x), ('v', x + 1, y), ('h', y + 1, x), ('v', x, y)];
-    let is_border = |edge: Item| edge.1 % side == 0;
+    let is_border = |edge: Item| edge.1.is_multiple_of(side);
     let colours: Vec<usize> = (0..2 * (side + 1) * side).map(|_| rng.usize(1..=6)).collect();
     let colour = |edge: Item| {
         if is_border(edge) { 0 } else { colours[2 * (edge.1 * side + edge.2) + usize::from(edge.0 == 'h')] }
