@@ -27,6 +27,7 @@ export const FORMATS = ["dlx", "matrix", "sets", "lines"];
 
 const RADIX = 36;
 export const LONGEST_SIDE = RADIX - 1;
+export const SAMURAI_SIDE = 21;
 
 export const symbolOf = (digit: number) => (digit ? digit.toString(RADIX).toUpperCase() : ".");
 export const digitOf = (symbol: string) => Number.parseInt(symbol, RADIX) || 0;

@@ -123,6 +123,8 @@ def test_a_samurai_is_saved_as_the_command_reads_it(playground: Playground) -> N
     expect(playground.cell(SUDOKU, 0, 12)).to_have_text("9")
     assert playground.ask("Solve") == "This is one solution of several."
     assert playground.command_on_saved_file("sudoku", "check") == "multiple\n"
+    page.fill("#rules-text", "boxes: 3x7\n")
+    assert "needs the rule `shape: samurai`" in playground.ask("Solve")
 
 
 def test_a_drawn_board_is_packed_with_drawn_pieces(playground: Playground) -> None:

@@ -1,13 +1,11 @@
 // The Sudoku grid: cells that lie over a picture of the rules.
 
 import { html } from "../shared.js";
-import { digitOf, symbolOf } from "../source.js";
+import { digitOf, SAMURAI_SIDE, symbolOf } from "../source.js";
 import { CellGrid, type Place } from "../widgets/cell-grid.js";
 import { button } from "../widgets/controls.js";
 import type { Layout } from "../worker/messages.js";
 import { drawRules } from "./picture.js";
-
-export const SAMURAI_SIDE = 21;
 
 export interface Shown {
   digit: number;

@@ -3,12 +3,12 @@
 import type { Level } from "pavane/core";
 import { type Action, type Desk, type Editor, faultOf } from "../desk.js";
 import { html } from "../shared.js";
-import { digitsOf, lineOf, type SudokuSource } from "../source.js";
+import { digitsOf, lineOf, SAMURAI_SIDE, type SudokuSource } from "../source.js";
 import { button, Choice, card, help, select, tools } from "../widgets/controls.js";
 import { lineSwitches } from "../widgets/switches.js";
 import { TextEditor } from "../widgets/text-editor.js";
 import { sentence } from "../words.js";
-import { Board, SAMURAI_SIDE, type Shown } from "./board.js";
+import { Board, type Shown } from "./board.js";
 import { type Overlay, sudokuActions } from "./questions.js";
 
 const EXTRAS = ["diagonals", "windows", "anti-knight", "anti-king", "non-consecutive"];

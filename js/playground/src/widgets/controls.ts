@@ -14,7 +14,7 @@ export function select(label: string, choices: Record<string, string>, change?: 
 
 /** A list that does something, and then shows its title again. */
 export function menu(title: string, names: string[], pick: (name: string) => void): HTMLSelectElement {
-  const list = select(title, { "": `${title}…`, ...Object.fromEntries(names.map((name) => [name, name])) }, (name) => {
+  const list = select(title, { "": title, ...Object.fromEntries(names.map((name) => [name, name])) }, (name) => {
     list.value = "";
     if (name) pick(name);
   });

@@ -1,11 +1,17 @@
 import { InputError, type Level, LimitError, Sudoku } from "pavane/core";
-import { digitsOf, LONGEST_SIDE, lineOf, type SudokuSource } from "../source.js";
+import { digitsOf, LONGEST_SIDE, lineOf, SAMURAI_SIDE, type SudokuSource } from "../source.js";
 import type { Layout, Tools } from "./messages.js";
 
 /** Seconds. Digits that clash are found before any search. */
 const GLANCE = 0.05;
 
-export const cluesOf = ({ text, rules }: SudokuSource) => new Sudoku(digitsOf(text), rules);
+export function cluesOf({ text, rules }: SudokuSource): Sudoku {
+  const sudoku = new Sudoku(digitsOf(text), rules);
+  if (text.length === SAMURAI_SIDE ** 2 && !sudoku.rules.includes("shape: samurai")) {
+    throw new InputError(`on this page a grid of ${SAMURAI_SIDE} rows needs the rule \`shape: samurai\``);
+  }
+  return sudoku;
+}
 
 function playedOf({ text, entries, rules }: SudokuSource): Sudoku {
   const entered = digitsOf(entries, text.length);
@@ -23,7 +29,7 @@ function sourceOf(sudoku: Sudoku, rules = sudoku.rules): SudokuSource {
 export const sudokuJobs = {
   /** The rules in their standard form, and what is wrong with the digits at a glance. */
   glance(source: SudokuSource): { layout: Layout; clash?: string; isSolved?: boolean } {
-    const { regions, rules } = new Sudoku(digitsOf("", source.text.length), source.rules);
+    const { regions, rules } = cluesOf({ ...source, text: ".".repeat(source.text.length) });
     const layout = { regions, rules };
     try {
       const played = playedOf(source);
