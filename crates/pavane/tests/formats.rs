@@ -179,6 +179,13 @@ fn a_size_line_of_ones_and_zeros_is_no_row() {
 }
 
 #[test]
+fn an_item_named_like_a_spreadsheet_s_separator_survives_a_matrix() {
+    let problem = format::parse("sep=1\n", Some(Format::Dlx)).unwrap().problem;
+    let matrix = written(&problem, Target::Matrix).unwrap();
+    assert_eq!(format::parse(&matrix, Some(Format::Matrix)).unwrap().problem.item_count(), 1);
+}
+
+#[test]
 fn a_gzip_bomb_is_refused() {
     let member = gzipped(&vec![b' '; 1 << 22]);
     let error = read_bytes(&member.repeat(pavane::input::MAX_TEXT / (1 << 22) + 1), None).unwrap_err();

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::row::{cell, is_number};
+use crate::format::table::announced_separator;
 use crate::format::words::safe_names;
 use crate::input::{MAX_TEXT, is_control};
 use crate::{ItemKind, Problem};
@@ -27,8 +28,10 @@ pub(in crate::format) fn write(problem: &Problem, out: &mut dyn Write) -> io::Re
     writeln!(out, "{} {}", problem.option_count(), problem.item_count())?;
     let banned = |c: char| c.is_whitespace() || is_control(c) || ",;#[]:\"".contains(c);
     let names = safe_names(problem.items().map(|item| problem.item_name(item)), banned);
-    // Names that look like cells would not be read back as names.
-    if names.iter().all(|name| cell(name).is_none() && !is_number(name)) && !names.is_empty() {
+    // Names that look like cells, or like a spreadsheet's `sep=` line, would not be read back as names.
+    let is_plain =
+        |name: &String| cell(name).is_none() && !is_number(name) && announced_separator(name).is_none();
+    if names.iter().all(is_plain) && !names.is_empty() {
         writeln!(out, "{}", names.join(" "))?;
     } else if problem.option_count() == 0 && !names.is_empty() {
         // Alone, a size such as `0 10` would be read as a row.
