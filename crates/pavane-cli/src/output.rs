@@ -11,6 +11,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -24,6 +25,11 @@ use crate::stopping::{Scrap, Watched};
 /// panic on a closed pipe.
 pub fn note(message: impl Display) {
     _ = Watched(io::stderr()).write_all(format!("{}\n", shown(&message.to_string())).as_bytes());
+}
+
+/// Ends a search that prints as it goes once writing has failed, or it `has_enough`.
+pub fn flow(written: &io::Result<()>, has_enough: bool) -> ControlFlow<()> {
+    if written.is_err() || has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// Whether a path stands for standard input or output.

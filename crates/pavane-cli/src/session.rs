@@ -107,7 +107,9 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         stopping::keep_results();
-        lock(&self.screen).bar.take().inspect(|bar| bar.finish_and_clear());
+        if let Some(bar) = lock(&self.screen).bar.take() {
+            bar.finish_and_clear();
+        }
     }
 }
 

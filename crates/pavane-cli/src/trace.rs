@@ -38,7 +38,9 @@ impl Args {
         let problem = self.source.read(&self.limits)?.problem;
         let trace =
             Trace::record(&problem, if self.cover { Mode::Cover } else { Mode::Exact }, self.steps as usize);
-        trace.notices().iter().for_each(note);
+        for notice in trace.notices() {
+            note(notice);
+        }
         let name = self.source.file.file_name().filter(|&name| name != "-");
         let title = name.map_or("A search".into(), |name| name.to_string_lossy());
         out.write_all(trace.to_html(&title).as_bytes())?;

@@ -1,7 +1,5 @@
 //! `pavane optimize` and `pavane cover`
 
-use std::ops::ControlFlow;
-
 use pavane::jobs::{Stamp, Stamped};
 use pavane::optimize::{Answer, Goal, Objective, Question};
 use pavane::proof::Claim;
@@ -11,6 +9,7 @@ use pavane::{Cost, ItemKind, Problem};
 use super::asked::Partial;
 use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Destination, Forced};
+use crate::output::flow;
 use crate::printer::{Layout, Printer};
 use crate::proof::ProofArgs;
 use crate::session::SearchArgs;
@@ -82,7 +81,7 @@ impl Args {
         let outcome = if self.all {
             search.for_each_best(&question, |solution| {
                 written = printer.print_scored(objective, &solution, &mut out);
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                flow(&written, false)
             })
         } else {
             saved.unwrap_or_else(|| search.answer(&question))

@@ -1,11 +1,10 @@
 //! `pavane sample`
 
-use std::ops::ControlFlow;
-
 use pavane::report::Report;
 
 use crate::exit::Exit;
 use crate::flags::Forced;
+use crate::output::flow;
 use crate::printer::{Layout, Printer};
 use crate::session::SearchArgs;
 use crate::source::Source;
@@ -41,7 +40,7 @@ impl Args {
         let outcome =
             self.forced.search(problem, &session.settings)?.for_each_sample(self.draws, |solution| {
                 written = printer.print(solution, &mut out);
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                flow(&written, false)
             });
         session.finish();
         written?;

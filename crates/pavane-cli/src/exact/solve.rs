@@ -1,7 +1,6 @@
 //! `pavane solve`
 
 use std::io::Write;
-use std::ops::ControlFlow;
 
 use pavane::jobs::{Checkpoint, SolutionFile};
 use pavane::optimize::Goal;
@@ -12,7 +11,7 @@ use pavane::{Group, OptionId, Outcome, Problem, Search};
 use super::distinct::automorphisms;
 use crate::exit::Exit;
 use crate::flags::{CheckpointArgs, Destination, Forced};
-use crate::output::{is_dash, note};
+use crate::output::{flow, is_dash, note};
 use crate::printer::{Layout, Printer};
 use crate::proof::ProofArgs;
 use crate::session::SearchArgs;
@@ -144,8 +143,7 @@ impl Args {
         let mut written = Ok(());
         let visit = |solution: &[OptionId]| {
             written = printer.print(solution, out);
-            let done = written.is_err() || Some(printer.printed) == self.limit;
-            if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            flow(&written, Some(printer.printed) == self.limit)
         };
         let outcome = match group {
             Some(group) => search.for_each_distinct(group, visit),

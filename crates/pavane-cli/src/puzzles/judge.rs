@@ -40,7 +40,9 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut out = Files::reading([&self.file]).stdout()?;
         let Some(judge) = self.id.as_deref().and_then(Judge::find) else {
-            JUDGES.iter().try_for_each(|judge| writeln!(out, "{}  {}", judge.id, judge.summary))?;
+            for judge in &JUDGES {
+                writeln!(out, "{}  {}", judge.id, judge.summary)?;
+            }
             out.finish()?;
             return Ok(Exit::Done);
         };

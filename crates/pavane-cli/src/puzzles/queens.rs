@@ -1,7 +1,6 @@
 //! `pavane queens`
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 
 use pavane::report::{Exact, List, Report, Status};
 use pavane::{Cost, Limits, Outcome, Stop};
@@ -10,7 +9,7 @@ use pavane_puzzles::queens::{self, Square};
 use super::{Run, blame, emit};
 use crate::exit::Exit;
 use crate::flags::Json;
-use crate::output::{Files, Output, note};
+use crate::output::{Files, Output, flow, note};
 use crate::session::SearchArgs;
 use crate::stopping;
 use crate::verdict::{prepare_empty_count, print_count};
@@ -134,7 +133,7 @@ impl Boards<'_> {
             let squares: Vec<Square> =
                 options.iter().map(|option| (option.index() / side, option.index() % side)).collect();
             written = self.print(&squares, &run.limits).map(drop);
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            flow(&written, false)
         });
         written.map(|()| outcome)
     }

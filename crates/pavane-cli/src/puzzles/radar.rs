@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use pavane::Cost;
 use pavane::optimize::{self, Share};
 use pavane::report::{self, Exact, Status};
+use pavane_puzzles::Fewest;
 use pavane_puzzles::radar::{Map, Siting, Surface};
 use serde::Serialize;
 
@@ -79,6 +80,10 @@ struct Chosen {
 }
 
 impl Chosen {
+    fn of_fewest(fewest: Fewest<usize>) -> Self {
+        Self { sites: fewest.chosen, covered: None, bound: fewest.bound.to_string() }
+    }
+
     fn of(mut found: optimize::Answer) -> Option<Self> {
         let best = found.solutions.pop()?;
         let sites = best.options.iter().map(|option| option.index()).collect();
@@ -119,15 +124,7 @@ impl Args {
             Some(radius) if self.emit => (radius, None, None),
             Some(radius) if self.siting() == Siting::Everywhere && map.costs().is_empty() => {
                 let (fewest, stop) = map.fewest_sites(radius, &run.settings())?.into_parts();
-                (
-                    radius,
-                    fewest.map(|fewest| Chosen {
-                        sites: fewest.chosen,
-                        covered: None,
-                        bound: fewest.bound.to_string(),
-                    }),
-                    stop,
-                )
+                (radius, fewest.map(Chosen::of_fewest), stop)
             }
             Some(radius) => {
                 let (found, stop) = map.best_sites(radius, self.siting(), &run.settings())?.into_parts();
@@ -140,7 +137,9 @@ impl Args {
             }
         };
         if let Some(out) = out.take_if(|_| self.emit) {
-            stop.map_or(Ok(()), Err)?;
+            if let Some(stop) = stop {
+                return Err(stop.into());
+            }
             return emit(&blame(map.problem_within(radius, &run.limits), None)??, out);
         }
         run.session.finish();
@@ -154,7 +153,7 @@ impl Args {
         let answer = Answer { status, radius, cost, covered, bound, sites: names };
         let unit = if map.surface() == Surface::Earth { " km" } else { "" };
         if let Some(out) = out {
-            self.print(&answer, &map, unit, stop.is_some(), out)?;
+            self.print(&answer, &map, unit, out)?;
         }
         match (picture, &sites) {
             (Some(mut picture), Some(sites)) => {
@@ -187,18 +186,11 @@ impl Args {
         asked.into_iter().flatten().next().unwrap_or(Siting::Everywhere)
     }
 
-    fn print(
-        &self,
-        answer: &Answer,
-        map: &Map,
-        unit: &str,
-        is_partial: bool,
-        mut out: Output,
-    ) -> std::io::Result<()> {
+    fn print(&self, answer: &Answer, map: &Map, unit: &str, mut out: Output) -> std::io::Result<()> {
         if self.json.is_on {
             report::write_line(&mut out, answer)?;
         } else if let Some(names) = &answer.sites {
-            let partial = if is_partial { " (partial)" } else { "" };
+            let partial = if answer.status.is_stopped() { " (partial)" } else { "" };
             writeln!(out, "radius {:.6}{unit}{partial}", answer.radius)?;
             if let Some(Exact(cost)) = answer.cost {
                 writeln!(out, "cost {cost}")?;

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 
 use pavane::report::{Exact, List, Report};
 use pavane::{Settings, Stop};
@@ -10,7 +9,7 @@ use pavane_puzzles::Solutions;
 use pavane_puzzles::packing::{Packer, Packing, Painter, Placed, Puzzle};
 use serde::Serialize;
 
-use crate::output::{Output, note};
+use crate::output::{Output, flow, note};
 use crate::puzzles::{shows_colours, write_sheet};
 use crate::stopping;
 
@@ -100,11 +99,7 @@ impl<'a> Gallery<'a> {
         let mut written = Ok(());
         let visit = |packing| {
             written = self.show(packing);
-            if written.is_err() || Some(self.shown) == limit {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            flow(&written, Some(self.shown) == limit)
         };
         let outcome = if distinct {
             packer.for_each_distinct(settings, visit)

@@ -104,7 +104,7 @@ impl FileArgs {
         let puzzles = BufReader::with_capacity(1 << 18, Watched(puzzles));
         let session = self.search.start_streaming();
         let started = Instant::now();
-        let report = |remark: input::ReadError| note(remark.in_file(&self.file).to_string());
+        let report = |remark: input::ReadError| note(remark.in_file(&self.file));
         let mut summary = sudoku::stream(puzzles, &mut out, job, &session.settings, report)?;
         drop(session);
         if self.search.stats {

@@ -1,7 +1,8 @@
 //! `pavane sudoku generate`
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use anyhow::ensure;
@@ -10,7 +11,7 @@ use pavane_puzzles::sudoku::{Layout, Level, Rating, Recipe, Scatter, Symmetry};
 use super::look::{Look, MOST_DRAWN};
 use super::rules::RuleArgs;
 use crate::exit::Exit;
-use crate::output::{Files, Kind, note};
+use crate::output::{Files, Kind, flow, note};
 use crate::puzzles::{Run, emit};
 use crate::session::SearchArgs;
 
@@ -85,10 +86,7 @@ impl Generate {
         };
         let mut files = Files::reading(&self.rules.rules);
         let mut session = self.search.start_streaming();
-        session.settings.seed = self
-            .search
-            .seed
-            .unwrap_or_else(|| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()));
+        session.settings.seed = self.search.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         if self.emit {
             ensure!(self.number == 1, "--emit prints one puzzle: leave out -n");
             let out = files.create(self.look.output.as_deref(), &[Kind::Text])?;
@@ -118,7 +116,7 @@ impl Generate {
             if picture.is_some() && drawn.len() < MOST_DRAWN {
                 drawn.push((puzzle, None).into());
             }
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            flow(&written, false)
         });
         written?;
         // Puzzles that were made before a failure are kept, but an older file is not replaced by none.
