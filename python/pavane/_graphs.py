@@ -54,8 +54,10 @@ def _node_costs(graph: Any, costs: Any) -> Any:
             if costs not in attributes:
                 raise ValueError(f"node {node!r} has no attribute {costs!r}")
         return [attributes[costs] for attributes in graph.nodes.values()]
-    for name in ("weight", "cost") if costs is None else ():
-        if any(name in attributes for attributes in graph.nodes.values()):
-            warnings.warn(f"each node costs 1; costs={name!r} would use the nodes' attribute", stacklevel=4)
-            break
+    if costs is None:
+        for name in "weight", "cost":
+            if any(name in attributes for attributes in graph.nodes.values()):
+                message = f"each node costs 1; costs={name!r} would use the nodes' attribute"
+                warnings.warn(message, stacklevel=4)
+                break
     return costs

@@ -47,7 +47,8 @@ def compress(table: Any) -> Matrix:
         starts = places.searchsorted(np.arange(table.shape[0] + 1) * table.shape[1])
         columns = places % max(table.shape[1], 1)
         values = np.ones(0) if table.dtype == bool else table.ravel()[places]
-    for place in np.flatnonzero(values != 1)[:1]:
+    if len(strays := np.flatnonzero(values != 1)):
+        place = strays[0]
         row = starts.searchsorted(place, side="right") - 1
         raise ValueError(
             f"row {row}, column {columns[place]} holds {values[place]}, and a matrix holds only 0 and 1; "

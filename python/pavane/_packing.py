@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._problem import Problem, _readable
+from ._paths import readable
+from ._problem import Problem
 from ._settings import as_json
 from ._sheet import Sheet, Solutions
 
@@ -87,7 +88,7 @@ class Puzzle:
     @classmethod
     def read(cls, path: StrPath, **changes: Any) -> Puzzle:
         """The puzzle in a file. The keywords are those of `Puzzle`."""
-        return cls(text=_native.Puzzle.read_text(_readable(path)), **changes)
+        return cls(text=_native.Puzzle.read_text(readable(path)), **changes)
 
     @property
     def moves(self) -> str:

@@ -13,6 +13,7 @@ from . import _native
 from ._explanation import Explanation
 from ._graphs import Question, is_graph, pose
 from ._matrix import compress, is_matrix
+from ._paths import readable
 from ._results import Cheapest, Curve, Estimate, LimitError, PartialCover, Priced, SaveError, Step, Trace
 from ._settings import seeded
 from ._wanted import has_floats, number, wanted
@@ -82,7 +83,8 @@ class Problem:
         colour_separator: str | None = None,
         graph: Question | None = None,
     ) -> None:
-        self._numbers, self._has_floats = None, False
+        self._numbers = None
+        self._has_floats = False
         self._names = None if names is None else tuple(names)
         declared = None
         if primary is not None or secondary is not None or bounds is not None:
@@ -91,7 +93,7 @@ class Problem:
             if isinstance(options, (str, os.PathLike)):
                 if not (declared is costs is names is colour_separator is None):
                     raise TypeError("a file states its own items, costs and names")
-                self._load(*_native.read(_readable(options, takes_folder=True), None, (graph, False, None)))
+                self._load(*_native.read(readable(options, takes_folder=True), None, (graph, False, None)))
                 return
             if graph is not None or is_graph(options):
                 options, items, costs = pose(options, graph, costs)
@@ -120,14 +122,15 @@ class Problem:
         if self._names is None and matrix.row_names is not None:
             self._names = tuple(matrix.row_names)
         items = matrix.column_names or range(matrix.width)
-        for item in declared.keys() - items if declared else ():
-            raise ValueError(f"item {item!r} is not a column of the matrix")
-        for item in set(items) - declared.keys() if is_closed else ():
-            raise ValueError(f"item {item!r} is not declared")
+        if declared and (strays := declared.keys() - items):
+            raise ValueError(f"item {strays.pop()!r} is not a column of the matrix")
+        if is_closed and (strays := set(items) - declared.keys()):
+            raise ValueError(f"item {strays.pop()!r} is not declared")
         kinds = [declared.get(item, (1, 1)) for item in items]
         costs = None if costs is None else self._costs_in_order(costs)
         self._core = _native.from_arrays(matrix.starts, matrix.columns, self._names, kinds, costs)
-        self._items, self._colours = items, ()
+        self._items = items
+        self._colours = ()
         self._check_names()
 
     def _check_names(self) -> None:
@@ -146,8 +149,12 @@ class Problem:
 
     def _load(self, core: _native.Core, notes: Iterable[str] = ()) -> Problem:
         """Takes a problem that has its own names."""
-        self._core, self._names, self._items, self._colours = core, core.option_names(), None, ()
-        self._numbers, self._has_floats = None, False
+        self._core = core
+        self._names = core.option_names()
+        self._items = None
+        self._colours = ()
+        self._numbers = None
+        self._has_floats = False
         for note in notes:
             warnings.warn(note, stacklevel=3)
         return self
@@ -161,7 +168,8 @@ class Problem:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         text, self._names, self._items, self._colours, self._has_floats = state
-        self._core, self._numbers = _native.parse(text, "json")[0], None
+        self._core = _native.parse(text, "json")[0]
+        self._numbers = None
 
     def __repr__(self) -> str:
         return "<pavane.Problem of {} options, {} items and {} ones>".format(*self._core.size)
@@ -254,7 +262,7 @@ class Problem:
             if enumerate or checkpoint is not None:
                 raise ValueError("distinct goes with neither enumerate nor checkpoint")
             return self._core.count_distinct(self._forced(search), search)
-        saving = None if checkpoint is None else (checkpoint, checkpoint_every)
+        saving = _saving(checkpoint, checkpoint_every)
         return self._core.count(enumerate, saving, self._forced(search), search)
 
     def count_by_option(self, **search: Unpack[Search]) -> dict[Any, int]:
@@ -325,7 +333,7 @@ class Problem:
             checkpoint: As for `count`.
         """
         question = wanted(None, best, at_most, maximize=maximize, packing=packing)
-        return self._cheapest(question, proof, (checkpoint, checkpoint_every), search)
+        return self._cheapest(question, proof, _saving(checkpoint, checkpoint_every), search)
 
     def cover(
         self,
@@ -349,7 +357,7 @@ class Problem:
             weights: A dict from items to their weights, or a CSV file of `item,weight`. Others weigh 1.
         """
         question = wanted(demand, best, at_most, budget=budget, reach=reach, weights=self._weights(weights))
-        return self._cheapest(question, proof, (checkpoint, checkpoint_every), search)
+        return self._cheapest(question, proof, _saving(checkpoint, checkpoint_every), search)
 
     def curve(
         self,
@@ -367,7 +375,7 @@ class Problem:
             raise ValueError(f"steps must be from 1 to {_MOST_STEPS}, not {steps}")
         listed = self._weights(weights)
         question = wanted(demand, steps) | {"budget": budget, "weights": listed}
-        saving = None if checkpoint is None else (checkpoint, checkpoint_every)
+        saving = _saving(checkpoint, checkpoint_every)
         drawn, svg, failure = self._core.curve(self._names, question, saving, self._forced(search), search)
         found, status, total, is_whole = drawn
         weight = partial(number, is_float=has_floats(listed or []))
@@ -411,7 +419,7 @@ class Problem:
         unknown: dict[Any, object]
         items = self.items[: self._core.own_items]
         if isinstance(weights, (str, os.PathLike)):
-            texts, others = self._labelled().read_weights(_readable(weights))
+            texts, others = self._labelled().read_weights(readable(weights))
             known, unknown = list(texts[: len(items)]), dict(others)
         elif hasattr(weights, "keys"):
             unknown = dict(weights)
@@ -428,12 +436,11 @@ class Problem:
         self,
         question: _native.Wanted,
         proof: StrPath | None,
-        saving: tuple[StrPath | None, float],
+        saving: tuple[StrPath, float] | None,
         search: Search,
     ) -> Cheapest:
-        path, every = saving
         if proof is not None:
-            if path is not None or question["best"] is not None:
+            if saving is not None or question["best"] is not None:
                 raise ValueError("proof goes with neither best nor checkpoint")
             found, stop = self._core.cheapest_with_proof(
                 self._names, question, proof, self._forced(search), search
@@ -441,9 +448,7 @@ class Problem:
             if stop is not None:
                 raise LimitError(f"{stop}: no proof was written", self._report(found, question))
             return self._report(found, question)
-        found, failure = self._core.cheapest(
-            self._names, question, None if path is None else (path, every), self._forced(search), search
-        )
+        found, failure = self._core.cheapest(self._names, question, saving, self._forced(search), search)
         if failure is not None:
             raise SaveError(failure, self._report(found, question))
         return self._report(found, question)
@@ -489,7 +494,8 @@ class Problem:
 
         With `cover` they must be a cover. The other keywords are those of `optimize` and `cover`.
         """
-        numbers, listed = self._number(solution), self._weights(weights)
+        numbers = self._number(solution)
+        listed = self._weights(weights)
         question = wanted(
             1 if cover else None,
             maximize=maximize,
@@ -526,7 +532,8 @@ class Problem:
 
         The other keywords are those of `optimize` and `cover`. They go with `opb`, the model of a proof.
         """
-        listed, forced = self._weights(weights), self._forced({"include": include, "exclude": exclude})
+        listed = self._weights(weights)
+        forced = self._forced({"include": include, "exclude": exclude})
         if demand is not None and not cover and budget is None and reach is None:
             raise ValueError("demand goes with cover")
         if cover and maximize:
@@ -558,7 +565,9 @@ class Problem:
         problems = []
         for description in self._core.split(parts, cover, settings):
             part = Problem._of(self._core.part(description))
-            part._names, part._items, part._colours = self._names, self.items, self._colours
+            part._names = self._names
+            part._items = self.items
+            part._colours = self._colours
             part._has_floats = self._has_floats
             problems.append(part)
         return problems
@@ -584,10 +593,5 @@ def _times(item: object, times: Any) -> Times:
     return least, most
 
 
-def _readable(path: StrPath, *, takes_folder: bool = False) -> StrPath:
-    """The path, or the `OSError` that `open` would raise. A pipe is not opened twice."""
-    if takes_folder and os.path.isdir(path):
-        return path
-    if path != "-" and (os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)):
-        open(path, "rb").close()
-    return path
+def _saving(checkpoint: StrPath | None, every: float) -> tuple[StrPath, float] | None:
+    return None if checkpoint is None else (checkpoint, every)

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._problem import Problem, _readable
+from ._paths import readable
+from ._problem import Problem
 
 if TYPE_CHECKING:
     from _typeshed import StrPath
@@ -37,7 +38,7 @@ def read(
         transpose: Exchanges items and options, which turns a set cover into a hitting set.
         costs: The path of a CSV of `option,cost` or of JUnit XML, or else costs as `Problem` takes them.
     """
-    path = _readable(path, takes_folder=True)
+    path = readable(path, takes_folder=True)
     return _made(_native.read(path, format, (graph, transpose, _file(costs))), costs)
 
 
@@ -54,7 +55,7 @@ def parse(
 
 
 def _file(costs: Costs) -> StrPath | None:
-    return _readable(costs) if isinstance(costs, (str, os.PathLike)) else None
+    return readable(costs) if isinstance(costs, (str, os.PathLike)) else None
 
 
 def _made(parsed: tuple[_native.Core, list[str]], costs: Costs) -> Problem:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._grades import Deduction, Grade, Hint, Level
 from ._native import Grid, SudokuHint, sudoku_forms, sudoku_grade, sudoku_grades, sudoku_sheet, sudoku_steps
-from ._problem import Problem, _readable
+from ._paths import readable
+from ._problem import Problem
 from ._settings import as_json, seeded
 from ._sheet import Sheet, Solutions
 
@@ -63,7 +64,7 @@ class Sudoku:
     @classmethod
     def read(cls, path: StrPath, rules: str = "") -> list[Sudoku]:
         """Every puzzle in a file."""
-        return [cls._of(grid) for grid in Grid.read(_readable(path), rules)]
+        return [cls._of(grid) for grid in Grid.read(readable(path), rules)]
 
     @classmethod
     def generate(
@@ -160,9 +161,8 @@ class Sudoku:
         if digits is not puzzles and (digits != puzzles).any():
             raise ValueError(f"a cell holds a whole number from 0 to {side}")
         cells, counts = Grid.solve_cells(digits.tobytes(), side, rules, settings)
-        return np.frombuffer(cells, np.uint8).reshape(puzzles.shape).copy(), np.frombuffer(
-            counts, np.uint8
-        ).copy()
+        grids = np.frombuffer(cells, np.uint8).reshape(puzzles.shape)
+        return grids.copy(), np.frombuffer(counts, np.uint8).copy()
 
     def check(self, **settings: Unpack[Settings]) -> Literal["none", "unique", "multiple"]:
         """How many solutions the puzzle has."""
