@@ -6,6 +6,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use pavane::Limits;
 
+use crate::LEAN;
+
 /// The results that may wait for an earlier one, for each thread.
 const BACKLOG: usize = 4;
 
@@ -57,6 +59,10 @@ pub(super) fn in_order<J, T: Send>(
     work: impl Fn(J) -> T + Sync,
     deliver: impl FnMut(T) -> ControlFlow<()> + Send,
 ) {
+    if LEAN || threads == 1 {
+        let _ = std::iter::from_fn(next).map(work).try_for_each(deliver);
+        return;
+    }
     let inlet = Mutex::new((next, 0));
     let outlet = Mutex::new(Outlet { waiting: BTreeMap::new(), delivered: 0, closed: false, deliver });
     let room = Condvar::new();

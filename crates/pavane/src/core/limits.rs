@@ -92,7 +92,7 @@ impl Limits {
 
     /// The threads that a long job uses.
     pub fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| self.settings.thread_count())
+        if crate::LEAN { 1 } else { *self.threads.get_or_init(|| self.settings.thread_count()) }
     }
 
     /// The memory limit in bytes. Asking the system takes time, so only a job with tables should.

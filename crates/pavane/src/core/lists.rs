@@ -42,6 +42,7 @@ impl<T: Copy> Lists<T> {
     }
 
     /// Appends a list, and lends it back.
+    #[inline]
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) -> &mut [T] {
         let start = self.values.len();
         self.values.extend(list);

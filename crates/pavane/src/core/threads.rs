@@ -28,6 +28,9 @@ impl Limits {
         helpers: impl IntoIterator<Item = impl FnOnce() + Send>,
         own: impl FnOnce(usize) -> R,
     ) -> R {
+        if crate::LEAN {
+            return own(0);
+        }
         thread::scope(|scope| {
             let _guard = PanicGuard(self);
             let mut started = Vec::new();

@@ -15,13 +15,11 @@ named_enum! {
 }
 
 impl Vectors {
-    /// The environment variable that sets the cap.
-    pub const VARIABLE: &str = "PAVANE_VECTORS";
-
-    /// The cap of this process. Without the variable, or with an unknown name in it, that is [`Self::Best`].
+    /// The cap of this process: the one that the environment variable `PAVANE_VECTORS` names, or else
+    /// [`Self::Best`].
     pub fn allowed() -> Self {
         static ALLOWED: OnceLock<Vectors> = OnceLock::new();
-        let named = || std::env::var(Self::VARIABLE).ok()?.parse().ok();
+        let named = || std::env::var("PAVANE_VECTORS").ok()?.parse().ok();
         if crate::LEAN { Self::Best } else { *ALLOWED.get_or_init(|| named().unwrap_or(Self::Best)) }
     }
 }

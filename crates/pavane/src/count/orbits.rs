@@ -191,7 +191,7 @@ impl OrbitTree {
         let &(_, node) = self.promising.peek().expect("a promising leaf");
         self.nodes[node].attempts += 1;
         let bytes = self.bytes + LOOK_BYTES * instance.size() as usize;
-        if meter.limits().room(bytes, 4) < bytes {
+        if crate::LEAN || meter.limits().room(bytes, 4) < bytes {
             self.promising.clear();
             return Ok(());
         }

@@ -32,7 +32,10 @@ impl<'a> Learning<'a> {
                 let model = none.insert(Model::new(instance, purpose, self.seed, None, limits, meter)?);
                 // Beliefs know nothing of colours, and are no help to a proof that a solution is the only one.
                 let is_guided = wants_one && !instance.has_colours();
-                if is_guided && let Ok(_memory) = limits.reserve(Strategy::Beliefs.bytes(instance)) {
+                if !crate::LEAN
+                    && is_guided
+                    && let Ok(_memory) = limits.reserve(Strategy::Beliefs.bytes(instance))
+                {
                     model.favour(&Beliefs::chances(instance, meter));
                 }
                 model

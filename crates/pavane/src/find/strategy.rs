@@ -52,7 +52,7 @@ pub(super) const RANDOMISED: [Strategy; 5] = [S::Learning, S::Ejection, S::Resta
 
 impl Strategy {
     pub fn is_built(self) -> bool {
-        !LEAN || !matches!(self, S::Quotients | S::Ejection | S::Relaxation)
+        !LEAN || !matches!(self, S::Quotients | S::Ejection | S::Relaxation | S::Beams | S::Beliefs)
     }
 
     /// Plain search goes by the name of its engine.
@@ -123,12 +123,12 @@ impl Strategy {
         let Quest { instance, limits, .. } = *quest;
         Some(match self {
             S::Systematic => return None,
+            S::Quotients | S::Ejection | S::Relaxation | S::Beams | S::Beliefs if LEAN => return None,
             S::Restarts => Box::new(Dives::new(instance, Weights::new(instance), seed)),
             S::Modular => Box::new(Modular::new(instance, &Modular::POWERS)),
             S::Beams => Box::new(Beams::new(instance, seed, limits)),
             S::Beliefs => Box::new(Dives::new(instance, Beliefs::new(instance), seed)),
             S::Learning => Box::new(Learning::new(quest, seed)),
-            S::Quotients | S::Ejection | S::Relaxation if LEAN => return None,
             S::Quotients => Box::new(Quotients::new(quest, seed)),
             S::Ejection => Box::new(Ejection::new(instance, seed)),
             S::Relaxation => Box::new(Farkas::new(instance)),

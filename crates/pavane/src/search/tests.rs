@@ -119,13 +119,30 @@ fn probes_leave_a_search_where_it_was() {
     }
 }
 
+/// So many rooks in each of four rows, and up to as many in each column.
+fn rooks(times: u32, columns: usize) -> Problem {
+    let mut problem = Problem::new();
+    let mut item = |min| problem.add_item(crate::ItemKind::Primary { min, max: times }).unwrap();
+    let rows: Vec<_> = (0..4).map(|_| item(times)).collect();
+    let columns: Vec<_> = (0..columns).map(|_| item(0)).collect();
+    for (&row, &column) in rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column))) {
+        problem.add_option([row, column]).unwrap();
+    }
+    problem
+}
+
 #[test]
 fn every_instruction_set_walks_the_same_tree() {
     let subsets = oracle::from_options(
         12,
         (1..1usize << 12).map(|set| (0..12).filter(|it| set >> it & 1 == 1).collect()),
     );
-    for problem in (0..300).map(|seed| oracle::random_problem(seed, 40)).chain([queens(9), subsets]) {
+    // Sizes that pass a byte, alone and with bounds; and over 256 open items, with forced moves in bulk.
+    let mut random = fastrand::Rng::with_seed(1);
+    let holes: Vec<_> = board(17, 17).into_iter().filter(|_| random.u8(..100) < 44).collect();
+    let large = [queens(9), subsets, oracle::latin_holes(17, &holes)];
+    let bounded = [(2, 7), (3, 6), (2, 300), (130, 135)].map(|(times, side)| rooks(times, side));
+    for problem in (0..300).map(|seed| oracle::random_problem(seed, 40)).chain(large).chain(bounded) {
         let walk = |kernel| {
             let mut batch = Batch::new(true, 20_000);
             batch.reset(u64::MAX);

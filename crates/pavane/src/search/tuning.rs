@@ -45,8 +45,10 @@ pub(super) const MAX_BYTES: usize = 1 << 28;
 /// So few bytes are taken without asking how many are free.
 pub(super) const SMALL_BYTES: usize = 1 << 21;
 /// The nodes that go down together: at most, and at first.
-pub(super) const MAX_BATCH: usize = 256;
+pub(super) const MAX_BATCH: usize = 512;
 pub(super) const FIRST_BATCH: usize = 8;
+/// Nodes that fill no more vectors than this are counted by words, even where bytes can be.
+pub(super) const FEW_VECTORS: usize = 2;
 /// A level takes fewer branches at a time while each batch is more work than this, so that large
 /// parts stay whole for other threads.
 pub(super) const BATCH_WORK: u64 = 1 << 21;

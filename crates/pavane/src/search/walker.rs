@@ -103,11 +103,11 @@ impl Batch {
         solution.sort_unstable();
     }
 
-    /// Takes a solution of `len` options, which `write` puts in ascending order.
-    #[inline]
-    pub fn add_ascending(&mut self, len: usize, write: impl FnOnce(&mut [OptionId])) {
+    /// The same for options that are in order.
+    #[inline(always)]
+    pub fn add_ascending(&mut self, options: impl ExactSizeIterator<Item = OptionId>) {
         self.count += 1;
-        self.work += 2 * len as u64;
-        write(self.solutions.push(std::iter::repeat_n(OptionId::new(0), len)));
+        self.work += 2 * options.len() as u64;
+        self.solutions.push(options);
     }
 }

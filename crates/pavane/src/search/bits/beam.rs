@@ -53,7 +53,7 @@ impl Beam {
         let mut ranking_work = 0;
         let batch: Vec<Branch> = if let Some(noise) = self.noise.filter(|_| taken < total) {
             let nodes = self.batches.last().map_or(0, |batch| batch.0.len()).max(1);
-            with_simd!(bits.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mut self.live));
+            with_simd!(bits.matrix.kernel, simd => parent.count_live(simd, nodes, &bits.matrix, &mut self.live));
             let live = |branch: &Branch| self.live[branch.lane()] as f32;
             let mean = parent.branches.iter().map(live).sum::<f32>() / total as f32;
             let variance =
@@ -77,7 +77,7 @@ impl Beam {
             (0..taken).map(|place| parent.branches[(offset + place * total) / taken]).collect()
         };
         self.weight *= total as f64 / taken as f64;
-        let work = with_simd!(bits.kernel, simd => {
+        let work = with_simd!(bits.matrix.kernel, simd => {
             self.spare.grow(simd, parent, &batch, &mut bits.matrix, &mut bits.scratch)
         });
         self.taken = 0;

@@ -4,6 +4,7 @@
 //! then a bit for each live option, then a bit for each item that still needs options. Choosing an
 //! option adds its row to the counters, and ANDs it into the rest.
 
+use super::vector::{Kernel, with_bytes};
 use crate::core::instance::{Bounds, Entry, Instance, PLAIN};
 use crate::core::lists::Lists;
 use crate::search::tuning::EAGER_ROWS;
@@ -28,9 +29,12 @@ pub(super) const NO_COUNTER: u32 = u32::MAX;
 
 pub(super) struct BitMatrix {
     pub instance: Instance,
+    pub kernel: Kernel,
     /// The items that need options, which are the first ones.
     pub needy: usize,
     pub columns: Lists<Piece>,
+    /// For each option, its items that need options. Empty unless the kernel counts by bytes.
+    pub needs: Lists<u32>,
     /// For each colour, the options that give it.
     colours: Lists<Piece>,
     pub counters: Vec<CountedItem>,
@@ -73,7 +77,7 @@ fn pieces(
 }
 
 impl BitMatrix {
-    pub fn new(instance: Instance) -> Self {
+    pub fn new(instance: Instance, kernel: Kernel) -> Self {
         let mut sizes = vec![0u32; instance.item_count()];
         if instance.bounds.iter().any(|bounds| bounds.max > 1) {
             for &item in instance.options.values() {
@@ -96,6 +100,12 @@ impl BitMatrix {
             0 => Lists::default(),
             last => pieces(last as usize + 1, live_start, &instance, |entry| entry.colour),
         };
+        let mut needs = Lists::default();
+        if with_bytes!(kernel, _bytes => true) == Some(true) {
+            for option in instance.options.iter() {
+                needs.push(option.iter().copied().filter(|&item| (item as usize) < needy));
+            }
+        }
         let has_optional = !instance.optional().is_empty();
         let mut rows = vec![0; width];
         for (start, bits) in [(live_start, instance.option_count()), (open_start, needy)] {
@@ -108,6 +118,7 @@ impl BitMatrix {
         let mut matrix = Self {
             needy,
             columns: pieces(instance.item_count(), live_start, &instance, |entry| entry.item),
+            needs,
             colours,
             counters,
             counter_of,
@@ -119,6 +130,7 @@ impl BitMatrix {
             rows,
             row_at,
             instance,
+            kernel,
         };
         let options = matrix.instance.option_count();
         matrix.build_rows(0..if options <= EAGER_ROWS { options } else { 0 });

@@ -68,9 +68,9 @@ impl Shape {
         (self.depth + 1) * (8 * batch * (words + self.needy / 64) + 8 * pieces)
     }
 
-    /// The bytes for the options' rows, were each of them built, and for a batch on its side.
+    /// The bytes for the options' rows, were each of them built, and for counting by bytes.
     fn row_bytes(&self) -> usize {
-        8 * self.options * (self.options / 64 + self.needy / 64 + 2) + MAX_BATCH * (self.options + self.needy)
+        8 * self.options * (self.options / 64 + self.needy / 64 + 2) + 4 * self.ones + 128 * self.needy
     }
 
     /// The bytes that one thread may give this engine, on an instance of this shape or a smaller one.
@@ -113,7 +113,6 @@ pub(crate) struct Bits {
     trail: Trail,
     max_batch: usize,
     clock: u64,
-    kernel: Kernel,
 }
 
 impl Bits {
@@ -125,7 +124,7 @@ impl Bits {
         while max_batch > LANES && !shape.fits(max_batch, MAX_BYTES / 4, room) {
             max_batch /= 2;
         }
-        let matrix = BitMatrix::new(localized(instance));
+        let matrix = BitMatrix::new(localized(instance), kernel);
         let stages = vec![Stage { level: Level::top(&matrix), each: 1.0, batch: 1, ..Stage::default() }];
         Self {
             matrix,
@@ -135,7 +134,6 @@ impl Bits {
             trail: Trail::default(),
             max_batch,
             clock: 0,
-            kernel,
         }
     }
 
@@ -162,23 +160,21 @@ impl Bits {
             stage.next += nodes;
             stage.taken_at = self.clock;
             let batch = &stage.level.branches[stage.first..stage.next];
-            let work = with_simd!(self.kernel, simd => {
+            let work = with_simd!(self.matrix.kernel, simd => {
                 below.level.grow(simd, &stage.level, batch, &mut self.matrix, &mut self.scratch)
             });
             below.next = 0;
             below.each = stage.each * nodes as f64 / below.level.branches.len().max(1) as f64;
             self.depth += 1;
-            self.trail.cut(self.depth, &self.matrix.instance);
+            self.trail.cut(self.depth);
             self.clock += work;
             found.work += work;
             found.nodes += nodes as u64;
-            let level = &self.stages[self.depth].level;
-            if !found.keeps {
-                found.count += level.solution_count();
-                continue;
-            }
-            for lane in level.solutions() {
-                self.trail.collect(&self.stages[..=self.depth], lane, &self.matrix.instance, found);
+            match self.stages[self.depth].level.solution_count() {
+                1.. if found.keeps => {
+                    self.trail.collect(&self.stages[..=self.depth], &self.matrix.instance, found)
+                }
+                count => found.count += count,
             }
         }
         false

@@ -2,85 +2,156 @@
 
 use super::Stage;
 use crate::OptionId;
-use crate::core::bitset::set_bits;
 use crate::core::instance::Instance;
 use crate::search::walker::Batch;
 
+/// A set of options by their numbers in the problem, which reads them out in order.
 #[derive(Default)]
-pub(super) struct Trail {
-    /// For each depth of the last solution's path: the lane, and the length of `options` above it.
-    steps: Vec<(usize, usize)>,
-    options: Vec<u32>,
-    /// A bit for each of `options` by its number in the problem, and for each fixed one. Empty until needed.
-    marks: Vec<u64>,
-    /// A bit for each word of `marks` that is not zero.
+struct Marks {
+    words: Vec<u64>,
+    /// A bit for each word that is not zero.
     summary: Vec<u64>,
-    lanes: Vec<usize>,
 }
 
+impl Marks {
+    #[inline(always)]
+    fn toggle(&mut self, option: u32) {
+        let word = option as usize / 64;
+        let bits = self.words[word] ^ 1 << (option % 64);
+        self.words[word] = bits;
+        let summary = &mut self.summary[word / 64];
+        *summary = *summary & !(1 << (word % 64)) | u64::from(bits != 0) << (word % 64);
+    }
+
+    /// The set must have `len` options.
+    #[inline(always)]
+    fn ascending(&self, len: usize) -> impl ExactSizeIterator<Item = OptionId> {
+        let mut group = 0;
+        let mut words = self.summary[0];
+        let mut word = 0;
+        let mut bits = 0u64;
+        (0..len).map(
+            #[inline(always)]
+            move |_| {
+                if bits == 0 {
+                    while words == 0 {
+                        group += 1;
+                        words = self.summary[group];
+                    }
+                    word = group * 64 + words.trailing_zeros() as usize;
+                    words &= words - 1;
+                    bits = self.words[word];
+                }
+                let option = word * 64 + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                OptionId::new(option)
+            },
+        )
+    }
+}
+
+/// What the last solution chose at one depth, by numbers in the problem.
+#[derive(Default)]
+struct Link {
+    lane: usize,
+    option: u32,
+    forced: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Trail {
+    /// The last solution's path. The top level and the root choose nothing, so it begins at [`FIRST_CHOICE`].
+    links: Vec<Link>,
+    /// The depths at which it ends, and at which its lanes begin to hold other nodes.
+    end: usize,
+    stale: usize,
+    forced: usize,
+    /// Each link toggles its options, and the fixed ones are set. Empty until needed.
+    marks: Marks,
+}
+
+const FIRST_CHOICE: usize = 2;
+
 impl Trail {
-    /// Forgets the path from `depth` on, where the lanes now hold other nodes.
+    /// Notes that the lanes from `depth` on now hold other nodes.
     #[inline]
-    pub fn cut(&mut self, depth: usize, instance: &Instance) {
-        if let Some(&(_, len)) = self.steps.get(depth) {
-            self.steps.truncate(depth);
-            self.toggle(len, instance);
-            self.options.truncate(len);
-        }
+    pub fn cut(&mut self, depth: usize) {
+        self.stale = self.stale.min(depth);
     }
 
-    #[inline]
-    fn toggle(&mut self, from: usize, instance: &Instance) {
-        for option in self.options[from..].iter().map(|&option| instance.origin.id(option).index()) {
-            let word = option / 64;
-            self.marks[word] ^= 1 << (option % 64);
-            let summary = &mut self.summary[word / 64];
-            *summary = *summary & !(1 << (word % 64)) | u64::from(self.marks[word] != 0) << (word % 64);
-        }
-    }
-
-    /// Adds the solution in this lane of the last of `stages`.
-    #[inline]
-    pub fn collect(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance, found: &mut Batch) {
-        if self.marks.is_empty() {
-            let last = instance.origin.lift(instance.option_numbers()).max().unwrap_or(0);
-            self.marks.resize(last as usize / 64 + 1, 0);
-            self.summary.resize(last as usize / 64 / 64 + 1, 0);
-            for &option in &instance.origin.fixed {
-                self.marks[option as usize / 64] |= 1 << (option % 64);
-                self.summary[option as usize / 64 / 64] |= 1 << (option / 64 % 64);
+    /// Adds the solutions of the last of `stages`.
+    #[cfg_attr(pavane_lean, optimize(speed), inline(never))]
+    pub fn collect(&mut self, stages: &[Stage], instance: &Instance, found: &mut Batch) {
+        self.fit(stages.len().max(FIRST_CHOICE), instance);
+        for lane in stages[stages.len() - 1].level.solutions() {
+            self.follow(stages, lane, instance);
+            let len = self.end - FIRST_CHOICE + self.forced + instance.origin.fixed.len();
+            if self.marks.summary.len() <= len {
+                found.add_ascending(self.marks.ascending(len));
+            } else {
+                self.add_sorted(instance, found);
             }
         }
-        let branch =
-            |depth: usize, lane: usize| stages[depth - 1].level.branches[stages[depth - 1].first + lane];
-        let mut depth = stages.len() - 1;
-        while depth > 1 && self.steps.get(depth).is_none_or(|step| step.0 != lane) {
-            self.lanes.push(lane);
-            lane = branch(depth, lane).lane();
-            depth -= 1;
+    }
+
+    /// Gives the path this end. New links hold option 0 until they are followed.
+    fn fit(&mut self, end: usize, instance: &Instance) {
+        if self.marks.words.is_empty() {
+            let words = instance.origin.lift(instance.option_numbers()).max().unwrap_or(0) as usize / 64 + 1;
+            self.marks = Marks { words: vec![0; words], summary: vec![0; words.div_ceil(64)] };
+            for &option in &instance.origin.fixed {
+                self.marks.toggle(option);
+            }
+            self.end = FIRST_CHOICE;
         }
-        self.cut(depth + 1, instance);
-        // The top level and the root choose nothing.
-        self.steps.resize(depth + 1, (0, 0));
-        let kept = self.options.len();
-        for (lane, depth) in self.lanes.drain(..).rev().zip(depth + 1..) {
-            self.steps.push((lane, self.options.len()));
-            self.options.push(branch(depth, lane).option() as u32);
-            stages[depth].level.push_forced(lane, &mut self.options);
+        if self.links.len() < end {
+            self.links.resize_with(end, Link::default);
         }
-        self.toggle(kept, instance);
-        if self.summary.len() > self.options.len() + instance.origin.fixed.len() {
-            return found.add(instance.origin.solution(self.options.iter().copied()));
+        for link in &mut self.links[end.min(self.end)..end.max(self.end)] {
+            self.marks.toggle(std::mem::take(&mut link.option));
+            while let Some(option) = link.forced.pop() {
+                self.marks.toggle(option);
+                self.forced -= 1;
+            }
         }
-        found.add_ascending(self.options.len() + instance.origin.fixed.len(), |solution| {
-            let mut slots = solution.iter_mut();
-            for (first, &summary) in (0..).step_by(64).zip(&self.summary) {
-                for word in set_bits(summary).map(|word| first + word) {
-                    for (bit, slot) in set_bits(self.marks[word]).zip(&mut slots) {
-                        *slot = OptionId::new(word * 64 + bit);
-                    }
+        self.stale = self.stale.min(end);
+        self.end = end;
+    }
+
+    /// Goes up from a lane of the last stage, until it meets the last solution's path.
+    #[inline(always)]
+    fn follow(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance) {
+        for depth in (FIRST_CHOICE..self.end).rev() {
+            let link = &mut self.links[depth];
+            if depth < self.stale && link.lane == lane {
+                break;
+            }
+            let branch = stages[depth - 1].level.branches[stages[depth - 1].first + lane];
+            self.marks.toggle(link.option);
+            link.option = instance.origin.options[branch.option()];
+            link.lane = lane;
+            self.marks.toggle(link.option);
+            while let Some(option) = link.forced.pop() {
+                self.marks.toggle(option);
+                self.forced -= 1;
+            }
+            if !stages[depth].level.forced.is_empty() {
+                for option in stages[depth].level.forced_by(lane) {
+                    link.forced.push(instance.origin.options[option]);
+                    self.marks.toggle(instance.origin.options[option]);
+                    self.forced += 1;
                 }
             }
-        });
+            lane = branch.lane();
+        }
+        self.stale = self.end;
+    }
+
+    /// For a short solution of a huge problem, which is sooner sorted than read out.
+    #[inline(never)]
+    fn add_sorted(&self, instance: &Instance, found: &mut Batch) {
+        let links = &self.links[FIRST_CHOICE..self.end];
+        let chosen = links.iter().flat_map(|link| link.forced.iter().chain([&link.option]));
+        found.add(chosen.chain(&instance.origin.fixed).map(|&option| OptionId::new(option as usize)));
     }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::core::bitset::set_bits;
 use crate::search::bits::matrix::{BitMatrix, NO_COUNTER, Piece};
-use crate::search::bits::vector::Simd;
+use crate::search::bits::vector::{Simd, with_bytes};
 
 impl Level {
     /// Finds each node's key: by bytes where there are nodes enough and bytes hold the sizes, and else by words.
@@ -18,7 +18,8 @@ impl Level {
         matrix: &BitMatrix,
         scratch: &mut Scratch,
     ) {
-        let first = self.tally_all(simd, nodes, matrix, scratch);
+        let first =
+            with_bytes!(matrix.kernel, bytes => self.tally_all(bytes, nodes, matrix, scratch)).unwrap_or(0);
         simd.run(
             #[inline(always)]
             || {
@@ -134,17 +135,25 @@ impl Level {
         for (chunk, keys) in self.keys[..nodes.div_ceil(LANES)].iter().enumerate() {
             let mut unsolved = 0;
             let mut living = 0;
-            for lane in (0..LANES).step_by(S::WIDTH) {
-                unsolved |= simd.above(simd.load(&keys.0[lane..]), -1) << lane;
-                living |= simd.above(simd.load(&keys.0[lane..]), 0xffff) << lane;
+            for half in [0, LANES / 2] {
+                for_each_vector!(k < LANES / 2 / S::WIDTH => {
+                    let lane = half + k * S::WIDTH;
+                    let keys = simd.load(&keys.0[lane..]);
+                    unsolved |= simd.above(keys, -1) << lane;
+                    living |= simd.above(keys, 0xffff) << lane;
+                });
             }
             let real = u32::MAX >> (LANES * (chunk + 1)).saturating_sub(nodes);
             self.families += (living & real).count_ones() as usize;
             self.solved.push(!unsolved & real);
             let state = &self.state[chunk * self.slots..][..self.slots];
             let mut add = |lane: usize, Piece { mask, word, slot }: Piece| {
-                let bits = state[slot as usize].0[lane % LANES] & mask;
-                litters[count] = (((chunk * LANES + lane) << 16) as u32 | (word - first_word) << 6, bits);
+                // SAFETY: pieces name only slots of this level. A node keeps at most one litter for each slot, and
+                // there is room for one more. Debug builds, and so all tests, check both.
+                let (words, litter) =
+                    unsafe { (state.get_unchecked(slot as usize), litters.get_unchecked_mut(count)) };
+                let bits = words.0[lane % LANES] & mask;
+                *litter = (((chunk * LANES + lane) << 16) as u32 | (word - first_word) << 6, bits);
                 count += usize::from(bits != 0);
             };
             for lane in set_bits((living & real).into()) {
@@ -155,9 +164,13 @@ impl Level {
                     }
                     continue;
                 }
-                for (&piece, place) in pieces[start as usize..][..longest].iter().zip(start..) {
-                    add(lane, Piece { mask: piece.mask & u64::from(place >= end).wrapping_sub(1), ..piece });
-                }
+                let run = &pieces[start as usize..][..SHORT];
+                for_each_vector!(k < SHORT => {
+                    if k < longest {
+                        let mask = run[k].mask & u64::from(k as u32 >= end - start).wrapping_sub(1);
+                        add(lane, Piece { mask, ..run[k] });
+                    }
+                });
             }
             for lane in set_bits(if matrix.has_optional { (!unsolved & real).into() } else { 0 }) {
                 let live = self.used.iter().filter(|used| (used.1 as usize) < matrix.open_start);
@@ -186,10 +199,11 @@ fn spell<const N: usize>(litters: &[(u32, u64)], branches: &mut [Branch]) {
         let mut at = next;
         next += bits.count_ones() as usize;
         loop {
-            for branch in &mut branches[at..at + N] {
-                *branch = Branch(base.wrapping_add(bits.trailing_zeros()));
+            let run = &mut branches[at..][..N];
+            for_each_vector!(k < N => {
+                run[k] = Branch(base.wrapping_add(bits.trailing_zeros()));
                 bits &= bits.wrapping_sub(1);
-            }
+            });
             at += N;
             if at >= next {
                 break;

@@ -26,7 +26,7 @@ macro_rules! for_each_vector {
     };
     ($k:ident < $count:expr => $body:block, $($number:literal)+) => {
         $(if $number < $count {
-            let $k = $number % $count;
+            let $k = $number % ($count);
             $body
         })+
     };
@@ -99,8 +99,8 @@ pub(super) struct Scratch {
     /// Words of children: the branch for bit 0, and the bits.
     litters: Vec<(u32, u64)>,
     branches: Vec<Branch>,
-    /// The state on its side, with a byte for each node.
-    rows: Vec<u64>,
+    /// For each item, a byte for each node of a pass.
+    sizes: Vec<u64>,
 }
 
 /// The first `len` places of a buffer, whatever they hold.
@@ -153,13 +153,10 @@ impl Level {
             .flat_map(|(first, &lanes)| set_bits(lanes.into()).map(move |it| first + it))
     }
 
-    /// Appends the options that a node chose beside its branch.
-    #[inline]
-    pub fn push_forced(&self, lane: usize, options: &mut Vec<u32>) {
-        if !self.forced.is_empty() {
-            let own = self.forced[self.forced.partition_point(|it| it.lane() < lane)..].iter();
-            options.extend(own.take_while(|it| it.lane() == lane).map(|it| it.option() as u32));
-        }
+    /// The options that a node chose beside its branch.
+    pub fn forced_by(&self, lane: usize) -> impl Iterator<Item = usize> {
+        let own = self.forced[self.forced.partition_point(|it| it.lane() < lane)..].iter();
+        own.take_while(move |it| it.lane() == lane).map(|it| it.option())
     }
 
     /// Whether a node needs nothing more. It then branches on all its live options.
@@ -261,17 +258,17 @@ impl Level {
         self.used.clear();
         for (slot, &(_, word)) in (matrix.live_start..).zip(&parent.used) {
             let mut unions = simd.splat(0);
-            let mut words = [0; WIDEST];
             for chunk in 0..nodes / LANES {
-                for vector in self.state[chunk * self.slots + slot].0.chunks_exact(S::WIDTH) {
-                    unions = simd.or(unions, simd.load(vector));
-                }
+                let lanes = &self.state[chunk * self.slots + slot].0;
+                for_each_vector!(k < LANES / 2 / S::WIDTH => {
+                    let [low, high] = [simd.load(&lanes[k * S::WIDTH..]), simd.load(&lanes[LANES / 2 + k * S::WIDTH..])];
+                    unions = simd.or(unions, simd.or(low, high));
+                });
             }
             for lane in (0..(nodes % LANES).next_multiple_of(WIDEST)).step_by(S::WIDTH) {
                 unions = simd.or(unions, simd.load(&self.state[nodes / LANES * self.slots + slot].0[lane..]));
             }
-            simd.store(unions, &mut words);
-            let union = words.iter().fold(0, |union, lane| union | lane);
+            let union = simd.union(unions);
             scratch.words[word as usize].1 = union;
             self.used.push((slot as u32, word));
             self.used.truncate(self.used.len() - usize::from(union == 0));

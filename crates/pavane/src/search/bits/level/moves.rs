@@ -1,6 +1,6 @@
 //! Makes each node's state from its parent's.
 
-use super::{Branch, CLASSES, LANES, Level, OpenItem, WIDEST, ZERO, counter_value, room};
+use super::{Branch, CLASSES, LANES, Level, OpenItem, WIDEST, ZERO, counter_value, for_each_vector, room};
 use crate::core::bitset::set_bits;
 use crate::search::bits::matrix::{BitMatrix, CountedItem};
 
@@ -17,11 +17,11 @@ impl Level {
         for first in (0..batch.len().next_multiple_of(WIDEST)).step_by(4) {
             let mut rows = [std::ptr::null::<u64>(); 4];
             let mut sources = [std::ptr::null::<u64>(); 4];
-            for k in 0..4 {
+            for_each_vector!(k < 4 => {
                 let branch = batch[(first + k).min(batch.len() - 1)];
                 sources[k] = old.wrapping_add(branch.lane() / LANES * chunk_words + branch.lane() % LANES);
                 rows[k] = matrix.rows.as_ptr().wrapping_add(matrix.row_at[branch.option()] as usize);
-            }
+            });
             // SAFETY: the batch holds branches of `parent`, so each source is one of its lanes and has
             // `parent.slots` slots, and `grow` has built each row's `matrix.width` words. Counters and
             // `parent.used` name only such slots and words. Debug builds, and so all tests, assert this above.
@@ -38,10 +38,10 @@ impl Level {
                 }
             }
             for (target, &(slot, word)) in masked.iter_mut().zip(&parent.used) {
-                for k in 0..4 {
+                for_each_vector!(k < 4 => {
                     let (old, row) = read(k, slot as usize, word as usize);
                     target.0[lane + k] = old & row;
-                }
+                });
             }
         }
     }

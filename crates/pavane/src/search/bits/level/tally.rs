@@ -1,30 +1,43 @@
 //! Finds the same items as `choice`, for many nodes at once, with a byte for each node in place of a word.
 //!
-//! The state is turned on its side, so that each option that some node still has gets a row:
+//! It is for vectors that have no population count of words. The state is turned on its side, and each option that
+//! some node still has is added to its items:
 //!
 //! ```text
 //!                 nodes
 //! option 3        1 0 1 1 0
 //! option 7        1 0 0 1 1
-//! item x: 3, 7    2 0 1 2 1     its sizes are a sum of rows
+//! item x: 3, 7    2 0 1 2 1
 //! ```
 //!
 //! Deep in a search few options are left in any node, so there are far fewer sums than population counts.
 
 use super::{LANES, Level, OpenItem, SATISFIED, Scratch, WIDEST, for_each_vector, room};
 use crate::core::bitset::set_bits;
-use crate::search::bits::matrix::{BitMatrix, NO_COUNTER};
-use crate::search::bits::vector::Simd;
+use crate::search::bits::matrix::BitMatrix;
+use crate::search::bits::vector::ByteSimd;
+use crate::search::tuning::FEW_VECTORS;
 
 /// Sums stop at a byte's end, so only a size below this is known to be exact, once a counter has lowered it.
 const EXACT: u32 = 127;
 /// The size of an item that a node does not need.
 const CLOSED: u8 = u8::MAX;
 
+/// Each bit of a byte, in every byte of a vector.
+static BIT_MASKS: [[u64; WIDEST]; 8] = {
+    let mut masks = [[0; WIDEST]; 8];
+    let mut bit = 0;
+    while bit < 8 {
+        masks[bit] = [0x0101_0101_0101_0101 << bit; WIDEST];
+        bit += 1;
+    }
+    masks
+};
+
 /// One step of a perfect shuffle of eight vectors. Four steps turn a word for each node into eight planes of bytes,
 /// and three more turn them back.
 #[inline(always)]
-fn shuffled<S: Simd>(simd: S, v: [S::Vector; 8]) -> [S::Vector; 8] {
+fn shuffled<S: ByteSimd>(simd: S, v: [S::Vector; 8]) -> [S::Vector; 8] {
     let [a, b] = simd.zip(v[0], v[4]);
     let [c, d] = simd.zip(v[1], v[5]);
     let [e, f] = simd.zip(v[2], v[6]);
@@ -32,8 +45,14 @@ fn shuffled<S: Simd>(simd: S, v: [S::Vector; 8]) -> [S::Vector; 8] {
     [a, b, c, d, e, f, g, h]
 }
 
+/// The first byte of each word, the second of each, and so on.
 #[inline(always)]
-fn splat_byte<S: Simd>(simd: S, byte: u8) -> S::Vector {
+fn planes_of<S: ByteSimd>(simd: S, words: [S::Vector; 8]) -> [S::Vector; 8] {
+    shuffled(simd, shuffled(simd, shuffled(simd, shuffled(simd, words))))
+}
+
+#[inline(always)]
+fn splat_byte<S: ByteSimd>(simd: S, byte: u8) -> S::Vector {
     simd.splat(u64::from(byte) * 0x0101_0101_0101_0101)
 }
 
@@ -44,10 +63,18 @@ struct Span {
     end: usize,
 }
 
+impl Span {
+    /// Without its first so many vectors of bytes.
+    #[inline(always)]
+    fn skip<S: ByteSimd>(self, vectors: usize) -> Self {
+        Self { first: self.first + 8 * vectors * S::WIDTH, ..self }
+    }
+}
+
 impl Level {
     /// Finds the keys of the first nodes, as far as bytes suit. Returns how many that is.
     #[inline(always)]
-    pub(super) fn tally_all<S: Simd>(
+    pub(super) fn tally_all<S: ByteSimd>(
         &mut self,
         simd: S,
         nodes: usize,
@@ -55,7 +82,9 @@ impl Level {
         scratch: &mut Scratch,
     ) -> usize {
         let mut first = 0;
-        while first + S::FEWEST_BYTES <= nodes && matrix.counters.iter().all(|it| it.bounds.min <= EXACT) {
+        while nodes.saturating_sub(first) > FEW_VECTORS * S::WIDTH
+            && matrix.counters.iter().all(|it| it.bounds.min <= EXACT)
+        {
             let span = Span { first, end: nodes.next_multiple_of(WIDEST) };
             macro_rules! pass {
                 ($vectors:literal) => {
@@ -78,138 +107,194 @@ impl Level {
 
     /// Finds the item with the fewest branches, for `N` vectors of bytes. Returns whether the sizes are exact.
     #[inline(always)]
-    fn tally<S: Simd, const N: usize>(
+    fn tally<S: ByteSimd, const N: usize>(
         &mut self,
         simd: S,
         span: Span,
         matrix: &BitMatrix,
         scratch: &mut Scratch,
     ) -> bool {
-        let rows = room(&mut scratch.rows, self.slots * 64 * N * S::WIDTH + WIDEST, 0);
-        let skipped = rows.as_ptr().align_offset(8 * WIDEST).min(WIDEST);
-        let rows = &mut rows[skipped..];
-        self.spread::<S, N>(simd, span, &scratch.words, matrix.live_start, rows);
+        let sizes = room(&mut scratch.sizes, matrix.needy * N * S::WIDTH + WIDEST, 0);
+        let skipped = sizes.as_ptr().align_offset(8 * WIDEST).min(WIDEST);
+        let sizes = &mut sizes[skipped..];
+        self.sum::<S, N>(simd, span, &scratch.words, matrix, sizes);
+        let mut least = [simd.splat(SATISFIED); N];
         for class in 0..self.classes {
-            let best = self.least_of_class::<S, N>(simd, class, matrix, &scratch.words, rows);
-            for (k, best) in best.into_iter().enumerate() {
-                self.store_keys(simd, Span { first: span.first + 8 * k * S::WIDTH, ..span }, class, best);
+            let best = self.least_of_class::<S, N>(simd, class, sizes);
+            for (k, best) in best.iter().enumerate() {
+                self.store_keys(simd, span.skip::<S>(k), class, *best);
+                least[k] = simd.least_bytes(least[k], best[2]);
             }
         }
-        let mut too_large = 0;
-        for lane in (span.first..span.end.min(span.first + 8 * N * S::WIDTH)).step_by(S::WIDTH) {
-            let keys = simd.load(&self.keys[lane / LANES].0[lane % LANES..]);
-            too_large |= simd.above(keys, i64::from(EXACT) << 16);
-        }
-        too_large == 0
+        let mut excess = simd.splat(0);
+        for_each_vector!(k < N => {
+            let is_closed = simd.equal_bytes(least[k], splat_byte(simd, CLOSED));
+            let over = simd.subtract_bytes(least[k], splat_byte(simd, EXACT as u8 - 1));
+            excess = simd.or(excess, simd.subtract_bytes(over, is_closed));
+        });
+        // With each byte at most 1, no word is negative.
+        simd.above(simd.least_bytes(excess, simd.load(&BIT_MASKS[0])), 0) == 0
     }
 
-    /// Writes a row for each bit that some node has, and for each byte of the counters.
+    /// Gives each open item a row of `sizes`: its branches in each node, or [`CLOSED`].
     #[inline(always)]
-    fn spread<S: Simd, const N: usize>(
+    fn sum<S: ByteSimd, const N: usize>(
         &self,
         simd: S,
         span: Span,
         words: &[(u32, u64)],
-        counters: usize,
-        rows: &mut [u64],
+        matrix: &BitMatrix,
+        sizes: &mut [u64],
     ) {
         let length = N * S::WIDTH;
-        let ones = splat_byte(simd, 1);
-        let mut planes = [[ones; 8]; N];
-        for index in 0..counters + self.used.len() {
-            let used = index.checked_sub(counters).map(|place| self.used[place]);
-            let slot = used.map_or(index, |used| used.0 as usize);
+        assert!(sizes.len() >= matrix.needy * length);
+        let zeros = simd.splat(0);
+        // Where it knows this to be 1, the compiler makes three instructions of taking the least.
+        let ones = simd.load(std::hint::black_box(&BIT_MASKS[0]));
+        for open in &self.open {
+            let row = &mut sizes[open.item as usize * length..][..length];
+            for_each_vector!(k < N => { simd.store(zeros, &mut row[k * S::WIDTH..]) });
+        }
+        let mut planes = [[zeros; 8]; N];
+        for &(slot, word) in &self.used {
+            let mut unions = zeros;
             for (k, planes) in planes.iter_mut().enumerate() {
-                *planes = self.planes(simd, Span { first: span.first + 8 * k * S::WIDTH, ..span }, slot);
+                let words = self.words(simd, span.skip::<S>(k), slot as usize);
+                for_each_vector!(k < 8 => { unions = simd.or(unions, words[k]) });
+                *planes = planes_of(simd, words);
             }
-            let rows = &mut rows[slot * 64 * length..][..64 * length];
-            let Some((_, word)) = used else {
-                for (byte, row) in rows.chunks_exact_mut(length).take(8).enumerate() {
-                    for_each_vector!(k < N => { simd.store(planes[k][byte], &mut row[k * S::WIDTH..]) });
+            let word = word as usize;
+            let has = |bit: usize, k: usize| simd.and(planes[k][bit / 8 % 8], simd.load(&BIT_MASKS[bit % 8]));
+            // The words of items come after those of options, so their sums are whole by then.
+            if word >= matrix.open_start {
+                for bit in set_bits(words[word].1) {
+                    let row = &mut sizes[((word - matrix.open_start) * 64 + bit) * length..][..length];
+                    for_each_vector!(k < N => {
+                        let size = simd.least_bytes(simd.load(&row[k * S::WIDTH..]), splat_byte(simd, CLOSED - 1));
+                        simd.store(simd.or(size, simd.equal_bytes(has(bit, k), zeros)), &mut row[k * S::WIDTH..]);
+                    });
                 }
                 continue;
-            };
-            for bit in set_bits(words[word as usize].1) {
-                let row = &mut rows[bit % 64 * length..][..length];
-                let mask = splat_byte(simd, 1 << (bit % 8));
-                for_each_vector!(k < N => {
-                    let has = simd.least_bytes(simd.and(planes[k][bit / 8 % 8], mask), ones);
-                    simd.store(has, &mut row[k * S::WIDTH..]);
-                });
+            }
+            // These few nodes have far fewer options between them than the whole batch has.
+            for bit in set_bits(simd.union(unions)) {
+                let mut live = [zeros; N];
+                for_each_vector!(k < N => { live[k] = simd.least_bytes(has(bit, k), ones) });
+                for &item in &matrix.needs[(word - matrix.live_start) * 64 + bit] {
+                    let start = item as usize * length;
+                    // SAFETY: `needs` holds only items below `needy`, and each has a row, as was asserted above.
+                    let row = unsafe { sizes.get_unchecked_mut(start..start + length) };
+                    for_each_vector!(k < N => {
+                        simd.store(simd.add_bytes(simd.load(&row[k * S::WIDTH..]), live[k]), &mut row[k * S::WIDTH..]);
+                    });
+                }
+            }
+        }
+        if !matrix.counters.is_empty() {
+            simd.run(
+                #[inline(always)]
+                || self.spare_lacking(simd, span, N, matrix, sizes),
+            );
+        }
+    }
+
+    /// An item that needs several options more cannot branch on its last few.
+    #[inline(always)]
+    fn spare_lacking<S: ByteSimd>(
+        &self,
+        simd: S,
+        span: Span,
+        vectors: usize,
+        matrix: &BitMatrix,
+        sizes: &mut [u64],
+    ) {
+        for (slot, counters) in matrix.counters.chunks(4).enumerate() {
+            for k in 0..vectors {
+                let planes = planes_of(simd, self.words(simd, span.skip::<S>(k), slot));
+                // Where the item is open its count is below its least, and so all in the counter's low byte.
+                for (counted, &counts) in counters.iter().zip(planes.iter().step_by(2)) {
+                    if counted.bounds.min > 1 {
+                        let row = &mut sizes[(counted.item as usize * vectors + k) * S::WIDTH..];
+                        let lacking =
+                            simd.subtract_bytes(splat_byte(simd, counted.bounds.min as u8 - 1), counts);
+                        simd.store(simd.subtract_bytes(simd.load(row), lacking), row);
+                    }
+                }
             }
         }
     }
 
-    /// Each byte of a slot, for a vector of bytes. Past the batch's end its last vector repeats.
+    /// A slot of as many nodes as a vector has bytes. Past the batch's end its last vector repeats.
     #[inline(always)]
-    fn planes<S: Simd>(&self, simd: S, span: Span, slot: usize) -> [S::Vector; 8] {
+    fn words<S: ByteSimd>(&self, simd: S, span: Span, slot: usize) -> [S::Vector; 8] {
         let mut words = [simd.splat(0); 8];
         for_each_vector!(k < 8 => {
             let lane = (span.first + k * S::WIDTH).min(span.end - S::WIDTH);
             let lanes = &self.state[lane / LANES * self.slots + slot].0;
             words[k] = simd.load(&lanes[lane % LANES / S::WIDTH * S::WIDTH..]);
         });
-        shuffled(simd, shuffled(simd, shuffled(simd, shuffled(simd, words))))
+        words
     }
 
     /// For each vector: the low and the high byte of the best item's place, and its size.
     #[inline(always)]
-    fn least_of_class<S: Simd, const N: usize>(
+    fn least_of_class<S: ByteSimd, const N: usize>(
         &self,
         simd: S,
         class: usize,
-        matrix: &BitMatrix,
-        words: &[(u32, u64)],
-        rows: &[u64],
+        sizes: &[u64],
     ) -> [[S::Vector; 3]; N] {
         let length = N * S::WIDTH;
-        let row = |slot: usize, bit: usize| &rows[(slot * 64 + bit) * length..][..length];
-        let zeros = simd.splat(0);
-        let mut best = [[simd.splat(SATISFIED); 3]; N];
+        let closed = simd.splat(SATISFIED);
+        let mut best = [[closed; 3]; N];
         let mut place = class;
-        while let Some(&OpenItem { item, slot, start, end }) = self.open.get(place) {
-            let mut sizes = [zeros; N];
-            for piece in &self.pieces[start as usize..end as usize] {
-                for bit in set_bits(piece.mask & words[piece.word as usize].1) {
-                    let row = row(piece.slot as usize, bit);
-                    for_each_vector!(k < N => { sizes[k] = simd.add_bytes(sizes[k], simd.load(&row[k * S::WIDTH..])) });
-                }
-            }
-            if !matrix.counters.is_empty() && matrix.counter_of[item as usize] != NO_COUNTER {
-                // Where the item is open its count is below its least, and so all in the counter's low byte.
-                let counter = matrix.counter_of[item as usize] as usize;
-                let counts = row(counter / 4, counter % 4 * 2);
-                let more = splat_byte(simd, (matrix.counters[counter].bounds.min as u8).saturating_sub(1));
+        while place < self.open.len() {
+            // Places that share their high byte, which so stays out of the registers.
+            let high = place >> 8;
+            let open = &self.open[..self.open.len().min((high + 1) << 8)];
+            let mut lows = [closed; N];
+            let mut leasts = [closed; N];
+            for_each_vector!(k < N => { [lows[k], leasts[k]] = [best[k][0], best[k][2]] });
+            while let Some(&OpenItem { item, .. }) = open.get(place) {
+                let row = &sizes[item as usize * length..][..length];
+                let low = splat_byte(simd, place as u8);
                 for_each_vector!(k < N => {
-                    let lacking = simd.subtract_bytes(more, simd.load(&counts[k * S::WIDTH..]));
-                    sizes[k] = simd.subtract_bytes(sizes[k], lacking);
+                    let least = simd.least_bytes(simd.load(&row[k * S::WIDTH..]), leasts[k]);
+                    lows[k] = simd.select(simd.equal_bytes(least, leasts[k]), lows[k], low);
+                    leasts[k] = least;
                 });
+                place += self.classes;
             }
-            let open = row(slot as usize, item as usize % 64);
-            let low = splat_byte(simd, place as u8);
-            let high = splat_byte(simd, (place >> 8) as u8);
             for_each_vector!(k < N => {
-                let closed = simd.equal_bytes(simd.load(&open[k * S::WIDTH..]), zeros);
-                let size = simd.or(simd.least_bytes(sizes[k], splat_byte(simd, CLOSED - 1)), closed);
-                let least = simd.least_bytes(size, best[k][2]);
-                let stays = simd.equal_bytes(least, best[k][2]);
-                best[k] = [simd.select(stays, best[k][0], low), simd.select(stays, best[k][1], high), least];
+                let stays = simd.equal_bytes(leasts[k], best[k][2]);
+                best[k] = [lows[k], simd.select(stays, best[k][1], splat_byte(simd, high as u8)), leasts[k]];
             });
-            place += self.classes;
         }
         best
     }
 
     /// Turns one vector of bytes back into a key for each node.
     #[inline(always)]
-    fn store_keys<S: Simd>(&mut self, simd: S, span: Span, class: usize, [low, high, size]: [S::Vector; 3]) {
+    fn store_keys<S: ByteSimd>(
+        &mut self,
+        simd: S,
+        span: Span,
+        class: usize,
+        [low, high, size]: [S::Vector; 3],
+    ) {
         let rest = simd.equal_bytes(size, splat_byte(simd, CLOSED));
         let planes = [low, high, size, rest, rest, rest, rest, rest];
         let keys = shuffled(simd, shuffled(simd, shuffled(simd, planes)));
-        for (lane, key) in (span.first..span.end).step_by(S::WIDTH).zip(keys) {
-            simd.store(key, &mut self.class_keys[lane / LANES * self.classes + class].0[lane % LANES..]);
-            let overall = &mut self.keys[lane / LANES].0[lane % LANES..];
-            simd.store(if class == 0 { key } else { simd.lesser(key, simd.load(overall)) }, overall);
-        }
+        for_each_vector!(k < 8 => {
+            let lane = span.first + k * S::WIDTH;
+            if lane < span.end {
+                let within = lane % LANES / S::WIDTH * S::WIDTH;
+                let overall = &mut self.keys[lane / LANES].0[within..];
+                simd.store(if class == 0 { keys[k] } else { simd.lesser(keys[k], simd.load(overall)) }, overall);
+                if self.classes > 1 {
+                    simd.store(keys[k], &mut self.class_keys[lane / LANES * self.classes + class].0[within..]);
+                }
+            }
+        });
     }
 }

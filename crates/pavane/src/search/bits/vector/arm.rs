@@ -11,7 +11,7 @@ macro_rules! on_bytes {
 
 instruction_set! {
     Neon: is_aarch64_feature_detected("neon");
-    uint64x2_t, 2, 31, 5;
+    uint64x2_t, 2, 31;
 
     fn splat(word: u64) -> uint64x2_t { vdupq_n_u64(word) }
     fn load(words: &[u64]) -> uint64x2_t { vld1q_u64(words[..2].as_ptr()) }
@@ -33,6 +33,10 @@ instruction_set! {
         let is_above = vcgtq_s64(vreinterpretq_s64_u64(vector), vdupq_n_s64(limit));
         (vgetq_lane_u64::<0>(is_above) & 1 | vgetq_lane_u64::<1>(is_above) & 2) as u32
     }
+}
+
+operations! {
+    ByteSimd for Neon;
 
     fn and(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vandq_u64(a, b) }
     fn select(mask: uint64x2_t, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vbslq_u64(mask, a, b) }

@@ -6,8 +6,8 @@
 /// Declares an instruction set by its features and the macro that detects them, and its operations by their intrinsics.
 #[allow(unused_macros)]
 macro_rules! instruction_set {
-    ($name:ident: $detected:ident($($feature:tt),+); $vector:ty, $width:literal, $tallies:expr, $fewest:expr;
-     $(fn $method:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? $body:block)+) => {
+    ($name:ident: $detected:ident($($feature:tt),+); $vector:ty, $width:literal, $tallies:expr;
+     $($operations:tt)+) => {
         #[derive(Clone, Copy)]
         pub struct $name(());
 
@@ -21,7 +21,6 @@ macro_rules! instruction_set {
             type Vector = $vector;
             const WIDTH: usize = $width;
             const TALLIES: usize = $tallies;
-            const FEWEST_BYTES: usize = $fewest;
 
             #[inline(always)]
             #[allow(unused_unsafe)]
@@ -35,15 +34,29 @@ macro_rules! instruction_set {
                 unsafe { enabled(kernel) }
             }
 
-            $(
-                #[inline(always)]
-                #[allow(unused_unsafe)]
-                fn $method(self, $($argument: $kind),*) $(-> $result)? {
-                    // SAFETY: as in `run`. Loads and stores first cut their slice to the vector's length.
-                    unsafe { $body }
-                }
-            )+
+            operations! { $($operations)+ }
         }
+    };
+}
+
+/// Declares operations by their intrinsics: alone, or as a further trait of an instruction set.
+#[allow(unused_macros)]
+macro_rules! operations {
+    ($trait:ident for $name:ident; $($operations:tt)+) => {
+        impl super::$trait for $name {
+            operations! { $($operations)+ }
+        }
+    };
+    ($(fn $method:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)? $body:block)+) => {
+        $(
+            #[inline(always)]
+            #[allow(unused_unsafe)]
+            fn $method(self, $($argument: $kind),*) $(-> $result)? {
+                // SAFETY: `self` exists only where its features were detected. Loads and stores first cut their
+                // slice to the vector's length.
+                unsafe { $body }
+            }
+        )+
     };
 }
 
@@ -68,8 +81,6 @@ pub(super) trait Simd: Copy {
     const WIDTH: usize;
     /// How often [`Self::tally`] may add to one vector.
     const TALLIES: usize = usize::MAX;
-    /// From so many nodes on, a byte for each is faster than a word. Set on the listing benchmark.
-    const FEWEST_BYTES: usize;
 
     /// Runs `kernel`, which must be inlined, with these instructions enabled.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -95,6 +106,17 @@ pub(super) trait Simd: Copy {
     /// A bit for each lane that is above `limit`, as signed numbers.
     fn above(self, vector: Self::Vector, limit: i64) -> u32;
 
+    /// The bits that any of the words has.
+    #[inline(always)]
+    fn union(self, vector: Self::Vector) -> u64 {
+        let mut w = [0; 8];
+        self.store(vector, &mut w);
+        w[0] | w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]
+    }
+}
+
+/// An instruction set that counts faster with a byte for each node. AVX-512 counts the bits of words faster still.
+pub(super) trait ByteSimd: Simd {
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The bytes of `a` where those of `mask` are all ones, and of `b` where they are zero.
     fn select(self, mask: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -185,3 +207,19 @@ macro_rules! with_simd {
     };
 }
 pub(super) use with_simd;
+
+/// The same where the kernel is a [`ByteSimd`], and else `None`.
+macro_rules! with_bytes {
+    ($kernel:expr, $simd:ident => $body:expr) => {
+        match $kernel.0 {
+            #[cfg(target_arch = "x86_64")]
+            $crate::search::bits::vector::InstructionSet::Avx2($simd) => Some($body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::search::bits::vector::InstructionSet::Neon($simd) => Some($body),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::search::bits::vector::InstructionSet::Simd128($simd) => Some($body),
+            _ => None,
+        }
+    };
+}
+pub(super) use with_bytes;

@@ -10,7 +10,7 @@ macro_rules! is_built_in {
 
 instruction_set! {
     Simd128: is_built_in("simd128");
-    v128, 2, 31, 5;
+    v128, 2, 31;
 
     fn splat(word: u64) -> v128 { u64x2_splat(word) }
     fn load(words: &[u64]) -> v128 { v128_load(words[..2].as_ptr().cast()) }
@@ -30,6 +30,10 @@ instruction_set! {
         u32x4_min(best, v128_or(key, u64x2_eq(v128_and(flags, u64x2_splat(bit)), u64x2_splat(0))))
     }
     fn above(vector: v128, limit: i64) -> u32 { i64x2_bitmask(i64x2_gt(vector, i64x2_splat(limit))).into() }
+}
+
+operations! {
+    ByteSimd for Simd128;
 
     fn and(a: v128, b: v128) -> v128 { v128_and(a, b) }
     fn select(mask: v128, a: v128, b: v128) -> v128 { v128_bitselect(a, b, mask) }

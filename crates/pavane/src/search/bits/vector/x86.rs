@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 instruction_set! {
     Avx512: is_x86_feature_detected("avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vpopcntdq", "bmi1", "bmi2", "lzcnt", "popcnt");
-    __m512i, 8, usize::MAX, 64;
+    __m512i, 8, usize::MAX;
 
     fn splat(word: u64) -> __m512i { _mm512_set1_epi64(word as i64) }
     fn load(words: &[u64]) -> __m512i { _mm512_loadu_si512(words[..8].as_ptr().cast()) }
@@ -21,19 +21,11 @@ instruction_set! {
         _mm512_mask_min_epu64(best, _mm512_test_epi64_mask(flags, _mm512_set1_epi64(bit as i64)), best, key)
     }
     fn above(vector: __m512i, limit: i64) -> u32 { _mm512_cmpgt_epi64_mask(vector, _mm512_set1_epi64(limit)).into() }
-
-    fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
-    fn select(mask: __m512i, a: __m512i, b: __m512i) -> __m512i { _mm512_ternarylogic_epi64::<0xca>(mask, a, b) }
-    fn zip(a: __m512i, b: __m512i) -> [__m512i; 2] { [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)] }
-    fn add_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epu8(a, b) }
-    fn subtract_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_subs_epu8(a, b) }
-    fn least_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epu8(a, b) }
-    fn equal_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b)) }
 }
 
 instruction_set! {
     Avx2: is_x86_feature_detected("avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
-    __m256i, 4, 31, 12;
+    __m256i, 4, 31;
 
     fn splat(word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }
     fn load(words: &[u64]) -> __m256i { _mm256_loadu_si256(words[..4].as_ptr().cast()) }
@@ -60,6 +52,10 @@ instruction_set! {
     fn above(vector: __m256i, limit: i64) -> u32 {
         _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(vector, _mm256_set1_epi64x(limit)))) as u32
     }
+}
+
+operations! {
+    ByteSimd for Avx2;
 
     fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
     fn select(mask: __m256i, a: __m256i, b: __m256i) -> __m256i { _mm256_blendv_epi8(b, a, mask) }
