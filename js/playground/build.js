@@ -10,7 +10,15 @@ process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
 function bundle(entry, define = {}) {
   const loader = { ".txt": "text", ".dlx": "text" };
-  const settings = { bundle: true, minify: true, write: false, target: "es2023", absWorkingDir: process.cwd(), loader, define };
+  const settings = {
+    bundle: true,
+    minify: true,
+    write: false,
+    target: "es2023",
+    absWorkingDir: process.cwd(),
+    loader,
+    define,
+  };
   return buildSync({ entryPoints: [entry], ...settings }).outputFiles[0].text;
 }
 
@@ -27,7 +35,7 @@ const policy = [
   "base-uri 'none'",
   "form-action 'none'",
 ].join("; ");
-const module = gzipSync(readFileSync("../dist/native/pavane_bg.wasm"), { level: 9 }).toString("base64");
+const module = gzipSync(readFileSync("../dist/pavane.wasm"), { level: 9 }).toString("base64");
 
 const parts = { policy, style, module, script };
 mkdirSync("dist", { recursive: true });

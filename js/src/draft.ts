@@ -84,7 +84,10 @@ class Numbering<Value> {
   }
 }
 
-/** A problem in arrays, from which a native one is made for each call. */
+/**
+ * A problem in arrays, from which a native one is made for each call.
+ * @internal
+ */
 export class Draft<Name, Item> {
   readonly names: Name[];
   readonly items = new Numbering<Item>();

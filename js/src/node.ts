@@ -5,4 +5,4 @@ import { initSync } from "./native/pavane.js";
 
 export * from "./api.js";
 
-initSync({ module: readFileSync(new URL("./native/pavane_bg.wasm", import.meta.url)) });
+initSync({ module: readFileSync(new URL("./pavane.wasm", import.meta.url)) });

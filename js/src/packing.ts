@@ -107,7 +107,9 @@ export class Puzzle {
   /** Shows each packing to `visit`, until that returns `false`. */
   forEach(visit: (packing: Packing) => unknown, { distinct = false, ...settings }: PackSettings = {}): void {
     this.#ask(settings, (puzzle, call) => {
-      puzzle.forEach(call, distinct, { visit: (layout: Uint32Array) => call.guard(() => visit(this.#packing(layout))) });
+      puzzle.forEach(call, distinct, {
+        visit: (layout: Uint32Array) => call.guard(() => visit(this.#packing(layout))),
+      });
     });
   }
 

@@ -1,6 +1,16 @@
-import { Call, checkText, checkWhole, complete, counted, type Report, refuseOthers, type Settings, use } from "./call.js";
-import { type Amount, type Declarations, Draft, decimal, inOrder, isIterable, label, UNBOUNDED } from "./draft.js";
+import {
+  Call,
+  checkText,
+  checkWhole,
+  complete,
+  counted,
+  type Report,
+  refuseOthers,
+  type Settings,
+  use,
+} from "./call.js";
 import type { Option, Table } from "./draft.js";
+import { type Amount, type Declarations, Draft, decimal, inOrder, isIterable, label, UNBOUNDED } from "./draft.js";
 import { InputError } from "./errors.js";
 import { Core } from "./native/pavane.js";
 import { Solutions } from "./solutions.js";
@@ -62,11 +72,13 @@ export interface Description<Name, Item> {
   options: { name: Name; items: number[]; colours: (string | null)[]; cost: string | null }[];
 }
 
+type Declared<Name, Item> = Declarations<NoInfer<Name>, NoInfer<Item>>;
+
 /** Makes the native problem, with its names if they are needed. */
 type Opener = (isLabelled?: boolean) => Core;
 
 /** Items to cover, and options that cover them. It never changes, and needs no freeing. */
-export class Problem<Name = string, Item = unknown> {
+export class Problem<Name = number, Item = unknown> {
   #open: Opener;
   #options: readonly Name[];
   #items: readonly Item[];
@@ -75,20 +87,19 @@ export class Problem<Name = string, Item = unknown> {
   #numbers: Map<Name, number[]> | undefined;
   #rows: number[][] | undefined;
 
-  /**
-   * @param options An object or a `Map` from each option's name to its items; or a list of options, which are
-   *   then named 0, 1, 2 and so on. Items are compared as a `Map` compares keys.
-   */
-  constructor(
-    options: ReadonlyMap<Name, Option<Item>> | Readonly<Record<Name & string, Option<Item>>> | Iterable<Option<Item>>,
-    declarations: Declarations<NoInfer<Name>, NoInfer<Item>> = {},
-  ) {
+  /** From each option's name to its items. Items are compared as a `Map` compares keys. */
+  constructor(options: ReadonlyMap<Name, Option<Item>>, declarations?: Declared<Name, Item>);
+  /** Options that are named 0, 1, 2 and so on. */
+  constructor(options: Iterable<Option<Item>>, declarations?: Declared<Name, Item>);
+  /** From each option's name to its items. */
+  constructor(options: Readonly<Record<Name & string, Option<Item>>>, declarations?: Declared<Name, Item>);
+  constructor(options: object, declarations: Declarations<Name, Item> = {}) {
     if (typeof options !== "object" || options === null) {
       throw new TypeError("options are an object, a Map or a list; for a text, use Problem.parse");
     }
     const table = options instanceof Map ? options : isIterable(options) ? [...options] : undefined;
     const names = (table ? [...table.keys()] : Object.keys(options)) as Name[];
-    const draft = new Draft(names, table ? [...table.values()] : Object.values(options), declarations);
+    const draft = new Draft<Name, Item>(names, table ? [...table.values()] : Object.values(options), declarations);
     this.#open = (isLabelled) => draft.open(isLabelled);
     this.#options = Object.freeze(draft.names);
     this.#items = Object.freeze(draft.items.values);
@@ -213,7 +224,9 @@ export class Problem<Name = string, Item = unknown> {
   }
 
   #best(wanted: object, search: Search<Name>): Cheapest<Name> {
-    const { status, cost, bound, covered, options }: Report = this.#ask(search, (core, call) => core.answer(call, wanted));
+    const { status, cost, bound, covered, options }: Report = this.#ask(search, (core, call) =>
+      core.answer(call, wanted),
+    );
     const number = (amount: string | null) => (amount === null ? null : Number(amount));
     return {
       status: status as Cheapest<Name>["status"],
@@ -251,7 +264,9 @@ export class Problem<Name = string, Item = unknown> {
     return [...names].flatMap((name) => {
       const numbers = this.#numbers?.get(name) ?? [];
       if (numbers.length === 0 || (numbers.length > 1 && !takesNamesakes)) {
-        throw new InputError(`${numbers.length === 0 ? "no option is" : "several options are"} called \`${label(name)}\``);
+        throw new InputError(
+          `${numbers.length === 0 ? "no option is" : "several options are"} called \`${label(name)}\``,
+        );
       }
       return numbers;
     });

@@ -19,7 +19,8 @@ export class Solutions<Name> implements IterableIterator<Name[]> {
   constructor(search: Search, call: Call, names: readonly Name[]) {
     this.#search = search;
     this.#call = call;
-    this.#names = names;
+    // V8 reads a frozen array several times more slowly.
+    this.#names = [...names];
   }
 
   [Symbol.iterator](): this {

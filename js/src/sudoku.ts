@@ -183,7 +183,7 @@ export class Sudoku {
 
   /** The easiest next step. Pencil marks are taken as the candidates that are left. */
   hint({ start, toDigit = false, ...settings }: HintSettings = {}): Hint {
-    const hint = this.#ask(settings, (grid, call) => grid.hint(call, start && start.#open(), toDigit));
+    const hint = this.#ask(settings, (grid, call) => grid.hint(call, start ? start.#open() : undefined, toDigit));
     return { ...hint, after: Sudoku.#of(hint.after) };
   }
 

@@ -4,4 +4,4 @@ import { init } from "./core.js";
 
 export * from "./api.js";
 
-await init(new URL("./native/pavane_bg.wasm", import.meta.url));
+await init(new URL("./pavane.wasm", import.meta.url));

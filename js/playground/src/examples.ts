@@ -14,7 +14,8 @@ import lines from "../../../examples/sudoku/lines.txt";
 import type { Source } from "./source.js";
 
 function queens(side: number): string {
-  const each = (count: number, name: (number: number) => string) => Array.from({ length: count }, (_, at) => name(at + 1));
+  const each = (count: number, name: (number: number) => string) =>
+    Array.from({ length: count }, (_, at) => name(at + 1));
   const lanes = (letter: string, count: number) => each(count, (number) => letter + number).join(" ");
   const option = (row: number, column: number) =>
     `|@option r${row}c${column}\nr${row} c${column} a${row + column - 1} b${side + row - column}\n`;

@@ -25,7 +25,10 @@ async function open(desk: Desk, file: File): Promise<void> {
 
 function save(desk: Desk): void {
   const { name, text } = desk.frame.editor().toFile();
-  html("a", { download: name, href: `data:text/plain;charset=utf-8,${encodeURIComponent(text.toWellFormed())}` }).click();
+  html("a", {
+    download: name,
+    href: `data:text/plain;charset=utf-8,${encodeURIComponent(text.toWellFormed())}`,
+  }).click();
 }
 
 async function copyLink(desk: Desk): Promise<void> {

@@ -30,7 +30,11 @@ const undo = button("Undo", () => travel(-1), { title: "Undo (Ctrl+Z)" });
 const redo = button("Redo", () => travel(1), { title: "Redo (Ctrl+Shift+Z)" });
 const examples = html("span");
 const actions = tools();
-const tooLarge = html("p", { class: "notice", hidden: true }, "This problem is too large for the address. Save it to keep it.");
+const tooLarge = html(
+  "p",
+  { class: "notice", hidden: true },
+  "This problem is too large for the address. Save it to keep it.",
+);
 const stage = html("div");
 const workbench = html(
   "div",

@@ -1,7 +1,15 @@
 // A matrix as a grid and as text. The text is the problem, and a change in the grid rewrites it.
 
 import { type Action, type Desk, type Editor, faultOf } from "../desk.js";
-import { countAction, type Display, hintAction, listAction, NO_SOLUTION, solveAction, watchAction } from "../questions.js";
+import {
+  countAction,
+  type Display,
+  hintAction,
+  listAction,
+  NO_SOLUTION,
+  solveAction,
+  watchAction,
+} from "../questions.js";
 import { html } from "../shared.js";
 import { FORMATS, type MatrixSource } from "../source.js";
 import { button, card, help, labelled, select, tools } from "../widgets/controls.js";
@@ -60,7 +68,9 @@ export class MatrixEditor implements Editor<MatrixSource>, Display {
         tools(labelled("Read it", this.#format)),
         this.#text.element,
         this.#warnings,
-        help("Paste Knuth's dlx format, rows of 0 and 1, or lines such as “A: x y z”. A change in the grid rewrites this text."),
+        help(
+          "Paste Knuth's dlx format, rows of 0 and 1, or lines such as “A: x y z”. A change in the grid rewrites this text.",
+        ),
       ),
     );
     this.actions = [
@@ -136,7 +146,11 @@ export class MatrixEditor implements Editor<MatrixSource>, Display {
   #addOption(): void {
     const options = this.#matrix?.options ?? [];
     const names = options.map(({ name }) => name);
-    options.push({ name: names.some(Boolean) ? freeName(names) : undefined, ones: new Map(), cost: options[0]?.cost && "1" });
+    options.push({
+      name: names.some(Boolean) ? freeName(names) : undefined,
+      ones: new Map(),
+      cost: options[0]?.cost && "1",
+    });
     this.#gridEdited(true);
     this.#grid.cells.focus([options.length - 1, 0]);
   }

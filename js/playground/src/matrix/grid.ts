@@ -60,7 +60,12 @@ export class MatrixGrid {
     const headings = items.map((item, column) => {
       const click = () => cells.focus([cells.cursor[0], column]);
       const name = html("span", { class: "name", title: item.name }, itemLabels.get(item.name) ?? "");
-      return html("th", { scope: "col", class: item.secondary && "secondary", click }, name, html("small", {}, boundsLabel(item)));
+      return html(
+        "th",
+        { scope: "col", class: item.secondary && "secondary", click },
+        name,
+        html("small", {}, boundsLabel(item)),
+      );
     });
     if (hasCosts) headings.push(html("th", { scope: "col", class: "cost" }, "cost"));
     this.#head.replaceChildren(html("tr", {}, html("td"), ...headings));

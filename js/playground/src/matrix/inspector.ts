@@ -24,7 +24,13 @@ export class Inspector {
   }
 
   /** `apply` takes each valid value as it is typed. `objection` may say why one is not. */
-  #field(label: string, value: string, attributes: object, apply: (value: string) => void, objection = (_: string) => "") {
+  #field(
+    label: string,
+    value: string,
+    attributes: object,
+    apply: (value: string) => void,
+    objection = (_: string) => "",
+  ) {
     const input = html("input", { value, autocomplete: "off", spellcheck: "false", ...attributes });
     let accepted = value;
     input.addEventListener("input", () => {
@@ -61,7 +67,14 @@ export class Inspector {
     ];
     if (item?.secondary && option.ones.has(item)) {
       const paint = (colour: string) => option.ones.set(item, colour);
-      fields.push(this.#field("Colour", option.ones.get(item) ?? "", { class: "short", placeholder: "none", pattern: "\\S*" }, paint));
+      fields.push(
+        this.#field(
+          "Colour",
+          option.ones.get(item) ?? "",
+          { class: "short", placeholder: "none", pattern: "\\S*" },
+          paint,
+        ),
+      );
     }
     return tools(...fields, button("Delete", remove, { "aria-label": "Delete this option" }));
   }

@@ -67,5 +67,8 @@ export function writeText(matrix: Matrix): { format: string; text: string } {
   const line = (name: string | undefined, fields: unknown[]) => `${isNamed ? `${name},` : ""}${fields}\n`;
   const marks = (ones: Option["ones"]) => items.map((item) => Number(ones.has(item)));
   const names = items.map(({ name }) => name);
-  return { format: "matrix", text: line("", names) + options.map(({ name, ones }) => line(name, marks(ones))).join("") };
+  return {
+    format: "matrix",
+    text: line("", names) + options.map(({ name, ones }) => line(name, marks(ones))).join(""),
+  };
 }

@@ -33,12 +33,21 @@ export function blocksOf(text: string): Block[] {
       last.end = number + 1;
     }
   }
-  return blocks.map((block) => ({ ...block, rows: lines.slice(block.start + 1, block.end).map((row) => row.trimEnd()) }));
+  return blocks.map((block) => ({
+    ...block,
+    rows: lines.slice(block.start + 1, block.end).map((row) => row.trimEnd()),
+  }));
 }
 
 /** The rows of a flat drawing of squares, or undefined for any other board or piece. */
 export function drawingOf({ keyword, traits, rows }: Block): string[] | undefined {
-  const size = keyword === "board" && !rows.length ? traits.match(/^(\d+)x(\d+)$/)?.slice(1).map(Number) : undefined;
+  const size =
+    keyword === "board" && !rows.length
+      ? traits
+          .match(/^(\d+)x(\d+)$/)
+          ?.slice(1)
+          .map(Number)
+      : undefined;
   if (size) return Math.max(...size) > LONGEST_SIDE ? undefined : Array(size[0]).fill("#".repeat(size[1]));
   const marks = keyword === "board" ? /^[#+!.]+$/ : /^[#.]+$/;
   const fits = rows.length <= LONGEST_SIDE && rows.every((row) => marks.test(row) && row.length <= LONGEST_SIDE);
@@ -48,7 +57,9 @@ export function drawingOf({ keyword, traits, rows }: Block): string[] | undefine
 /** The word for each cell of a `board: named`, by `row,column`. */
 export function cellNamesOf(board: Block | undefined): Map<string, string> {
   const rows = board?.traits === "named" ? board.rows.map((row) => row.split("//")[0].trim()).filter(Boolean) : [];
-  const names = rows.flatMap((line, row) => line.split(/\s+/).map((name, column) => [`${row},${column}`, name] as const));
+  const names = rows.flatMap((line, row) =>
+    line.split(/\s+/).map((name, column) => [`${row},${column}`, name] as const),
+  );
   return new Map(names.filter(([, name]) => name !== "."));
 }
 

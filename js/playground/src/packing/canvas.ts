@@ -43,7 +43,8 @@ export class Canvas {
     };
     const onKey = (key: string, place: Place) => {
       const typed = key.length === 1 && pen.marks.includes(key) ? key : undefined;
-      const mark = key === " " || key === "Enter" ? toggled(place) : key === "Delete" || key === "Backspace" ? "." : typed;
+      const mark =
+        key === " " || key === "Enter" ? toggled(place) : key === "Delete" || key === "Backspace" ? "." : typed;
       if (mark) put(place, mark);
       return mark !== undefined;
     };

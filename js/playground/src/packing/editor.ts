@@ -32,7 +32,14 @@ export class PackingEditor implements Editor<PackingSource>, Display {
     onDraw: (rows, stroke) => this.#rewrite("board", 0, { traits: "", rows }, stroke),
   });
   readonly #size = [0, 1].map(() =>
-    html("input", { type: "number", class: "short", min: 1, max: LONGEST_SIDE, required: true, change: () => this.#resize() }),
+    html("input", {
+      type: "number",
+      class: "short",
+      min: 1,
+      max: LONGEST_SIDE,
+      required: true,
+      change: () => this.#resize(),
+    }),
   );
   readonly #area = help("");
   readonly #drawing: HTMLElement;
@@ -112,7 +119,9 @@ export class PackingEditor implements Editor<PackingSource>, Display {
   #resize(): void {
     if (!this.#size.every((input) => input.reportValidity())) return;
     const [height, width] = this.#size.map((input) => input.valueAsNumber);
-    const rows = Array.from({ length: height }, (_, row) => (this.#board.rows[row] ?? "").padEnd(width, "#").slice(0, width));
+    const rows = Array.from({ length: height }, (_, row) =>
+      (this.#board.rows[row] ?? "").padEnd(width, "#").slice(0, width),
+    );
     this.#rewrite("board", 0, { traits: "", rows });
   }
 
@@ -129,7 +138,9 @@ export class PackingEditor implements Editor<PackingSource>, Display {
   }
 
   get #isFlat(): boolean {
-    return this.#blocks("grid").every(({ traits }) => traits === "square") && (this.#reading?.grid ?? "square") === "square";
+    return (
+      this.#blocks("grid").every(({ traits }) => traits === "square") && (this.#reading?.grid ?? "square") === "square"
+    );
   }
 
   #drawPieces(): void {
@@ -147,7 +158,10 @@ export class PackingEditor implements Editor<PackingSource>, Display {
     this.#sets.replaceChildren(
       ...sets.map(({ traits }, number) => {
         const name = traits || "drawn together";
-        return button(`${name} ✕`, () => this.#rewrite("pieces", number), { class: "chip", "aria-label": `Remove ${name}` });
+        return button(`${name} ✕`, () => this.#rewrite("pieces", number), {
+          class: "chip",
+          "aria-label": `Remove ${name}`,
+        });
       }),
       ...(pieces.length > MOST_CARDS ? [help(`The text has ${pieces.length - MOST_CARDS} more pieces.`)] : []),
     );

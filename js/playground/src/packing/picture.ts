@@ -71,7 +71,12 @@ export function drawLayers(grid: string, cells: Cell[], covers: Map<string, Cove
     const caption = layers.length > 1 ? [html("figcaption", {}, `Layer ${layer + 1}`)] : [];
     // Other layers line up, but spheres rest in the gaps.
     const frame = grid.endsWith("sphere") ? members : cells;
-    const picture = drawLayer(SHAPES[grid] ?? square, { cells: members, frame }, covers, grid === "square" ? names : new Map());
+    const picture = drawLayer(
+      SHAPES[grid] ?? square,
+      { cells: members, frame },
+      covers,
+      grid === "square" ? names : new Map(),
+    );
     return html("figure", {}, picture, ...caption);
   });
 }

@@ -33,7 +33,14 @@ export class PieceCard {
     this.canvas = new Canvas("The piece", { mark: () => "#", marks: "#.", onDraw });
     const remove = button("✕", () => change(), { "aria-label": "Delete this piece", title: "Delete this piece" });
     const heading = html("div", { class: "heading" }, this.#name, remove);
-    this.element = html("div", { class: "piece" }, heading, this.canvas.cells.element, this.#note, labelled("Copies", this.#traits));
+    this.element = html(
+      "div",
+      { class: "piece" },
+      heading,
+      this.canvas.cells.element,
+      this.#note,
+      labelled("Copies", this.#traits),
+    );
   }
 
   show(block: Block, isFlat: boolean): void {

@@ -12,7 +12,16 @@ import { Board, type Shown } from "./board.js";
 import { type Overlay, sudokuActions } from "./questions.js";
 
 const EXTRAS = ["diagonals", "windows", "anti-knight", "anti-king", "non-consecutive"];
-const SIZES = { "": "Empty grid…", 4: "4×4", 6: "6×6", 8: "8×8", 9: "9×9", 12: "12×12", 16: "16×16", [SAMURAI_SIDE]: "Samurai" };
+const SIZES = {
+  "": "Empty grid…",
+  4: "4×4",
+  6: "6×6",
+  8: "8×8",
+  9: "9×9",
+  12: "12×12",
+  16: "16×16",
+  [SAMURAI_SIDE]: "Samurai",
+};
 const LEVELS = { "": "any level", easy: "easy", medium: "medium", hard: "hard", expert: "expert", extreme: "extreme" };
 const RULES_HELP =
   "A rule a line, with r1c2 for row 1, column 2. Besides cage: there are thermo:, arrow:, whisper:, renban:, " +
@@ -129,7 +138,9 @@ export class SudokuEditor implements Editor<SudokuSource> {
       const mark = this.#clashing.includes(cell) ? "wrong" : marks?.get(cell);
       const entry = this.#entries[cell];
       if (clue) return { digit: clue, role: "clue", mark };
-      return answer && answer[cell] !== entry ? { digit: answer[cell], role: "answer", mark } : { digit: entry, role: "entry", mark };
+      return answer && answer[cell] !== entry
+        ? { digit: answer[cell], role: "answer", mark }
+        : { digit: entry, role: "entry", mark };
     });
     this.#board.draw(shown);
   }
@@ -159,7 +170,11 @@ export class SudokuEditor implements Editor<SudokuSource> {
 
   async #generate(level: Level | ""): Promise<void> {
     const side = this.#side === SAMURAI_SIDE ? 9 : this.#side;
-    const source = await this.#desk.run("Generating", "generate", { side, rules: this.#rules.text, level: level || undefined });
+    const source = await this.#desk.run("Generating", "generate", {
+      side,
+      rules: this.#rules.text,
+      level: level || undefined,
+    });
     if (!source) return;
     this.#mode.value = "entries";
     this.#replace(source);
@@ -169,7 +184,9 @@ export class SudokuEditor implements Editor<SudokuSource> {
   async openFile(text: string): Promise<void> {
     this.#pasted.text = text;
     this.#pasted.showFault(undefined);
-    const read = await this.#desk.run("Reading", "readSudoku", text, { onFault: (fault) => this.#pasted.showFault(fault) });
+    const read = await this.#desk.run("Reading", "readSudoku", text, {
+      onFault: (fault) => this.#pasted.showFault(fault),
+    });
     if (!read) return;
     this.#replace(read.source);
     const change = read.hadMarks ? ", without its pencil marks" : read.hadSymbols ? ", in the usual symbols" : "";

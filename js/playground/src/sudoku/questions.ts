@@ -51,7 +51,8 @@ async function hint(desk: Desk, player: Player): Promise<void> {
   const lines = steps.map(({ technique, text }) => html("li", {}, html("strong", {}, `${technique}:`), ` ${text}`));
   const reasons = steps.length > 1 ? [html("ol", {}, ...lines)] : [];
   player.show({ marks: new Map([...marked(last.cells, "look"), ...marked([placed], "target")]), reasons });
-  const lead = steps.length > 1 ? ` This follows from ${counted(steps.length - 1, "step")}, listed under the grid.` : "";
+  const lead =
+    steps.length > 1 ? ` This follows from ${counted(steps.length - 1, "step")}, listed under the grid.` : "";
   const fill = button(`Write in ${symbolOf(placed.digit)}`, () => player.play(cellOf(placed), placed.digit));
   desk.status.say("good", sentence(`${last.technique}: ${last.text}`) + lead, fill);
 }

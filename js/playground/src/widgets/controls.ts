@@ -7,7 +7,11 @@ export function button(label: string, click: () => unknown, attributes = {}): HT
 /** `choices` has the text of each value. The empty value comes first. */
 export function select(label: string, choices: Record<string, string>, change?: (value: string) => void) {
   const entries = Object.entries(choices).sort(([a], [b]) => Number(b === "") - Number(a === ""));
-  const list = html("select", { "aria-label": label }, ...entries.map(([value, text]) => html("option", { value }, text)));
+  const list = html(
+    "select",
+    { "aria-label": label },
+    ...entries.map(([value, text]) => html("option", { value }, text)),
+  );
   list.addEventListener("change", () => change?.(list.value));
   return list;
 }

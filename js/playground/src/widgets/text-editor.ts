@@ -14,7 +14,13 @@ export class TextEditor {
 
   constructor(id: string, label: string, onInput?: () => void, placeholder = "") {
     const plain = { wrap: "off", spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
-    this.#area = html("textarea", { id, placeholder, "aria-label": label, "aria-describedby": `${id}-fault`, ...plain });
+    this.#area = html("textarea", {
+      id,
+      placeholder,
+      "aria-label": label,
+      "aria-describedby": `${id}-fault`,
+      ...plain,
+    });
     this.#message = html("p", { id: `${id}-fault`, class: "fault", "aria-live": "polite" });
     this.#area.addEventListener("input", () => {
       this.#number();

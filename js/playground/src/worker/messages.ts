@@ -46,4 +46,5 @@ export type Outcome<Value> =
   | { status: "stopped"; cause?: string; partial?: bigint };
 
 export type Request = { module: ArrayBuffer } | { name: JobName; input: unknown; timeLimit?: number };
-export type Reply = Outcome<unknown> | { status: "progress"; progress: Progress } | { status: "found"; solution: Solution };
+export type Reply =
+  Outcome<unknown> | { status: "progress"; progress: Progress } | { status: "found"; solution: Solution };
