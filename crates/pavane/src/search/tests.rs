@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::backtrack::Backtrack;
-use super::bits::{Bits, Kernel};
+use super::bits::{Bits, Kernel, Shape};
 use super::driver::Walk;
 use super::sparse::Sparse;
 use super::walker::{Batch, Walker};
@@ -152,6 +152,22 @@ fn every_instruction_set_walks_the_same_tree() {
         let portable = walk(Kernel::PORTABLE);
         assert!(Kernel::all().all(|kernel| walk(kernel) == portable));
     }
+}
+
+#[test]
+fn bit_sets_keep_long_lists_of_branches_within_their_room() {
+    let mut problem = Problem::new();
+    let item = problem.add_item(crate::ItemKind::Primary { min: 200, max: 200 }).unwrap();
+    for _ in 0..6000 {
+        problem.add_option([item]).unwrap();
+    }
+    let instance = problem.part(&Subproblem::default());
+    let room = 16 << 20;
+    assert!(Shape::of(&instance).suits_bits(room));
+    let mut bits = Bits::new(instance, Kernel::best(), room);
+    let mut batch = Batch { budget: 20_000_000, ..Batch::new(false, u64::MAX) };
+    bits.advance(&mut batch);
+    assert!(batch.count > 0 && bits.branch_bytes() < room / 2, "{}", bits.branch_bytes());
 }
 
 #[test]

@@ -47,6 +47,8 @@ pub(super) const SMALL_BYTES: usize = 1 << 21;
 /// The nodes that go down together: at most, and at first.
 pub(super) const MAX_BATCH: usize = 512;
 pub(super) const FIRST_BATCH: usize = 8;
+/// Where nodes have more branches than this, fewer go down together, or their lists would outgrow their states.
+pub(super) const LANE_BRANCHES: usize = 32;
 /// Nodes that fill no more vectors than this are counted by words, even where bytes can be.
 pub(super) const FEW_VECTORS: usize = 2;
 /// A level takes fewer branches at a time while each batch is more work than this, so that large

@@ -29,7 +29,9 @@ pub(crate) use vector::Kernel;
 use vector::with_simd;
 
 use super::order::localized;
-use super::tuning::{BATCH_WORK, FIRST_BATCH, MAX_BATCH, MAX_BYTES, MAX_NEEDY, SHED_FAMILIES, SMALL_BYTES};
+use super::tuning::{
+    BATCH_WORK, FIRST_BATCH, LANE_BRANCHES, MAX_BATCH, MAX_BYTES, MAX_NEEDY, SHED_FAMILIES, SMALL_BYTES,
+};
 use super::walker::{Batch, Probe, Walker};
 use crate::core::instance::Instance;
 use crate::core::subproblem::Task;
@@ -65,7 +67,8 @@ impl Shape {
     fn bytes(&self, batch: usize) -> usize {
         let words = self.options / 64 + 1;
         let pieces = self.ones.min(self.needy * words);
-        (self.depth + 1) * (8 * batch * (words + self.needy / 64) + 8 * pieces)
+        let branches = (batch * LANE_BRANCHES.min(self.options)).max(self.options);
+        (self.depth + 1).saturating_mul(8 * batch * (words + self.needy / 64) + 8 * pieces + 4 * branches)
     }
 
     /// The bytes for the options' rows, were each of them built, and for counting by bytes.
@@ -77,12 +80,13 @@ impl Shape {
     pub fn room(&self, limits: &Limits) -> usize {
         let largest =
             Self { options: self.options.min(MAX_OPTIONS), needy: self.needy.min(MAX_NEEDY), ..*self };
-        let wanted = largest.row_bytes() + largest.bytes(MAX_BATCH).min(MAX_BYTES);
+        let wanted = largest.row_bytes().saturating_add(largest.bytes(MAX_BATCH).min(MAX_BYTES));
         if wanted <= SMALL_BYTES { wanted } else { limits.room(wanted, limits.threads() + 1) }
     }
 
     fn fits(&self, batch: usize, most: usize, room: usize) -> bool {
-        self.bytes(batch) <= most && self.bytes(batch) + self.row_bytes() <= room.max(SMALL_BYTES)
+        self.bytes(batch) <= most
+            && self.row_bytes().saturating_add(self.bytes(batch)) <= room.max(SMALL_BYTES)
     }
 
     pub fn suits_bits(&self, room: usize) -> bool {
@@ -154,7 +158,8 @@ impl Bits {
                 continue;
             }
             // Even batches leave no small remainder to go down alone.
-            let nodes = left.div_ceil(left.div_ceil(stage.batch));
+            let most = (self.max_batch * LANE_BRANCHES).div_ceil(stage.level.mean_branching());
+            let nodes = left.div_ceil(left.div_ceil(stage.batch.min(most)));
             let nodes = if nodes > LANES { nodes.next_multiple_of(LANES).min(left) } else { nodes };
             stage.first = stage.next;
             stage.next += nodes;
@@ -217,6 +222,13 @@ impl Bits {
             child
         };
         family.map(child).collect()
+    }
+}
+
+#[cfg(test)]
+impl Bits {
+    pub fn branch_bytes(&self) -> usize {
+        self.stages.iter().map(|stage| size_of::<Branch>() * stage.level.branches.capacity()).sum()
     }
 }
 

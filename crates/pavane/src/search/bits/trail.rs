@@ -52,7 +52,7 @@ impl Marks {
 
 /// What the last solution chose at one depth, by numbers in the problem.
 #[derive(Default)]
-struct Link {
+struct PathNode {
     lane: usize,
     option: u32,
     forced: Vec<u32>,
@@ -61,12 +61,12 @@ struct Link {
 #[derive(Default)]
 pub(super) struct Trail {
     /// The last solution's path. The top level and the root choose nothing, so it begins at [`FIRST_CHOICE`].
-    links: Vec<Link>,
+    path: Vec<PathNode>,
     /// The depths at which it ends, and at which its lanes begin to hold other nodes.
     end: usize,
     stale: usize,
     forced: usize,
-    /// Each link toggles its options, and the fixed ones are set. Empty until needed.
+    /// Each node toggles its options, and the fixed ones are set. Empty until needed.
     marks: Marks,
 }
 
@@ -94,7 +94,7 @@ impl Trail {
         }
     }
 
-    /// Gives the path this end. New links hold option 0 until they are followed.
+    /// Gives the path this end. New nodes hold option 0 until they are followed.
     fn fit(&mut self, end: usize, instance: &Instance) {
         if self.marks.words.is_empty() {
             let words = instance.origin.lift(instance.option_numbers()).max().unwrap_or(0) as usize / 64 + 1;
@@ -104,12 +104,12 @@ impl Trail {
             }
             self.end = FIRST_CHOICE;
         }
-        if self.links.len() < end {
-            self.links.resize_with(end, Link::default);
+        if self.path.len() < end {
+            self.path.resize_with(end, PathNode::default);
         }
-        for link in &mut self.links[end.min(self.end)..end.max(self.end)] {
-            self.marks.toggle(std::mem::take(&mut link.option));
-            while let Some(option) = link.forced.pop() {
+        for node in &mut self.path[end.min(self.end)..end.max(self.end)] {
+            self.marks.toggle(std::mem::take(&mut node.option));
+            while let Some(option) = node.forced.pop() {
                 self.marks.toggle(option);
                 self.forced -= 1;
             }
@@ -122,22 +122,22 @@ impl Trail {
     #[inline(always)]
     fn follow(&mut self, stages: &[Stage], mut lane: usize, instance: &Instance) {
         for depth in (FIRST_CHOICE..self.end).rev() {
-            let link = &mut self.links[depth];
-            if depth < self.stale && link.lane == lane {
+            let node = &mut self.path[depth];
+            if depth < self.stale && node.lane == lane {
                 break;
             }
             let branch = stages[depth - 1].level.branches[stages[depth - 1].first + lane];
-            self.marks.toggle(link.option);
-            link.option = instance.origin.options[branch.option()];
-            link.lane = lane;
-            self.marks.toggle(link.option);
-            while let Some(option) = link.forced.pop() {
+            self.marks.toggle(node.option);
+            node.option = instance.origin.options[branch.option()];
+            node.lane = lane;
+            self.marks.toggle(node.option);
+            while let Some(option) = node.forced.pop() {
                 self.marks.toggle(option);
                 self.forced -= 1;
             }
             if !stages[depth].level.forced.is_empty() {
                 for option in stages[depth].level.forced_by(lane) {
-                    link.forced.push(instance.origin.options[option]);
+                    node.forced.push(instance.origin.options[option]);
                     self.marks.toggle(instance.origin.options[option]);
                     self.forced += 1;
                 }
@@ -150,8 +150,8 @@ impl Trail {
     /// For a short solution of a huge problem, which is sooner sorted than read out.
     #[inline(never)]
     fn add_sorted(&self, instance: &Instance, found: &mut Batch) {
-        let links = &self.links[FIRST_CHOICE..self.end];
-        let chosen = links.iter().flat_map(|link| link.forced.iter().chain([&link.option]));
+        let nodes = &self.path[FIRST_CHOICE..self.end];
+        let chosen = nodes.iter().flat_map(|node| node.forced.iter().chain([&node.option]));
         found.add(chosen.chain(&instance.origin.fixed).map(|&option| OptionId::new(option as usize)));
     }
 }

@@ -141,6 +141,12 @@ impl Level {
         self.open.get(self.keys[lane / LANES].0[lane % LANES] as u16 as usize).copied()
     }
 
+    /// The branches of a node that has any, rounded up.
+    #[inline]
+    pub fn mean_branching(&self) -> usize {
+        self.branches.len().div_ceil(self.families.max(1))
+    }
+
     pub fn solution_count(&self) -> u64 {
         self.solved.iter().map(|lanes| u64::from(lanes.count_ones())).sum()
     }
