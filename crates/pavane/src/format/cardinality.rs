@@ -9,12 +9,12 @@ const PAIRWISE: usize = 12;
 const TALLEST_COUNTER: usize = 32;
 
 /// Hands each clause on as it is made, so that none is kept.
-pub(super) struct Formula<F> {
+pub(super) struct Clauses<F> {
     pub variables: i64,
     pub emit: F,
 }
 
-impl<F: FnMut(&[i64])> Formula<F> {
+impl<F: FnMut(&[i64])> Clauses<F> {
     pub fn add(&mut self, clause: &[i64]) {
         (self.emit)(clause);
     }
@@ -161,7 +161,7 @@ mod tests {
             let min = rng.usize(..=max);
             let mut clauses = Vec::new();
             let mut formula =
-                Formula { variables: length as i64, emit: |clause: &[i64]| clauses.push(clause.to_vec()) };
+                Clauses { variables: length as i64, emit: |clause: &[i64]| clauses.push(clause.to_vec()) };
             formula.between(&Vec::from_iter(1..=length as i64), min, max);
             assert!(clauses.len() < 20 * length);
             for count in 0..=length {

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::cardinality::Formula;
+use super::cardinality::Clauses;
 use super::words::{colour_groups, columns};
 use crate::{ItemKind, Problem};
 
 /// Shows `emit` each clause, and returns the number of variables.
 fn encode(problem: &Problem, emit: impl FnMut(&[i64])) -> i64 {
-    let mut formula = Formula { variables: problem.option_count() as i64, emit };
+    let mut formula = Clauses { variables: problem.option_count() as i64, emit };
     for option in problem.options().filter(|&option| !problem.is_usable(option)) {
         formula.add(&[-(option.index() as i64 + 1)]);
     }

@@ -96,13 +96,13 @@ impl Header {
 
 /// The options so far, by name.
 #[derive(Default)]
-struct Rows {
+struct Records {
     draft: Draft,
     names: NameTable,
     rows: Vec<Record>,
 }
 
-impl Rows {
+impl Records {
     fn add(&mut self, table: &Table, header: Option<&Header>) -> Result<(), String> {
         let [name, item, cost] = header.map_or([0, 1, 2], |header| header.columns).map(|at| table.field(at));
         if table.written().starts_with("# ") {
@@ -140,7 +140,7 @@ impl Rows {
 /// The lines that were read so far.
 #[derive(Default)]
 pub(super) struct Pairs {
-    rows: Rows,
+    rows: Records,
     header: Option<Header>,
     titles: Vec<usize>,
 }
@@ -178,7 +178,7 @@ impl Pairs {
     }
 
     pub fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
-        let Self { rows: Rows { mut draft, rows, .. }, header, titles } = self;
+        let Self { rows: Records { mut draft, rows, .. }, header, titles } = self;
         match (header, titles.first()) {
             (None, Some(&line)) => {
                 return Err(ReadError::at(

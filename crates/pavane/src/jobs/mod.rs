@@ -65,7 +65,9 @@ fn fingerprint(problem: &Problem) -> String {
     }
     for option in problem.options() {
         let cost = problem.cost_units(option);
-        [0, 64].into_iter().for_each(|shift| add([(cost >> shift) as u32, (cost >> (shift + 32)) as u32]));
+        for shift in [0, 64] {
+            add([(cost >> shift) as u32, (cost >> (shift + 32)) as u32]);
+        }
         for (item, colour) in problem.entries(option) {
             add([item.index() as u32, colour.map_or(0, |colour| colour.index() as u32 + 1)]);
         }

@@ -32,12 +32,12 @@ struct SavedCount {
 struct SavedOutput {
     count: u64,
     tasks: Vec<Task>,
-    mark: Mark,
+    mark: OutputEnd,
 }
 
 /// The length of the output, and a hash of its last bytes to know it by.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Mark(u64, u64);
+struct OutputEnd(u64, u64);
 
 /// Where a resumable listing goes.
 #[derive(Clone, Copy, Debug)]
@@ -124,7 +124,7 @@ impl Checkpoint {
         let mut state = saved.unwrap_or_else(|| SavedOutput {
             count: 0,
             tasks: vec![Task::whole(&search.subproblem)],
-            mark: Mark(0, xxh3_64(b"")),
+            mark: OutputEnd(0, xxh3_64(b"")),
         });
         store.save(&state, &Tables::new())?;
         let file = output.path.map(|path| reopen(path, state.mark)).transpose().map_err(failed)?;
@@ -175,14 +175,14 @@ fn list_on(
 }
 
 /// Leaves the file positioned at `length`.
-fn mark_at(mut file: &File, length: u64) -> io::Result<Mark> {
+fn mark_at(mut file: &File, length: u64) -> io::Result<OutputEnd> {
     let mut tail = Vec::new();
     let start = file.seek(SeekFrom::Start(length.saturating_sub(4096)))?;
     file.take(length - start).read_to_end(&mut tail)?;
-    Ok(Mark(length, xxh3_64(&tail)))
+    Ok(OutputEnd(length, xxh3_64(&tail)))
 }
 
-fn reopen(path: &Path, mark: Mark) -> io::Result<File> {
+fn reopen(path: &Path, mark: OutputEnd) -> io::Result<File> {
     let file = File::options().read(true).write(true).create(mark.0 == 0).truncate(false).open(path)?;
     // Some cluster file systems have no locks, which is no reason to stop.
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -196,7 +196,7 @@ fn reopen(path: &Path, mark: Mark) -> io::Result<File> {
 }
 
 /// The output must be on disk before a checkpoint counts on it.
-fn commit(mut file: &File) -> io::Result<Mark> {
+fn commit(mut file: &File) -> io::Result<OutputEnd> {
     file.sync_data()?;
     let length = file.stream_position()?;
     mark_at(file, length)

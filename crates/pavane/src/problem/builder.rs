@@ -112,7 +112,9 @@ impl<I: Hash + Eq + Debug, O> Builder<I, O> {
                 return Err(error);
             }
             // Names cost time, so they are made only now, to fail again in the caller's words.
-            items.iter().for_each(|(item, &id)| problem.name_item(id, &format!("{item:?}")));
+            for (item, &id) in items.iter() {
+                problem.name_item(id, &format!("{item:?}"));
+            }
             problem.add_option_with(self.entries.iter().copied(), cost)
         })
     }

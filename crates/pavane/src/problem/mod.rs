@@ -7,8 +7,6 @@ mod ids;
 mod names;
 mod weights;
 
-use std::borrow::Cow;
-
 pub use builder::{Builder, Model};
 pub use check::Violation;
 use cost::Costs;
@@ -383,54 +381,6 @@ impl Problem {
     /// The number of decimal places that [`Self::cost_units`] counts in.
     pub(crate) fn cost_decimals(&self) -> u8 {
         self.costs.decimals()
-    }
-
-    /// Names an item, for messages and written files.
-    pub fn name_item(&mut self, item: ItemId, name: &str) {
-        self.item_names.set(item.index(), name);
-    }
-
-    /// Names an option.
-    pub fn name_option(&mut self, option: OptionId, name: &str) {
-        self.option_names.set(option.index(), name);
-    }
-
-    /// Names a colour.
-    pub fn name_colour(&mut self, colour: Colour, name: &str) {
-        self.colour_names.set(colour.index(), name);
-    }
-
-    /// The name of `item`, or else its number from 1.
-    pub fn item_name(&self, item: ItemId) -> Cow<'_, str> {
-        self.item_names.get_or_number(item.index())
-    }
-
-    /// The name of `option`, or else its number from 1.
-    pub fn option_name(&self, option: OptionId) -> Cow<'_, str> {
-        self.option_names.get_or_number(option.index())
-    }
-
-    /// The name of `colour`, or else its number from 1.
-    pub fn colour_name(&self, colour: Colour) -> Cow<'_, str> {
-        self.colour_names.get_or_number(colour.index())
-    }
-
-    /// Forgets all names, so that items, options and colours go by their numbers.
-    pub fn clear_names(&mut self) {
-        (self.item_names, self.option_names, self.colour_names) = Default::default();
-    }
-
-    pub(crate) fn has_item_names(&self) -> bool {
-        !self.item_names.is_empty()
-    }
-
-    pub(crate) fn has_colour_names(&self) -> bool {
-        !self.colour_names.is_empty()
-    }
-
-    /// Whether any option has a name.
-    pub fn has_option_names(&self) -> bool {
-        !self.option_names.is_empty()
     }
 }
 

@@ -20,7 +20,8 @@ pub(super) fn derive(premises: &Premises, cuts: &[Cut], log: &mut Log) -> Vec<Co
 }
 
 fn put_rounded(premises: &Premises, rounding: &Rounding, cuts: &[ConstraintId], log: &mut Log) {
-    let (formula, matrix) = (premises.formula, premises.matrix());
+    let formula = premises.formula;
+    let matrix = premises.matrix();
     log.put_sum(
         rounding.weights.iter().filter_map(|&(item, weight)| premises.pressed(item, weight.into(), cuts)),
     );

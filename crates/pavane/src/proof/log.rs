@@ -136,7 +136,9 @@ impl<'a> Log<'a> {
     /// Ends the proof, whose last constraint shows that no objective is below `least`. `None` is infinite.
     pub fn conclude(&mut self, least: Option<i128>, solution: Option<(i128, &[Term])>) {
         let shown = |bound: Option<i128>| bound.map_or("INF".into(), |bound| bound.to_string());
-        let (least, most, id) = (shown(least), shown(solution.map(|(objective, _)| objective)), self.last_id);
+        let least = shown(least);
+        let most = shown(solution.map(|(objective, _)| objective));
+        let id = self.last_id;
         self.put(format_args!("output NONE;\nconclusion BOUNDS {least} : {id} {most}"));
         if let Some((_, assignment)) = solution {
             self.put(format_args!(" :"));

@@ -33,7 +33,7 @@ struct Header {
 }
 
 #[derive(Default)]
-struct Rows {
+struct EdgeRows {
     graph: Graph,
     names: NameTable,
     /// How often each vertex is named.
@@ -49,7 +49,7 @@ struct Rows {
     left_out: Option<(usize, String)>,
 }
 
-impl Rows {
+impl EdgeRows {
     fn vertex(&mut self, name: &str) -> Result<u32, String> {
         if name.is_empty() {
             return Err("an end of this edge has no name".into());
@@ -206,9 +206,9 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Graph, Rea
         let cause = "Matrix Market's line of sizes would be read as an edge; delete that line and this one";
         return Err(ReadError::at(1, cause));
     }
-    let mut rows = Rows::read(text, false)?;
+    let mut rows = EdgeRows::read(text, false)?;
     if rows.has_false_header(warnings) {
-        rows = Rows::read(text, true)?;
+        rows = EdgeRows::read(text, true)?;
     }
     if rows.graph.names.is_empty() {
         return Err(ReadError::new("the graph has no vertices"));

@@ -36,7 +36,7 @@ struct Report {
 
 /// Where a value lies in the report.
 #[derive(Clone, Copy)]
-enum Level {
+enum Nesting {
     Top,
     Files,
     File(u32),
@@ -45,27 +45,27 @@ enum Level {
     Context(Mask),
 }
 
-struct Walk<'a>(&'a mut Report, Level);
+struct Descent<'a>(&'a mut Report, Nesting);
 
-impl<'de> DeserializeSeed<'de> for Walk<'_> {
+impl<'de> DeserializeSeed<'de> for Descent<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         match self.1 {
-            Level::Context(_) => deserializer.deserialize_str(self),
-            Level::Contexts(_) => deserializer.deserialize_seq(self),
+            Nesting::Context(_) => deserializer.deserialize_str(self),
+            Nesting::Contexts(_) => deserializer.deserialize_seq(self),
             _ => deserializer.deserialize_map(self),
         }
     }
 }
 
-impl<'de> Visitor<'de> for Walk<'_> {
+impl<'de> Visitor<'de> for Descent<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self.1 {
-            Level::Context(_) => "the name of a context",
-            Level::Contexts(_) => "a list of contexts",
+            Nesting::Context(_) => "the name of a context",
+            Nesting::Contexts(_) => "a list of contexts",
             _ => "an object of coverage.py's report",
         })
     }
@@ -74,40 +74,40 @@ impl<'de> Visitor<'de> for Walk<'_> {
         let Self(report, level) = self;
         while let Some(key) = map.next_key::<String>()? {
             let inner = match (level, key.as_str()) {
-                (Level::Top, "meta") => {
+                (Nesting::Top, "meta") => {
                     report.meta = map.next_value()?;
                     continue;
                 }
-                (Level::Top, "files") => Level::Files,
-                (Level::Files, path) => Level::File(report.hits.files.number(path)),
-                (Level::File(file), "contexts") => {
+                (Nesting::Top, "files") => Nesting::Files,
+                (Nesting::Files, path) => Nesting::File(report.hits.files.number(path)),
+                (Nesting::File(file), "contexts") => {
                     report.shows_contexts = true;
-                    Level::Lines(file)
+                    Nesting::Lines(file)
                 }
-                (Level::Lines(file), line) => {
+                (Nesting::Lines(file), line) => {
                     let not_a_line = |_| de::Error::custom(format!("`{line}` is not the number of a line"));
                     let line: u32 = line.parse().map_err(not_a_line)?;
-                    Level::Contexts(report.hits.line(file, Kind::Line, line.into()))
+                    Nesting::Contexts(report.hits.line(file, Kind::Line, line.into()))
                 }
                 _ => {
                     map.next_value::<IgnoredAny>()?;
                     continue;
                 }
             };
-            map.next_value_seed(Walk(report, inner))?;
+            map.next_value_seed(Descent(report, inner))?;
         }
         Ok(())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut contexts: A) -> Result<(), A::Error> {
-        if let Self(report, Level::Contexts(line)) = self {
-            while contexts.next_element_seed(Walk(report, Level::Context(line)))?.is_some() {}
+        if let Self(report, Nesting::Contexts(line)) = self {
+            while contexts.next_element_seed(Descent(report, Nesting::Context(line)))?.is_some() {}
         }
         Ok(())
     }
 
     fn visit_str<E>(self, context: &str) -> Result<(), E> {
-        if let Self(Report { hits, .. }, Level::Context(line)) = self {
+        if let Self(Report { hits, .. }, Nesting::Context(line)) = self {
             let recording = hits.recordings.number(context);
             hits.add(recording, line);
         }
@@ -122,7 +122,10 @@ pub(in crate::format) fn parse(text: &str, warnings: &mut Vec<String>) -> Result
     }
     let mut report = Report::default();
     let mut json = serde_json::Deserializer::from_str(text);
-    Walk(&mut report, Level::Top).deserialize(&mut json).and_then(|()| json.end()).map_err(locate_syntax)?;
+    Descent(&mut report, Nesting::Top)
+        .deserialize(&mut json)
+        .and_then(|()| json.end())
+        .map_err(locate_syntax)?;
     let Report { meta, mut hits, shows_contexts } = report;
     if !shows_contexts {
         return Err(ReadError::new(format!(

@@ -9,7 +9,7 @@ use crate::{Meter, Stop};
 pub(super) const BITS: usize = u64::BITS as usize;
 
 /// The decision on one option.
-pub(super) struct Stage {
+pub(super) struct Decision {
     pub option: u32,
     /// Its items, those that no earlier option holds, and those that no later one does.
     pub covers: u64,
@@ -18,7 +18,7 @@ pub(super) struct Stage {
 }
 
 pub(super) struct Course {
-    pub stages: Vec<Stage>,
+    pub stages: Vec<Decision>,
     /// For each item, the stages whose options hold it, ascending.
     pub stages_of: Lists<u32>,
     /// By item. Those that need no option have none.
@@ -54,7 +54,7 @@ impl Course {
         let mut course = Self { stages: Vec::new(), stages_of, bits: vec![None; places.len()], breadth: 0.0 };
         let mut used = 0_u64;
         for (number, option) in (0..).zip(options) {
-            let mut stage = Stage { option, covers: 0, arriving: 0, expiring: 0 };
+            let mut stage = Decision { option, covers: 0, arriving: 0, expiring: 0 };
             for item in needy(option).map(|item| item as usize) {
                 if course.bits[item].is_none() {
                     let bit = Some(used.trailing_ones() as usize).filter(|&bit| bit < BITS)?;

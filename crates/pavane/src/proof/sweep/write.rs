@@ -10,7 +10,7 @@
 
 use foldhash::HashMap;
 
-use super::course::BITS;
+use super::course::{BITS, Decision};
 use super::{State, Sweep, TOO_DEAR, UNCOVERED};
 use crate::core::bitset::set_bits;
 use crate::format::opb::{ConstraintId, Term};
@@ -142,7 +142,7 @@ impl Writer<'_, '_, '_> {
         for (item, bit) in course.items(matrix, stage) {
             passed[bit] = self.tail(item, stage).expect("the stage's option holds it").passed;
         }
-        let (covers, arriving) = (course.stages[stage].covers, course.stages[stage].arriving);
+        let Decision { covers, arriving, .. } = course.stages[stage];
         meter.spend(TERM_WORK * matrix.size())?;
         let rest = self.price_the_rest(stage + 1);
         let mut clauses = Vec::new();
@@ -179,7 +179,8 @@ impl Writer<'_, '_, '_> {
             TOO_DEAR => state.cost + if takes { self.sweep.cost_of(stage) } else { 0 },
             _ => self.sweep.layers[stage + 1][successor as usize].cost,
         };
-        let (before, later) = (self.spendings[&(stage, state.cost)], self.spendings[&(stage + 1, cost)]);
+        let before = self.spendings[&(stage, state.cost)];
+        let later = self.spendings[&(stage + 1, cost)];
         let mut add_up = |first: ConstraintId, factor: i128, second: ConstraintId| {
             let id = self.sweep.log.derive(format_args!("pol {first} {factor} * {second} +"));
             self.spent.push(id);
