@@ -8,7 +8,7 @@ use crate::decompose::sweep::forecast::forecast;
 use crate::decompose::sweep::log::Log;
 use crate::decompose::sweep::steps::Step;
 use crate::decompose::sweep::worker::{Bucket, Layout};
-use crate::decompose::tuning::{FOLD_PATIENCE, FOLDED_REST, SAMPLE_COST, SAMPLE_WIDTHS};
+use crate::decompose::tuning::{FOLD_PATIENCE, FOLDED_REST, MAX_SHARDS, SAMPLE_COST, SAMPLE_WIDTHS};
 use crate::decompose::{Counted, Tables};
 use crate::{BigUint, Meter, Stop};
 
@@ -39,6 +39,24 @@ pub(crate) struct SavedFront {
     /// The step and the shard of each table of moving entries, then the step and the limbs of each shelved one.
     moving: Vec<(usize, usize)>,
     shelf: Vec<(usize, usize)>,
+}
+
+impl SavedFront {
+    /// Whether its sizes are ones that a sweep of so many `steps`, with states of so many words, can have.
+    fn is_sound(&self, tables: &[Cow<[u64]>], state_words: usize, steps: usize) -> bool {
+        // A step adds at most one limb, and a count's top limb leaves room for sums.
+        let suits = |step: usize, limbs: usize| step <= steps && (1..=steps + 1).contains(&limbs);
+        let moving = self.moving.iter().map(|&(step, _)| (step, self.limbs));
+        let is_whole = |((step, limbs), words): ((usize, usize), &Cow<[u64]>)| {
+            suits(step, limbs)
+                && words.len().is_multiple_of(state_words + limbs)
+                && words.chunks(state_words + limbs).all(|entry| entry.last() <= Some(&(1 << 63)))
+        };
+        (1..=steps + 1).contains(&self.limbs)
+            && self.shards.is_power_of_two()
+            && self.shards <= MAX_SHARDS
+            && moving.chain(self.shelf.iter().copied()).zip(tables).all(is_whole)
+    }
 }
 
 impl<const W: usize> Front<'_, W> {
@@ -130,16 +148,21 @@ impl<const W: usize> Sweep for Front<'_, W> {
 
     fn restore(&mut self, saved: SavedFront, tables: &mut Tables) -> Option<()> {
         let first = tables.len().checked_sub(saved.moving.len() + saved.shelf.len())?;
+        let is_sound = saved.is_sound(&tables[first..], W, self.steps.steps.len());
         let mut tables = tables.drain(first..).map(Cow::into_owned);
-        if saved.fingerprint != self.steps.fingerprint() {
+        if saved.fingerprint != self.steps.fingerprint() || !is_sound {
             return None;
         }
         self.present.clear();
+        let mut last_shard = None;
         for ((step, shard), words) in saved.moving.into_iter().zip(&mut tables) {
             let distance = step.checked_sub(saved.step).filter(|_| step <= self.steps.steps.len())?;
             if distance == 0 {
-                self.present.resize(self.present.len().max(shard + 1), Vec::new());
-                self.present[shard].push(words);
+                // The pages of a shard come together, and its number tells nothing more.
+                if last_shard.replace(shard) != Some(shard) {
+                    self.present.push(Vec::new());
+                }
+                self.present.last_mut()?.push(words);
                 continue;
             }
             let ahead = &mut self.workers[0].ahead;
