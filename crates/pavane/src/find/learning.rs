@@ -3,7 +3,7 @@
 use super::beliefs::Beliefs;
 use super::seeker::{Quest, Seeker};
 use super::strategy::Strategy;
-use super::tuning::TABLE_PROMISE;
+use super::tuning::{LEARNING_LEAD, TABLE_PROMISE, USEFUL_GLUE};
 use crate::core::scheduler::{Method, Status};
 use crate::learn::{Model, Purpose, Verdict};
 use crate::{Meter, Solution, Stop};
@@ -64,7 +64,15 @@ impl Seeker for Learning<'_> {
     /// The more options its model does without, the further it is ahead of the strategies that have them all.
     fn promise(&mut self) -> f64 {
         let variables = self.model.as_ref().map_or(usize::MAX, |model| model.solver.variable_count());
-        (self.quest.instance.option_count() as f64 / variables.max(1) as f64).clamp(1.0, TABLE_PROMISE)
+        let thrift = self.quest.instance.option_count() as f64 / variables.max(1) as f64;
+        thrift.clamp(1.0, TABLE_PROMISE)
+    }
+
+    /// Backtracking sees little of the items that need no option, so the more of those, the more short clauses gain.
+    fn lead(&self) -> f64 {
+        let glue = self.model.as_ref().and_then(|model| model.solver.usual_glue()).unwrap_or(USEFUL_GLUE);
+        let brevity = (USEFUL_GLUE / glue).powi(2).clamp(1.0, LEARNING_LEAD);
+        brevity.powf(1.0 - self.quest.exactness)
     }
 }
 

@@ -32,6 +32,7 @@ struct Entrant<'a> {
     /// As of its last turn.
     depth: f64,
     promise: f64,
+    lead: f64,
 }
 
 struct Portfolio<'a> {
@@ -193,8 +194,8 @@ fn take_turn<'a>(
     let entrant = &mut portfolio.entrants[turn.method];
     entrant.has_retired = matches!(status, Ok(Status::Retired));
     entrant.seeker = seeker.filter(|_| !entrant.has_retired);
-    (entrant.depth, entrant.promise) =
-        entrant.seeker.as_mut().map_or((0.0, 1.0), |(seeker, _)| (seeker.depth(), seeker.promise()));
+    (entrant.depth, entrant.promise, entrant.lead) =
+        entrant.seeker.as_mut().map_or((0.0, 1.0, 1.0), |(it, _)| (it.depth(), it.promise(), it.lead()));
     turn.end(portfolio, meter.work());
     let settles = match status {
         Ok(Status::Found(mut solution)) => {
@@ -235,6 +236,7 @@ impl<'a> Portfolio<'a> {
             seeker: None,
             depth: 0.0,
             promise: 1.0,
+            lead: 1.0,
         });
         // Cheap strategies start first.
         let set_up = strategy.set_up(self.quest.instance);
@@ -261,10 +263,16 @@ impl Policy for Portfolio<'_> {
             Strategy::Beliefs => age.powi(-2),
             _ => 1.0,
         };
-        let share = own.share * own.promise * maturity;
+        let lead = self.entrants.iter().map(|entrant| entrant.lead).fold(1.0, f64::max);
+        let lag = match own.strategy {
+            Strategy::Learning | Strategy::Quotients => 1.0,
+            Strategy::Ejection => lead.sqrt(),
+            _ => lead,
+        };
+        let share = own.share * own.promise * maturity / lag;
         let others = self.entrants.iter().enumerate().filter(|&(other, _)| other != method);
         match own.depth / others.map(|(_, other)| other.depth).fold(0.0, f64::max) {
-            depth if LEADS.contains(&depth) => share.max(LEADING * share.min(1.0)),
+            depth if LEADS.contains(&depth) => share.max(LEADING * share.min(1.0 / lag)),
             depth if LAGS.contains(&depth) => LAGGING * share,
             _ => share,
         }

@@ -45,6 +45,11 @@ pub(super) trait Seeker: Method<Answer = Solution> + Send {
     fn promise(&mut self) -> f64 {
         1.0
     }
+
+    /// What the shares of its rivals are divided by, since it does their work better.
+    fn lead(&self) -> f64 {
+        1.0
+    }
 }
 
 /// A mean in which older values fade.

@@ -73,6 +73,10 @@ pub(super) const RESTART_SHARE: Range<f64> = 0.7..2.0;
 pub(super) const LEARNING_POWER: f64 = 1.3;
 /// Tables multiply learning's share by up to this. Set on nonograms and 3-SAT.
 pub(super) const TABLE_PROMISE: f64 = 30.0;
+/// Clauses of less glue than this put learning ahead, by the square of the ratio and up to the second. Set on job shops,
+/// crosswords, KenKen and radio frequencies.
+pub(super) const USEFUL_GLUE: f64 = 20.0;
+pub(super) const LEARNING_LEAD: f64 = 12.0;
 /// The longer no solution turns up, the likelier that one is hard to find or that there is none. So beyond this work,
 /// learning's share grows with the root of the work, up to the second. That of beliefs, which succeed early if at all,
 /// falls with the square of that.

@@ -31,6 +31,7 @@ mod restart;
 mod search;
 mod sink;
 mod solver;
+mod spans;
 mod table;
 mod tabulate;
 #[cfg(test)]

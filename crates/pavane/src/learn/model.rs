@@ -8,11 +8,12 @@ use super::literal::Literal;
 use super::palette::{Palette, always_coloured};
 use super::sink::{Meaning, Sink};
 use super::solver::Solver;
+use super::spans::Spans;
 use super::tabulate::Rows;
 use super::tuning::{FAVOUR, SUPPORT_SPARSITY};
 use crate::core::instance::{Bounds, Instance, PLAIN};
 use crate::core::lists::Lists;
-use crate::{Limits, Meter, Stop};
+use crate::{LEAN, Limits, Meter, Stop};
 
 /// The bytes that stating an instance takes for a while, for each one, option and item.
 const STATING_BYTES: usize = 24;
@@ -87,11 +88,17 @@ impl<'a> Model<'a> {
             model.options.push(literal);
             model.solver.bill(meter)?;
         }
+        let is_free =
+            !LEAN && matches!(purpose, Purpose::One | Purpose::All) && model.solver.log.sink.is_none();
+        let mut spans = is_free.then(|| Spans::new(instance, &columns));
         for item in instance.item_numbers().filter(|&item| !is_table[item as usize]) {
             let places = columns.span(item as usize);
             let plain = places.filter(|&place| colours.get(place).is_none_or(|&colour| colour == PLAIN));
-            let literals =
-                plain.filter_map(|place| model.options[columns.values()[place] as usize]).collect();
+            let plain = plain.map(|place| columns.values()[place]);
+            let literals = match &mut spans {
+                Some(spans) => spans.gather(item, plain.collect(), &model.options, &mut model.solver)?,
+                None => plain.filter_map(|option| model.options[option as usize]).collect(),
+            };
             model.add_item(item, literals, purpose)?;
             if purpose != Purpose::Cores && instance.bounds[item as usize] == Bounds::ONCE {
                 model.add_supports(&columns[item as usize])?;

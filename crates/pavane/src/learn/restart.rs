@@ -40,6 +40,11 @@ pub(super) struct Schedule {
 }
 
 impl Solver<'_> {
+    /// The mean number of levels in a learnt clause, once there is one.
+    pub fn usual_glue(&self) -> Option<f64> {
+        (self.statistics.conflicts > 0).then_some(self.schedule.usual_glue)
+    }
+
     pub(super) fn note_conflict(&mut self, glue: u32) {
         self.statistics.conflicts += 1;
         let schedule = &mut self.schedule;

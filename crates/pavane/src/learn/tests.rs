@@ -10,7 +10,7 @@ use super::{Literal, Model, Purpose, Verdict};
 use crate::core::instance::{Instance, PLAIN};
 use crate::core::restrict::Whole;
 use crate::oracle::{self, langford, queens, random_tables, three_sat};
-use crate::{Limits, Problem, Settings, Stop};
+use crate::{ItemId, ItemKind, Limits, Problem, Settings, Stop};
 
 /// Pauses at every chance, so each test is also one of resuming.
 fn settle(solver: &mut Solver) -> Verdict {
@@ -75,6 +75,35 @@ fn models_agree_with_brute_force() {
         let (one, _) = solve(&instance, Purpose::One, None);
         assert!(one.first().map_or(solutions.is_empty(), |it| solutions.contains(it)), "problem {number}");
     }
+}
+
+#[test]
+fn spans_get_variables_and_keep_the_solutions() {
+    let limits = oracle::limits();
+    let mut solved = 0;
+    for seed in 0..60 {
+        // Three tasks of three or four hours, in hours that have room for one or two.
+        let rng = &mut Rng::with_seed(seed);
+        let mut problem = Problem::with_items(3).unwrap();
+        let mut hours = Vec::new();
+        for _ in 0..9 {
+            let bounded = ItemKind::Primary { min: rng.u32(..5) / 4, max: 2 };
+            hours.push(problem.add_item(if rng.bool() { ItemKind::Secondary } else { bounded }).unwrap());
+        }
+        for task in 0..3 {
+            for busy in hours.windows(rng.usize(3..5)).skip(task).take(5) {
+                problem.add_option(busy.iter().copied().chain([ItemId::new(task)])).unwrap();
+            }
+        }
+        let (instance, solutions) = oracle::instance_and_solutions(&problem);
+        let model = Model::new(&instance, Purpose::All, 0, None, &limits, &mut limits.meter()).unwrap();
+        assert!(model.solver.variable_count() > instance.option_count(), "seed {seed}");
+        let solutions: Vec<Vec<u32>> =
+            solutions.iter().map(|it| it.iter().map(|option| option.index() as u32).collect()).collect();
+        assert_eq!(solve(&instance, Purpose::All, None).0, solutions, "seed {seed}");
+        solved += usize::from(!solutions.is_empty());
+    }
+    assert!((10..55).contains(&solved), "{solved}");
 }
 
 #[test]

@@ -10,6 +10,9 @@ pub(super) const TABLE_CLAUSES: usize = 32;
 pub(super) const TABLE_SPARSITY: usize = 4;
 /// Colours get clauses of support only from an item that has at least one option for this many of them.
 pub(super) const SUPPORT_SPARSITY: usize = 2;
+/// So many options of one item get a variable together, if it has at most the second number. Set on job shops.
+pub(super) const LEAST_SPAN: usize = 3;
+pub(super) const MOST_SPANNED: usize = 256;
 
 /// Activities fade by these factors with each conflict.
 pub(super) const FOCUSED_DECAY: f32 = 0.97;
