@@ -319,6 +319,30 @@ fn each_method_wins_the_race_on_its_own_ground() {
 }
 
 #[test]
+fn orders_of_tasks_are_swept_place_by_place() {
+    // In each of seven pairs of tasks the first comes earlier, which leaves 14! / 2^7 orders.
+    const TASKS: usize = 14;
+    let mut problem = Problem::with_items(2 * TASKS).unwrap();
+    for pair in 0..TASKS / 2 {
+        let ties = [(); TASKS].map(|()| problem.add_item(ItemKind::Secondary).unwrap());
+        for place in 0..TASKS {
+            for (task, tied) in [(2 * pair, &ties[..place]), (2 * pair + 1, &ties[place..=place])] {
+                let own = [task, TASKS + place].map(crate::ItemId::new);
+                problem.add_option(own.into_iter().chain(tied.iter().copied())).unwrap();
+            }
+        }
+    }
+    let instance = crate::oracle::detached(&problem);
+    let orders =
+        crate::decompose::orders::candidates(&instance, 1e9, &mut crate::oracle::limits().meter()).unwrap();
+    let last_first: Vec<u32> = (TASKS as u32..2 * TASKS as u32).rev().collect();
+    assert!(orders.iter().any(|order| order[1..TASKS] == last_first[1..]), "{orders:?}");
+    // The optimiser's sweep covers no item that its order lacks.
+    assert!(orders.iter().all(|order| order.len() == 2 * TASKS), "{orders:?}");
+    assert_eq!(count_and_method(&problem).0, "681080400");
+}
+
+#[test]
 fn hubs_and_high_lower_bounds_are_swept() {
     let spokes = 3000;
     let star = from_options(spokes + 1, (1..=spokes).flat_map(|spoke| [vec![spoke], vec![0, spoke]]));

@@ -139,7 +139,8 @@ impl Filing<'_, '_> {
     fn least<'s>(&mut self, sets: impl Iterator<Item = &'s [u32]>) -> Result<Option<&'s [u32]>, Stop> {
         let mut best: Option<(f64, &[u32])> = None;
         for items in sets {
-            let (options, before) = (self.options.len(), self.doubt);
+            let options = self.options.len();
+            let before = self.doubt;
             self.file(items);
             let added = self.options.len() - options;
             let change = (self.doubt - before) / added as f64;
@@ -154,7 +155,8 @@ impl Filing<'_, '_> {
 
     /// Each item's planes begin with the other items of its first option.
     fn planes(&mut self, is_pivot: &[bool]) -> Result<Vec<Plane>, Stop> {
-        let (instance, columns) = (self.instance, self.columns);
+        let instance = self.instance;
+        let columns = self.columns;
         let mut planes = Vec::new();
         let mut seen = HashSet::default();
         for (crossed, column) in (0..).zip(columns.iter()).filter(|it| !it.1.is_empty()) {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 
 use super::steps::{Brood, Child, State, Steps};
 use super::worker::{entry_cost, state_cost};
@@ -13,8 +13,8 @@ use crate::decompose::encoding::hash;
 use crate::decompose::tuning::{FORECAST_MARGIN, LEAST_OVERLAP, SAMPLE_FANOUT};
 use crate::{Meter, Stop};
 
-/// By step: states, each with the number that it stands for.
-type Sample<const W: usize> = BTreeMap<usize, Vec<(State<W>, f64)>>;
+/// States, each with the number that it stands for.
+type Sample<const W: usize> = Vec<(State<W>, f64)>;
 
 /// `logs` holds the waiting entries by step. Each sample keeps `width` states a step. It ends early once it
 /// has passed `ceiling`.
@@ -32,35 +32,38 @@ pub(super) fn forecast<const W: usize>(
     let mut children = Vec::new();
     let mut work = 0.0;
     let gap = (logs.iter().map(|log| log.1.len() / stride).sum::<usize>() / width).max(1);
-    let mut samples: [Sample<W>; 2] = Default::default();
-    for sample in &mut samples {
+    // By step, for those that any state has come to.
+    let mut samples: BTreeMap<usize, [Sample<W>; 2]> = BTreeMap::new();
+    let mut seen: HashMap<u64, [f64; 2]> = HashMap::default();
+    for side in 0..2 {
         for &(step, words) in logs {
             let entries = words.chunks_exact(stride);
             for block in (0..entries.len()).step_by(gap) {
                 let entry = entries.clone().nth(block + random.usize(..gap));
-                sample
-                    .entry(step)
-                    .or_default()
+                samples.entry(step).or_default()[side]
                     .extend(entry.and_then(<[_]>::first_chunk).map(|&it| (it, gap as f64)));
             }
         }
     }
-    while let Some(&step) =
-        samples.iter().filter_map(|sample| sample.keys().next()).min().filter(|&&it| it < steps.steps.len())
-    {
-        let mut lists = samples.each_mut().map(|sample| sample.remove(&step).unwrap_or_default());
+    while let Some((step, mut lists)) = samples.pop_first().filter(|first| first.0 < steps.steps.len()) {
         let total = |list: &[(State<W>, f64)]| list.iter().map(|pair| pair.1).sum::<f64>();
         let entries = (total(&lists[0]) + total(&lists[1])) / 2.0;
-        let [first, second] = lists.each_mut().map(|list| {
+        let mut common = 0;
+        let mut overlap = 0.0;
+        seen.clear();
+        for (side, list) in lists.iter_mut().enumerate() {
             meter.charge(15 * list.len() as u64);
-            // By hash alone, since a collision only blurs a guess.
-            let mut seen = HashMap::with_capacity(list.len());
-            list.retain(|(state, weight)| seen.insert(hash(state), *weight).is_none());
-            seen
-        });
-        let common =
-            lists[0].iter().filter_map(|(state, _)| Some(second.get(&hash(state))? * first[&hash(state)]));
-        let (common, overlap) = common.fold((0, 0.0), |(count, sum), product| (count + 1, sum + product));
+            list.retain(|(state, weight)| {
+                // By hash alone, since a collision only blurs a guess.
+                let weights = seen.entry(hash(state)).or_default();
+                let is_new = std::mem::replace(&mut weights[side], *weight) == 0.0;
+                if is_new && weights[1 - side] > 0.0 {
+                    common += 1;
+                    overlap += weights[0] * weights[1];
+                }
+                is_new
+            });
+        }
         let a = total(&lists[0]);
         let b = total(&lists[1]);
         let states =
@@ -70,7 +73,7 @@ pub(super) fn forecast<const W: usize>(
         if FORECAST_MARGIN * work > ceiling {
             break;
         }
-        for (sample, mut list) in samples.iter_mut().zip(lists) {
+        for (side, mut list) in lists.into_iter().enumerate() {
             for place in 0..width.min(list.len()) {
                 let other = random.usize(place..list.len());
                 list.swap(place, other);
@@ -97,9 +100,11 @@ pub(super) fn forecast<const W: usize>(
                 )?;
             }
             let scale = states / total(&list[..expanded]);
-            for (next, state, weight) in children.drain(..) {
-                sample.entry(next).or_default().push((state, scale * weight));
+            for run in children.chunk_by(|one, other| one.0 == other.0) {
+                let weighed = run.iter().map(|&(_, state, weight)| (state, scale * weight));
+                samples.entry(run[0].0).or_default()[side].extend(weighed);
             }
+            children.clear();
         }
     }
     Ok(if work.is_nan() { f64::INFINITY } else { FORECAST_MARGIN * work })

@@ -17,6 +17,8 @@ mod log;
 mod remainder;
 mod retrace;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::sync::Arc;
@@ -48,6 +50,8 @@ pub(crate) struct Sweeps<'a> {
     /// The work at which orders are next compared.
     review: u64,
     symmetry: Symmetry,
+    /// How many times its budget the leader's last forecast took, as it does where states have many children.
+    overrun: f64,
 }
 
 struct Runner<'a> {
@@ -92,6 +96,7 @@ impl<'a> Sweeps<'a> {
             work: 0,
             review,
             symmetry: Symmetry::Unknown,
+            overrun: 1.0,
         }
     }
 
@@ -194,6 +199,25 @@ impl<'a> Sweeps<'a> {
         Ok(true)
     }
 
+    fn forecast_of(
+        &mut self,
+        place: usize,
+        budget: u64,
+        ceiling: f64,
+        meter: &mut Meter,
+    ) -> Result<Option<f64>, Stop> {
+        let Some(runner) = self.started.get_mut(place) else { return Ok(None) };
+        let asked = (budget as f64 / self.overrun) as u64;
+        let before = meter.work();
+        let mut forecast = runner.sweep.forecast(asked, ceiling, meter)?;
+        if forecast.is_none() && asked < budget {
+            forecast = runner.sweep.forecast(budget, ceiling, meter)?;
+        } else if place == 0 {
+            self.overrun = ((meter.work() - before) as f64 / asked.max(1) as f64).max(1.0);
+        }
+        Ok(forecast)
+    }
+
     /// Spends `budget` on each order, puts the one with the least work left in front, and drops the
     /// worst. Returns that least work.
     fn compare(&mut self, budget: u64, meter: &mut Meter) -> Result<Option<f64>, Stop> {
@@ -202,10 +226,10 @@ impl<'a> Sweeps<'a> {
         self.review = REVIEW_GROWTH * self.work;
         while self.start_next(meter)? {}
         let mut forecasts = Vec::new();
-        for Runner { sweep, .. } in &mut self.started {
+        for place in 0..self.started.len() {
             let edge = if forecasts.is_empty() { 1.0 } else { LEADERS_EDGE };
             let ceiling = HOPELESS_RIVAL * forecasts.iter().flatten().copied().fold(f64::INFINITY, f64::min);
-            forecasts.push(sweep.forecast(budget, ceiling, meter)?.map(|work| edge * work));
+            forecasts.push(self.forecast_of(place, budget, ceiling, meter)?.map(|work| edge * work));
         }
         let mut ranked: Vec<_> = forecasts.into_iter().zip(self.started.drain(..)).collect();
         ranked.sort_by(|a, b| a.0.unwrap_or(f64::INFINITY).total_cmp(&b.0.unwrap_or(f64::INFINITY)));
@@ -267,9 +291,7 @@ impl Counter for Sweeps<'_> {
         if self.work > FORECASTS_COMPARE && self.has_rivals() {
             return self.compare((budget / 2).min(MAX_COMPARISON), meter);
         }
-        self.started
-            .first_mut()
-            .map_or(Ok(None), |leader| leader.sweep.forecast(budget, f64::INFINITY, meter))
+        self.forecast_of(0, budget, f64::INFINITY, meter)
     }
 
     fn save<'t>(&'t self, tables: &mut Tables<'t>) -> Option<SavedCounter> {

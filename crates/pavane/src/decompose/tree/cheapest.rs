@@ -7,7 +7,7 @@ use super::pass::Manner;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::decompose::sums::Least;
-use crate::decompose::tuning::{FIRST_PLAN_GROWTH, FIRST_PLAN_OVERRUN};
+use crate::decompose::tuning::{FIRST_PLAN_GROWTH, FIRST_PLAN_OVERRUN, OVERDUE_REST};
 use crate::{Limits, Meter, Stop};
 
 /// It finds solutions, each cheaper than the one before. Once it is exhausted, none is cheaper than the last.
@@ -16,6 +16,9 @@ pub(crate) struct CheapestByTree<'a> {
     least: u128,
     /// The tries at a first plan that ran out of work.
     tries: u32,
+    /// Its work so far, and the earliest end that it has forecast.
+    work: u64,
+    due: f64,
 }
 
 impl<'a> CheapestByTree<'a> {
@@ -25,7 +28,13 @@ impl<'a> CheapestByTree<'a> {
         debug_assert!(instance.knapsack.is_none());
         instance.detach();
         let manner = Manner { keeps_tables: true, is_parallel: false, room };
-        Self { tree: Tree::new(Arc::new(instance), manner, limits), least: u128::MAX, tries: 0 }
+        Self {
+            tree: Tree::new(Arc::new(instance), manner, limits),
+            least: u128::MAX,
+            tries: 0,
+            work: 0,
+            due: f64::INFINITY,
+        }
     }
 
     /// The work of the first turn, which finds a decomposition.
@@ -33,9 +42,10 @@ impl<'a> CheapestByTree<'a> {
         self.tree.set_up().saturating_mul(FIRST_PLAN_GROWTH.saturating_pow(self.tries))
     }
 
-    /// After that turn, about the most work that is left. It falls as better decompositions are found.
+    /// After that turn, about the most work that is left. It falls as better decompositions are found, and
+    /// rises once it is overdue: a plan knows nothing of the branches that full tables will cause.
     pub fn forecast(&self) -> Option<f64> {
-        self.tree.forecast()
+        Some(self.tree.forecast()?.max(OVERDUE_REST * (self.work as f64 - self.due)))
     }
 
     /// A wide problem takes far longer to give up on than a narrow one to plan. So a try ends soon after the work
@@ -61,7 +71,11 @@ impl Method for CheapestByTree<'_> {
             }
         }
         loop {
-            let branch = match self.tree.advance(meter, until)? {
+            let before = meter.work();
+            self.due = self.due.min(self.work as f64 + self.tree.forecast().unwrap_or(f64::INFINITY));
+            let status = self.tree.advance(meter, until);
+            self.work += meter.work() - before;
+            let branch = match status? {
                 Status::Found(branch) => branch,
                 Status::Exhausted => return Ok(Status::Exhausted),
                 Status::Paused => return Ok(Status::Paused),
