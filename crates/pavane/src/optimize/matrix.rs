@@ -100,6 +100,11 @@ impl Matrix {
             .map(|pair| *pair.0)
     }
 
+    /// Whether an item takes two options or more, but not all.
+    pub fn has_room_for_several(&self, item: u32) -> bool {
+        (2..UNBOUNDED).contains(&self.high[item as usize])
+    }
+
     /// Whether adding an option to a solution always gives a solution.
     pub fn is_covering(&self) -> bool {
         self.knapsack.is_none() && self.has_no_clashes()

@@ -14,6 +14,7 @@
 
 mod answer;
 mod bound;
+mod clashes;
 mod context;
 mod cores;
 mod coverage;

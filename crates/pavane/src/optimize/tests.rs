@@ -11,7 +11,7 @@ use super::bound::lagrange::Volume;
 use super::context::Context;
 use super::goal::Goal;
 use super::incumbents::Incumbents;
-use super::lp::cuts::{Gain, clique, gomory, strengthen, zero_half};
+use super::lp::cuts::{Gain, Kinds, clash, clique, gomory, strengthen, zero_half};
 use super::lp::program::{Program, WarmStart};
 use super::lp::simplex::{LpStatus, Simplex};
 use super::matrix::Matrix;
@@ -20,6 +20,7 @@ use super::plan::{Keep, Plan};
 use super::portfolio::Optimizer;
 use super::portfolio::effort::Technique;
 use super::presolve::decomposition::Decomposition;
+use super::presolve::implied::without_implied_bounds;
 use super::presolve::scale::CostScale;
 use super::presolve::translate::Translation;
 use super::question::Question;
@@ -32,7 +33,8 @@ use super::tree::bit_graph::{self, dive_on_graph};
 use super::tree::dive::{DiveBudget, Frontier, dive};
 use super::tree::node::OpenNode;
 use super::tree::plain::Plain;
-use crate::oracle::{from_options, limits};
+use crate::core::instance::UNBOUNDED;
+use crate::oracle::{from_options, limits, random_problem};
 use crate::{Colour, Cost, ItemId, ItemKind, Limits, Problem, Settings, Stop, Subproblem};
 
 const OPTIONS: usize = 12;
@@ -153,19 +155,108 @@ fn cuts_of_each_kind_are_made_and_cut_off_no_solution() {
             cuts.extend(found.unwrap());
         }
         let before = program.relaxation.exact.estimate();
-        if strengthen(matrix, &mut program, least + 1, u64::MAX, meter) == Ok(Gain::Great) {
+        if strengthen(matrix, &mut program, least + 1, u64::MAX, Kinds::All, meter) == Ok(Gain::Great) {
             strengthened += usize::from(program.relaxation.exact.estimate() > before + 0.01);
         }
         assert!(program.relaxation.exact.bound() <= least, "seed {seed}");
         for cut in cuts.iter().chain(&program.cuts) {
             for (_, solution) in &all {
                 let count = cut.options.iter().filter(|option| solution.contains(option)).count();
-                assert!(count >= cut.low as usize, "seed {seed}: {cut:?} cuts off {solution:?}");
+                assert!(
+                    (cut.low..=cut.high).contains(&(count as u32)),
+                    "seed {seed}: {cut:?} cuts off {solution:?}"
+                );
             }
         }
     }
     assert!(made.as_flattened().iter().all(|&count| count >= 10), "{made:?}");
     assert!(strengthened >= 10, "{strengthened}");
+}
+
+/// Three depots that are open or shut by their colours, with room for two of four shops.
+fn depots(seed: u64) -> Problem {
+    let rng = &mut Rng::with_seed(seed);
+    let mut problem = Problem::with_items(4).unwrap();
+    for _ in 0..3 {
+        let kinds = [ItemKind::ONCE, ItemKind::Primary { min: 0, max: 2 }, ItemKind::Secondary];
+        let [depot, load, state] = kinds.map(|kind| problem.add_item(kind).unwrap());
+        let paint = |colour| (state, Some(Colour::new(colour)));
+        problem.add_option_with([(depot, None), paint(0)], Some(0.into())).unwrap();
+        problem.add_option_with([(depot, None), paint(1)], Some(rng.u64(20..60).into())).unwrap();
+        for shop in rng.choose_multiple(0..4, 3) {
+            let entries = [(ItemId::new(shop), None), (load, None), paint(1)];
+            problem.add_option_with(entries, Some(rng.u64(1..20).into())).unwrap();
+        }
+    }
+    problem
+}
+
+#[test]
+fn clashes_give_cuts_that_hold_and_bring_colours_into_the_bound() {
+    let limits = limits();
+    let meter = &mut limits.meter();
+    // Cliques, and cuts on items with more room.
+    let mut made = [0; 2];
+    let mut closed = 0;
+    for seed in 0..440 {
+        let problem = if seed < 40 { depots(seed) } else { random_problem(seed, OPTIONS) };
+        let matrix = &translate(&problem, &Goal::default()).matrix;
+        let all = brute_force(matrix);
+        let Some(&(least, _)) = all.first() else { continue };
+        let rng = &mut Rng::with_seed(seed);
+        let values: Vec<f64> = matrix.option_numbers().map(|_| f64::from(rng.u8(..4)) / 3.0).collect();
+        for cut in clash::separate(matrix, &values, &vec![0; values.len()], usize::MAX, meter).unwrap() {
+            made[usize::from(cut.high > 1)] += 1;
+            let sum: f64 = cut.options.iter().map(|&option| values[option as usize]).sum();
+            assert!(sum > cut.high.into(), "seed {seed}: {cut:?} is not violated");
+            for (_, solution) in &all {
+                let count = cut.options.iter().filter(|option| solution.contains(option)).count();
+                assert!(count as u32 <= cut.high, "seed {seed}: {cut:?} cuts off {solution:?}");
+            }
+        }
+        if seed < 40 {
+            let mut program = Program::new(matrix, None, None, meter).unwrap();
+            program.relaxation.solve(&Partial::new(matrix), u128::MAX, u64::MAX, meter).unwrap();
+            let before = program.relaxation.exact.bound();
+            strengthen(matrix, &mut program, u128::MAX, u64::MAX, Kinds::Clashes, meter).unwrap();
+            assert!(program.relaxation.exact.bound() <= least, "seed {seed}");
+            closed += usize::from(2 * program.relaxation.exact.bound() > before + least);
+            assert_eq!(by_tree(matrix, Technique::LinearTree), Some(least), "seed {seed}");
+        }
+    }
+    assert!(made.iter().all(|&count| count >= 20) && closed >= 30, "{made:?} {closed}");
+}
+
+#[test]
+fn items_that_others_imply_get_no_price_and_the_solutions_stay() {
+    let mut shrunk = 0;
+    for seed in 0..200 {
+        // Labels on a strip, or the edges of a dense graph beside an item with colours.
+        let rng = &mut Rng::with_seed(seed);
+        let mut options = vec![Vec::new(); OPTIONS];
+        let mut problem = Problem::new();
+        for place in 0..40 {
+            let max = 1 + u32::from(place % 13 == 12);
+            let item = problem.add_item(ItemKind::Primary { min: 0, max }).unwrap();
+            let first = rng.usize(..OPTIONS - 3);
+            let near = if seed % 2 == 0 { first..first + 4 } else { 0..OPTIONS };
+            for option in rng.choose_multiple(near, 2 + place % 2) {
+                options[option].push((item, None));
+            }
+        }
+        let painted = problem.add_item(ItemKind::Secondary).unwrap();
+        for mut entries in options {
+            entries
+                .extend((seed % 3 == 0 && rng.bool()).then(|| (painted, Some(Colour::new(rng.usize(..2))))));
+            problem.add_option_with(entries, Some(1.into())).unwrap();
+        }
+        let matrix = translate(&problem, &Goal::default()).matrix;
+        let lean = Matrix::new(without_implied_bounds(matrix.instance.clone()));
+        assert_eq!(brute_force(&lean), brute_force(&matrix), "seed {seed}");
+        let binding = lean.high.iter().filter(|&&high| high != UNBOUNDED).count();
+        shrunk += usize::from(lean.item_count() < matrix.item_count() && binding < 20);
+    }
+    assert!(shrunk >= 50, "{shrunk}");
 }
 
 #[test]

@@ -8,11 +8,12 @@ use crate::core::instance::{Bounds, Entry, Instance, UNBOUNDED};
 use crate::core::lists::Lists;
 use crate::optimize::matrix::Matrix;
 
-/// At least `low` of `options`, which are ascending and may repeat.
+/// From `low` to `high` of `options`, which are ascending and may repeat.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cut {
     pub options: Vec<u32>,
     pub low: u32,
+    pub high: u32,
     /// For a proof. A clique has none, nor has a cut that was inherited.
     pub rounding: Option<Box<Rounding>>,
 }
@@ -27,6 +28,14 @@ pub(crate) struct Rounding {
 }
 
 impl Cut {
+    pub fn at_least(low: u32, options: Vec<u32>) -> Self {
+        Self { options, low, high: UNBOUNDED, rounding: None }
+    }
+
+    pub fn at_most(high: u32, options: Vec<u32>) -> Self {
+        Self { options, low: 0, high, rounding: None }
+    }
+
     /// Adds up items' lower bounds, each `weight / denominator` times. Every coefficient is made whole with
     /// `x ≥ 0` or `x ≤ 1`, whichever costs `values` less, and then the right side rounds up. The arithmetic is
     /// in whole numbers, so `values` and the weights only guide which valid cut is found.
@@ -68,6 +77,7 @@ impl Cut {
         Self {
             options: coefficients.into_iter().flat_map(repeated).collect(),
             low: low as u32,
+            high: UNBOUNDED,
             rounding: Some(Box::new(rounding)),
         }
     }
@@ -100,7 +110,7 @@ pub(crate) fn with_cuts(matrix: &Matrix, cuts: &[Cut]) -> Matrix {
     for cut in cuts {
         members.push(cut.options.iter().copied());
         columns.push(cut.options.iter().copied());
-        instance.bounds.push(Bounds { min: cut.low, max: UNBOUNDED });
+        instance.bounds.push(Bounds { min: cut.low, max: cut.high });
     }
     let first = matrix.item_count() as u32;
     for (option, cuts) in (0..).zip(members.transposed(matrix.option_count()).iter()) {

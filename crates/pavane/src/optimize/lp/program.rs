@@ -59,12 +59,12 @@ impl<'a> Program<'a> {
         let mut chosen = own.origin.fixed.clone();
         chosen.sort_unstable();
         let restate = |cut: &Cut| {
-            let low = cut.low.saturating_sub(renumber(&cut.options, &chosen).len() as u32);
-            (low > 0).then(|| Cut {
-                options: renumber(&cut.options, &own.origin.options),
-                low,
-                rounding: None,
-            })
+            let taken = renumber(&cut.options, &chosen).len() as u32;
+            let options = renumber(&cut.options, &own.origin.options);
+            match cut.low {
+                0 => (taken < cut.high).then(|| Cut::at_most(cut.high - taken, options)),
+                low => (low > taken).then(|| Cut::at_least(low - taken, options)),
+            }
         };
         let cuts: Vec<Cut> = warm_start.cuts.iter().filter_map(restate).collect();
         let matrix = if cuts.is_empty() { Cow::Borrowed(own) } else { Cow::Owned(with_cuts(own, &cuts)) };
@@ -106,7 +106,7 @@ impl<'a> Program<'a> {
         Self { matrix: Cow::Owned(matrix), cuts, relaxation, with_edges: self.with_edges }
     }
 
-    pub fn warm_start(&self, own: &Matrix) -> WarmStart {
+    pub fn warm_start(&self, own: &Matrix, keeps_cuts: bool) -> WarmStart {
         let lift =
             |numbers: Vec<u32>, whole: &[u32]| numbers.into_iter().map(|n| whole[n as usize]).collect();
         let (tight, cuts) = self.tight();
@@ -114,6 +114,7 @@ impl<'a> Program<'a> {
         WarmStart {
             cuts: cuts
                 .into_iter()
+                .filter(|_| keeps_cuts)
                 .map(|cut| Cut { options: lift(cut.options, &own.origin.options), rounding: None, ..cut })
                 .collect(),
             tight: lift(tight, &own.origin.items),

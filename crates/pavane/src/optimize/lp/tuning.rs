@@ -33,6 +33,10 @@ pub(super) const LEAST_BATCH: usize = 30;
 pub(super) const COMPARED_PARTNERS: usize = 32;
 /// A clique is a cut if it is violated by this much.
 pub(super) const CLIQUE_VIOLATION: f64 = 0.05;
+/// The nodes in the search for a clique of clashes around one option. Set on depots, districts and crews.
+pub(super) const CLASH_NODES: u64 = 100;
+/// An option that closes an item gives a cut if that is violated by this share of the room.
+pub(super) const CLOSURE_VIOLATION: f64 = 0.005;
 /// The most items, and the greatest denominator, in a short row of the inverse.
 pub(super) const GOMORY_ITEMS: usize = 100;
 pub(super) const MOST_DENOMINATOR: u32 = 6;

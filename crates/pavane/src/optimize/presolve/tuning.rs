@@ -7,6 +7,11 @@ pub(super) const MOST_EFFORT: u64 = 400_000_000;
 /// Waivers keep items from implying each other, so there is less to find. Measured on test suites.
 pub(super) const MOST_KNAPSACK_EFFORT: u64 = 100_000_000;
 pub(super) const LEAST_EFFORT: u64 = 100_000;
+/// Items are widened to cliques within this work for each unit of size, and up to the second. That is kept if it leaves
+/// at most this part of them. Set on map labels.
+pub(super) const WIDENING_EFFORT: u64 = 3000;
+pub(super) const MOST_WIDENING: u64 = 100_000_000;
+pub(super) const WIDENED_PART: f64 = 0.7;
 
 /// Costs fall into tiers if they lie within a part in so many of the multiples of one step. Below that contrast,
 /// and below this step, the simplex method tells them apart by itself. These are round numbers.

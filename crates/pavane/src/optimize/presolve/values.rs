@@ -10,11 +10,13 @@
 //! A: x y |10,  B: y |3,  with x and y at 5,  become  A: x y |0,  B: y |2,  x |5,  y |5
 //! ```
 
+use super::implied::without_implied_bounds;
 use super::scale::common_divisor;
 use super::translate::Restated;
 use crate::core::instance::{Bounds, Entry, Instance, UNBOUNDED};
 
-pub(super) fn restate(mut instance: Instance, is_allowed: &[bool], decimals: u8) -> Restated {
+pub(super) fn restate(instance: Instance, is_allowed: &[bool], decimals: u8) -> Restated {
+    let mut instance = without_implied_bounds(instance);
     let allowed: Vec<u32> = instance.option_numbers().filter(|&option| is_allowed[option as usize]).collect();
     let mut holders = vec![0; instance.item_count()];
     for &item in allowed.iter().flat_map(|&option| instance.items_of(option)) {
@@ -45,6 +47,7 @@ fn priced(written: &Instance, is_allowed: &[bool], holders: &[u32], decimals: u8
     let has_price = |item: usize| {
         has_room
             && !is_coloured[item]
+            && written.bounds[item] != (Bounds { min: 0, max: UNBOUNDED })
             && most(item).checked_sub(written.bounds[item].min).is_some_and(|slack| slack <= 1)
     };
     let priced_items = |option: u32| {

@@ -40,7 +40,8 @@ pub(crate) fn restated(problem: &Problem, subproblem: &Subproblem, question: &Qu
 /// The most value as the least cost. Each option gets an item of its own, and a complement that takes that item at the
 /// cost of the option's value.
 pub(crate) fn with_complements(valued: &Instance) -> Instance {
-    let (first, count) = (valued.item_count() as u32, valued.option_count());
+    let first = valued.item_count() as u32;
+    let count = valued.option_count();
     let mut instance = Instance {
         bounds: [&valued.bounds[..], &vec![Bounds::ONCE; count]].concat(),
         costs: [&vec![0; count][..], &valued.costs].concat(),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use crate::optimize::lp::cut::Cut;
-use crate::optimize::lp::cuts::strengthen_in_view;
+use crate::optimize::lp::cuts::{Kinds, strengthen_in_view};
 use crate::optimize::lp::program::Program;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::Partial;
@@ -35,7 +35,7 @@ impl Root {
         let deadline = LONGEST_SOLVE.max(SOLVE_PER_SET_UP * meter.work());
         let mut numbers = HashMap::default();
         let note = |round: &[Cut]| root.note(matrix.item_count(), round, &mut numbers);
-        strengthen_in_view(matrix, &mut program, cutoff, deadline, note, meter)?;
+        strengthen_in_view(matrix, &mut program, cutoff, deadline, Kinds::Explained, note, meter)?;
         match program.matrix {
             Cow::Owned(strengthened) => root.strengthened = Some(strengthened),
             Cow::Borrowed(_) => root.cuts.clear(),

@@ -10,7 +10,7 @@ use crate::optimize::bound::cliques::by_cliques;
 use crate::optimize::bound::exact::ExactBound;
 use crate::optimize::bound::lagrange::Volume;
 use crate::optimize::context::Context;
-use crate::optimize::lp::cuts::{Gain, strengthen};
+use crate::optimize::lp::cuts::{Gain, Kinds, strengthen};
 use crate::optimize::lp::program::Program;
 use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::Partial;
@@ -74,13 +74,14 @@ impl Explorer<'_, '_> {
         if !LEAN
             && is_open
             && is_solved
-            && aim == Aim::Prove
             && matrix.knapsack.is_none()
-            && self.wants_cuts(context.cutoff() + origin.paid)
+            && (matrix.has_colours()
+                || (aim == Aim::Prove && self.wants_cuts(context.cutoff() + origin.paid)))
         {
+            let kinds = if aim == Aim::Prove { Kinds::All } else { Kinds::Clashes };
             let deadline =
                 deadline.min(SOLVE_PER_SET_UP * context.meter.work() + CUTS_PER_EFFORT * self.spent);
-            let gain = strengthen(matrix, &mut program, context.cutoff(), deadline, context.meter)?;
+            let gain = strengthen(matrix, &mut program, context.cutoff(), deadline, kinds, context.meter)?;
             is_cutting = gain == Gain::Growing;
             self.history.lock().cut_credit += if gain == Gain::Slight { -1 } else { 2 };
         }
@@ -89,7 +90,9 @@ impl Explorer<'_, '_> {
             return Ok(Dived { searched: Some(node.weight), prices: None, is_cutting });
         }
         frontier.raise(bound);
-        frontier.keep_warm_start(&|| program.warm_start(matrix));
+        // What a search for any solution leaves goes to nodes that need not have the same options fixed.
+        let keeps_cuts = aim == Aim::Prove || !origin.fixed.iter().any(|&option| self.leaves_room(option));
+        frontier.keep_warm_start(&|| program.warm_start(matrix, keeps_cuts));
         if !is_solved || is_cutting {
             let is_back =
                 frontier.take(origin.fixed.clone(), &mut origin.options.iter().copied(), bound, node.weight);
@@ -110,6 +113,11 @@ impl Explorer<'_, '_> {
             }
         }
         Ok(Dived { searched, prices: Some(prices), is_cutting })
+    }
+
+    /// Whether an option takes a part of some item's room, and so makes others clash that did not.
+    fn leaves_room(&self, option: u32) -> bool {
+        self.matrix.items_of(option).iter().any(|&item| self.matrix.has_room_for_several(item))
     }
 
     fn wants_cuts(&self, cutoff: u128) -> bool {

@@ -46,9 +46,5 @@ pub(crate) fn separate(matrix: &Matrix, values: &[f64], meter: &mut Meter) -> Re
             cliques.insert((clique.len(), clique));
         }
     }
-    Ok(cliques
-        .into_iter()
-        .rev()
-        .map(|(size, options)| Cut { options, low: size as u32 - 1, rounding: None })
-        .collect())
+    Ok(cliques.into_iter().rev().map(|(size, options)| Cut::at_least(size as u32 - 1, options)).collect())
 }

@@ -1,5 +1,6 @@
 //! Strengthens a linear program with rounds of cuts.
 
+pub(crate) mod clash;
 pub(crate) mod clique;
 pub(crate) mod gomory;
 pub(crate) mod zero_half;
@@ -14,6 +15,16 @@ use crate::optimize::matrix::Matrix;
 use crate::optimize::partial::Partial;
 
 use crate::{Limits, Meter, Stop};
+
+/// Which cuts are sought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kinds {
+    All,
+    /// These hold whatever options a reduction has left out.
+    Clashes,
+    /// Those that a proof can derive, which are all others.
+    Explained,
+}
 
 /// How the rounds ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,10 +54,23 @@ fn suits_halves(matrix: &Matrix, limits: &Limits) -> bool {
     length <= short || (length <= SHORT_OVERLAPPING_ITEM && overlaps.count() >= SAMPLES / OVERLAP_RARITY)
 }
 
+/// Cuts stand in for the rows that colours lack, so those need more.
+fn most_in_a_round(own: &Matrix) -> usize {
+    own.item_count() / if own.has_colours() { 1 } else { 4 } + 10
+}
+
 /// `own` is the program's matrix without its cuts.
-fn separate(own: &Matrix, program: &mut Program, meter: &mut Meter) -> Result<Vec<Cut>, Stop> {
+fn separate(own: &Matrix, program: &mut Program, kinds: Kinds, meter: &mut Meter) -> Result<Vec<Cut>, Stop> {
     let values = program.relaxation.values();
-    let mut cuts = clique::separate(program.with_edges.unwrap_or(own), &values, meter)?;
+    let mut cuts = Vec::new();
+    if kinds != Kinds::Explained && !own.has_no_clashes() {
+        let reduced = &program.relaxation.exact.reduced;
+        cuts.extend(clash::separate(own, &values, reduced, most_in_a_round(own), meter)?);
+    }
+    if kinds == Kinds::Clashes {
+        return Ok(cuts);
+    }
+    cuts.extend(clique::separate(program.with_edges.unwrap_or(own), &values, meter)?);
     // Cliques are sparse and strong, so other cuts wait until those run short.
     if cuts.len() >= ENOUGH_CLIQUES {
         return Ok(cuts);
@@ -65,9 +89,10 @@ pub(crate) fn strengthen<'a>(
     program: &mut Program<'a>,
     cutoff: u128,
     deadline: u64,
+    kinds: Kinds,
     meter: &mut Meter,
 ) -> Result<Gain, Stop> {
-    strengthen_in_view(own, program, cutoff, deadline, |_| (), meter)
+    strengthen_in_view(own, program, cutoff, deadline, kinds, |_| (), meter)
 }
 
 /// The same, and it shows the cuts of each round. Those that are new were found on the program of the round before.
@@ -76,6 +101,7 @@ pub(crate) fn strengthen_in_view<'a>(
     program: &mut Program<'a>,
     cutoff: u128,
     deadline: u64,
+    kinds: Kinds,
     mut show: impl FnMut(&[Cut]),
     meter: &mut Meter,
 ) -> Result<Gain, Stop> {
@@ -94,15 +120,14 @@ pub(crate) fn strengthen_in_view<'a>(
         }
         let is_last =
             round == ROUNDS || meter.work() > deadline || stalls == 2 || (round == 1 && stalls == 1);
-        let found = if is_last { Vec::new() } else { separate(own, current, meter)? };
+        let found = if is_last { Vec::new() } else { separate(own, current, kinds, meter)? };
         let is_last = found.is_empty();
         if is_last && reached - first <= WORTH_KEEPING * gap {
             return Ok(Gain::Slight);
         }
         let mut room = own.one_count() / 2 + 200;
         let fits = |cut: &Cut| room.checked_sub(cut.options.len()).inspect(|&left| room = left).is_some();
-        let mut next =
-            current.with(own, found.into_iter().filter(fits).take(own.item_count() / 4 + 10), meter);
+        let mut next = current.with(own, found.into_iter().filter(fits).take(most_in_a_round(own)), meter);
         show(&next.cuts);
         let is_open =
             next.relaxation.solve(&Partial::new(&next.matrix), cutoff, deadline.saturating_mul(2), meter)?;

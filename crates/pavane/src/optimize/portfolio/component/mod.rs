@@ -51,7 +51,7 @@ pub(crate) struct ComponentSearch<'a> {
 /// What the methods keep from turn to turn. A thread takes out what it works on.
 #[derive(Default)]
 struct Paused<'a> {
-    /// How far the root's linear program has come. It has no cuts, so it suits any node.
+    /// How far the root's linear program has come. Its only cuts are clashes, so it suits any node.
     warm_start: Option<Arc<WarmStart>>,
     volume: Option<Volume>,
     /// Each with its core of options.
