@@ -536,8 +536,6 @@ class Problem:
         forced = self._forced({"include": include, "exclude": exclude})
         if demand is not None and not cover and budget is None and reach is None:
             raise ValueError("demand goes with cover")
-        if cover and maximize:
-            raise ValueError("give only one of cover and maximize")
         plain = 1 if cover else None
         question = wanted(
             plain if demand is None else demand,

@@ -30,6 +30,8 @@ def wanted(
         raise ValueError("packing goes with maximize")
     if maximize + (at_most is not None) + (budget is not None) + (reach is not None) > 1:
         raise ValueError("give only one of maximize, at_most, budget and reach")
+    if maximize and demand is not None:
+        raise ValueError("give only one of cover and maximize")
     if weights is not None and budget is None and reach is None:
         raise ValueError("weights go with budget or reach")
     return {

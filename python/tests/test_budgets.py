@@ -78,6 +78,11 @@ def test_check_holds_options_to_a_budget():
         sites().check(["north"], budget=1)
 
 
+def test_check_asks_one_question():
+    with pytest.raises(ValueError, match="only one of cover and maximize"):
+        sites().check(["north"], cover=True, maximize=True)
+
+
 def test_a_curve_has_steps_and_a_plot(tmp_path):
     curve = sites().curve(checkpoint=tmp_path / "saved")
     steps = [(step.budget, step.covered) for step in curve.steps]

@@ -71,6 +71,8 @@ def test_pieces_and_boards_from_cells() -> None:
     assert Puzzle({"d": DOMINO}, "2x2x2", copies="any").count() == 9
     with pytest.raises(ValueError, match="two or three"):
         Puzzle({"d": [(1,)]}, "2x2")
+    with pytest.raises(ValueError, match=r"board has \[0, 0, 1\], which is no cell of the tetra-octa grid"):
+        Puzzle([[(1, 1, 1)]], [(0, 0, 1)], grid="tetra-octa")
 
 
 def test_pictures_and_pickles() -> None:

@@ -32,6 +32,13 @@ def test_a_time_limit_is_never_an_answer(name: str) -> None:
         ENDLESS[name](time_limit=0.05)
 
 
+def test_a_sudoku_names_the_limit_that_it_met() -> None:
+    cage = " ".join(f"r1c{column}" for column in range(1, 9))
+    puzzle = pavane.Sudoku("." * 625, f"cage: 104 {cage}")
+    with pytest.raises(pavane.LimitError, match="memory limit"):
+        puzzle.solve(memory_limit=1, time_limit=1000)
+
+
 def test_a_stopped_cover_is_valid_and_not_optimal() -> None:
     problem = random_cover(400, 900, 9)
     found = problem.cover(time_limit=0.05)

@@ -135,8 +135,7 @@ pub unsafe extern "C" fn pavane_sudoku_solve(
             Answer::Unique(solution) => (Status::Unique, Some(solution), None),
             Answer::Multiple(solution) => (Status::Multiple, Some(solution), None),
             Answer::Stopped(solution) => {
-                // The answer does not say what stopped it, but the limits do.
-                let stop = limits.check().err().unwrap_or(Stop::MemoryLimit);
+                let stop = limits.reason();
                 (stop.into(), solution, Some(stop))
             }
         };

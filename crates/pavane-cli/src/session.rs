@@ -88,19 +88,17 @@ impl Session {
         self
     }
 
-    /// Clears the progress bar, prints statistics if they were asked for, and gives the last report.
-    pub fn finish(self) -> Progress {
-        let latest = lock(&self.screen).latest.clone();
+    /// Clears the progress bar, and prints statistics if they were asked for.
+    pub fn finish(self) {
+        let Progress { method, threads, nodes, elapsed, .. } = lock(&self.screen).latest.clone();
         let stats = self.stats;
         drop(self);
         if stats {
-            let Progress { method, threads, nodes, elapsed, .. } = latest;
             note(format_args!(
                 "method {method}, threads {threads}, nodes {nodes}, seconds {:.6}",
                 elapsed.as_secs_f64()
             ));
         }
-        latest
     }
 }
 

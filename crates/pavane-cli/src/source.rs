@@ -68,7 +68,7 @@ impl Source {
         self.read_for(false, limits)
     }
 
-    /// The same, for a question that may `take_any` option, with a primary item or not.
+    /// The same, for a question that `takes_any` option, with a primary item or not.
     pub fn read_for(&self, takes_any: bool, limits: &LimitArgs) -> anyhow::Result<Parsed> {
         let piped = self.inputs().filter(|path| is_dash(path)).count();
         anyhow::ensure!(piped < 2, "name the problem or its costs: only one can be standard input");

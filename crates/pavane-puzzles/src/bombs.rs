@@ -43,11 +43,12 @@ impl Room {
                 bail!("row {} has {} cells, and the first has {width}", r + 1, row.len());
             }
             for (c, cell) in row.bytes().enumerate() {
-                let wall = (cell == b'#')
-                    .then(|| problem.add_item(ItemKind::ONCE))
-                    .transpose()
-                    .map_err(Error::new)?;
-                wall.inspect(|&wall| name_briefly(&mut problem, wall, &format!("r{}c{}", r + 1, c + 1)));
+                let mut wall = None;
+                if cell == b'#' {
+                    let item = problem.add_item(ItemKind::ONCE).map_err(Error::new)?;
+                    name_briefly(&mut problem, item, &format!("r{}c{}", r + 1, c + 1));
+                    wall = Some(item);
+                }
                 walls.push(wall);
                 empty.push(cell == b'.');
             }

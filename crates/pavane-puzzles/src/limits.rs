@@ -24,11 +24,6 @@ pub(crate) fn share(settings: &Settings, jobs: usize) -> (usize, Limits) {
     (threads, Limits::start(&Settings { threads: 1, memory_limit, progress, ..settings.clone() }))
 }
 
-/// What stopped a search that was stopped.
-pub(crate) fn reason(limits: &Limits) -> Stop {
-    limits.check().err().unwrap_or(Stop::MemoryLimit)
-}
-
 /// A search's outcome, or that of one which was stopped before it began.
 pub(crate) fn or_nothing<T: Default>(outcome: Result<Outcome<T>, Stop>) -> Outcome<T> {
     outcome.unwrap_or_else(|reason| Outcome::Stopped { reason, partial: T::default() })

@@ -21,7 +21,9 @@ fn rows(problem: &Problem) -> impl Iterator<Item = Vec<usize>> {
 /// The size of a minimum cover, by the template.
 fn least_cover(problem: &Problem) -> Option<usize> {
     let mut cover = minimum_cover::MinimumCover::new(problem.item_count());
-    rows(problem).for_each(|row| cover.add_option(&row));
+    for row in rows(problem) {
+        cover.add_option(&row);
+    }
     cover.solve(usize::MAX).map(|chosen| chosen.len())
 }
 
@@ -35,7 +37,9 @@ fn queens_have_their_counts() {
     for (side, count) in (1..).zip([1usize, 0, 0, 2, 10, 4, 40, 92, 352]) {
         let problem = queens::problem(side).unwrap();
         let mut template = exact_cover::ExactCover::new(2 * side, problem.item_count() - 2 * side);
-        rows(&problem).for_each(|row| template.add_option(&row));
+        for row in rows(&problem) {
+            template.add_option(&row);
+        }
         assert_eq!((problem.count(), template.solve(usize::MAX).len()), (count.into(), count));
     }
 }
@@ -112,10 +116,13 @@ fn the_bombs_destroy_every_wall() {
 
 #[test]
 fn the_least_radius_is_the_best_of_all_choices() {
-    let (mut rng, settings) = (Rng::with_seed(3), Settings::default());
+    let mut rng = Rng::with_seed(3);
+    let settings = Settings::default();
     for round in 0..200 {
         let surface = if round % 4 == 0 { Surface::Earth } else { Surface::Plane };
-        let (cities, sites, most) = (rng.usize(1..30), rng.usize(1..9), rng.usize(1..5));
+        let cities = rng.usize(1..30);
+        let sites = rng.usize(1..9);
+        let most = rng.usize(1..5);
         let mut places = |count| {
             (0..count)
                 .map(|_| Place {
@@ -262,8 +269,18 @@ fn a_judge_names_the_line_of_bad_input() {
 }
 
 #[test]
+fn an_endless_radius_still_needs_a_site() {
+    let map: Map = "name,kind,x,y\nA,city,0,0\nP,site,3,4".parse().unwrap();
+    for radius in [1e200, f64::INFINITY] {
+        let fewest = map.fewest_sites(radius, &Settings::default()).unwrap().complete().unwrap().unwrap();
+        assert_eq!((fewest.chosen, fewest.bound), (vec![0], 1));
+    }
+}
+
+#[test]
 fn the_fewest_sites_for_many_cities_are_a_minimum_cover() {
-    let (mut rng, settings) = (Rng::with_seed(7), Settings::default());
+    let mut rng = Rng::with_seed(7);
+    let settings = Settings::default();
     for radius in [20.0, 35.0, 40.0, 45.0, 55.0, 70.0, 200.0] {
         let mut places = |count| {
             (0..count)

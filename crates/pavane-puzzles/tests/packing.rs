@@ -10,7 +10,8 @@ use pavane_puzzles::packing::{self, Cell, Grid, Need, Packer, Packing, Painter, 
 
 /// All packings, and the distinct ones.
 fn counts(puzzle: &Puzzle) -> (u64, u64) {
-    let (packer, settings) = (Packer::new(puzzle).unwrap(), Settings::default());
+    let packer = Packer::new(puzzle).unwrap();
+    let settings = Settings::default();
     let [all, distinct] = [packer.count(&settings), packer.count_distinct(&settings)]
         .map(|count| count.complete().unwrap().try_into().unwrap());
     (all, distinct)
@@ -195,7 +196,8 @@ fn random_puzzle(rng: &mut Rng) -> Puzzle {
     let mut puzzle = Puzzle::named(sets, board).unwrap();
     rng.shuffle(&mut puzzle.pieces);
     puzzle.pieces.truncate(rng.usize(1..=4));
-    let (flip, turn) = (rng.usize(..3) == 0, rng.usize(..6) > 0);
+    let flip = rng.usize(..3) == 0;
+    let turn = rng.usize(..6) > 0;
     for piece in &mut puzzle.pieces {
         piece.copies = [1..=1, 0..=1, 0..=2, 2..=2, 0..=usize::MAX, 0..=usize::MAX, 1..=usize::MAX]
             [rng.usize(..7)]
@@ -217,14 +219,18 @@ fn random_puzzle(rng: &mut Rng) -> Puzzle {
 
 #[test]
 fn random_puzzles_agree_with_brute_force() {
-    let (mut rng, settings, mut solvable) = (Rng::with_seed(1), Settings::default(), 0);
+    let mut rng = Rng::with_seed(1);
+    let settings = Settings::default();
+    let mut solvable = 0;
     for _ in 0..400 {
         let puzzle = random_puzzle(&mut rng);
-        let (packer, expected) = (Packer::new(&puzzle).unwrap(), all_tilings(&puzzle));
+        let packer = Packer::new(&puzzle).unwrap();
+        let expected = all_tilings(&puzzle);
         let classes: BTreeSet<Tiling> = expected.iter().map(|tiling| class(&puzzle, tiling)).collect();
         assert_eq!(counts(&puzzle), (expected.len() as u64, classes.len() as u64), "{puzzle:?}");
         assert_eq!(packer.problem().count(), expected.len().into(), "{puzzle:?}");
-        let (mut all, mut distinct) = (BTreeSet::new(), Vec::new());
+        let mut all = BTreeSet::new();
+        let mut distinct = Vec::new();
         _ = packer.for_each(&settings, |packing| {
             all.insert(tiling(&puzzle, &packing));
             ControlFlow::Continue(())
@@ -252,7 +258,9 @@ fn the_fullest_packing_agrees_with_brute_force() {
         let mut puzzle = random_puzzle(&mut rng);
         let fullest = puzzle.fullest(&Settings::default()).unwrap().complete().unwrap();
         (puzzle.most_holes, ()) = (None, puzzle.allow_holes());
-        puzzle.pieces.iter_mut().for_each(|piece| piece.copies = 0..=*piece.copies.end());
+        for piece in &mut puzzle.pieces {
+            piece.copies = 0..=*piece.copies.end();
+        }
         let all = all_tilings(&puzzle);
         assert!(all.contains(&tiling(&puzzle, &fullest)));
         assert_eq!(
@@ -322,6 +330,7 @@ fn bad_text_is_named_with_its_line() {
         ("grid: sphere\nboard:\n #\n# #", "line 4: these spheres do not touch"),
         ("grid: hex-sphere\nboard:\n##", "line 3: in hexagonal layers"),
         ("grid: rhombic\nboard:\n#", "line 3: the rhombic grid has no cell in layer 1, row 1, column 1"),
+        ("grid: tetra-octa\nboard: named\nJan", "line 3: `Jan` stands where the tetra-octa grid has no cell"),
         ("grid: cube\nboard: pyramid 3", "line 2: a pyramid 3 is a stack of spheres"),
         ("pavane-pack: 2", "line 1: this Pavane reads version 1"),
     ] {
@@ -344,7 +353,8 @@ fn burr(grid: u8, result: &str, parts: &str, rest: &str) -> String {
 fn burrtools_files_keep_their_meaning() {
     let read = |xml: String| packing::parse(&xml).and_then(|mut problems| problems.remove(0));
     let count = |result, parts, rest| counts(&read(burr(0, result, parts, rest)).unwrap());
-    let (two, cubes) = (r#"<shape id="1" count="2"/>"#, r#"<shape id="2" min="0" max="4"/>"#);
+    let two = r#"<shape id="1" count="2"/>"#;
+    let cubes = r#"<shape id="2" min="0" max="4"/>"#;
     assert_eq!(count("####", two, ">"), (4, 3));
     assert_eq!(count("#2###", two, ">"), (2, 2));
     assert_eq!(count("#2###", two, r#"><bitmap><pair piece="0" result="1"/></bitmap>"#), (4, 4));

@@ -160,12 +160,14 @@ fn the_kernel_agrees_with_links_and_with_its_portable_form() {
 
 #[test]
 fn the_kernel_survives_random_and_clashing_clues() {
-    let (mut rng, rules) = (Rng::with_seed(3), Rules::classic(9).unwrap());
+    let mut rng = Rng::with_seed(3);
+    let rules = Rules::classic(9).unwrap();
     let mut grids = vec![0; 81 * 3000];
     for grid in grids.chunks_mut(81) {
         let careful = rng.bool();
         for _ in 0..if careful { rng.usize(30..300) } else { rng.usize(..14) } {
-            let (cell, digit) = (rng.usize(..81), rng.u8(1..=9));
+            let cell = rng.usize(..81);
+            let digit = rng.u8(1..=9);
             grid[cell] = if !careful || fits(&rules, grid, cell, digit) { digit } else { grid[cell] };
         }
     }
@@ -187,7 +189,8 @@ fn an_empty_4x4_has_288_solutions() {
 
 #[test]
 fn spare_clues_are_those_that_can_go() {
-    let (mut rng, settings) = (Rng::with_seed(4), Settings::default());
+    let mut rng = Rng::with_seed(4);
+    let settings = Settings::default();
     for rules in variants(&mut rng) {
         let clues = rules.cell_count() * 2 / 5;
         for puzzle in generate(&Recipe { clues: Some(clues..=clues), ..Recipe::new(rules.clone()) }, 3, 4) {

@@ -2,14 +2,15 @@
 
 use fastrand::Rng;
 use pavane::{Interrupt, Settings};
-use pavane_puzzles::sudoku::{Job, Layout, Recipe, Rules, Sudoku, Task, Variant, stream};
+use pavane_puzzles::sudoku::{Job, Layout, Recipe, Rules, Sudoku, Task, Variant, Verdict, stream};
 
 const PUZZLE: &str = "1..3.2.4......5....5....1283....9.87..8...5..47.5....9587....3....9......3.8.6..4";
 const SOLUTION: &str = "169382745824175693753694128315269487698743512472518369587421936246937851931856274";
 
 /// The output and the notes.
 fn run(task: Task, text: &str) -> (String, Vec<String>) {
-    let (mut out, mut notes) = (Vec::new(), Vec::new());
+    let mut out = Vec::new();
+    let mut notes = Vec::new();
     stream(text.as_bytes(), &mut out, &Job { task, ..Job::default() }, &Settings::default(), |note| {
         notes.push(note.to_string())
     })
@@ -25,6 +26,19 @@ fn draw(pattern: &str, cells: &str, blank: &str) -> String {
 
 fn banded(row: &str, rule: &str) -> String {
     vec![format!("{row}\n").repeat(3); 3].join(rule)
+}
+
+#[test]
+fn a_count_that_ends_below_two_gives_no_verdict() {
+    let text = format!("{PUZZLE}\n{}\n", ".".repeat(81));
+    for (limit, multiple, verdicts) in
+        [(0, 0, [None, None]), (1, 0, [None, None]), (2, 1, [Some(Verdict::Unique), Some(Verdict::Multiple)])]
+    {
+        let job = Job { task: Task::Count(Some(limit)), keep_grids: 2, ..Job::default() };
+        let summary = stream(text.as_bytes(), &mut Vec::new(), &job, &Settings::default(), drop).unwrap();
+        assert_eq!((summary.none, summary.multiple), (0, multiple));
+        assert_eq!(summary.places.iter().map(|place| place.verdict).collect::<Vec<_>>(), verdicts);
+    }
 }
 
 #[test]
@@ -49,7 +63,8 @@ fn the_answer_keeps_the_layout() {
         (banded("[x, x, x, x, x, x, x, x, x],", ""), &["0", "-1"]),
     ] {
         for blank in blanks {
-            let (text, expected) = (draw(&pattern, PUZZLE, blank), draw(&pattern, SOLUTION, blank));
+            let text = draw(&pattern, PUZZLE, blank);
+            let expected = draw(&pattern, SOLUTION, blank);
             for text in [
                 text.clone(),
                 text.replace('\n', "\r\n"),
@@ -64,7 +79,8 @@ fn the_answer_keeps_the_layout() {
 
 #[test]
 fn ids_ratings_headers_and_titles_are_passed_over() {
-    let (zeros, grid) = (PUZZLE.replace('.', "0"), draw(&banded("xxxxxxxxx", ""), PUZZLE, "."));
+    let zeros = PUZZLE.replace('.', "0");
+    let grid = draw(&banded("xxxxxxxxx", ""), PUZZLE, ".");
     for text in [
         format!("sep=,\nquizzes,solutions\n{zeros},{SOLUTION}\n{zeros},{SOLUTION}\n"),
         format!(
@@ -279,7 +295,8 @@ fn a_grid_from_a_spreadsheet_may_have_points_and_spare_rows() {
 
 #[test]
 fn an_interrupt_ends_a_stream_of_easy_puzzles() {
-    let (text, interrupt) = (format!("{PUZZLE}\n").repeat(9999), Interrupt::default());
+    let text = format!("{PUZZLE}\n").repeat(9999);
+    let interrupt = Interrupt::default();
     let settings = Settings { threads: 1, interrupt: Some(interrupt.clone()), ..Settings::default() };
     let text = format!("{PUZZLE}\n123\n{text}");
     let summary =
@@ -372,7 +389,8 @@ fn grids_that_are_joined_get_an_answer_each() {
         framed("| x x x | x x x | x x x |", "+-------+-------+-------+\n"),
         framed("|xxx|xxx|xxx|", "-------------\n"),
     ] {
-        let (grid, solution) = (draw(&pattern, PUZZLE, "."), draw(&pattern, SOLUTION, "."));
+        let grid = draw(&pattern, PUZZLE, ".");
+        let solution = draw(&pattern, SOLUTION, ".");
         for count in 1..5 {
             assert_eq!(run(Task::Solve, &grid.repeat(count)).0, vec![&solution[..]; count].join("\n"));
         }

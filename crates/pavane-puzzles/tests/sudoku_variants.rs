@@ -66,8 +66,10 @@ fn share_line(rules: &Rules, one: (usize, usize), other: (usize, usize)) -> bool
 }
 
 fn keeps_pair(rules: &Rules, grid: &[u8], one: usize, other: usize) -> bool {
-    let (a, b) = (grid[one], grid[other]);
-    let (here, there) = (rules.place(one), rules.place(other));
+    let a = grid[one];
+    let b = grid[other];
+    let here = rules.place(one);
+    let there = rules.place(other);
     let step = (here.0.abs_diff(there.0), here.1.abs_diff(there.1));
     let has = |global| rules.globals().contains(&global);
     let is_both = |cells: &[usize]| cells.contains(&one) && cells.contains(&other);

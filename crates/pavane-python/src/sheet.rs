@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::call::{Call, value_error, whole};
-use crate::sudoku::{Grid, limit, owned};
+use crate::sudoku::{Grid, owned, start_clock};
 
 /// A sheet as SVG and as a web page, and the number of its pages.
 pub type Pages = (String, String, usize);
@@ -25,11 +25,11 @@ pub fn sudoku_sheet(
     let solutions: Solutions = solutions.parse().map_err(value_error)?;
     let puzzles = owned(&grids);
     let call = Call::new(Some(keywords))?;
-    let stop = limit(&call);
+    let clock = start_clock(&call);
     let drawn = call.aside(keywords.py(), move |settings| {
         let answers = sudoku::solve_all(&puzzles, settings);
         if answers.iter().any(|answer| matches!(answer, Answer::Stopped(_))) {
-            return Err(stop);
+            return Err(clock.reason());
         }
         let entries: Vec<Entry> = puzzles
             .into_iter()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pavane::{Outcome, Settings, Stop};
+use pavane::{Limits, Outcome, Settings, Stop};
 use pavane_puzzles::sudoku::{
     self, Answer, Layout, NotUnique, RecipeRequest, Rules, Sudoku, Variant, Verdict,
 };
@@ -56,9 +56,10 @@ pub fn refusal(py: Python, error: NotUnique, stop: Stop) -> PyErr {
     }
 }
 
-/// The puzzles' searches do not say which limit they met.
-pub fn limit(call: &Call) -> Stop {
-    if call.settings().time_limit.is_some() { Stop::TimeLimit } else { Stop::MemoryLimit }
+/// The puzzles' searches do not say which limit they met, so this clock gives the reason afterwards. It lacks the
+/// call's interrupt, which is triggered once a call is over.
+pub fn start_clock(call: &Call) -> Limits {
+    Limits::start(&Settings { time_limit: call.settings().time_limit, ..Settings::default() })
 }
 
 impl Grid {
@@ -71,9 +72,9 @@ impl Grid {
     ) -> PyResult<(T, Stop)> {
         let call = Call::new(Some(keywords))?;
         let grid = Arc::clone(&self.0);
-        let stop = limit(&call);
+        let clock = start_clock(&call);
         let is_light = is_short && is_light(grid.rules(), grid.cells().len());
-        Ok((call.run(py, is_light, move |settings| job(&grid, settings))?, stop))
+        Ok((call.run(py, is_light, move |settings| job(&grid, settings))?, clock.reason()))
     }
 }
 
@@ -167,8 +168,9 @@ impl Grid {
     ) -> PyResult<Vec<Option<(Self, bool)>>> {
         let grids = owned(&grids);
         let call = Call::new(Some(keywords))?;
-        let stop = limit(&call);
+        let clock = start_clock(&call);
         let answers = call.aside(py, move |settings| sudoku::solve_all(&grids, settings))?;
+        let stop = clock.reason();
         answers.into_iter().map(|answer| settle(py, answer, stop)).collect()
     }
 
@@ -184,7 +186,7 @@ impl Grid {
         let call = Call::new(Some(keywords))?;
         let mut cells = cells.to_vec();
         let rules = variant(rules)?.rules(side).map_err(value_error)?;
-        let stop = limit(&call);
+        let clock = start_clock(&call);
         let solved = call.run(py, is_light(&rules, cells.len()), move |settings| {
             sudoku::solve_in_place(&rules, &mut cells, settings).map(|verdicts| (cells, verdicts))
         })?;
@@ -193,7 +195,7 @@ impl Grid {
             Verdict::None => Ok(0),
             Verdict::Unique => Ok(1),
             Verdict::Multiple => Ok(2),
-            Verdict::Stopped { .. } => Err(stopped(py, stop, py.None())),
+            Verdict::Stopped { .. } => Err(stopped(py, clock.reason(), py.None())),
         };
         Ok((cells, verdicts.into_iter().map(count).collect::<PyResult<_>>()?))
     }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::call::{Call, value_error, whole};
-use crate::sudoku::{Grid, limit, owned, refusal};
+use crate::sudoku::{Grid, owned, refusal, start_clock};
 
 /// The rating, the level, the technique, and whether the rating is exact.
 type GradeFields = (f64, &'static str, Option<&'static str>, bool);
@@ -43,11 +43,11 @@ pub fn sudoku_grades(
     let py = keywords.py();
     let puzzles = owned(&grids);
     let call = Call::new(Some(keywords))?;
-    let stop = limit(&call);
+    let clock = start_clock(&call);
     let grades = call.aside(py, move |settings| sudoku::grade_all(&puzzles, settings))?;
     let settle = |grade| match grade {
         Ok(grade) => Ok(Some(grade_fields(grade))),
-        Err(NotUnique::Stopped) => whole(py, Err(stop)),
+        Err(NotUnique::Stopped) => whole(py, Err(clock.reason())),
         Err(_) => Ok(None),
     };
     grades.into_iter().map(settle).collect()

@@ -73,7 +73,7 @@ pub struct Grid {
 /// A puzzle's searches do not say what stopped them, but their limits do.
 fn within<T>(call: &Call, job: impl FnOnce(&Settings) -> T) -> (T, impl Fn() -> Stop) {
     let limits = Limits::start(&call.settings());
-    (job(limits.settings()), move || limits.check().err().unwrap_or(Stop::MemoryLimit))
+    (job(limits.settings()), move || limits.reason())
 }
 
 fn refusal(error: NotUnique, stop: impl Fn() -> Stop) -> Thrown {

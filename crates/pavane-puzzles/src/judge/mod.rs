@@ -14,7 +14,7 @@ mod tokens;
 use pavane::{Limits, Outcome, Problem, Settings, Stop};
 
 use crate::error::Blame;
-use crate::limits::{reason, unlimited};
+use crate::limits::unlimited;
 use crate::sudoku::{self, Answer, Layout, NotUnique, Sudoku};
 use crate::{Error, Failure, Fewest, Result, bombs, matches, radar};
 use tokens::Tokens;
@@ -195,7 +195,7 @@ impl Question {
             _ => String::new(),
         };
         let body = match (self, answer) {
-            (_, Answer::Stopped(_)) => return Err(reason(limits)),
+            (_, Answer::Stopped(_)) => return Err(limits.reason()),
             (Self::Unique, Answer::None) => "No solution".into(),
             (Self::Minimal, Answer::None) => "No Solution".into(),
             (_, Answer::None) => return Ok(None),
@@ -204,7 +204,7 @@ impl Question {
                 solution.to_text(layout)
             }
             (Self::Minimal, _)
-                if !puzzle.is_minimal(&limits.rest()).map_err(|_: NotUnique| reason(limits))? =>
+                if !puzzle.is_minimal(&limits.rest()).map_err(|_: NotUnique| limits.reason())? =>
             {
                 "Not Minimal".into()
             }

@@ -9,9 +9,12 @@ use crate::radar::{Map, Place, Surface};
 use crate::sudoku::{Layout, Rules, Sudoku, Symbols};
 use crate::{Error, Result, bombs, matches};
 
+fn size(tokens: &mut Tokens) -> Result<(usize, usize)> {
+    Ok((tokens.number("the number of rows")?, tokens.number("the number of columns")?))
+}
+
 pub(super) fn matrix(tokens: &mut Tokens) -> Result<Case> {
-    let (rows, columns): (usize, usize) =
-        (tokens.number("the number of rows")?, tokens.number("the number of columns")?);
+    let (rows, columns) = size(tokens)?;
     let mut options = Vec::new();
     for _ in 0..if columns > 0 { rows } else { 0 } {
         let row = tokens.characters(columns, "a row of 0 and 1")?;
@@ -97,8 +100,7 @@ pub(super) fn jigsaw(tokens: &mut Tokens) -> Result<Case> {
 }
 
 pub(super) fn room(tokens: &mut Tokens) -> Result<Case> {
-    let (rows, columns): (usize, usize) =
-        (tokens.number("the number of rows")?, tokens.number("the number of columns")?);
+    let (rows, columns) = size(tokens)?;
     let rows =
         (0..if columns > 0 { rows } else { 0 }).map(|_| tokens.characters(columns, "a row of the room"));
     Ok(Case::Bombs(bombs::Room::new(&rows.collect::<Result<Vec<_>>>()?)?))
@@ -118,8 +120,8 @@ pub(super) fn radar(tokens: &mut Tokens) -> Result<Case> {
 }
 
 pub(super) fn matches(tokens: &mut Tokens) -> Result<Case> {
-    let (side, count): (usize, usize) =
-        (tokens.number("the size of the grid")?, tokens.number("the number of missing matches")?);
+    let side: usize = tokens.number("the size of the grid")?;
+    let count: usize = tokens.number("the number of missing matches")?;
     let index = |_| Ok(tokens.number::<std::num::NonZeroUsize>("a match's number from 1")?.get() - 1);
     Ok(Case::Matches(matches::Grid::new(side, &(0..count).map(index).collect::<Result<Vec<_>>>()?)?))
 }

@@ -136,6 +136,9 @@ impl Changes {
             Some(Board::Size(size)) => puzzle.set_board(size)?,
             Some(Board::Cells(cells)) => {
                 make_room(puzzle, cells)?;
+                if let Some(cell) = cells.iter().find(|&&cell| !puzzle.grid.has(cell)) {
+                    bail!("the board has {cell:?}, which is no cell of the {} grid", puzzle.grid.name());
+                }
                 puzzle.board = cells.iter().map(|&cell| Site::new(cell, Need::Required)).collect();
             }
             None => {}

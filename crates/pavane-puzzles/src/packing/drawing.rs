@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::grid::{Cell, Grid, is_even};
 use super::puzzle::MOST_CELLS;
-use crate::error::{Blame, bail};
+use crate::error::bail;
 use crate::{Error, Result};
 
 /// A character of a drawing that stands for a cell.
@@ -41,7 +41,7 @@ pub(super) fn rows<'a>(
         for (part, layer) in text.get(margin..).unwrap_or_default().split('|').zip(first_layer..) {
             if layer > 0 && !grid.is_solid() {
                 let cause = "an empty line or a `|` in a drawing starts a new layer, and layers need a grid such as `grid: cube`";
-                return Err(Error::new(cause).on_line(number));
+                return Err(Error::at(number, cause));
             }
             let part = if layer > first_layer { part.strip_prefix(' ').unwrap_or(part) } else { part };
             rows.push((number, layer, row, part));
@@ -108,7 +108,7 @@ pub(super) fn marks(lines: &[(usize, &str)], grid: Grid, layered: bool) -> Resul
             }
             _ => "triangles point up (^) and down (v) by turns, along each row and down each column",
         };
-        return Err(Error::new(cause).on_line(mark.line));
+        return Err(Error::at(mark.line, cause));
     }
     if let Some(mark) = marks.iter().find(|mark| !grid.has(mark.cell)) {
         let [layer, row, column] = mark.cell.map(|axis| axis + 1);

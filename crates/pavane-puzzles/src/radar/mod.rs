@@ -119,22 +119,6 @@ impl Map {
         Ok(Self { points, surface, cities, sites, costs: Vec::new(), weights: Vec::new() })
     }
 
-    /// Gives each site a cost, in order.
-    pub fn with_costs(self, costs: Vec<Cost>) -> Result<Self> {
-        if costs.len() != self.sites.len() {
-            bail!("there are {} costs for {} sites", costs.len(), self.sites.len());
-        }
-        Ok(Self { costs, ..self })
-    }
-
-    /// Gives each city a weight, in order.
-    pub fn with_weights(self, weights: Vec<Cost>) -> Result<Self> {
-        if weights.len() != self.cities.len() {
-            bail!("there are {} weights for {} cities", weights.len(), self.cities.len());
-        }
-        Ok(Self { weights, ..self })
-    }
-
     /// The sites' costs. Where there are none, each costs 1.
     pub fn costs(&self) -> &[Cost] {
         &self.costs
@@ -222,7 +206,8 @@ impl Map {
         // A city on the very edge is reached, though decimals such as 0.3 are rounded in binary.
         let largest =
             self.points.iter().flatten().flatten().fold(straight, |most, axis| most.max(axis.abs()));
-        Ok((straight + 4.0 * f64::EPSILON * largest).powi(2))
+        // It stays finite, since a city with no site yet is at an infinite gap.
+        Ok((straight + 4.0 * f64::EPSILON * largest).powi(2).min(f64::MAX))
     }
 
     /// Reaching every city with `radius`, as a minimum cover with an option for each site in order, at its cost.

@@ -32,12 +32,11 @@ impl Map {
         };
         let limits = Limits::start(settings);
         let costs = if matches!(siting, Siting::Count(_)) { &[] } else { self.costs() };
-        let problem = match self.whole_model(radius, costs, &limits) {
+        let problem = match Failure::split(self.whole_model(radius, costs, &limits))? {
             Ok(problem) => problem,
-            Err(Failure::Stopped(reason)) => {
+            Err(reason) => {
                 return Ok(Outcome::Stopped { reason, partial: Answer::unknown(question.objective()) });
             }
-            Err(Failure::Invalid(error)) => return Err(error),
         };
         let weights = Weights::new(&problem, self.weights.iter().copied()).map_err(Error::new)?;
         let question = question.weights(weights);

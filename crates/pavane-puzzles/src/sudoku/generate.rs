@@ -11,7 +11,7 @@ use super::solver::{Solver, batch_size, clue_count};
 use super::thin::Thinning;
 use super::{Rating, Rules, Scatter, Sudoku, Symmetry, Variant, pipeline, shuffle};
 use crate::error::bail;
-use crate::limits::{reason, share};
+use crate::limits::share;
 use crate::{Failure, Result};
 
 /// Failed attempts in a row after which a recipe for classic 9x9 puzzles is given up.
@@ -204,7 +204,7 @@ impl Recipe {
         let seed = Rng::with_seed(limits.settings().seed).u64(..);
         let rng = |number: usize| Rng::with_seed(seed ^ Rng::with_seed(!(number as u64)).u64(..));
         let mut rngs: Vec<Rng> = numbers.map(rng).collect();
-        let stopped = || reason(limits);
+        let stopped = || limits.reason();
         let is_hasty = !self.minimal && self.clues.is_none();
         if !self.scatter.is_empty() {
             let mut puzzles = Vec::new();
@@ -250,7 +250,7 @@ impl Recipe {
         if self.scatter.cages.is_some() && *targets == [0] {
             grids.fill(0);
         } else if !solver.thin(&mut grids, &mut rngs.iter_mut().map(plan).collect::<Vec<_>>()) {
-            return Err(reason(limits));
+            return Err(limits.reason());
         }
         let mut puzzles = Vec::new();
         let matrix = self.ratings.as_ref().map(|_| Matrix::new(rules));
@@ -259,7 +259,7 @@ impl Recipe {
             let mut fits = self.allows_clues(cells);
             // No whole orbit is spare by now, but a single clue may be.
             if fits && self.minimal && self.symmetry != Symmetry::None {
-                fits = solver.is_minimal(cells).ok_or_else(|| reason(limits))?;
+                fits = solver.is_minimal(cells).ok_or_else(|| limits.reason())?;
             }
             if let Some(matrix) = matrix.as_ref().filter(|_| fits) {
                 fits = self.ease(cells, solution, matrix, orbits, rng, limits)?;

@@ -76,7 +76,8 @@ use crate::error::bail;
 use crate::limits::{share, to_the_end};
 use crate::{Error, Result};
 use solver::Solver;
-use text::reader::{Form, Reader};
+use text::chunk::Form;
+use text::reader::Reader;
 
 /// A grid under its rules: a puzzle, or a solution if no cell is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -85,11 +85,11 @@ pub(super) fn in_order<J, T: Send>(
         }
         room.notify_all();
         let crowded = |outlet: &mut Outlet<T, _>| !outlet.closed && outlet.waiting.len() > BACKLOG * threads;
-        (!room.wait_while(guard, crowded).ok()?.closed).then_some(())
+        Some(!room.wait_while(guard, crowded).ok()?.closed)
     };
     let worker = || {
         let _closer = Closer(&outlet, &room);
-        while step().is_some() {}
+        while step() == Some(true) {}
     };
     limits.in_parallel((1..threads).map(|_| worker), |_| worker());
 }

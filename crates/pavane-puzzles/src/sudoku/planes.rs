@@ -52,7 +52,9 @@ impl Node {
     /// Takes every other digit out of some cells.
     fn put(&mut self, digit: usize, cells: u128) {
         let kept = self.digits[digit];
-        self.digits.iter_mut().for_each(|plane| *plane &= !cells);
+        for plane in &mut self.digits {
+            *plane &= !cells;
+        }
         self.digits[digit] = kept;
     }
 }
@@ -67,11 +69,16 @@ impl Planes {
 
     pub(super) fn new(rules: &Rules, groups: &[Group]) -> Self {
         let side = rules.side();
-        let (mut peers, mut houses) = (vec![0; side * side], Vec::with_capacity(groups.len()));
+        let mut peers = vec![0; side * side];
+        let mut houses = Vec::with_capacity(groups.len());
         for Group { cells, .. } in groups {
             let set = cells.iter().fold(0, |set, cell| set | 1 << cell);
-            cells.iter().for_each(|&cell| peers[cell] |= set ^ 1 << cell);
-            houses.extend((cells.len() == side).then_some(set));
+            for &cell in cells {
+                peers[cell] |= set ^ 1 << cell;
+            }
+            if cells.len() == side {
+                houses.push(set);
+            }
         }
         let allowed = std::array::from_fn(|digit| {
             let cells = (0..side * side).filter(|&cell| rules.allows(cell, digit as u8 + 1));
@@ -83,12 +90,15 @@ impl Planes {
     /// Searches the grids that lie end to end in `clues`, and writes their first solutions to `solutions`,
     /// unless that is empty.
     pub(super) fn search(&self, clues: &[u8], solutions: &mut [u8], effort: Effort) -> Vec<Tally> {
-        let (size, mut untried) = (self.peers.len(), Vec::new());
+        let size = self.peers.len();
+        let mut untried = Vec::new();
         let mut solutions = solutions.chunks_mut(size);
         let search = |(index, clues): (usize, &[u8])| {
             let mut root = Node { digits: [0; LARGEST], open: (1 << size) - 1 };
             let mut given = [0; LARGEST + 1];
-            clues.iter().enumerate().for_each(|(cell, &clue)| given[usize::from(clue)] |= 1 << cell);
+            for (cell, &clue) in clues.iter().enumerate() {
+                given[usize::from(clue)] |= 1 << cell;
+            }
             for digit in 0..self.side {
                 root.digits[digit] = (given[0] | given[digit + 1]) & self.allowed[digit];
             }
@@ -103,26 +113,32 @@ impl Planes {
     }
 
     fn walk(&self, untried: &mut Vec<Node>, mut solution: Option<&mut [u8]>, effort: Effort) -> Tally {
-        let (mut found, mut guesses, mut nodes) = (0, 0, 0u64);
+        let mut found = 0;
+        let mut guesses = 0;
+        let mut nodes = 0u64;
         while found < effort.limit
             && let Some(mut node) = untried.pop()
         {
             nodes += 1;
-            if guesses > effort.patience || nodes % 1024 == 0 && effort.limits.check().is_err() {
+            if guesses > effort.patience || nodes.is_multiple_of(1024) && effort.limits.check().is_err() {
                 return Tally { found, complete: false };
             }
             match self.settle(&mut node) {
                 Settled::Dead => {}
                 Settled::Solved => {
-                    (found, guesses) = (found + 1, 0);
+                    found += 1;
+                    guesses = 0;
                     if let Some(grid) = solution.take() {
-                        (1..)
-                            .zip(node.digits)
-                            .for_each(|(digit, set)| cells(set).for_each(|at| grid[at] = digit));
+                        for (digit, set) in (1..).zip(node.digits) {
+                            for cell in cells(set) {
+                                grid[cell] = digit;
+                            }
+                        }
                     }
                 }
                 Settled::Stuck(digit, set) => {
-                    let (cell, mut later) = (set ^ without_first(set), node);
+                    let cell = set ^ without_first(set);
+                    let mut later = node;
                     later.digits[digit] &= !cell;
                     node.put(digit, cell);
                     untried.extend([later, node]);
@@ -137,7 +153,9 @@ impl Planes {
         // Each digit's cells when its houses were last looked through.
         let mut examined = [0; LARGEST];
         loop {
-            let (mut once, mut twice, mut thrice) = (0, 0, 0);
+            let mut once = 0;
+            let mut twice = 0;
+            let mut thrice = 0;
             for &plane in &node.digits[..self.side] {
                 thrice |= twice & plane;
                 twice |= once & plane;
@@ -153,13 +171,17 @@ impl Planes {
             if singles != 0 {
                 node.open ^= singles;
                 for plane in &mut node.digits[..self.side] {
-                    cells(*plane & singles).for_each(|cell| *plane &= !self.peers[cell]);
+                    for cell in cells(*plane & singles) {
+                        *plane &= !self.peers[cell];
+                    }
                 }
                 continue;
             }
             let mut has_moved = false;
             for (digit, examined) in examined[..self.side].iter_mut().enumerate() {
-                let (plane, mut hidden, mut is_homeless) = (node.digits[digit], 0, false);
+                let plane = node.digits[digit];
+                let mut hidden = 0;
+                let mut is_homeless = false;
                 if std::mem::replace(examined, plane) == plane
                     || plane & node.open == 0 && plane.count_ones() as usize == self.side
                 {

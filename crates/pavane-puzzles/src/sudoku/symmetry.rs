@@ -52,7 +52,8 @@ pub(super) fn turns(rules: &Rules) -> [Vec<usize>; 8] {
     std::array::from_fn(|turn| {
         let image = |cell| {
             let (r, c) = rules.place(cell);
-            let (u, v) = (rules.span() - 1 - r, rules.span() - 1 - c);
+            let u = rules.span() - 1 - r;
+            let v = rules.span() - 1 - c;
             let (row, column) = [(r, c), (u, v), (c, u), (v, r), (r, v), (u, c), (c, r), (v, u)][turn];
             rules.cell_at(row, column).expect("every board has the symmetries of a square")
         };

@@ -139,6 +139,11 @@ impl Limits {
         self.stop.get().map_or(Ok(()), |&stop| Err(stop))
     }
 
+    /// What stopped a job that says only that it was stopped. Memory is the one limit that fails no later check.
+    pub fn reason(&self) -> Stop {
+        self.check().err().unwrap_or(Stop::MemoryLimit)
+    }
+
     /// Makes every later check fail, on every thread. The first reason stands.
     pub fn halt(&self, reason: Stop) {
         self.stop.get_or_init(|| reason);

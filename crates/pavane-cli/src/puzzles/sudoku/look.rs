@@ -108,7 +108,7 @@ impl Look {
             if let Some(puzzle) = entry.puzzle.take() {
                 let answer = puzzle.solve(&limits.rest());
                 if matches!(answer, Answer::Stopped(_)) {
-                    stop = Some(limits.check().err().unwrap_or(Stop::MemoryLimit));
+                    stop = Some(limits.reason());
                 }
                 *entry = Entry::answered(puzzle, answer);
             }

@@ -76,7 +76,8 @@ impl Scene<'_> {
         let mut spheres: Vec<_> = self.shown().map(|(cell, site)| (place(cell), site)).collect();
         spheres.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
         for (((x, y), _), site) in spheres {
-            let (x, y) = (x - origin.0, y - origin.1);
+            let x = x - origin.0;
+            let y = y - origin.1;
             let [dark, light] = [0.8, 1.0].map(|light| shade(self.colour(site), light));
             picture.circle((x, y), UNIT / 2.0, &format!(r#"fill="{dark}" stroke="{INK}""#));
             picture.circle((x - 0.06 * UNIT, y - 0.07 * UNIT), 0.38 * UNIT, &format!(r#"fill="{light}""#));

@@ -4,7 +4,7 @@ use super::Hint;
 use crate::Sheet;
 use crate::sheet::{Figure, Section, WORKING_SCALE};
 use crate::sudoku::picture::{
-    UNIT, blank, candidate_place, candidate_size, corner, draw_candidates, draw_digits, draw_rules, square,
+    UNIT, candidate_place, candidate_size, corner, draw_candidates, draw_digits, draw_rules, square,
 };
 use crate::sudoku::{Candidate, Level, Step, Sudoku};
 use crate::svg::{BLUE, Picture, Point, polyline, short};
@@ -62,8 +62,7 @@ impl Hint {
 
 fn draw_grid(puzzle: &Sudoku, shaded: &[usize], colour: &str) -> Picture {
     let rules = puzzle.rules();
-    let mut picture = blank(rules);
-    draw_rules(&mut picture, rules);
+    let mut picture = draw_rules(rules);
     let path: String = shaded.iter().map(|&cell| square(rules, cell, 0.0)).collect();
     // Multiplied, the shade leaves the lines and the grid's own shading to be seen.
     picture.add(format_args!(

@@ -80,13 +80,15 @@ impl<const B: usize> Crowd<B> {
     /// Revises every box once in the `busy` lanes.
     #[inline(always)]
     pub(super) fn pass<S: Simd>(&mut self, simd: S, busy: u32) -> Findings {
-        let (width, zero) = (S::u16s::LEN, S::u16s::splat(simd, 0));
+        let width = S::u16s::LEN;
+        let zero = S::u16s::splat(simd, 0);
         let mut findings = Findings::default();
         for first in (0..LANES).step_by(width) {
             if u64::from(busy >> first) & ((1 << width) - 1) == 0 {
                 continue;
             }
-            let (mut signs, mut sizes) = (Signs::new(simd), [[zero; B]; 2]);
+            let mut signs = Signs::new(simd);
+            let mut sizes = [[zero; B]; 2];
             for band in 0..B {
                 for stack in 0..B {
                     let mut near = [[[zero; B]; B]; 2];

@@ -8,9 +8,11 @@ use super::revise::{Signs, revise, tightness};
 
 /// For each lane, the bytes of the box that lies so many bands and stacks further on.
 const fn shifted<const B: usize>(bands: usize, stacks: usize) -> [u8; 32] {
-    let (mut bytes, mut at) = ([0; 32], 0);
+    let mut bytes = [0; 32];
+    let mut at = 0;
     while at < 32 {
-        let (band, stack) = (at / 8, at / 2 % 4);
+        let band = at / 8;
+        let stack = at / 2 % 4;
         let from = (band + bands) % B * 8 + (stack + stacks) % B * 2 + at % 2;
         bytes[at] = if band < B && stack < B { from } else { at } as u8;
         at += 1;
@@ -46,8 +48,8 @@ pub(super) fn settle<S: Simd, const B: usize>(simd: S, node: &mut Node<B>) -> Op
                 }
             }
         }
-        let (mut signs, sizes);
-        signs = Signs::new(simd);
+        let mut signs = Signs::new(simd);
+        let sizes;
         (triads, sizes) = revise(simd, &near, &mut signs);
         let (dead, still) = signs.dead_and_still::<S, B>();
         if dead & boxes != 0 {

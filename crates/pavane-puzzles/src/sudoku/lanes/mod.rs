@@ -109,7 +109,8 @@ impl<const B: usize> Batch<'_, B> {
         for puzzle in 0..puzzles {
             let tally = self.tallies[puzzle];
             if tally.scattered && tally.found > 1 && self.effort.limits.check().is_ok() {
-                (self.tallies[puzzle], self.effort.limit) = (Progress::default(), 1);
+                self.tallies[puzzle] = Progress::default();
+                self.effort.limit = 1;
                 let root = self.start(0, puzzle);
                 self.walk_alone(simd, 0, root, usize::MAX);
                 self.tallies[puzzle] = tally;
@@ -123,7 +124,8 @@ impl<const B: usize> Batch<'_, B> {
         self.employ(lane, puzzle);
         let mut root = Node::root(&self.clues[puzzle * Self::CELLS..]);
         if let Some(&(cell, digit)) = self.effort.bans.get(puzzle) {
-            let ([row, column], mut later) = (Guess::of_cell::<B>(cell, digit), root);
+            let [row, column] = Guess::of_cell::<B>(cell, digit);
+            let mut later = root;
             root.deny(row);
             later.grant(row);
             later.deny(column);
@@ -145,7 +147,8 @@ impl<const B: usize> Batch<'_, B> {
         for _ in 0..most {
             match lone::settle(simd, &mut node) {
                 Some(key) if key < revise::SETTLED => {
-                    let (guess, later) = (node.guess(key), self.push(lane));
+                    let guess = node.guess(key);
+                    let later = self.push(lane);
                     *later = node;
                     later.deny(guess);
                     node.grant(guess);
@@ -164,7 +167,9 @@ impl<const B: usize> Batch<'_, B> {
 
     #[inline(always)]
     fn walk_together<S: Simd>(&mut self, simd: S) {
-        let (mut crowd, mut solved, mut ended) = (Crowd::<B>::new(), Node::EMPTY, self.busy);
+        let mut crowd = Crowd::<B>::new();
+        let mut solved = Node::EMPTY;
+        let mut ended = self.busy;
         for passes in 1u64.. {
             for lane in each(ended) {
                 if self.can_backtrack(lane)
@@ -282,9 +287,12 @@ mod tests {
     /// The public interface reaches only the widest and the narrowest vectors of a processor.
     #[test]
     fn every_instruction_set_searches_alike() {
-        let (mut rng, limits) = (fastrand::Rng::with_seed(1), Limits::start(&Settings::default()));
+        let mut rng = fastrand::Rng::with_seed(1);
+        let limits = Limits::start(&Settings::default());
         let mut clues: Vec<u8> = (0..200).flat_map(|_| random_grid((3, 3), &mut rng)).collect();
-        clues.iter_mut().for_each(|clue| *clue *= u8::from(rng.u8(..81) < 30));
+        for clue in &mut clues {
+            *clue *= u8::from(rng.u8(..81) < 30);
+        }
         let effort = Effort { limit: 100, bans: &[], patience: u32::MAX, limits: &limits };
         let run = |level, clues: &[u8]| {
             let mut solutions = clues.to_vec();

@@ -22,7 +22,9 @@ impl Guess {
     /// The guesses, for its row and its column, that together put a digit in a cell.
     #[inline(always)]
     pub(super) fn of_cell<const B: usize>(cell: usize, digit: u8) -> [Self; 2] {
-        let (row, column, digit) = (cell / (B * B), cell % (B * B), DIGIT_SETS[usize::from(digit)]);
+        let row = cell / (B * B);
+        let column = cell % (B * B);
+        let digit = DIGIT_SETS[usize::from(digit)];
         let across = Self { digit, direction: 0, line: row % B, band: row / B, stack: column / B };
         [across, Self { direction: 1, line: column % B, ..across }]
     }
@@ -62,14 +64,16 @@ fn clues_by_triad<const B: usize>(clues: &[u8], band: usize, stack: usize) -> [[
 pub(in crate::sudoku) fn has_clash(clues: &[u8]) -> bool {
     // Each digit has four bits of a word, in which a sum counts it.
     static COUNTERS: [u64; 16] = {
-        let (mut counters, mut digit) = ([0; 16], 1);
+        let mut counters = [0; 16];
+        let mut digit = 1;
         while digit < 16 {
             counters[digit] = 1 << (4 * digit);
             digit += 1;
         }
         counters
     };
-    let (mut columns, mut all) = ([0; 9], 0);
+    let mut columns = [0; 9];
+    let mut all = 0;
     for band in clues[..81].as_chunks::<27>().0 {
         let mut boxes = [0; 3];
         for row in band.as_chunks::<9>().0 {
@@ -93,7 +97,8 @@ impl<const B: usize> Node<B> {
     /// The root of a puzzle: a clue keeps its digit out of the other triads of its box.
     #[inline(always)]
     pub(super) fn root(clues: &[u8]) -> Self {
-        let (clues, mut node) = (&clues[..B * B * B * B], Self::EMPTY);
+        let clues = &clues[..B * B * B * B];
+        let mut node = Self::EMPTY;
         for band in 0..B {
             for stack in 0..B {
                 for (given, triads) in clues_by_triad::<B>(clues, band, stack).iter().zip(&mut node.0) {
@@ -126,12 +131,14 @@ impl<const B: usize> Node<B> {
     /// Picks a guess in the band that `key` names, for a digit with as few ways left as can be seen cheaply.
     #[inline(always)]
     pub(super) fn guess(&self, key: u16) -> Guess {
-        let (direction, index) = (usize::from(key & 7) / B % 2, usize::from(key & 7) % B);
+        let direction = usize::from(key & 7) / B % 2;
+        let index = usize::from(key & 7) % B;
         let (start, stride) = if direction == 0 { (4 * index, 1) } else { (index, 4) };
         let triads = |place: usize| -> [u16; B] {
             std::array::from_fn(|line| self.0[direction][line].as_flattened()[(start + place * stride) % 16])
         };
-        let (mut twice, mut thrice) = ([0; B], [0; B]);
+        let mut twice = [0; B];
+        let mut thrice = [0; B];
         for place in 0..B {
             let mut once = 0;
             for triad in triads(place) {

@@ -51,13 +51,15 @@ pub(super) fn revise<S: Simd, V: Sets<S>, const B: usize>(
     signs: &mut Signs<V>,
 ) -> ([[V; B]; 2], [V; 2]) {
     let zero = V::splat(simd, 0);
-    let (rows, columns) = (supported(&near[0]), supported(&near[1]));
+    let rows = supported(&near[0]);
+    let columns = supported(&near[1]);
     let mut only = [[zero; B]; 2];
     for i in 0..B {
         only[0][i] = rows[i] & !others(rows, i);
         only[1][i] = columns[i] & !others(columns, i);
     }
-    let (mut triads, mut placed) = ([[zero; B]; 2], only);
+    let mut triads = [[zero; B]; 2];
+    let mut placed = only;
     for i in 0..B {
         for j in 0..B {
             let hidden = only[0][i] & only[1][j];
@@ -72,7 +74,8 @@ pub(super) fn revise<S: Simd, V: Sets<S>, const B: usize>(
     }
     let mut sizes = [zero; 2];
     for direction in 0..2 {
-        let (mut may, mut must) = (triads[direction], placed[direction]);
+        let mut may = triads[direction];
+        let mut must = placed[direction];
         // A triad holds exactly B digits.
         for i in 0..B {
             let size = may[i].count_ones();
@@ -121,9 +124,14 @@ fn holds_under<S: Simd, V: Sets<S>, const B: usize>(mut set: V) -> V::Mask {
 /// the other lines.
 #[inline(always)]
 fn supported<S: Simd, V: Sets<S>, const B: usize>(band: &[[V; B]; B]) -> [V; B] {
-    let (mut kept, x, y, z) = (band[0], band[1], band[2], band[B - 1]);
+    let mut kept = band[0];
+    let x = band[1];
+    let y = band[2];
+    let z = band[B - 1];
     for line in 0..B {
-        let (a, b, c) = ((line + 1) % B, (line + 2) % B, (line + 3) % B);
+        let a = (line + 1) % B;
+        let b = (line + 2) % B;
+        let c = (line + 3) % B;
         kept[line] &= if B == 3 {
             either_way(x, y, a, b)
         } else {

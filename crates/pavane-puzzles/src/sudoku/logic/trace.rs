@@ -131,7 +131,9 @@ impl<'a> Tracer<'a> {
 
     pub(super) fn follow(&mut self, assumed: usize, work: &mut Work) -> Result<Trace, Halt> {
         self.left.copy_from_slice(&self.at_start);
-        self.queues.iter_mut().for_each(Vec::clear);
+        for queue in &mut self.queues {
+            queue.clear();
+        }
         self.trace.statements.reserve(64);
         self.trace.grounds.reserve(64);
         self.state(literal(assumed, true), Cause::Plain, 0);

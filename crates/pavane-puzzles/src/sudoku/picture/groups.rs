@@ -101,7 +101,8 @@ fn ties(rules: &Rules, parts: &[Vec<usize>]) -> String {
     for (index, part) in parts.iter().enumerate() {
         for &cell in part {
             for &other in parts[..index].iter().flatten().filter(|&&other| rules.touch(cell, other)) {
-                let (from, to) = (centre(rules, cell), centre(rules, other));
+                let from = centre(rules, cell);
+                let to = centre(rules, other);
                 let at = |share: f64| -> Point {
                     (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
                 };

@@ -153,7 +153,8 @@ pub(super) fn label_whispers(picture: &mut Picture, rules: &Rules) {
     let whispers: Vec<_> = rules.markings().iter().filter_map(whisper).collect();
     if whispers.iter().any(|other| other.0 != whispers[0].0) {
         for (gap, first, second) in whispers {
-            let (from, to) = (centre(rules, first), centre(rules, second));
+            let from = centre(rules, first);
+            let to = centre(rules, second);
             let middle = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
             picture.circle(middle, 6.5, &format!(r##"fill="#fff" stroke="{WHISPER}""##));
             picture.text(middle, 9.0, "", &gap.to_string());

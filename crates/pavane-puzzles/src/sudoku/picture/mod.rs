@@ -14,16 +14,9 @@ pub(super) const UNIT: f64 = 40.0;
 
 /// One grid, with the solution filled in if one is given.
 pub(super) fn draw(puzzle: &Sudoku, solution: Option<&Sudoku>) -> Picture {
-    let mut picture = blank(puzzle.rules());
-    draw_rules(&mut picture, puzzle.rules());
+    let mut picture = draw_rules(puzzle.rules());
     draw_digits(&mut picture, puzzle, solution);
     picture
-}
-
-/// An empty picture with room for the board and its key.
-pub(super) fn blank(rules: &Rules) -> Picture {
-    let length = rules.span() as f64 * UNIT;
-    Picture::new(length, length + legend(rules).height)
 }
 
 /// The top left corner of a cell.
@@ -100,16 +93,20 @@ pub(super) fn draw_digits(picture: &mut Picture, puzzle: &Sudoku, solution: Opti
     }
 }
 
-/// Draws the grid, and all that states its rules.
-pub(super) fn draw_rules(picture: &mut Picture, rules: &Rules) {
-    groups::draw_extras(picture, rules);
-    marks::draw_markings(picture, rules, |mark| !mark.is_dot());
-    draw_lattice(picture, rules);
-    groups::draw_cages(picture, rules);
-    groups::label_extras(picture, rules);
-    marks::draw_markings(picture, rules, Mark::is_dot);
-    marks::label_whispers(picture, rules);
-    picture.place(&legend(rules), (0.0, rules.span() as f64 * UNIT), 1.0);
+/// The empty grid, with all that states its rules and their key.
+pub(super) fn draw_rules(rules: &Rules) -> Picture {
+    let length = rules.span() as f64 * UNIT;
+    let legend = legend(rules);
+    let mut picture = Picture::new(length, length + legend.height);
+    groups::draw_extras(&mut picture, rules);
+    marks::draw_markings(&mut picture, rules, |mark| !mark.is_dot());
+    draw_lattice(&mut picture, rules);
+    groups::draw_cages(&mut picture, rules);
+    groups::label_extras(&mut picture, rules);
+    marks::draw_markings(&mut picture, rules, Mark::is_dot);
+    marks::label_whispers(&mut picture, rules);
+    picture.place(&legend, (0.0, length), 1.0);
+    picture
 }
 
 /// Thin lines between cells, and walls round regions.

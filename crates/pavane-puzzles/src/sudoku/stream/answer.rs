@@ -6,28 +6,24 @@ use super::page::Page;
 use super::reasoning::{Finding, Reasoner};
 use super::{Job, Place, Task, forms};
 use crate::Error;
-use crate::limits::reason;
 use crate::sudoku::pipeline::Spares;
 use crate::sudoku::solver::{Solver, Verdict};
+use crate::sudoku::text::chunk::{Chunk, Form};
 use crate::sudoku::text::plain;
-use crate::sudoku::text::reader::{Chunk, Form};
 use crate::sudoku::{Layout, Sudoku};
 
-/// How many valid grids, and how many places, the summary is to keep.
+/// How many places the summary is to keep.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
-    pub(super) grids: usize,
     pub(super) places: usize,
 }
 
 impl Wanted {
     /// The share of the next chunk.
     pub(super) fn take(&mut self, chunk: &Chunk) -> Self {
-        let grids = self.grids.min(chunk.cells.len() / chunk.rules.cell_count());
         let places = self.places.min(chunk.records.len());
-        self.grids -= grids;
         self.places -= places;
-        Self { grids, places }
+        Self { places }
     }
 
     pub(super) fn keep(self, page: &mut Page, place: Place) {
@@ -75,7 +71,7 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
         // Nearly every line of a large file takes this short way.
         if is_terse
             && verdict == Verdict::Unique
-            && index > wanted.grids
+            && index > wanted.places
             && !page.tall.1
             && matches!(record.form, Form::Plain(_))
         {
@@ -99,8 +95,11 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
             Verdict::Multiple => "multiple",
             Verdict::Stopped { .. } => "stopped",
         };
-        page.summary.none += u64::from(verdict == Verdict::None);
-        page.summary.multiple += u64::from(verdict == Verdict::Multiple);
+        // A count that meets a limit below 2 leaves the verdict open.
+        let is_open =
+            matches!(job.task, Task::Count(Some(limit @ ..2)) if counts[index].solutions == limit.into());
+        page.summary.none += u64::from(verdict == Verdict::None && !is_open);
+        page.summary.multiple += u64::from(verdict == Verdict::Multiple && !is_open);
         page.stopped |= matches!(verdict, Verdict::Stopped { .. });
         if verdict == Verdict::None && !matches!(job.task, Task::Hint { .. }) {
             let side = chunk.rules.side();
@@ -124,16 +123,15 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
             Some(finding) => finding.write(chunk, record, job, &mut page),
             None => page.write(chunk, record, job, clues, grid, word),
         }
-        if index < wanted.grids {
+        if index < wanted.places {
             let read = |cells| Sudoku::read(&chunk.rules, &record.form, cells);
             let solved = job.task == Task::Solve;
             let puzzle = read(grid.filter(|_| !solved).unwrap_or(clues));
             let solution = grid.filter(|_| solved).map(read);
-            page.summary.grids.push((puzzle.clone(), solution.clone()));
             let verdict = if word == "stopped" { Verdict::Stopped { solved: has_grid } } else { verdict };
             let mut place = Place {
                 line: record.line,
-                verdict: Some(verdict),
+                verdict: (!is_open).then_some(verdict),
                 puzzle: Some(puzzle),
                 solution,
                 ..Place::default()
@@ -149,7 +147,7 @@ pub(super) fn answer(own: Chunk, job: &Job, wanted: Wanted, limits: &Limits, spa
             wanted.keep(&mut page, place);
         }
     }
-    page.summary.stopped = page.stopped.then(|| reason(limits));
+    page.summary.stopped = page.stopped.then(|| limits.reason());
     spares.give(grids);
     spares.give(own.cells);
     page

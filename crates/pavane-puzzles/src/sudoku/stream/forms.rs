@@ -10,7 +10,7 @@ use crate::Failure;
 use crate::error::Blame;
 use crate::sudoku::Layout;
 use crate::sudoku::canonical::Former;
-use crate::sudoku::text::reader::{Chunk, Form};
+use crate::sudoku::text::chunk::{Chunk, Form};
 
 #[derive(Serialize)]
 struct Reply<'a> {

@@ -44,8 +44,7 @@ pub struct Job {
     pub json: bool,
     /// Whether to keep titles, comments, ids and ratings round the answers.
     pub keep_text: bool,
-    /// How many of the first grids to hand back in [`Summary::grids`], and of the first puzzles in
-    /// [`Summary::places`].
+    /// How many of the first puzzles to hand back in [`Summary::places`].
     pub keep_grids: usize,
     /// Whether the input may pause, as a pipe does. What has come is then answered before waiting for more.
     pub is_live: bool,
@@ -67,9 +66,7 @@ pub struct Summary {
     pub multiple: u64,
     /// What ended the run early, if anything did.
     pub stopped: Option<Stop>,
-    /// The first puzzles, as minimized if that was the task, and their solutions if that was.
-    pub grids: Vec<(Sudoku, Option<Sudoku>)>,
-    /// The first puzzles again, each in its place, so with the invalid ones.
+    /// The first puzzles, valid or not.
     pub places: Vec<Place>,
     /// Why the input could not be read to its end.
     pub read_error: Option<Error>,
@@ -81,7 +78,7 @@ pub struct Summary {
 pub struct Place {
     /// The line on which it starts.
     pub line: usize,
-    /// How many solutions it has, or that a limit cut it short. Nothing if it is invalid or was not solved.
+    /// How many solutions it has, or that a limit cut it short. Nothing if it is invalid, or the task does not tell.
     pub verdict: Option<Verdict>,
     /// The puzzle, as minimized or canonical if that was the task. Nothing if it is invalid.
     pub puzzle: Option<Sudoku>,

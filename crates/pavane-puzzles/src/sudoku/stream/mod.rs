@@ -15,13 +15,14 @@ pub use job::{Job, Place, Summary, Task};
 
 use super::batches;
 use super::pipeline::{self, Spares};
-use super::text::reader::{Chunk, Reader};
+use super::text::chunk::Chunk;
+use super::text::reader::Reader;
 use crate::Error;
 use crate::limits::{Limited, share};
 use answer::{Wanted, answer};
 use page::Page;
 
-/// The chunks of a file, each with the number of its grids to keep, until a fault or a limit.
+/// The chunks of a file, each with the number of its places to keep, until a fault or a limit.
 struct Supply<'a, R> {
     reader: Reader<R>,
     task: Task,
@@ -85,7 +86,7 @@ pub fn stream(
         limits: &whole,
         spares: &spares,
         first: None,
-        wanted: Wanted { grids: job.keep_grids, places: job.keep_grids },
+        wanted: Wanted { places: job.keep_grids },
         read_error: None,
         stopped: None,
     };
@@ -108,7 +109,6 @@ pub fn stream(
         total.none += page.summary.none;
         total.multiple += page.summary.multiple;
         total.stopped = page.summary.stopped;
-        total.grids.extend(page.summary.grids);
         total.places.extend(page.summary.places);
         if page.stopped || written.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::{Job, Summary, Task};
 use crate::Error;
+use crate::sudoku::text::chunk::{Chunk, Form, Record};
 use crate::sudoku::text::layout;
-use crate::sudoku::text::reader::{Chunk, Form, Record};
 use crate::sudoku::{Layout, Sudoku};
 
 /// One answer as JSON.

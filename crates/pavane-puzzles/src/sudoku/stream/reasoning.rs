@@ -7,7 +7,7 @@ use super::page::Page;
 use super::{Job, Task};
 use crate::Error;
 use crate::sudoku::logic::{Matrix, Walk};
-use crate::sudoku::text::reader::{Chunk, Record};
+use crate::sudoku::text::chunk::{Chunk, Record};
 use crate::sudoku::{Candidate, Grade, Hint, HintRequest, Layout, NotUnique, Rules, Step, Sudoku, Verdict};
 
 pub(super) struct Reasoner<'a> {

@@ -104,7 +104,9 @@ impl Symbols {
             && !characters().any(|c| c.is_ascii_uppercase())
             && letters > 0
         {
-            all.iter_mut().for_each(char::make_ascii_lowercase);
+            for symbol in all {
+                symbol.make_ascii_lowercase();
+            }
         }
         Ok(symbols)
     }

@@ -302,8 +302,10 @@ fn read_map<R: BufRead>(rest: &str, source: &mut Source<R>, echo: &mut String) -
         }
     }
     if let Some(&(line, length)) = rows.iter().find(|row| row.1 != rows[0].1) {
-        return Err(Error::new(format!("this row has {length} labels, and the first has {}", rows[0].1))
-            .on_line(line));
+        return Err(Error::at(
+            line,
+            format!("this row has {length} labels, and the first has {}", rows[0].1),
+        ));
     }
     if side_of(map.len()).is_none() || rows.first().is_some_and(|row| row.1 != rows.len()) {
         bail!("the map has {} labels, which make no square from 4x4 to 36x36", map.len());

@@ -1,137 +1,22 @@
 //! The text format: `keyword:` lines, some with a drawing below.
 
+mod sections;
+mod traits;
+
 use std::str::FromStr;
 
 use pavane::Limits;
 
+use self::sections::{KEYWORDS, Section, sections};
+use self::traits::{Traits, parse_traits};
 use super::changes::Changes;
 use super::directory::Directory;
 use super::drawing::{Mark, is_gap, marks, patches, rows, whole};
 use super::grid::{Cell, Grid, add, subtract};
-use super::puzzle::{MOST_CELLS, Need, Piece, Puzzle, Site, parse_copies};
+use super::puzzle::{Need, Piece, Puzzle, Site, parse_copies};
 use crate::error::{Blame, bail};
 use crate::limits::unlimited;
-use crate::sudoku::is_label;
 use crate::{Error, Failure, Result};
-
-/// The keywords, in the order in which they take effect wherever they stand.
-const KEYWORDS: [&str; 12] = [
-    "pavane-pack",
-    "title",
-    "grid",
-    "pieces",
-    "board",
-    "piece",
-    "optional",
-    "block",
-    "holes",
-    "turn",
-    "flip",
-    "copies",
-];
-
-/// Room for the largest board and as many cells of pieces, a cell a line.
-const MOST_LINES: usize = 2 * MOST_CELLS;
-
-/// The work of telling what one line is.
-const LINE_WORK: u64 = 200;
-
-/// A keyword's line and the lines under it.
-struct Section<'a> {
-    line: usize,
-    keyword: &'static str,
-    /// What stands between `piece` and the colon.
-    name: &'a str,
-    value: &'a str,
-    body: Vec<(usize, &'a str)>,
-}
-
-impl Section<'_> {
-    /// The keyword with which it takes effect. Drawn pieces come after the board, whose size may decide the grid.
-    fn stage(&self) -> &'static str {
-        if self.keyword == "pieces" && !self.body.is_empty() { "piece" } else { self.keyword }
-    }
-}
-
-/// Splits a keyword's line into keyword, name and value. The colon may be left out.
-fn heading(text: &str) -> Option<(&'static str, &str, &str)> {
-    let end = |text: &str| text.find([':', ' ', '\t']).unwrap_or(text.len());
-    let (word, rest) = text.split_at(end(text));
-    let keyword = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word))?;
-    let rest = rest.trim();
-    let (name, rest) =
-        if keyword == "piece" { rest.split_at(rest.find(':').unwrap_or(end(rest))) } else { ("", rest) };
-    Some((keyword, name.trim(), rest.strip_prefix(':').unwrap_or(rest).trim()))
-}
-
-/// Whether a line above the first keyword is a title, and neither a drawing nor words on the rules.
-fn is_title(text: &str) -> bool {
-    const RULE_STEMS: [&str; 9] =
-        ["copies", "flip", "hole", "mirror", "one-sided", "optional", "reflect", "rotat", "turn"];
-    let lower = text.to_lowercase();
-    let speaks_of_rules =
-        lower.split_whitespace().any(|word| RULE_STEMS.iter().any(|stem| word.starts_with(stem)));
-    let mut symbols = text.chars().filter(|&c| !is_gap(c));
-    let first = symbols.next();
-    let is_drawn = symbols.all(|c| Some(c) == first) || !text.contains(char::is_alphabetic);
-    !speaks_of_rules && !is_drawn && !text.contains("##")
-}
-
-fn sections<'a>(text: &'a str, limits: &Limits) -> Result<Vec<Section<'a>>, Failure> {
-    let mut meter = limits.meter();
-    let mut sections: Vec<Section> = Vec::new();
-    for (line, raw) in pavane::input::lines(text) {
-        meter.spend(LINE_WORK + raw.len() as u64)?;
-        if line > MOST_LINES {
-            bail!("a packing puzzle may have at most {MOST_LINES} lines");
-        }
-        let text = raw.split("//").next().unwrap_or(raw).trim_end();
-        // `#` is also a cell, so it starts a comment only before a word.
-        let is_remark = text.trim_start().strip_prefix("# ").is_some_and(|rest| {
-            rest.split_whitespace().any(|word| word.chars().filter(|c| c.is_alphabetic()).count() > 1)
-        });
-        let follows_names = |last: &Section| {
-            last.keyword == "board"
-                && last.value.eq_ignore_ascii_case("named")
-                && last.body.last().is_none_or(|row| !row.1.is_empty())
-        };
-        if is_remark && sections.last().is_some_and(follows_names) {
-            return Err(Error::at(
-                line,
-                "this may be a row of the board or a comment: start a comment with //",
-            )
-            .into());
-        }
-        if is_remark || text.is_empty() && !raw.trim().is_empty() {
-            continue;
-        }
-        if let Some((keyword, name, value)) = heading(text.trim_start()) {
-            sections.push(Section { line, keyword, name, value, body: Vec::new() });
-        } else if let Some((word, _)) =
-            text.split_once(':').filter(|_| !sections.is_empty() || !is_label(text))
-        {
-            return Err(Error::new(format!(
-                "`{}` is no keyword: they are {}",
-                word.trim(),
-                KEYWORDS.join(", ")
-            ))
-            .on_line(line)
-            .into());
-        } else if let Some(section) = sections.last_mut() {
-            if !text.is_empty() || !section.body.is_empty() {
-                section.body.push((line, text));
-            }
-        } else if !text.is_empty() && !is_title(text) {
-            let cause = "this may be a drawing or a rule, which needs a keyword such as `board:` or `flip:`; \
-                a comment starts with //";
-            return Err(Error::at(line, cause).into());
-        }
-    }
-    for section in &mut sections {
-        while section.body.pop_if(|line| line.1.is_empty()).is_some() {}
-    }
-    Ok(sections)
-}
 
 impl FromStr for Puzzle {
     type Err = Error;
@@ -182,15 +67,6 @@ pub(super) fn read(text: &str, changes: &Changes, limits: &Limits) -> Result<Puz
     Ok(puzzle)
 }
 
-/// What a piece's line says of it. The rest comes from the file's defaults.
-#[derive(Clone, Default)]
-struct Traits {
-    copies: Option<std::ops::RangeInclusive<usize>>,
-    turn: Option<bool>,
-    flip: Option<bool>,
-    at: Option<String>,
-}
-
 #[derive(Default)]
 struct Reader {
     puzzle: Puzzle,
@@ -210,43 +86,6 @@ fn yes_or_no(text: &str) -> Result<bool> {
     }
 }
 
-fn parse_traits(text: &str) -> Result<Traits> {
-    let mut traits = Traits::default();
-    let mut wants_copies = false;
-    let lower = text.to_lowercase();
-    let mut words = lower.split([',', ' ', '\t', '=']).filter(|word| !word.is_empty());
-    while let Some(word) = words.next() {
-        let (word, allowed) = match word.strip_prefix("no-") {
-            Some(word) => (word, false),
-            None if word == "no" => (words.next().unwrap_or(word), false),
-            None => (word, true),
-        };
-        let is_repeated = match word {
-            "turn" => traits.turn.replace(allowed).is_some(),
-            "flip" => traits.flip.replace(allowed).is_some(),
-            _ if !allowed => bail!("`no` goes before turn or flip, not before `{word}`"),
-            "at" => traits.at.replace(words.next().unwrap_or_default().to_owned()).is_some(),
-            "copies" | "count" => {
-                wants_copies = true;
-                false
-            }
-            _ => match parse_copies(word.strip_prefix('x').unwrap_or(word)) {
-                Ok(copies) => traits.copies.replace(copies).is_some(),
-                Err(_) => {
-                    bail!("`{word}` is none of: copies (3, 0-2, 1+, any), no turn, no flip, flip, at r1c1")
-                }
-            },
-        };
-        if is_repeated {
-            bail!("`{word}` says again what this line has already said");
-        }
-    }
-    if wants_copies && traits.copies.is_none() {
-        bail!("`copies` needs a number: 3, 0-2, 1+ or any");
-    }
-    Ok(traits)
-}
-
 impl Reader {
     fn state_grid(&mut self, grid: Grid) {
         self.puzzle.grid = grid;
@@ -260,7 +99,7 @@ impl Reader {
             || *keyword == "board" && (value.is_empty() || value.eq_ignore_ascii_case("named"))
             || *keyword == "pieces";
         if let Some(&(line, _)) = body.first().filter(|_| !is_drawn) {
-            return Err(Error::new(format!("`{keyword}: {value}` takes no drawing")).on_line(line));
+            return Err(Error::at(line, format!("`{keyword}: {value}` takes no drawing")));
         }
         match *keyword {
             "pavane-pack" if *value == "1" => {}
@@ -328,7 +167,7 @@ impl Reader {
                     "a piece is drawn in one character, with . for gaps; here are `{}` and `{}`",
                     first.symbol, other.symbol
                 );
-                return Err(Error::new(cause).on_line(other.line));
+                return Err(Error::at(other.line, cause));
             }
             self.puzzle.take_pieces(grid, [Piece::new(section.name, marks.iter().map(|mark| mark.cell))]);
         } else if section.body.is_empty() {
@@ -379,7 +218,7 @@ impl Reader {
                     "`{}` on the board names no piece: cells are #, optional +, blocked !",
                     pin.symbol
                 );
-                return Err(Error::new(cause).on_line(pin.line));
+                return Err(Error::at(pin.line, cause));
             };
             piece.fixed.get_or_insert_default().push(pin.cell);
         }
@@ -414,9 +253,15 @@ fn separate(marks: &[Mark], grid: Grid) -> Vec<Piece> {
 /// A board with a word for each cell.
 fn named_board(body: &[(usize, &str)], grid: Grid) -> Result<Vec<Site>> {
     let mut board = Vec::new();
-    for (_, layer, row, text) in rows(body, grid, true)? {
+    for (line, layer, row, text) in rows(body, grid, true)? {
         for (word, place) in text.split_whitespace().zip(0..).filter(|(word, _)| !word.chars().all(is_gap)) {
             let column = if grid.layer() == Grid::Hexagon { 2 * place + row % 2 } else { place };
+            if !grid.has([layer, row, column]) {
+                return Err(Error::at(
+                    line,
+                    format!("`{word}` stands where the {} grid has no cell", grid.name()),
+                ));
+            }
             let name = if word == "#" { String::new() } else { word.to_owned() };
             board.push(Site { name, ..Site::new([layer, row, column], Need::Required) });
         }
