@@ -32,9 +32,11 @@ pub fn print(runner: &Runner) -> anyhow::Result<()> {
 fn check(runner: &Runner, name: &str, case: &Case) -> anyhow::Result<()> {
     let overran = |program: &str| format!("{program} overran on {name}; raise --limit");
     let plain = case.pavane(runner)?.with_context(|| overran("pavane"))?;
-    let (file, optimum) = (&case.file(), Some(plain.value.as_str()).filter(|&value| value != "no"));
+    let file = &case.file();
+    let optimum = Some(plain.value.as_str()).filter(|&value| value != "no");
     let scratch = tempfile::tempdir()?;
-    let (model, proof) = (scratch.path().join("model.opb"), scratch.path().join("proof.pbp"));
+    let model = scratch.path().join("model.opb");
+    let proof = scratch.path().join("proof.pbp");
     let mut convert = runner.pavane()?;
     convert.arg("convert").arg(file).args(optimum.map(|_| "--cover")).args(["--to", "opb", "-o"]).arg(&model);
     ensure!(convert.status()?.success(), "{name} was not converted");

@@ -82,7 +82,8 @@ impl Runner {
 
     /// Runs a process once, by the wall clock. `None` means that it passed the limit.
     pub fn time(&self, command: &mut Command, stdin: Option<&Path>) -> anyhow::Result<Option<Run>> {
-        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let stdout = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
         command.stdin(stdin.map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from));
         command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         let started = Instant::now();

@@ -99,7 +99,9 @@ impl Table {
 
     /// Prints the geometric means over some cases, each against the peer that is fastest on it.
     pub fn row(&mut self, runner: &Runner, name: &str, cases: &[Case]) -> anyhow::Result<()> {
-        let (mut own, mut theirs, mut winners) = (Vec::new(), Vec::new(), Vec::new());
+        let mut own = Vec::new();
+        let mut theirs = Vec::new();
+        let mut winners = Vec::new();
         for case in cases {
             let answer = case.pavane(runner).with_context(|| name.to_owned())?;
             let fastest = race(runner, case, answer.as_ref()).with_context(|| name.to_owned())?;
@@ -113,7 +115,8 @@ impl Table {
             let mark = if times.contains(&None) { "> " } else { "" };
             (seconds, format!("{mark}{:.*}", usize::from(seconds < 0.1), 1e3 * seconds))
         };
-        let (own, theirs) = (mean(&own), mean(&theirs));
+        let own = mean(&own);
+        let theirs = mean(&theirs);
         if runner.no_peers {
             println!("| {name} | {} | | | |", own.1);
             return Ok(());

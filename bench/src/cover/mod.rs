@@ -99,8 +99,9 @@ fn huge(runner: &Runner) -> anyhow::Result<()> {
     let mut options = vec![Vec::new(); OPTIONS];
     for item in 1..=ITEMS {
         let frequency = (5.2 * (1.0 - rng.f64()).powf(-0.8)).min(OPTIONS as f64) as usize;
-        (0..frequency.max(4) - 3)
-            .for_each(|_| options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item));
+        for _ in 0..frequency.max(4) - 3 {
+            options[(rng.f64().powi(2) * OPTIONS as f64) as usize].push(item);
+        }
     }
     let mut file = std::io::BufWriter::new(NamedTempFile::new()?);
     writeln!(file, "{ITEMS} {OPTIONS}")?;

@@ -46,7 +46,8 @@ pub fn suite(tests: usize, goal: Goal, rng: &mut Rng) -> Model {
 pub fn teams(people: usize, rng: &mut Rng) -> Model {
     let mut pairs = BTreeSet::new();
     for _ in 0..people / 2 {
-        let (first, size) = (rng.usize(..people), 2 + (20.0 * rng.f64().powi(3)) as usize);
+        let first = rng.usize(..people);
+        let size = 2 + (20.0 * rng.f64().powi(3)) as usize;
         let mut member =
             || if rng.usize(..8) == 0 { rng.usize(..people) } else { (first + rng.usize(..40)) % people };
         let team: BTreeSet<usize> = (0..size).map(|_| member()).collect();
@@ -91,7 +92,8 @@ pub fn markers(haplotypes: usize, rng: &mut Rng) -> Model {
         let child = (0..sites).map(allele).collect();
         genes.push(child);
     }
-    let (couples, mut model) = (subsets(haplotypes, 2), Model::asking(Goal::Cover));
+    let couples = subsets(haplotypes, 2);
+    let mut model = Model::asking(Goal::Cover);
     let alleles = |site: usize| genes.iter().map(|gene| gene[site]).collect::<Vec<_>>();
     for alleles in (0..sites).map(alleles) {
         let apart = couples.iter().filter(|two| alleles[two[0]] != alleles[two[1]]);

@@ -68,7 +68,8 @@ pub fn begun_steiner(points: usize, _: &mut Rng) -> Model {
 /// The ways to finish a Latin square, whose boxes of this height and width hold each symbol once too.
 pub fn completions(side: usize, boxes: Option<(usize, usize)>, clues: &[Option<usize>]) -> Model {
     let items = |cell: usize, symbol: usize| {
-        let (y, x) = (cell / side, cell % side);
+        let y = cell / side;
+        let x = cell % side;
         let block = boxes.map(|(height, width)| ('B', y / height * side + x / width, symbol));
         [('P', y, x), ('R', y, symbol), ('C', x, symbol)].into_iter().chain(block)
     };
@@ -90,7 +91,8 @@ pub fn reduced_latin(side: usize, _: &mut Rng) -> Model {
 
 /// A Latin square with as many holes in every row and column, which is the hardest kind.
 pub fn latin_holes(side: usize, rng: &mut Rng) -> Model {
-    let (square, pattern) = (latin_square(side, rng), latin_square(side, rng));
+    let square = latin_square(side, rng);
+    let pattern = latin_square(side, rng);
     let holes = (1.7 * (side as f64).powf(0.55)).round() as usize;
     let clues: Vec<_> =
         square.iter().zip(pattern).map(|(&symbol, mark)| (mark >= holes).then_some(symbol)).collect();
@@ -144,7 +146,8 @@ pub fn pigeons(holes: usize, _: &mut Rng) -> Model {
 pub fn queen_graph(side: usize, _: &mut Rng) -> Model {
     let mut model = Model::default();
     for (cell, colour) in pairs(side * side, side) {
-        let (y, x) = (cell / side, cell % side);
+        let y = cell / side;
+        let x = cell % side;
         let lines = [('R', y), ('C', x), ('a', x + y), ('b', side + x - y)];
         model.option([('P', y, x)]).and(lines.map(|(kind, line)| (kind, line, colour)));
     }

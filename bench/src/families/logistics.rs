@@ -104,7 +104,8 @@ pub fn districts(wards: usize, is_costed: bool, rng: &mut Rng) -> Model {
 /// Which depots to open, and which of its eight nearest serves each shop. A depot is open or shut by its colour, and
 /// serves up to 15 shops.
 pub fn depots(count: usize, rng: &mut Rng) -> Model {
-    let (depots, shops) = (Map::new(count, rng), Map::new(5 * count, rng));
+    let depots = Map::new(count, rng);
+    let shops = Map::new(5 * count, rng);
     let mut model = Model::default();
     for depot in 0..count {
         model.bound(('L', depot, 0), 0, 15);
@@ -140,8 +141,10 @@ pub fn labels(places: usize, rng: &mut Rng) -> Model {
     let side = 5 * places.isqrt();
     let mut model = Model::asking(Goal::MostValue);
     for place in 0..places {
-        let (y, x, width, worth) =
-            (rng.usize(..side), rng.usize(..side), rng.usize(5..=10), rng.usize(1..=10));
+        let y = rng.usize(..side);
+        let x = rng.usize(..side);
+        let width = rng.usize(5..=10);
+        let worth = rng.usize(1..=10);
         model.bound(('P', place, 0), 0, 1);
         for (up, back) in pairs(2, 2) {
             let cells = pairs(3, width)

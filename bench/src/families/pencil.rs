@@ -12,7 +12,8 @@ use super::shapes::{edges_of, ends_anew, grid, latin_square, moves, pairs, sampl
 
 /// A Sudoku with boxes of this side, which keeps this percentage of a full grid.
 pub fn sudoku(band: usize, percent: usize, rng: &mut Rng) -> Model {
-    let (side, settings) = (band * band, Settings { seed: rng.u64(..), ..Settings::default() });
+    let side = band * band;
+    let settings = Settings { seed: rng.u64(..), ..Settings::default() };
     let rules = Rules::classic(side).expect("the side is a square");
     let recipe = Recipe { clues: Some(side * side..=side * side), ..Recipe::new(rules) };
     let full = recipe.generate(1, &settings).expect("there is a grid").complete().expect("there is no limit");
@@ -102,7 +103,8 @@ pub fn crossword(count: usize, rng: &mut Rng) -> Model {
 /// An option gives a cell its digit, or a run its set of digits by covering those that it lacks.
 pub fn kakuro(side: usize, rng: &mut Rng) -> Model {
     let runs = runs(side, &open_cells(side, 8, rng));
-    let (square, mut model) = (latin_square(9, rng), Model::default());
+    let square = latin_square(9, rng);
+    let mut model = Model::default();
     let digit = |cell: usize| square[cell / side % 9 * 9 + cell % side % 9];
     for cell in 0..side * side {
         let through: Vec<usize> = (0..runs.len()).filter(|&run| runs[run].contains(&cell)).collect();
@@ -123,7 +125,8 @@ pub fn kakuro(side: usize, rng: &mut Rng) -> Model {
 
 /// Cages of up to three cells, each with its sum or its product.
 pub fn kenken(side: usize, rng: &mut Rng) -> Model {
-    let (square, near) = (latin_square(side, rng), grid(side));
+    let square = latin_square(side, rng);
+    let near = grid(side);
     let mut is_caged = vec![false; side * side];
     let mut model = Model::default();
     for (cell, digit) in pairs(side * side, side) {
@@ -132,7 +135,8 @@ pub fn kenken(side: usize, rng: &mut Rng) -> Model {
             .paint(filled(&[cell], &[digit]));
     }
     for first in sample(side * side, side * side, rng) {
-        let (mut cage, mut next) = (Vec::new(), Some(first).filter(|&cell| !is_caged[cell]));
+        let mut cage = Vec::new();
+        let mut next = Some(first).filter(|&cell| !is_caged[cell]);
         while let Some(cell) = next.filter(|_| cage.len() < 3) {
             cage.push(cell);
             is_caged[cell] = true;

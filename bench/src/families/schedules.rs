@@ -15,7 +15,8 @@ pub fn timetable(classes: usize, rng: &mut Rng) -> Model {
     }
     let mut model = Model::default();
     for (course, days) in lessons.iter().enumerate().filter(|(_, days)| **days != [0; 5]) {
-        let (total, most) = (days.iter().sum(), days.iter().copied().fold(0, usize::max));
+        let total = days.iter().sum();
+        let most = days.iter().copied().fold(0, usize::max);
         model.bound(('L', course, 0), total, total);
         for period in 0..35 {
             let day = ('D', course, period / 7);
@@ -135,7 +136,8 @@ pub fn shifts(workers: usize, rng: &mut Rng) -> Model {
     let mut model = Model::default();
     let needed = workers * 3 / 20;
     for (worker, shift) in pairs(workers, 28 * 3) {
-        let (day, kind) = (shift / 3, shift % 3);
+        let day = shift / 3;
+        let kind = shift % 3;
         model.bound(('S', shift, 0), needed, needed);
         model.bound(('L', worker, 0), 11, 13);
         model.bound(('N', worker, 0), 0, 8);
@@ -204,9 +206,12 @@ pub fn call_centre(agents: usize, rng: &mut Rng) -> Model {
         model.bound(('P', period, 0), agents * load / 100, agents);
     }
     for agent in 0..agents {
-        let (wage, earliest) = (rng.usize(10..20), rng.usize(..PERIODS));
+        let wage = rng.usize(10..20);
+        let earliest = rng.usize(..PERIODS);
         for shape in sequences(3, 4, |_| true) {
-            let (start, length, pause) = (earliest + 2 * shape[0], 10 + 2 * shape[1], 4 + shape[2]);
+            let start = earliest + 2 * shape[0];
+            let length = 10 + 2 * shape[1];
+            let pause = 4 + shape[2];
             let periods = (0..length).filter(|&it| it != pause).map(|it| ('P', (start + it) % PERIODS, 0));
             model.option([('a', agent, 0)]).and(periods).cost(wage * (length + 3));
         }
@@ -218,9 +223,11 @@ pub fn call_centre(agents: usize, rng: &mut Rng) -> Model {
 pub fn crews(flights: usize, rng: &mut Rng) -> Model {
     let mut legs = Vec::new();
     while legs.len() < flights {
-        let (mut airport, mut minute) = (rng.usize(..8), rng.usize(..240));
+        let mut airport = rng.usize(..8);
+        let mut minute = rng.usize(..240);
         while minute < 900 {
-            let (next, landing) = ((airport + rng.usize(1..8)) % 8, minute + rng.usize(50..150));
+            let next = (airport + rng.usize(1..8)) % 8;
+            let landing = minute + rng.usize(50..150);
             legs.push((airport, minute, next, landing));
             (airport, minute) = (next, landing + rng.usize(30..70));
         }
@@ -228,7 +235,8 @@ pub fn crews(flights: usize, rng: &mut Rng) -> Model {
     let mut model = Model::default();
     let mut tours: Vec<Vec<usize>> = (0..legs.len()).map(|leg| vec![leg]).collect();
     while let Some(tour) = tours.pop() {
-        let ((home, start, ..), (.., airport, end)) = (legs[tour[0]], legs[tour[tour.len() - 1]]);
+        let (home, start, ..) = legs[tour[0]];
+        let (.., airport, end) = legs[tour[tour.len() - 1]];
         if airport == home || tour.len() == 1 {
             let hotel = if airport == home { 0 } else { 900 };
             model.option(tour.iter().map(|&leg| ('F', leg, 0))).cost(200 + (end - start).max(300) + hotel);

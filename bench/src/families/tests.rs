@@ -19,7 +19,8 @@ fn make(families: &[Family], name: &str, size: usize, seed: u64) -> Model {
 #[test]
 fn a_seed_decides_the_problem() {
     for family in [LIST, COUNT, SOLVE, OPTIMIZE, BUDGET].concat() {
-        let (model, again) = (family.make(None, 7), family.make(None, 7));
+        let model = family.make(None, 7);
+        let again = family.make(None, 7);
         assert!(
             model.text() == again.text() && model.weights_csv() == again.weights_csv(),
             "{}",

@@ -11,10 +11,11 @@ use crate::runner::Runner;
 
 /// Cities and sites at random in a square of 1,000.
 fn random_map(cities: usize, sites: usize, seed: u64) -> String {
-    let (mut rng, mut table) = (fastrand::Rng::with_seed(seed), String::from("name,kind,x,y\n"));
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut table = String::from("name,kind,x,y\n");
     for place in 0..cities + sites {
-        let (kind, [x, y]) =
-            (if place < cities { "city" } else { "site" }, [(); 2].map(|()| rng.f64() * 1e3));
+        let kind = if place < cities { "city" } else { "site" };
+        let [x, y] = [(); 2].map(|()| rng.f64() * 1e3);
         _ = writeln!(table, "{place},{kind},{x:.3},{y:.3}");
     }
     table

@@ -23,7 +23,8 @@ pub fn permuted(puzzle: &Sudoku, rng: &mut Rng) -> anyhow::Result<Sudoku> {
             .flat_map(|first| shuffled(side.isqrt()).into_iter().map(move |line| first + line))
             .collect::<Vec<_>>()
     });
-    let (digits, steps) = (shuffled(side), if rng.bool() { (side, 1) } else { (1, side) });
+    let digits = shuffled(side);
+    let steps = if rng.bool() { (side, 1) } else { (1, side) };
     let clue = |cell: usize| puzzle.cells()[rows[cell / side] * steps.0 + columns[cell % side] * steps.1];
     let renamed = |clue: u8| clue.checked_sub(1).map_or(0, |digit| digits[usize::from(digit)] as u8 + 1);
     Ok(Sudoku::new(puzzle.rules().clone(), (0..side * side).map(clue).map(renamed).collect())?)

@@ -52,10 +52,12 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
     println!("Microseconds a puzzle.\n");
     println!("| set | library | one by one | command | tdoku | `sudoku` | Schoku | fastest peer / command |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let (mut ratios, mut overheads) = (Vec::new(), Vec::new());
+    let mut ratios = Vec::new();
+    let mut overheads = Vec::new();
     for (name, count, expected) in SETS {
         let Some(puzzles) = draw(runner, name, count)? else { continue };
-        let (file, scratch) = (save(&puzzles)?, tempfile::NamedTempFile::new()?);
+        let file = save(&puzzles)?;
+        let scratch = tempfile::NamedTempFile::new()?;
         let each = |seconds: f64| seconds * 1e6 / count as f64;
         let mut library = f64::MAX;
         for _ in 0..5 {
@@ -69,8 +71,11 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
             library = library.min(each(started.elapsed().as_secs_f64()));
             ensure!(verdicts.iter().all(|&verdict| verdict == expected), "{name}: a verdict is wrong");
         }
-        let (started, settings) = (Instant::now(), Settings::default());
-        puzzles.iter().step_by(10).for_each(|puzzle| _ = std::hint::black_box(puzzle.solve(&settings)));
+        let started = Instant::now();
+        let settings = Settings::default();
+        for puzzle in puzzles.iter().step_by(10) {
+            _ = std::hint::black_box(puzzle.solve(&settings));
+        }
         let alone = 10.0 * each(started.elapsed().as_secs_f64());
         let run = solve_file(runner, &file)?.context("the command passed the limit")?;
         verify(&puzzles, expected, &run.stdout)?;
@@ -94,7 +99,8 @@ pub fn classic(runner: &Runner) -> anyhow::Result<()> {
             cell(ratio, 1)
         );
     }
-    let (ratio, overhead) = (geometric_mean(&ratios), geometric_mean(&overheads));
+    let ratio = geometric_mean(&ratios);
+    let overhead = geometric_mean(&overheads);
     println!("\nGeometric means: fastest peer / command {ratio:.2}, command / library {overhead:.2}.");
     Ok(())
 }
@@ -118,7 +124,9 @@ pub fn large(runner: &Runner) -> anyhow::Result<()> {
             for puzzle in &puzzles {
                 // Knuth's programs take names of up to eight characters.
                 let mut problem = puzzle.problem();
-                problem.items().for_each(|item| problem.name_item(item, &item.index().to_string()));
+                for item in problem.items() {
+                    problem.name_item(item, &item.index().to_string());
+                }
                 pavane::format::write(&problem, Target::Dlx, &mut std::fs::File::create(&file)?)?;
                 let run = runner.time(&mut command, Some(file.path()))?;
                 ensure!(
@@ -137,7 +145,8 @@ pub fn large(runner: &Runner) -> anyhow::Result<()> {
 
 pub fn generate(runner: &Runner) -> anyhow::Result<()> {
     const COUNT: usize = 5000;
-    let (count, each) = (COUNT.to_string(), |run: &Run| run.seconds * 1e6 / COUNT as f64);
+    let count = COUNT.to_string();
+    let each = |run: &Run| run.seconds * 1e6 / COUNT as f64;
     let run = time_command(runner, ["sudoku", "generate", "--minimal", "-n", &count], None)?;
     for line in run.stdout.lines().take(200) {
         ensure!(line.parse::<Sudoku>()?.spare_clues(&Settings::default())?.is_empty(), "not minimal: {line}");

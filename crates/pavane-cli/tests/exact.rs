@@ -132,7 +132,9 @@ fn counts_come_plain_distinct_and_by_option() {
 fn samples_follow_their_seed() {
     let draw = |seed: u8| output(&format!("sample exact/dominoes.dlx -n 5 --numbers --seed {seed}"), "");
     assert!(draw(1) == draw(1) && draw(1) != draw(2) && draw(1).lines().count() == 5);
-    draw(3).lines().for_each(|line| assert_eq!(output("check exact/dominoes.dlx", line), "valid\n"));
+    for line in draw(3).lines() {
+        assert_eq!(output("check exact/dominoes.dlx", line), "valid\n");
+    }
 }
 
 #[test]

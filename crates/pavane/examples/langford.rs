@@ -21,7 +21,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(());
     };
     let mut row = vec![0; 2 * n];
-    places.into_iter().for_each(|&(k, at)| (row[at], row[at + k + 1]) = (k, k));
+    for &(k, at) in places {
+        (row[at], row[at + k + 1]) = (k, k);
+    }
     println!("{row:?} is one of {} arrangements", model.problem().count());
     Ok(())
 }

@@ -172,7 +172,9 @@ fn a_size_line_of_ones_and_zeros_is_no_row() {
         [0, 1, 10, 11].into_iter().flat_map(|options| [1, 10, 11].map(|items| (options, items)))
     {
         let mut problem = Problem::with_items(items).unwrap();
-        (0..options).for_each(|_| _ = problem.add_option(problem.items().take(1)).unwrap());
+        for _ in 0..options {
+            _ = problem.add_option(problem.items().take(1)).unwrap();
+        }
         let again = format::parse(&written(&problem, Target::Matrix).unwrap(), Some(Format::Matrix));
         assert_eq!(again.unwrap().problem, problem);
     }
@@ -193,7 +195,8 @@ fn a_gzip_bomb_is_refused() {
 }
 
 fn random_problem(rng: &mut Rng) -> Problem {
-    let (mut problem, is_plain) = (Problem::new(), rng.bool());
+    let mut problem = Problem::new();
+    let is_plain = rng.bool();
     let kinds = [
         ItemKind::ONCE,
         ItemKind::Primary { min: 0, max: 2 },

@@ -286,7 +286,8 @@ fn every_form_of_coverage_gives_each_test_its_own_lines() {
         let mut runs = Vec::new();
         let mut expected = BTreeMap::<String, BTreeSet<String>>::new();
         for _ in 0..300 {
-            let (file, line) = (format!("m{}.py", random.u8(..2)), random.u32(1..200));
+            let file = format!("m{}.py", random.u8(..2));
+            let line = random.u32(1..200);
             let test = format!("t.py::test[{}|run]", random.u8(..6));
             let phase = random.choice(["setup", "run", "teardown"]).unwrap();
             // Every tenth line also runs at import.

@@ -89,7 +89,8 @@ fn each_step_shows_its_option_its_items_and_their_true_state() {
             problem.add_option(row.iter().map(|&item| ItemId::new(item))).unwrap();
         }
         let data: Value = serde_json::from_str(&Trace::record(&problem, Mode::Exact, 300).to_json()).unwrap();
-        let (mut chosen, mut aside) = (Vec::new(), Vec::new());
+        let mut chosen = Vec::new();
+        let mut aside = Vec::new();
         for step in data["steps"].as_array().unwrap() {
             let option = step["option"].as_u64().map(|option| option as usize);
             match step["kind"].as_str().unwrap() {
@@ -108,7 +109,8 @@ fn each_step_shows_its_option_its_items_and_their_true_state() {
             };
             let snapshot = &data["snapshots"][step["snapshot"].as_u64().unwrap() as usize];
             let part = &data["parts"][snapshot["part"].as_u64().unwrap() as usize];
-            let (items, options) = (numbers(&part["items"]), numbers(&part["options"]));
+            let items = numbers(&part["items"]);
+            let options = numbers(&part["options"]);
             let states: String = options.iter().map(|&row| state(row)).collect();
             assert_eq!(snapshot["rows"], states, "seed {seed}");
             let live = (0..rows.len()).filter(|&row| state(row) == 'l').count();

@@ -5,9 +5,9 @@
 //! use pavane::{format, proof::Claim};
 //!
 //! let problem = format::parse("A: x y\nB: y z\nC: z x\n", None)?.problem;
-//! let (search, question) = (problem.search(), Question::from(Goal::cover()));
+//! let search = problem.search(); let question = Question::from(Goal::cover());
 //! let answer = search.answer(&question).complete()?;
-//! let (mut model, mut proof) = (Vec::new(), Vec::new());
+//! let mut model = Vec::new(); let mut proof = Vec::new();
 //! search.write_model(&question, &mut model)?;
 //! search.prove(&question, Claim::of_answer(&answer), &mut proof)?;
 //! assert!(String::from_utf8(proof)?.contains("conclusion BOUNDS 2"));

@@ -101,7 +101,8 @@ fn grids_have_their_known_domination_numbers_in_any_order_on_any_threads() {
 #[test]
 fn all_minimum_dominating_sets_of_grids_are_listed() {
     for (side, sets) in [(4, 2), (5, 22), (6, 288), (7, 2), (8, 52)] {
-        let (problem, mut count) = (grid_domination(side, &mut Rng::with_seed(0)), 0);
+        let problem = grid_domination(side, &mut Rng::with_seed(0));
+        let mut count = 0;
         let outcome = problem.search().threads(3).for_each_cheapest(&Goal::cover(), |_| {
             count += 1;
             ControlFlow::Continue(())
@@ -113,7 +114,8 @@ fn all_minimum_dominating_sets_of_grids_are_listed() {
 /// Each option holds a few items that lie close together in a long row, so that a sweep finds the optimum.
 fn banded_problem(items: usize, reach: usize, dearest: u64, rng: &mut Rng) -> Problem {
     let option = |number: usize| {
-        let (first, length) = (number % items, if number < items { 0 } else { rng.usize(1..4) });
+        let first = number % items;
+        let length = if number < items { 0 } else { rng.usize(1..4) };
         let others = rng.choose_multiple(first + 1..items.min(first + reach), length);
         ([vec![first], others].concat(), rng.u64(dearest.div_ceil(2)..=dearest))
     };
@@ -143,8 +145,8 @@ fn by_sweep(problem: &Problem, reach: usize, overlaps: bool) -> Cost {
 fn long_bands_match_dynamic_programming() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
-        let (items, dearest) =
-            (if seed < 4 { 1200 } else { rng.usize(20..300) }, [1000, 9][seed as usize % 2]);
+        let items = if seed < 4 { 1200 } else { rng.usize(20..300) };
+        let dearest = [1000, 9][seed as usize % 2];
         let problem = banded_problem(items, 6, dearest, rng);
 
         let memory_limit = (seed % 3 == 0).then_some(200_000);

@@ -20,7 +20,9 @@ fn random_cost(style: u8, rng: &mut Rng) -> Option<Cost> {
 }
 
 pub fn random_problem(rng: &mut Rng) -> Problem {
-    let (mut problem, is_plain, style) = (Problem::new(), rng.bool(), rng.u8(0..8));
+    let mut problem = Problem::new();
+    let is_plain = rng.bool();
+    let style = rng.u8(0..8);
     for _ in 0..rng.usize(0..8) {
         let min = rng.u32(0..3);
         let kind = match if is_plain { 9 } else { rng.u8(0..7) } {
@@ -31,7 +33,8 @@ pub fn random_problem(rng: &mut Rng) -> Problem {
         };
         problem.add_item(kind).unwrap();
     }
-    let (density, mut entries) = (0.2 + 0.3 * rng.f64(), Vec::new());
+    let density = 0.2 + 0.3 * rng.f64();
+    let mut entries = Vec::new();
     for _ in 0..rng.usize(0..12) {
         // Now and then an option equals the one before it.
         if rng.u8(0..8) > 0 {
