@@ -19,7 +19,8 @@ def test_the_web_entry_fetches_its_module_and_solves(browser):
     page.goto("http://localhost/")
     script = """async () => {
         const { Problem, Puzzle } = await import("/web.js");
-        return [new Problem({ a: "xy", b: "y", c: "z" }).solve(), Number(new Puzzle("pentominoes", "3x20").count())];
+        const packings = new Puzzle("pentominoes", "3x20").count();
+        return [new Problem({ a: "xy", b: "y", c: "z" }).solve(), Number(packings)];
     }"""
     assert page.evaluate(script) == [["a", "c"], 8]
     page.close()
