@@ -343,6 +343,19 @@ fn orders_of_tasks_are_swept_place_by_place() {
 }
 
 #[test]
+fn a_few_pieces_on_a_wide_board_are_swept_cell_by_cell() {
+    // Eight different dominoes lie in a row of 60 cells in C(52, 8) 8! ways.
+    let mut problem = Problem::with_items(8).unwrap();
+    let cells = [(); 60].map(|()| problem.add_item(ItemKind::Secondary).unwrap());
+    for piece in 0..8 {
+        for place in cells.windows(2) {
+            problem.add_option([crate::ItemId::new(piece), place[0], place[1]]).unwrap();
+        }
+    }
+    assert_eq!(count_and_method(&problem), ((45..=52).product::<u64>().to_string(), "sweep"));
+}
+
+#[test]
 fn hubs_and_high_lower_bounds_are_swept() {
     let spokes = 3000;
     let star = from_options(spokes + 1, (1..=spokes).flat_map(|spoke| [vec![spoke], vec![0, spoke]]));

@@ -23,6 +23,10 @@ pub(super) const ENDLESS_LISTING: f64 = 1e10;
 /// An order through items that share no option is tried only among so many pivots, for it takes quadratic time.
 pub(super) const MOST_ONE_SIDED: usize = 400;
 
+/// Up to so many items that need options can stay in doubt throughout, while a sweep goes along the others. Set on
+/// fleets and loose packings.
+pub(super) const MOST_CARRIED: usize = 32;
+
 /// The most orders that are compared.
 pub(super) const RIVALS: usize = 8;
 /// The work before they are first compared, beside this many times that of finding them.
@@ -112,8 +116,6 @@ pub(super) const ORDER_PATIENCE: (u64, u64) = (5_000_000, 3000);
 /// the next must earn the second number times as much. Set on weighted covers and road maps.
 pub(super) const FIRST_PLAN_OVERRUN: u64 = 2;
 pub(super) const FIRST_PLAN_GROWTH: u64 = 4;
-/// Tables that are past their forecast are thought to have so many times that delay left. Set on map labels and depots.
-pub(super) const OVERDUE_REST: f64 = 10.0;
 /// Later orders scale each variable's fill by up to this much, and add its degree up to so many times. These and the
 /// rest were set on matchings and colourings of geometric graphs and partial k-trees.
 pub(super) const FILL_NOISE: f64 = 0.5;

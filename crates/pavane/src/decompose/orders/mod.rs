@@ -4,6 +4,7 @@
 //! make every cell of a board a neighbour of every other, so the rules also run on the small options alone.
 
 pub(super) mod planes;
+mod sides;
 
 use super::tuning::{
     BITS_IN_DOUBT, ENDLESS_LISTING, FEW_STATES, LIKELY_FRONTIER, MAX_FRONTIER, MOST_ONE_SIDED,
@@ -37,6 +38,7 @@ enum Rule {
 const RULES: [Rule; 6] =
     [Rule::FewestOptions, Rule::Latest, Rule::MostSettled, Rule::SlowestGrowth, Rule::Newest, Rule::Oldest];
 
+#[derive(Clone)]
 struct Planner<'a> {
     instance: &'a Instance,
     columns: Lists<u32>,
@@ -92,6 +94,10 @@ pub(crate) fn candidates(
             break;
         }
     }
+    if !LEAN {
+        scored
+            .extend(planner.along_the_rest(meter)?.into_iter().map(|order| (planner.breadth(&order), order)));
+    }
     scored.retain(|scored| listing >= ENDLESS_LISTING || scored.0 <= (OVERSTATEMENT * listing).log2());
     scored.sort_by(|a, b| a.0.total_cmp(&b.0));
     scored.dedup_by(|a, b| a.0 - b.0 < ROUNDING);
@@ -99,14 +105,9 @@ pub(crate) fn candidates(
     // Breadth takes items to vary apart. Those that tie one side together seldom do, so samples must judge.
     let has_ties = written.len() + planner.hubs.len() < instance.item_count();
     if !LEAN && has_ties && written.len() <= MOST_ONE_SIDED {
-        let others = |side: &[u32]| Vec::from_iter(written.iter().copied().filter(|it| !side.contains(it)));
-        let first = planner.one_side(&written, meter)?;
-        let other = planner.one_side(&others(&first), meter)?;
-        let sides = [first, other].into_iter().filter(|side| !side.is_empty());
-        let both_ways = sides.flat_map(|side| [side.iter().copied().rev().collect(), side]);
-        let both_ways = both_ways.map(|side: Vec<u32>| [&side[..], &others(&side), &planner.hubs].concat());
+        let mut fresh = planner.along_each_side(&written, meter)?;
+        fresh.retain(|order| !orders.contains(order));
         let second = orders.len().min(1);
-        let fresh: Vec<_> = both_ways.filter(|side| !orders.contains(side)).collect();
         orders.splice(second..second, fresh);
     }
     Ok(orders)
@@ -248,30 +249,6 @@ impl<'a> Planner<'a> {
                 return Ok(None);
             }
         }
-    }
-
-    /// Pivots that share no option and have all options between them, such as the periods of a plan. Each brings in
-    /// the fewest new items. It is empty if they leave an option out.
-    fn one_side(&self, pivots: &[u32], meter: &mut Meter) -> Result<Vec<u32>, Stop> {
-        let mut is_seen = vec![false; self.columns.len()];
-        let mut unseen: Vec<usize> = self.neighbours.iter().map(<[_]>::len).collect();
-        let mut others = pivots.to_vec();
-        let mut order = Vec::new();
-        while let Some(item) = others.iter().copied().min_by_key(|&other| unseen[other as usize]) {
-            order.push(item);
-            for &other in &self.neighbours[item as usize] {
-                if !std::mem::replace(&mut is_seen[other as usize], true) {
-                    meter.spend(self.neighbours[other as usize].len() as u64)?;
-                    for &near in &self.neighbours[other as usize] {
-                        unseen[near as usize] -= 1;
-                    }
-                }
-            }
-            others.retain(|&other| other != item && !is_seen[other as usize]);
-            meter.spend(3 * others.len() as u64)?;
-        }
-        let options: usize = order.iter().map(|&item| self.columns[item as usize].len()).sum();
-        Ok(if options == self.instance.option_count() { order } else { Vec::new() })
     }
 
     /// The logarithm of the sum, over the steps, of 2 to the doubt of all items.

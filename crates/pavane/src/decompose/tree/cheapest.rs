@@ -7,7 +7,7 @@ use super::pass::Manner;
 use crate::core::instance::Instance;
 use crate::core::scheduler::{Method, Status};
 use crate::decompose::sums::Least;
-use crate::decompose::tuning::{FIRST_PLAN_GROWTH, FIRST_PLAN_OVERRUN, OVERDUE_REST};
+use crate::decompose::tuning::{FIRST_PLAN_GROWTH, FIRST_PLAN_OVERRUN};
 use crate::{Limits, Meter, Stop};
 
 /// It finds solutions, each cheaper than the one before. Once it is exhausted, none is cheaper than the last.
@@ -42,10 +42,11 @@ impl<'a> CheapestByTree<'a> {
         self.tree.set_up().saturating_mul(FIRST_PLAN_GROWTH.saturating_pow(self.tries))
     }
 
-    /// After that turn, about the most work that is left. It falls as better decompositions are found, and
-    /// rises once it is overdue: a plan knows nothing of the branches that full tables will cause.
+    /// After that turn, about the most work that is left. It falls as better decompositions are found. A plan can
+    /// be far too hopeful, so once it is overdue, the rest is taken to be as many times late.
     pub fn forecast(&self) -> Option<f64> {
-        Some(self.tree.forecast()?.max(OVERDUE_REST * (self.work as f64 - self.due)))
+        let lateness = self.work as f64 / self.due;
+        Some(self.tree.forecast()?.max(lateness * (self.work as f64 - self.due).max(0.0)))
     }
 
     /// A wide problem takes far longer to give up on than a narrow one to plan. So a try ends soon after the work

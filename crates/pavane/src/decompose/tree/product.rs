@@ -12,6 +12,8 @@ use crate::decompose::tuning::{PARALLEL_WORK, PIECE_WORK};
 
 /// Terms are summed when there are this many.
 const BATCH: usize = 1024;
+/// In a larger index, each term misses the cache.
+const CACHED_SLOTS: usize = 1 << 20;
 const EMPTY: u32 = u32::MAX;
 /// Places of rows are 32-bit numbers.
 const MAX_ROWS: usize = 1 << 31;
@@ -233,7 +235,7 @@ impl<S: Sums> Worker<S> {
         let work = self.table.sums.add_products(self.table.states.len(), &self.terms, left, right);
         let terms = self.terms.len() as u64;
         self.terms.clear();
-        work + 5 * terms
+        work + terms * if self.index.len() > CACHED_SLOTS { 25 } else { 5 }
     }
 
     #[inline(always)]
