@@ -54,6 +54,8 @@ pub(super) const WORTH_A_ROUND: f64 = 0.03;
 pub(super) const WORTH_KEEPING: f64 = 0.2;
 /// The gap is taken to be at most this share of the bound.
 pub(super) const LIKELY_GAP: f64 = 0.05;
+/// The bound of a packing is only what its prices leave, so there it is this share. Set on auctions.
+pub(super) const LIKELY_PACKING_GAP: f64 = 1.0;
 /// With so many cliques no other cut is sought, and with so many Gomory cuts zero-half cuts always are.
 pub(super) const ENOUGH_CLIQUES: usize = 10;
 pub(super) const PROMISING_GOMORY_CUTS: usize = 3;

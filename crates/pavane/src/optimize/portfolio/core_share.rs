@@ -71,8 +71,7 @@ impl Effort {
             let forecast = spent as f64 * if is_early { rises } else { rises.exp2() };
             share = share.min((nearest / forecast).powf(TRAILING_POWER));
         }
-        let has_rival = self.is_dense_graph || (self.is_cutting && !self.has_equal_costs);
-        share.clamp(LEAST_CORE_SHARE, if has_rival { 1.0 } else { LEADING_CORE_SHARE })
+        share.clamp(LEAST_CORE_SHARE, if self.is_dense_graph { 1.0 } else { LEADING_CORE_SHARE })
     }
 
     /// Whether a method that needs no linear program looks likely to prove the optimum.

@@ -11,7 +11,7 @@ pub(super) const LEAST_EFFORT: u64 = 100_000;
 /// at most this part of them. Set on map labels.
 pub(super) const WIDENING_EFFORT: u64 = 3000;
 pub(super) const MOST_WIDENING: u64 = 100_000_000;
-pub(super) const WIDENED_PART: f64 = 0.7;
+pub(super) const WIDENED_PART: f64 = 0.9;
 
 /// Costs fall into tiers if they lie within a part in so many of the multiples of one step. Below that contrast,
 /// and below this step, the simplex method tells them apart by itself. These are round numbers.

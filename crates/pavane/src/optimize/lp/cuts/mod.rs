@@ -6,8 +6,8 @@ pub(crate) mod gomory;
 pub(crate) mod zero_half;
 
 use super::tuning::{
-    ENOUGH_CLIQUES, LIKELY_GAP, OVERLAP_RARITY, PROMISING_GOMORY_CUTS, ROUNDS, SHORT_OVERLAPPING_ITEM,
-    SHORT_UNIT_COST_ITEM, SHORT_WEIGHTED_ITEM, WORTH_A_ROUND, WORTH_KEEPING,
+    ENOUGH_CLIQUES, LIKELY_GAP, LIKELY_PACKING_GAP, OVERLAP_RARITY, PROMISING_GOMORY_CUTS, ROUNDS,
+    SHORT_OVERLAPPING_ITEM, SHORT_UNIT_COST_ITEM, SHORT_WEIGHTED_ITEM, WORTH_A_ROUND, WORTH_KEEPING,
 };
 use crate::optimize::lp::cut::{Cut, deepest};
 use crate::optimize::lp::program::Program;
@@ -107,7 +107,9 @@ pub(crate) fn strengthen_in_view<'a>(
 ) -> Result<Gain, Stop> {
     let first = program.relaxation.exact.estimate();
     // A cutoff that is far off comes from a poor solution, or none, and says little about the true gap.
-    let gap = (cutoff as f64 - 1.0 - first).min(LIKELY_GAP * first + 1.0).max(0.0);
+    let is_packing = !own.has_no_clashes() && !own.has_colours() && kinds != Kinds::Explained;
+    let likely_gap = if is_packing { LIKELY_PACKING_GAP } else { LIKELY_GAP };
+    let gap = (cutoff as f64 - 1.0 - first).min(likely_gap * first + 1.0).max(0.0);
     let mut reached = first;
     let mut stalls = 0;
     let mut gain = Gain::Great;
