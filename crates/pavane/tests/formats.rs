@@ -181,10 +181,12 @@ fn a_size_line_of_ones_and_zeros_is_no_row() {
 }
 
 #[test]
-fn an_item_named_like_a_spreadsheet_s_separator_survives_a_matrix() {
-    let problem = format::parse("sep=1\n", Some(Format::Dlx)).unwrap().problem;
-    let matrix = written(&problem, Target::Matrix).unwrap();
-    assert_eq!(format::parse(&matrix, Some(Format::Matrix)).unwrap().problem.item_count(), 1);
+fn an_item_named_like_a_separator_or_a_size_survives_a_matrix() {
+    for name in ["sep=1", "+49"] {
+        let problem = format::parse(name, Some(Format::Dlx)).unwrap().problem;
+        let matrix = written(&problem, Target::Matrix).unwrap();
+        assert_eq!(format::parse(&matrix, Some(Format::Matrix)).unwrap().problem.item_count(), 1, "{name}");
+    }
 }
 
 #[test]

@@ -257,6 +257,9 @@ impl Sudoku {
     }
 
     /// The grid as a printable SVG file, with a solution filled in if one is given.
+    ///
+    /// # Panics
+    /// It may if the solution has another size.
     pub fn to_svg(&self, solution: Option<&Self>) -> String {
         sheet(&[(self.clone(), solution.cloned())])
     }

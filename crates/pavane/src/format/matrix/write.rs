@@ -28,9 +28,9 @@ pub(in crate::format) fn write(problem: &Problem, out: &mut dyn Write) -> io::Re
     writeln!(out, "{} {}", problem.option_count(), problem.item_count())?;
     let banned = |c: char| c.is_whitespace() || is_control(c) || ",;#[]:\"".contains(c);
     let names = safe_names(problem.items().map(|item| problem.item_name(item)), banned);
-    // Names that look like cells, or like a spreadsheet's `sep=` line, would not be read back as names.
-    let is_plain =
-        |name: &String| cell(name).is_none() && !is_number(name) && announced_separator(name).is_none();
+    // Names that look like cells, a size or a spreadsheet's `sep=` line would not be read back as names.
+    let is_figure = |name: &str| cell(name).is_some() || is_number(name) || name.parse::<usize>().is_ok();
+    let is_plain = |name: &String| !is_figure(name) && announced_separator(name).is_none();
     if names.iter().all(is_plain) && !names.is_empty() {
         writeln!(out, "{}", names.join(" "))?;
     } else if problem.option_count() == 0 && !names.is_empty() {
