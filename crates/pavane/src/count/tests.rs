@@ -338,7 +338,7 @@ fn orders_of_tasks_are_swept_place_by_place() {
     let last_first: Vec<u32> = (TASKS as u32..2 * TASKS as u32).rev().collect();
     assert!(orders.iter().any(|order| order[1..TASKS] == last_first[1..]), "{orders:?}");
     // The optimiser's sweep covers no item that its order lacks.
-    assert!(orders.iter().all(|order| order.len() == 2 * TASKS), "{orders:?}");
+    assert!(orders.iter().all(|order| instance.needy_items().all(|item| order.contains(&item))));
     assert_eq!(count_and_method(&problem).0, "681080400");
 }
 
