@@ -132,23 +132,23 @@ def listing(arguments: argparse.Namespace) -> None:
     """Builds a problem from lists and iterates over its solutions, on one thread."""
     print("| file | Pavane, s | fastest peer | its s | ratio |\n|---|--:|---|--:|--:|")
     ratios = []
-    for row in (arguments.corpus / "dlx/expected.tsv").read_text().splitlines():
-        file, answer = row.split("\t")[:2]
-        if not file.startswith("list/") or not re.search(arguments.only, file):
+    for file in sorted(arguments.folder.glob("*.dlx")):
+        if not re.search(arguments.only, file.stem):
             continue
-        lists = read_lists((arguments.corpus / "dlx" / file).read_text())
-        count, seconds = in_a_process(with_pavane, lists, 600) or (None, 0)
-        assert count == int(answer), file
+        lists = read_lists(file.read_text())
+        own = in_a_process(with_pavane, lists, 600)
+        assert own is not None, f"Pavane overran on {file}"
+        count, seconds = own
         fastest, best = "none within the limit", arguments.limit
         # Each peer gets only as long as the best so far.
         for name, load in PEERS.items():
             run = in_a_process(load, lists, best)
             if run is not None and run[0] == count:
                 fastest, best = name, run[1]
+            elif run is not None:
+                print(f"{file.stem}: Pavane lists {count} solutions, and {name} {run[0]}")
         ratios.append(best / seconds)
-        print(
-            f"| {Path(file).stem} | {seconds:.3f} | {fastest} | {best:.2f} | {ratios[-1]:.1f} |", flush=True
-        )
+        print(f"| {file.stem} | {seconds:.3f} | {fastest} | {best:.2f} | {ratios[-1]:.1f} |", flush=True)
     print(f"geometric mean: {statistics.geometric_mean(ratios):.1f}")
 
 
@@ -226,7 +226,7 @@ def main() -> None:
     for table in listing, calls, cluster, replay:
         parsers[table] = tables.add_parser(table.__name__, help=table.__doc__)
         parsers[table].set_defaults(table=table)
-    parsers[listing].add_argument("corpus", type=Path)
+    parsers[listing].add_argument("folder", type=Path, help="of dlx files, from `pavane-bench write list`")
     parsers[listing].add_argument("--only", default="", help="only the files whose name matches this")
     parsers[listing].add_argument("--limit", type=float, default=30, help="seconds for a peer")
     parsers[replay].add_argument("--side", type=int, default=16)
