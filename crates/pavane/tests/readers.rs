@@ -291,7 +291,7 @@ fn every_form_of_coverage_gives_each_test_its_own_lines() {
             let test = format!("t.py::test[{}|run]", random.u8(..6));
             let phase = random.choice(["setup", "run", "teardown"]).unwrap();
             // Every tenth line also runs at import.
-            if line % 10 == 0 {
+            if line.is_multiple_of(10) {
                 runs.push((file.clone(), line, String::new()));
             } else {
                 expected.entry(test.clone()).or_default().insert(format!("{file}:{line}"));
