@@ -51,6 +51,8 @@ def test_a_stopped_cover_is_valid_and_not_optimal() -> None:
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_raises(name: str) -> None:
     """The signal comes from a Python thread, which cannot run unless the search lets go of the GIL."""
+    # A shell starts a background job with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
         timer.start()
