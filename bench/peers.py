@@ -4,7 +4,7 @@ It takes a solver, a limit in CPU seconds, and then the arguments that `pavane` 
 
     peers.py highs 10 cover sites.dlx --weights towns.csv --budget 40
 
-It prints the answer and the CPU seconds of the solve alone. At the limit it ends by a signal.
+It prints the answer and the seconds of the solve alone. At the limit it ends by a signal.
 """
 
 import argparse
@@ -152,8 +152,16 @@ def clauses(program: Program, most_pairwise: int, is_counted: bool) -> list[list
 def sat(name: str, program: Program) -> Solve:
     from pysat.solvers import Solver
 
-    solver = Solver(name, clauses(program, MOST_PAIRWISE, is_counted=False))
-    return lambda: "yes" if solver.solve() else "no"
+    formula = clauses(program, MOST_PAIRWISE, is_counted=False)
+    solver = Solver(name, [clause for clause in formula if len(clause) > 1])
+    units = [clause for clause in formula if len(clause) == 1]
+
+    def solve() -> str:
+        # A solver propagates a unit clause as it takes it, which can be the whole job.
+        solver.append_formula(units)
+        return "yes" if solver.solve() else "no"
+
+    return solve
 
 
 def ganak(program: Program) -> Solve:
@@ -262,9 +270,10 @@ def main() -> None:
         program.objective = {}
     solve = SOLVERS[arguments.solver](program)
     signal.setitimer(signal.ITIMER_PROF, arguments.limit)
-    started = time.process_time()
+    # While that timer runs, the CPU clock moves only in ticks of some milliseconds.
+    started = time.perf_counter()
     answer = solve()
-    seconds = time.process_time() - started
+    seconds = time.perf_counter() - started
     signal.setitimer(signal.ITIMER_PROF, 0)
     print(answer, f"{seconds:.6f}")
 
