@@ -80,17 +80,6 @@ fn listing_streams_and_a_closed_pipe_ends_it_quietly() {
     assert_eq!((ended.status.code(), &ended.stderr[..]), (Some(0), &b""[..]));
 }
 
-#[cfg(unix)]
-#[test]
-fn an_interrupt_is_marked_as_one() {
-    let mut child = start_endless_listing();
-    BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let ended = child.wait_with_output().unwrap();
-    assert_eq!(ended.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&ended.stderr).contains("partial"));
-}
-
 #[test]
 fn one_thread_repeats_itself_and_more_find_the_same() {
     let problem = partitions(9);

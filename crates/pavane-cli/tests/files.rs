@@ -6,9 +6,9 @@ mod folder;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 
-use folder::{Folder, ending};
+use folder::{Folder, ending, heed_ctrl_c, signal};
 
 const PROBLEM: &str = "a b\na\nb\n";
 
@@ -20,10 +20,6 @@ fn endless() -> Folder {
 
 fn shell(folder: &Folder, script: &str) -> (i32, String, String) {
     ending(folder.script(script).output().unwrap())
-}
-
-fn signal(child: &Child, name: &str) {
-    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
 }
 
 fn names(folder: &Folder) -> Vec<String> {
@@ -116,6 +112,17 @@ fn a_full_pipe_ends_at_the_limit_or_the_first_signal() {
     BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     signal(&child, "TERM");
     assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn an_interrupt_is_marked_as_one() {
+    heed_ctrl_c();
+    let folder = endless();
+    let mut child = folder.command("solve --all p.sets --time-limit 5").spawn().unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    signal(&child, "INT");
+    let (code, _, errors) = ending(child.wait_with_output().unwrap());
+    assert!(code == 130 && errors.contains("partial"), "{code}: {errors}");
 }
 
 #[test]

@@ -4,7 +4,6 @@ mod folder;
 
 use std::collections::HashSet;
 use std::fs;
-use std::process::Command;
 use std::time::Duration;
 
 use folder::Folder;
@@ -59,14 +58,15 @@ fn a_list_has_every_solution_once_after_any_number_of_kills() {
 #[cfg(unix)]
 #[test]
 fn a_signal_saves_the_count_so_far() {
-    for signal in ["-INT", "-TERM"] {
+    folder::heed_ctrl_c();
+    for signal in ["INT", "TERM"] {
         let folder = Folder::with_pairs(14);
         let arguments = "count problem.sets --enumerate --checkpoint saved";
         let child = folder.command(arguments).spawn().unwrap();
         while !folder.path("saved").exists() {
             std::thread::sleep(Duration::from_millis(5));
         }
-        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        folder::signal(&child, signal);
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(130));
         let count = |text: &str| text.trim().strip_prefix("at least ").unwrap().parse::<u64>().unwrap();

@@ -3,7 +3,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 
 pub struct Folder(tempfile::TempDir);
 
@@ -77,6 +78,16 @@ impl Folder {
 pub fn ending(output: std::process::Output) -> (i32, String, String) {
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+/// A shell starts a background job with SIGINT ignored. Children inherit that, but not a handler.
+pub fn heed_ctrl_c() {
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into()))
+        .unwrap();
+}
+
+pub fn signal(child: &Child, name: &str) {
+    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
 }
 
 fn copy_tree(source: &Path, target: &Path) {
