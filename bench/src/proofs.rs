@@ -8,7 +8,7 @@ use crate::versus::families;
 
 /// Families that have no solution, and covers, each with a size.
 const REFUTED: [(&str, usize); 4] =
-    [("langford-none", 13), ("mutilated", 12), ("pigeons", 14), ("queen-graph", 8)];
+    [("langford-none", 13), ("mutilated", 12), ("pigeons", 14), ("queen-graph", 6)];
 const COVERS: [(&str, usize); 3] = [("grid-domination", 13), ("matchsticks", 6), ("triple-cover", 27)];
 
 pub fn print(runner: &Runner) -> anyhow::Result<()> {
